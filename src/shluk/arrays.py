@@ -1,0 +1,103 @@
+"""Array types, and the few operations that every numeric module needs."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array: TypeAlias = NDArray[Any]
+Sparse: TypeAlias = Any  # scipy.sparse.csr_array, which ships no types
+Matrix: TypeAlias = Any  # an Array or a Sparse
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    """Scale each row to length one. A row of zeros stays zero."""
+    lengths = np.sqrt(np.asarray((matrix * matrix).sum(axis=1), dtype=np.float32))
+    scale = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
+    if sparse.issparse(matrix):
+        scaled = sparse.csr_array(matrix, dtype=np.float32, copy=True)
+        scaled.data *= np.repeat(scale, np.diff(scaled.indptr))
+        return scaled
+    return (matrix * scale[:, None]).astype(np.float32, copy=False)
+
+
+def dense(matrix: Matrix) -> Array:
+    return matrix.toarray() if sparse.issparse(matrix) else matrix
+
+
+def codes(values: Iterable[Hashable]) -> Array:
+    """Number the distinct values in order of first appearance."""
+    seen: dict[Hashable, int] = {}
+    return np.fromiter((seen.setdefault(value, len(seen)) for value in values), dtype=np.int64)
+
+
+def membership(labels: Array) -> Sparse:
+    """A groups-by-items matrix of ones: multiplying by it sums rows within each group."""
+    shape = (int(labels.max(initial=-1)) + 1, len(labels))
+    ones = np.ones(len(labels), dtype=np.float32)
+    return sparse.csr_array((ones, (labels, np.arange(len(labels)))), shape=shape)
+
+
+def members(labels: Array) -> list[Array]:
+    """The positions that hold each label from 0 up."""
+    if not len(labels):
+        return []
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
+
+def count_matrix(
+    documents: Iterable[Iterable[Any]], vocabulary: Sequence[Any] | None = None
+) -> tuple[Sparse, list[Any]]:
+    """Documents-by-terms counts and their terms. Terms outside a given vocabulary are dropped."""
+    index = {term: column for column, term in enumerate(vocabulary or ())}
+    columns: list[int] = []
+    ends = [0]
+    for terms in documents:
+        if vocabulary is None:
+            columns.extend([index.setdefault(term, len(index)) for term in terms])
+        else:
+            columns.extend([index[term] for term in terms if term in index])
+        ends.append(len(columns))
+    parts = (
+        np.ones(len(columns), np.float32),
+        np.array(columns, np.int32),
+        np.array(ends, np.int32),
+    )
+    counts = sparse.csr_array(parts, shape=(len(ends) - 1, len(index)))
+    counts.sum_duplicates()
+    return counts, list(index)
+
+
+def document_frequency(counts: Sparse) -> Array:
+    return np.bincount(counts.indices, minlength=counts.shape[1])
+
+
+def inverse_frequency(counts: Sparse) -> Array:
+    return (np.log((1 + counts.shape[0]) / (1 + document_frequency(counts))) + 1).astype(np.float32)
+
+
+def tfidf(counts: Sparse, idf: Array | None = None) -> Sparse:
+    """Unit rows of log-damped counts times `idf`, by default that of these documents."""
+    weighted = sparse.csr_array(counts, dtype=np.float32, copy=True)
+    weights = inverse_frequency(counts) if idf is None else idf
+    weighted.data = (1 + np.log(weighted.data)) * weights[weighted.indices].astype(np.float32)
+    return unit_rows(weighted)
+
+
+def pair_dots(matrix: Matrix, left: Array, right: Array) -> Array:
+    """The dot product of rows `left[i]` and `right[i]`, in blocks that fit the CPU's cache."""
+    dots = np.empty(len(left), dtype=np.float32)
+    block = 8192 if sparse.issparse(matrix) else 256
+    for start in range(0, len(left), block):
+        part = slice(start, start + block)
+        a, b = matrix[left[part]], matrix[right[part]]
+        dots[part] = (a * b).sum(axis=1) if sparse.issparse(matrix) else np.vecdot(a, b)
+    return dots
+
+
+def symmetric_graph(size: int, left: Array, right: Array, scores: Array) -> Sparse:
+    """A symmetric matrix from pairs that are each listed once."""
+    half = sparse.csr_array((scores, (left, right)), shape=(size, size))
+    return (half + half.T).tocsr()

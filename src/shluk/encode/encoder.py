@@ -1,0 +1,75 @@
+"""Texts to vectors, with ONNX Runtime."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Literal, Protocol
+
+import numpy as np
+
+from shluk.arrays import Array, unit_rows
+from shluk.encode.prepare import prepared_folder
+
+MAX_TOKENS = 128
+# No script needs more than this many characters to fill MAX_TOKENS.
+MAX_CHARACTERS = 1000
+
+
+class Encoder(Protocol):
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two encoders only if their vectors can be mixed."""
+
+    def encode(self, texts: Sequence[str]) -> Array:
+        """One unit row for each text."""
+
+
+class OnnxEncoder:
+    """The default encoder. It pickles as its name, and loads once in each process.
+
+    For `events`, the packaged adapter is folded into the weights.
+    """
+
+    def __init__(self, name: str, purpose: Literal["events", "topics"]) -> None:
+        self.name, self.purpose = name, purpose
+
+    @property
+    def fingerprint(self) -> str:
+        weights = (prepared_folder(self.name) / f"{self.purpose}.fingerprint").read_text()
+        return f"{weights}-{MAX_TOKENS}"
+
+    def encode(self, texts: Sequence[str]) -> Array:
+        with _loading:
+            runtime = _runtime(prepared_folder(self.name), self.purpose)
+        return unit_rows(np.stack([runtime.vector(text) for text in texts]))
+
+
+class _Runtime:
+    def __init__(self, folder: Path, purpose: str) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        # The optimiser would fuse the layer norms into a slower kernel.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        self.session = onnxruntime.InferenceSession(
+            folder / f"{purpose}.onnx", options, providers=["CPUExecutionProvider"]
+        )
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
+        self.tokenizer = tokenizer.compile()
+        self.words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
+        self.positions = np.load(folder / "positions.npy")
+
+    def vector(self, text: str) -> Array:
+        # One text a call: quantisation scales are per call, so packed texts would affect each other.
+        tokens = self.tokenizer.encode(text, encode_special_tokens=True).ids
+        embedded = self.words[tokens] + self.positions[: len(tokens)]
+        return self.session.run(None, {"embedded": embedded[None]})[0][0].mean(axis=0)
+
+
+_loading = threading.Lock()
+_runtime = cache(_Runtime)

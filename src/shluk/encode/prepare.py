@@ -1,0 +1,121 @@
+"""Turn a hub name or a model folder into the files that the fast encoder loads."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from shluk.arrays import Array
+from shluk.disk import PACKAGED, cache_folder
+from shluk.errors import ModelError
+from shluk.progress import log
+
+# Raise this when the prepared files change, so that old ones are built again.
+LAYOUT = 2
+ADAPTER = PACKAGED / "adapter.npz"
+MODEL_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+POOLING_FILE = "1_Pooling/config.json"
+WAYS_OUT = (
+    "Pass a downloaded copy with --encoder FOLDER, or use --method ngrams, which needs no model."
+)
+
+
+def prepared_folder(name: str) -> Path:
+    """The prepared files for `name`, downloaded and built on first use only."""
+    source = Path(name).expanduser()
+    identity = name
+    if source.is_dir():
+        _require_files(source, name)
+        stat = (source / "model.safetensors").stat()
+        identity = f"{source.resolve()} {stat.st_size} {stat.st_mtime_ns}"
+    key = hashlib.sha256(f"{LAYOUT} {identity} {_adapter_digest()}".encode()).hexdigest()[:16]
+    target = cache_folder() / "encoders" / key
+    if target.is_dir():
+        return target
+    if not source.is_dir():
+        source = _download(name)
+        _require_files(source, name)
+    try:
+        target.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            draft = Path(scratch) / key
+            draft.mkdir()
+            _build(source, draft)
+            draft.rename(target)
+    except Exception as error:  # safetensors and json have no error in common
+        if not target.is_dir():  # otherwise another process has just built the same
+            raise ModelError(f"Cannot prepare the encoder {name}: {error}. {WAYS_OUT}") from error
+    return target
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+@cache
+def _adapter_digest() -> str:
+    return _digest(ADAPTER)
+
+
+def _require_files(folder: Path, name: str) -> None:
+    if missing := [file for file in MODEL_FILES if not (folder / file).is_file()]:
+        raise ModelError(f"The encoder {name} lacks {', '.join(missing)}. {WAYS_OUT}")
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    log.info("Getting the encoder %s. This happens once.", name)
+    try:
+        return Path(str(snapshot_download(name, allow_patterns=[*MODEL_FILES, POOLING_FILE])))
+    except Exception as error:  # the hub passes on whatever its HTTP client raises
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise ModelError(f"Cannot download the encoder {name}: {cause}. {WAYS_OUT}") from error
+
+
+def _build(source: Path, target: Path) -> None:
+    import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
+    from safetensors import safe_open
+
+    from shluk.encode.graph import build_graph
+
+    config = json.loads((source / "config.json").read_bytes())
+    kind = config.get("model_type")
+    if kind not in ("bert", "xlm-roberta") or config.get("hidden_act") != "gelu":
+        raise ValueError(f"it is a {kind} model, and only BERT and XLM-R with GELU are supported")
+    pooling = source / POOLING_FILE
+    modes = json.loads(pooling.read_bytes()) if pooling.is_file() else {}
+    cls_pooling = modes.get("pooling_mode_cls_token", modes.get("pooling_mode", "cls") == "cls")
+    first_position = config["pad_token_id"] + 1 if kind == "xlm-roberta" else 0
+    fingerprint = _digest(source / "model.safetensors")
+    adapter = dict(np.load(ADAPTER))
+    # The adapter fits one set of weights. Any other encoder is used as it is.
+    fits = adapter.pop("base") == fingerprint
+    with safe_open(source / "model.safetensors", "np") as tensors:
+
+        def weight(name: str) -> Array:
+            return tensors.get_tensor(name).astype(np.float32)
+
+        def adapted(name: str) -> Array:
+            if not fits or f"{name}.down" not in adapter:
+                return weight(name)
+            down, up = (adapter[f"{name}.{half}"].astype(np.float32) for half in ("down", "up"))
+            return weight(name) + (down @ up).T
+
+        for purpose, weights, mark in [
+            ("topics", weight, ""),
+            ("events", adapted, f"+{_adapter_digest()}" * bool(fits)),
+        ]:
+            (target / f"{purpose}.onnx").write_bytes(build_graph(weights, config, cls_pooling))
+            (target / f"{purpose}.fingerprint").write_text(fingerprint + mark)
+        positions = weight("embeddings.position_embeddings.weight")[first_position:]
+        segment = weight("embeddings.token_type_embeddings.weight")[0]
+        np.save(target / "positions.npy", positions + segment)
+        words = tensors.get_tensor("embeddings.word_embeddings.weight")
+        np.save(target / "words.npy", words.astype(np.float16))
+    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")

@@ -1,0 +1,25 @@
+"""The errors that shluk raises on purpose. One `except ShlukError` catches them all."""
+
+
+class ShlukError(Exception):
+    """A failure whose message names the input, the cause and, where there is one, the remedy."""
+
+
+class InputError(ShlukError):
+    """A file or address cannot be read as what it should be."""
+
+
+class UsageError(ShlukError):
+    """A setting or option is wrong."""
+
+
+class ModelError(ShlukError):
+    """The encoder or a trained model cannot be had, or does not fit the job."""
+
+
+class LibraryError(ShlukError):
+    """The library cannot be opened or changed."""
+
+
+class NotFoundError(LibraryError):
+    """The library holds nothing under that id."""

@@ -1,0 +1,271 @@
+"""The values that go into and come out of both jobs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+FolderPath = tuple[str, ...]
+UNKNOWN_LANGUAGE = "und"
+UNSORTED: FolderPath = ("Unsorted",)
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A person, organisation or place that a feed has tagged."""
+
+    id: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    id: str = ""
+    title: str = ""
+    text: str = ""
+    url: str = ""
+    lang: str = ""
+    date: datetime | None = None
+    # False for a bare day, an unknown zone, or a time that is not that of publication.
+    date_exact: bool = True
+    source: str = ""
+    feed: str = ""
+    groups: tuple[str, ...] = ()
+    entities: tuple[Entity, ...] = ()
+    # What the feed or row calls it, unique or not.
+    guid: str = ""
+    # In a library: the headlines that it had before a correction.
+    earlier_titles: tuple[str, ...] = ()
+
+    @property
+    def content(self) -> str:
+        """Title and text as one string, the title said once."""
+        repeated = self.text.startswith(self.title)
+        return self.text if repeated else f"{self.title}\n{self.text}".strip()
+
+    @property
+    def order(self) -> tuple[float, str, str, str, str, str]:
+        """A key that sorts by time, and never by where the article stood in the input."""
+        time = self.date.timestamp() if self.date else float("inf")
+        return time, self.title, self.text, self.lang, self.source, self.url
+
+    @property
+    def headline(self) -> str:
+        opening = self.text if len(self.text) <= 120 else self.text[:120].rsplit(" ", 1)[0] + "…"
+        return self.title or " ".join(opening.split()) or self.url or "(empty item)"
+
+
+@dataclass(frozen=True, slots=True)
+class Feed:
+    """One input, and the span of time for which its silence means something."""
+
+    address: str
+    title: str = ""
+    langs: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    error: str = ""
+    spans: tuple[tuple[datetime, datetime], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why an article is in its story."""
+
+    nearest: str
+    hours_apart: float | None
+    shared_names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    article: Article
+    score: float
+    why: Reason | None = None
+    # The id of the earlier article whose text this one repeats.
+    copy_of: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """Distinct texts by language or source group, and who has none."""
+
+    counts: Mapping[str, int]
+    silent: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class StoryLink:
+    id: str
+    title: str
+    lang: str
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    id: str
+    title: str
+    title_lang: str
+    headlines: Mapping[str, str]
+    size: int
+    # In order of time. A listing from the library may hold fewer than `size`.
+    members: tuple[Member, ...]
+    names: tuple[str, ...]
+    words: tuple[str, ...]
+    start: datetime | None
+    end: datetime | None
+    # Articles in equal steps of time from start to end.
+    activity: tuple[int, ...]
+    first: Article | None
+    languages: Coverage
+    groups: Coverage
+    publishers: Mapping[str, int]
+    # Stories that came close but were kept apart.
+    related: tuple[StoryLink, ...] = ()
+    # In a library: the stories that this one follows from, and whether it has gone quiet.
+    earlier: tuple[StoryLink, ...] = ()
+    closed: bool = False
+
+    @property
+    def breadth(self) -> int:
+        """What stories are ranked by: every language and every publisher counts once."""
+        return len(self.languages.counts) + len(self.publishers)
+
+    @property
+    def link(self) -> StoryLink:
+        return StoryLink(self.id, self.title, self.title_lang)
+
+
+@dataclass(frozen=True)
+class StoryResult:
+    stories: tuple[Story, ...]
+    feeds: tuple[Feed, ...] = ()
+    method: str = ""
+
+    @property
+    def article_count(self) -> int:
+        return sum(story.size for story in self.stories)
+
+
+class Root(StrEnum):
+    """The part a browser gives to one of its own top folders."""
+
+    NONE = ""
+    TOOLBAR = "toolbar"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    url: str
+    title: str = ""
+    folder: FolderPath = ()
+    # The part that `folder[0]` plays in the browser, if any.
+    root: Root = Root.NONE
+    note: str = ""
+    tags: tuple[str, ...] = ()
+    added: datetime | None = None
+    modified: datetime | None = None
+    keyword: str = ""
+    icon: str = ""
+    private: bool = False
+    to_read: bool = False
+    lang: str = ""
+    # Further attributes of a Netscape entry, carried through untouched.
+    extra: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def loose(self) -> bool:
+        return self.folder in ((), UNSORTED) or (self.root is Root.OTHER and len(self.folder) == 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    """A folder of the input, which may be empty."""
+
+    path: FolderPath
+    root: Root = Root.NONE
+    note: str = ""
+    added: datetime | None = None
+    modified: datetime | None = None
+
+
+@dataclass
+class Collection:
+    """Links and folders in the order in which the owner had them."""
+
+    entries: list[Bookmark | Folder] = field(default_factory=list)
+
+    @property
+    def bookmarks(self) -> list[Bookmark]:
+        return [entry for entry in self.entries if isinstance(entry, Bookmark)]
+
+
+class Status(StrEnum):
+    OK = "ok"
+    MOVED = "moved"
+    GONE = "gone"
+    PROBABLY_GONE = "probably gone"
+    PARKED = "parked"
+    BLOCKED = "blocked"
+    LOGIN_NEEDED = "login needed"
+    UNREACHABLE = "unreachable"
+    NOT_TEXT = "not text"
+    PRIVATE = "private"
+    NOT_FETCHED = "not fetched"
+
+    @property
+    def dead(self) -> bool:
+        return self in (Status.GONE, Status.PROBABLY_GONE, Status.PARKED)
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """What came of asking for an address. Only a real page has a title, headings or text."""
+
+    status: Status
+    detail: str = ""
+    final_url: str = ""
+    title: str = ""
+    headings: str = ""
+    text: str = ""
+    digest: str = ""
+    # True where asking again later may give another answer.
+    passing: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """One input link and where it went."""
+
+    bookmark: Bookmark
+    folder: FolderPath
+    page: Page
+    score: float
+    # True if it is written as part of another entry with the very same address.
+    merged: bool = False
+    suggestions: tuple[FolderPath, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.bookmark.title or self.page.title or self.bookmark.url
+
+
+@dataclass(frozen=True, slots=True)
+class Duplicates:
+    """Positions of links that are the same by `kind`: address, redirect or content."""
+
+    kind: str
+    links: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class BookmarkResult:
+    links: tuple[Placed, ...]
+    tree: Collection
+    original: Collection
+    duplicates: tuple[Duplicates, ...] = ()
+    top_words: Mapping[FolderPath, tuple[tuple[str, int], ...]] = field(default_factory=dict)
+    method: str = ""
+    # True if the owner's own folders held most links and were replaced.
+    was_well_filed: bool = False

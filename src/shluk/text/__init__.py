@@ -1,0 +1,1 @@
+"""Words, names, dates and languages: strings in, values out."""

@@ -1,0 +1,76 @@
+"""What a link says about its topic: title, note, headings, page text and address."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from shluk.arrays import Sparse, count_matrix
+from shluk.disk import PACKAGED
+from shluk.records import Bookmark, Page
+from shluk.settings import TopicSettings
+from shluk.text.words import content_words, lemma, stem
+from shluk.urls import address_words
+
+NOTE_CHARACTERS = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class LinkText:
+    # Titles, tags and headings.
+    headings: str
+    body: str
+    address: str
+    lang: str = ""
+
+    @property
+    def summary(self) -> str:
+        """What the encoder reads. The address speaks only where little else does."""
+        text = self.body if self.body.startswith(self.headings) else f"{self.headings}\n{self.body}"
+        return (text if len(text) > 50 else f"{text}\n{self.address}").strip()
+
+
+def link_text(bookmark: Bookmark, page: Page) -> LinkText:
+    saved = "" if bookmark.title == bookmark.url else bookmark.title[:300]
+    parts = dict.fromkeys([saved, page.title, ", ".join(bookmark.tags), page.headings])
+    distinct = [
+        part
+        for part in parts
+        if part and not any(part != other and part in other for other in parts)
+    ]
+    body = f"{bookmark.note[:NOTE_CHARACTERS]} {page.text}".strip()
+    return LinkText(". ".join(distinct), body, " ".join(address_words(bookmark.url)), bookmark.lang)
+
+
+def term(word: str, lang: str) -> str:
+    """Czech has too many forms for a stemmer, so it is lemmatised."""
+    return lemma(word.lower(), lang).lower() if lang == "cs" else stem(word.lower(), lang)
+
+
+def term_counts(texts: Sequence[LinkText], settings: TopicSettings) -> tuple[Sparse, list[str]]:
+    """Links by terms. A word of a heading or of the address counts several times."""
+
+    def terms(text: LinkText) -> list[str]:
+        parts = (
+            (text.headings, settings.heading_weight),
+            (text.address, settings.address_weight),
+            (text.body, 1),
+        )
+        return [
+            found
+            for part, weight in parts
+            for found in [term(word, text.lang) for word in content_words(part, text.lang)] * weight
+        ]
+
+    return count_matrix(map(terms, texts))
+
+
+@cache
+def topic_vocabulary() -> list[dict[str, str]]:
+    """The packaged folder names: a row for each topic, with its name by language and `hints`."""
+    with (PACKAGED / "topics.tsv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def topic_descriptions() -> list[str]:
+    return [f"{topic['en']}: {topic['hints']}" for topic in topic_vocabulary()]

@@ -1,0 +1,67 @@
+"""Names, places and numbers in a text, under keys that survive inflection and translation."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from shluk.text.spelling import fold
+from shluk.text.words import function_words
+
+KEY_LENGTH = 5
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_NUMBER = re.compile(r"\d+(?:[.,\u00a0\u202f]\d+)*")
+_NOT_DIGIT = re.compile(r"\D")
+# Letters that languages swap when they spell one foreign name: Selenskyj, Zelensky, Zełenski.
+_LIKE_SOUNDS = str.maketrans({"z": "s", "k": "c", "q": "c", "y": "i", "j": "i", "w": "v", "h": ""})
+_DOUBLED = re.compile(r"(.)\1+")
+
+
+@dataclass(frozen=True, slots=True)
+class Mentions:
+    # Key to the spelling in this text.
+    names: dict[str, str]
+    # ISO country codes.
+    places: frozenset[str]
+    numbers: frozenset[str]
+
+
+@lru_cache(maxsize=200_000)
+def name_key(word: str) -> str:
+    sounds = fold(word).replace("ph", "f").replace("ou", "u").translate(_LIKE_SOUNDS)
+    key = _DOUBLED.sub(r"\1", sounds)[:KEY_LENGTH]
+    # Endings change with case: Praha, Prahy, Prahou.
+    return key.rstrip("aeiou") if len(key) > 3 else key
+
+
+def mentions(text: str, lang: str) -> Mentions:
+    common, countries = function_words(lang), _countries(lang)
+    names: dict[str, str] = {}
+    places = set()
+    for word in _WORD.findall(text):
+        # Scripts without capitals give no sign of a name, so any word there may be one.
+        if not word[0].islower() and word.lower() not in common:
+            names.setdefault(name_key(word), word)
+            if country := countries.get(_place_key(word)):
+                places.add(country)
+    names.pop("", None)
+    numbers = frozenset(_NOT_DIGIT.sub("", number) for number in _NUMBER.findall(text))
+    return Mentions(names, frozenset(places), numbers)
+
+
+@lru_cache(maxsize=200_000)
+def _place_key(word: str) -> str:
+    return fold(word)[:6].rstrip("aeiouy")
+
+
+@cache
+def _countries(lang: str) -> dict[str, str]:
+    """Keys of the one-word country names in a language, where they point to one country."""
+    from babel import Locale, localedata
+
+    if not localedata.exists(lang):
+        return {}
+    found: dict[str, set[str]] = {}
+    for code, name in Locale(lang).territories.items():
+        if code.isalpha() and name.isalpha() and len(_place_key(name)) >= 3:
+            found.setdefault(_place_key(name), set()).add(code)
+    return {key: min(codes) for key, codes in found.items() if len(codes) == 1}

@@ -1,0 +1,68 @@
+"""Words, stop words, stems and lemmas."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+from shluk.disk import PACKAGED
+
+# Marks belong to their letter in Indic and Arabic scripts, but `\w` leaves them out.
+_LETTER = r"[^\W\d_]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e]"
+# Without spaces, a run of one script is the nearest thing to a word. Hiragana is mostly grammar.
+_UNSPACED = r"[\u30a1-\u30fa\u30fc]{2,12}|[\u4e00-\u9fff]{2,4}"
+_WORD = re.compile(rf"{_UNSPACED}|(?:(?![\u3040-\u30ff\u4e00-\u9fff])(?:{_LETTER}))+")
+_LATIN_WORD = re.compile(r"[^\W\d_]+")
+_BEYOND_LATIN = re.compile(r"[\u0300-\u1fff\u3000-\uffff]")
+
+
+def words(text: str) -> list[str]:
+    return (_WORD if _BEYOND_LATIN.search(text) else _LATIN_WORD).findall(text)
+
+
+def is_unspaced(word: str) -> bool:
+    return "\u3040" <= word[0] <= "\u9fff"
+
+
+@cache
+def function_words(lang: str) -> frozenset[str]:
+    """Stop words. The English list of stopwordsiso holds topics such as "fire", so we have ours."""
+    if lang == "en":
+        return frozenset((PACKAGED / "english_stop_words.txt").read_text().split())
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(lang))
+
+
+def content_words(text: str, lang: str) -> list[str]:
+    common = function_words(lang)
+    return [
+        word
+        for word in words(text)
+        if (len(word) > 2 or is_unspaced(word)) and word.lower() not in common
+    ]
+
+
+@lru_cache(maxsize=300_000)
+def stem(word: str, lang: str) -> str:
+    stemmer = _stemmer(lang)
+    return stemmer.stemWord(word) if stemmer else word
+
+
+@lru_cache(maxsize=300_000)
+def lemma(word: str, lang: str) -> str:
+    import simplemma
+
+    try:
+        return simplemma.lemmatize(word, lang=lang)
+    except ValueError:  # no dictionary for this language
+        return word
+
+
+@cache
+def _stemmer(lang: str) -> Any:
+    import Stemmer
+
+    try:
+        return Stemmer.Stemmer(lang, 0)  # no cache of its own, which threads could not share
+    except KeyError:
+        return None
