@@ -1,0 +1,1 @@
+"""Downloads, and what they mean."""

@@ -1,0 +1,85 @@
+"""The title, headings and main text of a downloaded HTML page, PDF or plain text."""
+
+import re
+from dataclasses import dataclass
+
+from shluk.text.clean import decode, one_line
+
+MAX_TEXT = 50_000
+MAX_PDF_PAGES = 15
+_BINARY_START = (
+    b"PK\x03\x04",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"GIF8",
+    b"\x1f\x8b",
+    b"\x7fELF",
+    b"ID3",
+)
+_MARKUP_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
+
+
+@dataclass(frozen=True, slots=True)
+class Extract:
+    title: str = ""
+    headings: str = ""
+    text: str = ""
+    asks_password: bool = False
+    # Why there is no text, if the page could not be read.
+    problem: str = ""
+
+
+def kind_of(content_type: str, start: bytes) -> str:
+    """One of pdf, html and plain, or nothing for what holds no text. First bytes count most."""
+    if start.lstrip().startswith(b"%PDF"):
+        return "pdf"
+    if start.startswith(_BINARY_START):
+        return ""
+    unlabelled = content_type in ("application/octet-stream", "application/pdf", "text/plain")
+    if content_type.endswith(("html", "/xml", "html+xml")) or (
+        unlabelled and _MARKUP_START.match(start)
+    ):
+        return "html"
+    return "plain" if content_type.startswith("text/") and b"\0" not in start else ""
+
+
+def extract(body: bytes, content_type: str, charset: str | None) -> Extract:
+    kind = kind_of(content_type, body[:16])
+    if kind == "pdf":
+        return _from_pdf(body)
+    text = decode(body, charset, html=kind == "html")
+    return _from_html(text) if kind == "html" else Extract(text=one_line(text[:MAX_TEXT]))
+
+
+def _from_html(html: str) -> Extract:
+    import trafilatura
+    from selectolax.lexbor import LexborHTMLParser
+
+    tree = LexborHTMLParser(html)
+    title = tree.css_first("title")
+    summary = tree.css_first('meta[name="description"], meta[property="og:description"]')
+    text = one_line(trafilatura.extract(html, fast=True, include_comments=False) or "")
+    if len(text) < 200 and summary:
+        text = one_line(f"{summary.attributes.get('content') or ''} {text}")
+    # Lower headings count only within the main text, or menus and footers would get the weight.
+    headings = [
+        heading
+        for node in tree.css("h1, h2, h3")[:60]
+        if (heading := one_line(node.text(separator=" "))) and (node.tag == "h1" or heading in text)
+    ]
+    return Extract(
+        title=one_line(title.text())[:300] if title else "",
+        headings=". ".join(dict.fromkeys(headings))[:400],
+        text=text[:MAX_TEXT],
+        asks_password=tree.css_first('input[type="password"]') is not None,
+    )
+
+
+def _from_pdf(body: bytes) -> Extract:
+    import pypdfium2
+
+    with pypdfium2.PdfDocument(body) as document:
+        pages = (document[number] for number in range(min(len(document), MAX_PDF_PAGES)))
+        text = one_line(" ".join(page.get_textpage().get_text_bounded() for page in pages))
+        title = one_line(document.get_metadata_value("Title"))
+    return Extract(title[:300], text=text[:MAX_TEXT], problem="" if text else "a PDF without text")

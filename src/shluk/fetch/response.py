@@ -1,0 +1,73 @@
+"""A request and what came of it, as plain values."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum, auto
+
+from shluk.text.dates import parse_date
+
+
+class Failure(Enum):
+    NO_NETWORK = auto()
+    CONNECTION = auto()
+    TIMEOUT = auto()
+    INVALID = auto()
+    LOOP = auto()
+    TOO_LARGE = auto()
+    PRIVATE = auto()
+    REFUSED = auto()
+    DEFERRED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    megabytes: float
+    # The user typed this address, so it may be a private one.
+    typed: bool = False
+    headers: Mapping[str, str] = field(default_factory=dict)
+    # Why a redirect's target must not be requested, or nothing.
+    refuse: Callable[[str], str] = lambda url: ""
+    # Whether the rest of a body with this content type and these first bytes is of use.
+    wants: Callable[[str, bytes], bool] = lambda content_type, start: True
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    url: str
+    status: int = 0
+    content_type: str = ""
+    charset: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes = b""
+    location: str = ""
+    redirected: bool = False
+    permanent: bool = False
+    failure: Failure | None = None
+    detail: str = ""
+
+    @property
+    def problem(self) -> str:
+        fine = 200 <= self.status < 300 or self.status == 304
+        return self.detail or ("" if fine else f"HTTP {self.status}")
+
+    @property
+    def transient(self) -> bool:
+        """Worth another try at once. A time-out is not: it has had its share of the run."""
+        return self.failure is Failure.CONNECTION or self.status in (408, 429, 500, 502, 503, 504)
+
+
+def retry_delay(response: Response, now: datetime) -> float | None:
+    """The seconds that a busy host asks us to wait."""
+    asked = response.headers.get("retry-after", "").strip()
+    if response.status not in (429, 503) or not asked:
+        return None
+    try:
+        return (
+            float(asked)
+            if asked.isdigit()
+            else max(0, (parse_date(asked).time - now).total_seconds())
+        )
+    except ValueError:
+        return None

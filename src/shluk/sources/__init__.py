@@ -1,0 +1,1 @@
+"""Readers of articles, bookmarks, labels and corpora."""

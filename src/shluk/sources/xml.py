@@ -1,0 +1,85 @@
+"""XML as it is found in the wild, parsed without entity expansion or network access."""
+
+import html
+import re
+from collections.abc import Iterator
+from html.entities import html5
+from typing import Any, TypeAlias
+
+from lxml import etree
+
+from shluk.errors import InputError
+from shluk.text.clean import printable
+
+Element: TypeAlias = Any
+_OPENING = re.compile(r"<(?![?!])(?:[\w.-]+:)?([\w.-]+)")
+_CDATA_OR_AMPERSAND = re.compile(
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(#\d+;|#[xX][0-9a-fA-F]+;|\w+;)?", re.DOTALL
+)
+_TEXT_FIELD = re.compile(
+    r"(<(title|description|summary|content:encoded|emm:text)(?:\s[^<>]*)?(?<!/)>)"
+    r"((?:(?!<!\[CDATA\[|</?item\b|</?entry\b|<\2\b).)*?)(</\2>)",
+    re.DOTALL,
+)
+
+
+def root_name(text: str) -> str:
+    """The name of the first element in lower case, or nothing if the text is not markup."""
+    head = re.sub(r"<!--.*?-->", "", text[:20_000], flags=re.DOTALL).lstrip("\ufeff \t\r\n")
+    found = _OPENING.search(head) if head.startswith("<") else None
+    return found[1].lower() if found else ""
+
+
+def parse_xml(name: str, text: str) -> tuple[Element, str]:
+    """The root element, and the first flaw if the document had to be mended."""
+    text = re.sub(r"\A[^<]*(?:<\?xml[^>]*>)?", "", printable(text))
+    text = _CDATA_OR_AMPERSAND.sub(_mend_reference, text)
+    try:
+        return _parse(text, recover=False), ""
+    except etree.XMLSyntaxError as error:
+        flaw = str(error.msg)
+    text = _TEXT_FIELD.sub(lambda m: m[1] + m[3].replace("<", "&lt;") + m[4], text)
+    try:
+        root = _parse(text, recover=True)
+    except etree.XMLSyntaxError:
+        root = None
+    if root is None:
+        raise InputError(f"{name}: not readable XML ({flaw}).")
+    return root, flaw
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2].rpartition(":")[2].lower()
+
+
+def descendants(root: Element, *names: str) -> Iterator[Element]:
+    return (element for element in root.iter("*") if local_name(element) in names)
+
+
+def children(parent: Element, name: str) -> list[Element]:
+    return [child for child in parent.iterchildren("*") if local_name(child) == name]
+
+
+def text_of(element: Element) -> str:
+    return " ".join(element.itertext()).strip()
+
+
+def child_text(parent: Element, name: str) -> str:
+    return next(filter(None, map(text_of, children(parent, name))), "")
+
+
+def _parse(text: str, recover: bool) -> Element:
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, recover=recover, huge_tree=True
+    )
+    return etree.fromstring(text.encode(), parser)
+
+
+def _mend_reference(match: re.Match[str]) -> str:
+    """HTML's entities become their characters, and any other `&` becomes text."""
+    if match[0][0] == "<":
+        return match[0]
+    reference = match[1] or ""
+    if reference in html5 or (reference.startswith("#") and len(reference) < 12):
+        return html.escape(printable(html.unescape(match[0])))
+    return f"&amp;{reference}"

@@ -1,0 +1,109 @@
+"""The two caches in the user's cache folder: vectors by content, and pages by address."""
+
+import hashlib
+import json
+import shutil
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from shluk.arrays import Array
+from shluk.disk import cache_folder
+from shluk.records import Page, Status
+from shluk.store.database import explained, open_database, transaction
+
+
+class _Cache:
+    table: str
+    columns: str
+
+    def __init__(self) -> None:
+        self.path: Path = cache_folder() / f"{self.table}.db"
+        schema = f"CREATE TABLE {self.table} ({self.columns});"
+        self.db = open_database(self.path, "cache", 0x73686C43, [schema])
+        self.db.execute("PRAGMA synchronous = NORMAL")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
+
+    def __len__(self) -> int:
+        with explained(self.path):
+            return int(self.db.execute(f"SELECT count(*) FROM {self.table}").fetchone()[0])
+
+
+class VectorCache(_Cache):
+    table = "vectors"
+    columns = "key BLOB NOT NULL UNIQUE, vector BLOB NOT NULL"
+    # Key, index entry and SQLite's own overhead.
+    ROW_OVERHEAD = 90
+
+    @staticmethod
+    def key(fingerprint: str, text: str) -> bytes:
+        data = f"{fingerprint}\0{text}".encode(errors="replace")
+        return hashlib.blake2b(data, digest_size=16).digest()
+
+    def get(self, keys: Sequence[bytes]) -> dict[bytes, Array]:
+        query = f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(keys))})"
+        with explained(self.path):
+            return {key: np.frombuffer(blob, "<f2") for key, blob in self.db.execute(query, keys)}
+
+    def put(self, keys: Sequence[bytes], vectors: Array, megabytes: float) -> None:
+        """Store vectors, and drop the oldest ones past the size limit."""
+        blobs = [vector.astype("<f2").tobytes() for vector in vectors]
+        capacity = int(megabytes * 2**20) // (len(blobs[0]) + self.ROW_OVERHEAD)
+        with transaction(self.db, self.path):
+            self.db.executemany(
+                "INSERT OR IGNORE INTO vectors VALUES (?, ?)", zip(keys, blobs, strict=True)
+            )
+            self.db.execute(
+                "DELETE FROM vectors WHERE rowid <= (SELECT max(rowid) FROM vectors) - ?",
+                [capacity],
+            )
+
+
+class PageCache(_Cache):
+    table = "pages"
+    columns = "url TEXT PRIMARY KEY, fetched REAL NOT NULL, page TEXT NOT NULL"
+
+    def get(self, url: str) -> tuple[Page, float] | None:
+        """The page, and its age in days."""
+        with explained(self.path):
+            row = self.db.execute("SELECT page, fetched FROM pages WHERE url = ?", [url]).fetchone()
+        if row is None:
+            return None
+        stored = json.loads(row[0])
+        return Page(**{**stored, "status": Status(stored["status"])}), (
+            time.time() - row[1]
+        ) / 86_400
+
+    def put(self, url: str, page: Page) -> None:
+        with transaction(self.db, self.path):
+            row = [url, time.time(), json.dumps(asdict(page))]
+            self.db.execute("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", row)
+
+
+def cache_report() -> Iterator[tuple[str, int, int]]:
+    """Each part's name, number of entries and bytes on disk."""
+    for kind in (VectorCache, PageCache):
+        with kind() as cache:
+            count = len(cache)
+        yield kind.table, count, cache.path.stat().st_size
+    encoders = cache_folder() / "encoders"
+    yield (
+        encoders.name,
+        len(list(encoders.glob("*"))),
+        sum(f.stat().st_size for f in encoders.glob("*/*")),
+    )
+
+
+def clear_cache(part: str) -> None:
+    with explained(cache_folder()):
+        for path in cache_folder().glob(f"{part}*"):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -1,0 +1,89 @@
+"""Opening SQLite files: private to their owner, identified, versioned and migrated."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from shluk.errors import LibraryError
+
+WAIT_SECONDS = 60.0
+
+
+def open_database(
+    path: Path, kind: str, application_id: int, migrations: Sequence[str]
+) -> sqlite3.Connection:
+    """Schema version N is the result of the first N `migrations`."""
+    with explained(path):
+        if not path.exists():
+            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+        db = sqlite3.connect(path, WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            if _version(db, path, kind, application_id, len(migrations)) < len(migrations):
+                db.execute("PRAGMA journal_mode = WAL")
+                with transaction(db, path):
+                    # Read again under the lock: another process may have been first.
+                    done = _version(db, path, kind, application_id, len(migrations))
+                    for script in migrations[done:]:
+                        _run(db, script)
+                    db.execute(f"PRAGMA application_id = {application_id}")
+                    db.execute(f"PRAGMA user_version = {len(migrations)}")
+        except BaseException:
+            db.close()
+            raise
+    return db
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection, path: Path) -> Iterator[None]:
+    """All of the block's writes or none. Waits for another writer to finish."""
+    with explained(path):
+        db.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            db.execute("COMMIT")
+        finally:
+            if db.in_transaction:
+                db.execute("ROLLBACK")
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise LibraryError(f"{path}: {error.strerror or error}.") from error
+    except sqlite3.DatabaseError as error:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith("SQLITE_BUSY"):
+            cause = f"another process has been writing to it for over {WAIT_SECONDS:g} seconds"
+        elif name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            cause = f"{error}. Is the disk full? What was stored before is intact"
+        else:
+            cause = str(error)
+        raise LibraryError(f"{path}: {cause}.") from error
+
+
+def _version(db: sqlite3.Connection, path: Path, kind: str, expected: int, newest: int) -> int:
+    application_id, version, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application_id != expected and (application_id or version or tables):
+        raise LibraryError(f"{path} is not a shluk {kind}. It was left untouched.")
+    if version > newest:
+        raise LibraryError(
+            f"{path} was written by a newer shluk (format {version}; this one reads up to "
+            f"{newest}). Upgrade shluk."
+        )
+    return int(version)
+
+
+def _run(db: sqlite3.Connection, script: str) -> None:
+    # executescript would commit the transaction first.
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            db.execute(statement)
+            statement = ""
