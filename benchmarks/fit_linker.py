@@ -1,0 +1,60 @@
+"""Fit the linker's shipped weights.
+
+python -m benchmarks.fit_linker DATA OUT
+"""
+
+import random
+import sys
+from pathlib import Path
+
+from benchmarks import datasets
+from shluk.encode.encoder import OnnxEncoder
+from shluk.methods.centres import fit_centres
+from shluk.methods.linker.fit import fit_linker, fit_priors
+from shluk.settings import DEFAULT_ENCODER, Settings
+from shluk.store.models import save_model
+from shluk.workflows.train import labelled_set, linker_model
+
+ENCODER = OnnxEncoder(DEFAULT_ENCODER, "events")
+
+
+def labelled(rows):
+    return labelled_set([("", row) for row in rows], "benchmark", ENCODER, Settings())
+
+
+def priors(data):
+    news = [
+        row
+        for name in datasets.LINKER_WINDOWS + datasets.ADAPTER_WINDOWS
+        for row in datasets.own_window(data, name)
+    ]
+    wmt = [row for row in datasets.translations(data, "wmt_newstest") if row["use"] != "test"]
+    seen = labelled(news + wmt)
+    # Only for the centres of languages that nothing else covers, and that no figure rests on.
+    known = {article.lang for article in seen.articles}
+    others = labelled(
+        [row for row in datasets.translations(data, "ntrex") if row["lang"] not in known]
+    )
+    further = fit_centres(others.vectors, [article.lang for article in others.articles])
+    return further | fit_priors(seen.articles, seen.vectors)
+
+
+def training_rows(data, windows):
+    sets = [datasets.at_full_density(data, datasets.own_window(data, name)) for name in windows]
+    draw = random.Random(0)
+    # Weeks apart, reports that look alike are of different events.
+    distant = [datasets.own_window(data, name) for name in windows[::2]]
+    sets.append([row for rows in distant for row in rows if draw.random() < 0.4])
+    sets.append(datasets.part(datasets.ecb(data), "linker"))
+    for short in (True, False):
+        sets.append(datasets.part(datasets.translations(data, "wmt_newstest", short), "linker"))
+    return sets
+
+
+def fitted(data, windows=datasets.LINKER_WINDOWS):
+    sets = [labelled(rows) for rows in training_rows(data, windows)]
+    return linker_model(fit_linker(sets, priors(data)), ENCODER)
+
+
+if __name__ == "__main__":
+    save_model(fitted(Path(sys.argv[1])), Path(sys.argv[2]))

@@ -1,0 +1,73 @@
+"""Each row's nearest other rows, without ever holding all pairs."""
+
+import numpy as np
+from scipy import sparse
+
+from shluk.arrays import Array, Matrix, dense
+
+# Past this many rows an approximate index is faster than exact search.
+EXACT_LIMIT = 16_000
+_BLOCK_CELLS = 2_000_000
+
+
+def nearest(
+    vectors: Matrix, count: int, penalty: tuple[Array, float, float] | None = None
+) -> Array:
+    """For each row the `count` others with the largest dot product, best first.
+
+    `penalty` is each row's time (NaN if unknown), the cost of a unit of time apart, and the
+    distance past which the cost stays the same.
+    """
+    size = vectors.shape[0]
+    count = min(count, size - 1)
+    if count < 1:
+        return np.empty((size, 0), dtype=np.int64)
+    if size > EXACT_LIMIT and not sparse.issparse(vectors):
+        return _approximate(vectors, count)
+    found = np.empty((size, count), dtype=np.int64)
+    columns = vectors.T.tocsr() if sparse.issparse(vectors) else vectors.T
+    block = max(64, _BLOCK_CELLS // size)
+    for start in range(0, size, block):
+        rows = np.arange(start, min(start + block, size))
+        scores = dense(vectors[start : start + block] @ columns)
+        if penalty:
+            times, cost, reach = penalty
+            gaps = np.subtract.outer(times[rows] * cost, times * cost)
+            np.fmax(np.abs(gaps, out=gaps), 0, out=gaps)  # fmax turns an unknown gap into none
+            scores -= np.minimum(gaps, cost * reach, out=gaps)
+        scores[np.arange(len(rows)), rows] = -np.inf
+        found[rows] = top_columns(scores, count)
+    return found
+
+
+def top_columns(scores: Array, count: int) -> Array:
+    """The columns of each row's largest scores, best first."""
+    best = np.argpartition(scores, -count, axis=1)[:, -count:]
+    order = np.argsort(-np.take_along_axis(scores, best, axis=1), axis=1, kind="stable")
+    return np.take_along_axis(best, order, axis=1)
+
+
+def _approximate(vectors: Array, count: int) -> Array:
+    from usearch.index import Index
+
+    index = Index(
+        ndim=vectors.shape[1], metric="cos", dtype="i8", expansion_add=48, expansion_search=48
+    )
+    rows = np.arange(len(vectors))
+    # One thread, because the index would otherwise differ from run to run.
+    index.add(rows, vectors, threads=1)
+    matches = index.search(vectors, count + 1)
+    found = matches.keys.astype(np.int64)
+    unfilled = np.arange(count + 1) >= matches.counts[:, None]
+    found = np.where(unfilled, (rows[:, None] + 1) % len(rows), found)
+    self_last = np.argsort(found == rows[:, None], axis=1, kind="stable")
+    return np.take_along_axis(found, self_last, axis=1)[:, :count]
+
+
+def unique_pairs(neighbours: Array) -> tuple[Array, Array]:
+    """Every pair in which one row is among the other's neighbours, once, the lower row first."""
+    size, count = neighbours.shape
+    rows, columns = np.repeat(np.arange(size), count), neighbours.ravel()
+    keys = np.unique(np.minimum(rows, columns) * size + np.maximum(rows, columns), sorted=True)
+    left, right = np.divmod(keys, max(size, 1))
+    return left[left != right], right[left != right]

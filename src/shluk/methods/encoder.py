@@ -1,0 +1,13 @@
+"""`encoder`: the cosine of the encoder's vectors, centred per language."""
+
+from shluk.arrays import Array
+from shluk.methods.base import Batch, Method
+from shluk.methods.centres import centred
+
+
+def vectors(batch: Batch) -> Array:
+    prior = batch.models["linker"].arrays if "linker" in batch.models else {}
+    return centred(batch.vectors, [article.lang for article in batch.articles], prior)
+
+
+METHOD = Method(vectors, cut=0.42)

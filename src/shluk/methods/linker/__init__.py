@@ -1,0 +1,1 @@
+"""The learned linker: the default method for stories."""

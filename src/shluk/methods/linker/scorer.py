@@ -1,0 +1,40 @@
+"""The linker at work: one network scores pairs of articles, a second the fragments they form."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from shluk.arrays import Array, Sparse, symmetric_graph
+from shluk.methods.linker.features import Pairs, candidate_pairs
+from shluk.methods.linker.network import predict
+from shluk.methods.linker.traits import Traits
+
+NETWORKS = ("articles", "fragments")
+CUTS = {"fine": (0.75, 0.7), "normal": (0.6, 0.42), "broad": (0.6, 0.18)}
+
+
+class Linker:
+    def __init__(self, traits: Traits, weights: Mapping[str, Array], granularity: str) -> None:
+        self.traits, self.weights = traits, weights
+        self.cuts: tuple[float, ...] = CUTS[granularity]
+        self._article_scores: Sparse | None = None
+
+    def pairs(self, groups: Array, round_number: int) -> Pairs:
+        if not round_number:
+            return candidate_pairs(self.traits, groups)
+        if self._article_scores is None:
+            self.between(np.arange(len(groups)), 0)
+        return candidate_pairs(self.traits, groups, self._article_scores)
+
+    def between(self, groups: Array, round_number: int) -> Sparse:
+        pairs = self.pairs(groups, round_number)
+        chances = predict(self.weights, NETWORKS[min(round_number, 1)], pairs.matrix())
+        scores = symmetric_graph(
+            groups.max() + 1, pairs.left, pairs.right, np.maximum(chances, 1e-6)
+        )
+        if not round_number:
+            self._article_scores = scores
+        return scores
+
+    def confidence(self, evidence: Array) -> Array:
+        return predict(self.weights, "confidence", evidence)

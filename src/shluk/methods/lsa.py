@@ -1,0 +1,17 @@
+"""`lsa` (CL-LSA): articles projected on the leading singular vectors of an aligned corpus."""
+
+from collections.abc import Sequence
+
+from shluk.methods.base import Concept, Method, Model
+from shluk.methods.basis import projections, stacked, top_directions
+from shluk.methods.term_space import mapped, term_model, term_spaces
+from shluk.settings import Settings
+
+
+def train(concepts: Sequence[Concept], settings: Settings) -> Model:
+    spaces = term_spaces(concepts, settings.text)
+    basis = top_directions(stacked(spaces), settings.train.dimensions, settings.seed)
+    return term_model("lsa", spaces, projections(basis, spaces), settings)
+
+
+METHOD = Method(mapped("lsa"), cut=0.5, train=train)
