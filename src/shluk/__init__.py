@@ -1,0 +1,57 @@
+"""Group news into stories across languages, and bookmarks into named folders."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from shluk.errors import ShlukError
+from shluk.records import Article, Bookmark, BookmarkResult, Story, StoryResult
+from shluk.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from shluk.export.bookmarks import write_bookmarks, write_report
+    from shluk.export.stories import write_stories
+    from shluk.workflows.bookmarks import sort_bookmarks
+    from shluk.workflows.evaluate import evaluate
+    from shluk.workflows.experiment import run_experiment
+    from shluk.workflows.library import Library
+    from shluk.workflows.stories import find_stories
+    from shluk.workflows.train import train
+
+__all__ = [
+    "Article",
+    "Bookmark",
+    "BookmarkResult",
+    "Library",
+    "Settings",
+    "ShlukError",
+    "Story",
+    "StoryResult",
+    "evaluate",
+    "find_stories",
+    "load_settings",
+    "run_experiment",
+    "sort_bookmarks",
+    "train",
+    "write_bookmarks",
+    "write_report",
+    "write_stories",
+]
+
+# Loaded on first use, so that `import shluk` and `shluk --help` need no numeric library.
+_HOMES = {
+    "Library": "workflows.library",
+    "evaluate": "workflows.evaluate",
+    "find_stories": "workflows.stories",
+    "run_experiment": "workflows.experiment",
+    "sort_bookmarks": "workflows.bookmarks",
+    "train": "workflows.train",
+    "write_bookmarks": "export.bookmarks",
+    "write_report": "export.bookmarks",
+    "write_stories": "export.stories",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'shluk' has no attribute {name!r}")
+    return getattr(import_module(f"shluk.{_HOMES[name]}"), name)

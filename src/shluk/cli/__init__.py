@@ -1,0 +1,39 @@
+"""The `shluk` command. Each subcommand parses, makes one call into the package, and prints."""
+
+from typing import Any
+
+import click
+
+from shluk.cli import corrections, jobs, library, research, upkeep
+from shluk.cli.console import reporting
+from shluk.errors import ShlukError, UsageError
+from shluk.text.clean import printable
+
+
+class _Shluk(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with reporting():
+                return super().invoke(ctx)
+        except (ShlukError, MemoryError) as error:
+            failure = click.ClickException(
+                printable(str(error))
+                if isinstance(error, ShlukError)
+                else "Out of memory. Give shluk less input at a time."
+            )
+            failure.exit_code = 2 if isinstance(error, UsageError) else 1
+            raise failure from error
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_Shluk, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="shluk")
+def main() -> None:
+    """Group news into stories across languages, and bookmarks into named folders."""
+
+
+for module in (jobs, library, corrections, research, upkeep):
+    for command in module.COMMANDS:
+        main.add_command(command)

@@ -1,0 +1,82 @@
+"""Results to stdout; notices and progress to stderr."""
+
+import logging
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from shluk.progress import listener, log
+from shluk.text.clean import printable
+
+# A step shorter than this needs no bar, and in a log a line this often is enough.
+QUIET_SECONDS = 0.3
+LOG_SECONDS = 10
+
+
+def say(lines: str | Iterable[str], err: bool = False) -> None:
+    for line in [lines] if isinstance(lines, str) else lines:
+        text = printable(line).replace("\r", " ").replace("\n", " ")
+        stream = sys.stderr if err else sys.stdout
+        encoding = stream.encoding or "utf-8"
+        click.echo(text.encode(encoding, "replace").decode(encoding), file=stream)
+
+
+class _Display(logging.Handler):
+    """Shows notices, and the progress of one step at a time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.step, self.shown_at = "", 0.0
+        self.bar: Any = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage(), err=True)
+
+    def progress(self, step: str, done: int, total: int | None) -> None:
+        now = time.monotonic()
+        if step != self.step or done == total:
+            self.finish()
+            self.step, self.shown_at = "" if done == total else step, now
+        elif self.bar:
+            self.bar.update(self.bar.task_ids[0], completed=done)
+        elif now - self.shown_at > QUIET_SECONDS and sys.stderr.isatty():
+            from rich import console, markup, progress
+
+            columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+            self.bar = progress.Progress(
+                *columns,
+                console=console.Console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+            )
+            self.bar.add_task(markup.escape(printable(step)), total=total, completed=done)
+            self.bar.start()
+        elif now - self.shown_at > LOG_SECONDS:
+            self.shown_at = now
+            say(f"{step}: {done:,}" + (f" of {total:,}" if total else ""), err=True)
+
+    def finish(self) -> None:
+        if self.bar:
+            self.bar.stop()
+        self.bar = None
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    display, level, propagate = _Display(), log.level, log.propagate
+    token = listener.set(display.progress)
+    log.addHandler(display)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        yield
+    finally:
+        display.finish()
+        log.removeHandler(display)
+        log.setLevel(level)
+        log.propagate = propagate
+        listener.reset(token)

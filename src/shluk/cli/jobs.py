@@ -1,0 +1,172 @@
+"""The two jobs, and their demo."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import click
+
+import shluk
+from shluk.cli.console import say
+from shluk.cli.options import COUNT, ENGINE, FILE, NETWORK, settings_from, shared
+from shluk.disk import DEMO_BOOKMARKS, DEMO_NEWS, check_output
+from shluk.errors import UsageError
+from shluk.records import BookmarkResult, StoryResult
+
+BROWSERS = ("firefox", "chrome", "edge", "safari")
+
+
+def check_story_output(out: Path | None, inputs: Any) -> None:
+    from shluk.export.rows import writer_for
+    from shluk.export.stories import FORMATS
+
+    if out:
+        writer_for(out, FORMATS)
+        check_output(out, inputs)
+
+
+def deliver_stories(result: StoryResult, out: Path | None) -> None:
+    from shluk.export import terminal, wording
+
+    if out:
+        shluk.write_stories(result, out)
+        say(f"{wording.stories_summary(result)} Written to {out}.", err=True)
+    else:
+        say(terminal.stories_lines(result))
+
+
+@click.command()
+@click.option("--serve", is_flag=True, help="Open the sample in the web app.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8750, help="The port for --serve.")
+@shared("method", "lang", *ENGINE)
+def demo(serve: bool, port: int, **options: Any) -> None:
+    """Run both jobs on a packaged sample of invented news and links."""
+    from shluk.export import terminal
+
+    settings = settings_from(options)
+    if serve:
+        from shluk.web.server import run_server
+
+        with tempfile.TemporaryDirectory() as scratch:
+            with shluk.Library(Path(scratch) / "demo.db", settings) as library:
+                library.add_demo()
+            return run_server(library.path, settings, port=port, open_browser=True)
+    say(
+        ["STORIES (all invented)", *terminal.stories_lines(shluk.find_stories(DEMO_NEWS, settings))]
+    )
+    sorted_links = shluk.sort_bookmarks(DEMO_BOOKMARKS, settings, offline=True)
+    say(["", "BOOKMARKS", *terminal.bookmarks_lines(sorted_links)])
+    say(["", "Next, for today's news: shluk stories starter --out today.html"])
+    return None
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option("--out", type=FILE, help="Write .html, .json, .jsonl, .csv, .md or .atom.")
+@click.option("--stories", type=COUNT, help="Make exactly this many stories.")
+@shared(
+    "granularity",
+    "since",
+    "until",
+    "match",
+    "full_text",
+    "lang",
+    "method",
+    "strategy",
+    "models",
+    *ENGINE,
+    "scheduler",
+    *NETWORK,
+)
+def stories(inputs: tuple[str, ...], out: Path | None, **options: Any) -> None:
+    """Find the articles that report the same event.
+
+    INPUT is a file, a folder, a feed's address, an OPML list, - for stdin, or the word "starter"
+    for a packaged list of major feeds.
+    """
+    if options["stories"] and options["granularity"]:
+        raise UsageError("Give --stories or --granularity, not both.")
+    settings = settings_from(options)
+    check_story_output(out, [*inputs, *settings.models, options["config"]])
+    deliver_stories(shluk.find_stories(inputs, settings), out)
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@click.option(
+    "--from",
+    "browser",
+    type=click.Choice(BROWSERS, case_sensitive=False),
+    help="Read the browser's own file.",
+)
+@click.option("--out", type=FILE, help="Write .html for a browser, or .json, .jsonl, .csv or .md.")
+@click.option("--report", type=FILE, help="Write an .html report to read.")
+@click.option("--folders", type=COUNT, help="Make exactly this many folders, without subfolders.")
+@click.option(
+    "--file-new", is_flag=True, default=None, help="Keep your folders, and file only loose links."
+)
+@click.option(
+    "--keep", multiple=True, metavar="FOLDER", help="Leave this folder as it is. Repeatable."
+)
+@click.option(
+    "--skip", multiple=True, metavar="HOST", help="Request nothing from this host. Repeatable."
+)
+@click.option("--refresh", is_flag=True, default=None, help="Download cached pages again.")
+@click.option(
+    "--library", type=FILE, help="Keep the collection in this library, adding only what is new."
+)
+@shared("lang", "method", "strategy", *ENGINE, "scheduler", *NETWORK)
+def bookmarks(
+    files: tuple[str, ...],
+    browser: str | None,
+    out: Path | None,
+    report: Path | None,
+    library: Path | None,
+    **options: Any,
+) -> None:
+    """Sort saved links into named folders, and flag the dead ones."""
+    from shluk.export import bookmarks as export
+    from shluk.export.rows import writer_for
+    from shluk.sources.bookmarks.browsers import browser_file
+
+    if not (files or browser or library):
+        raise UsageError("Name an export file, or a browser with --from.")
+    settings = settings_from(options)
+    inputs: list[str | Path] = [*files, *([browser_file(browser)] if browser else [])]
+    written = [out, export.before_path(out)] if out else []
+    if out:
+        writer_for(out, export.FORMATS)
+    if report and (
+        report.suffix.lower() not in (".html", ".htm")
+        or report.resolve() in [p.resolve() for p in written]
+    ):
+        raise UsageError("--report needs an .html file of its own.")
+    for target in filter(None, [*written, report]):
+        check_output(target, [*inputs, library])
+    if library:
+        with shluk.Library(library, settings, create=bool(inputs)) as opened:
+            result = opened.bookmarks.add(inputs) if inputs else opened.bookmarks.result()
+    else:
+        result = shluk.sort_bookmarks(inputs, settings)
+    _deliver_bookmarks(result, out, report)
+
+
+def _deliver_bookmarks(result: BookmarkResult, out: Path | None, report: Path | None) -> None:
+    from shluk.export import terminal
+    from shluk.methods.bookmarks import THESIS_METHODS
+
+    before = shluk.write_bookmarks(result, out) if out else None
+    if report:
+        shluk.write_report(result, report)
+    say(
+        terminal.bookmarks_lines(result, with_addresses=result.method in THESIS_METHODS and not out)
+    )
+    if written := [str(path) for path in (out, before, report) if path]:
+        say(f"Written: {', '.join(written)}.")
+    if out and out.suffix.lower() in (".html", ".htm"):
+        say(["", *terminal.import_lines(str(before))])
+    elif not out:
+        say("Your browser is unchanged. --out sorted.html writes a file to import.")
+
+
+COMMANDS = (demo, stories, bookmarks)

@@ -1,0 +1,58 @@
+"""The web app and the cache."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from shluk.cli.console import say
+from shluk.cli.options import ENGINE, NETWORK, settings_from, shared
+from shluk.disk import cache_folder, default_library
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8750,
+    show_default=True,
+    help="0 picks a free one.",
+)
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="Any but loopback needs --token."
+)
+@click.option(
+    "--token",
+    envvar="SHLUK_TOKEN",
+    help="A secret that visitors must give. Also read from SHLUK_TOKEN.",
+)
+@click.option("--watch", is_flag=True, help="Poll the feeds while serving.")
+@shared("library", "lang", "method", "models", *ENGINE, *NETWORK)
+def serve(
+    library: Path | None, port: int, host: str, token: str | None, watch: bool, **options: Any
+) -> None:
+    """Open the library in a local web app."""
+    from shluk.web.server import run_server
+
+    run_server(library or default_library(), settings_from(options), host, port, token or "", watch)
+
+
+@click.command()
+@click.option(
+    "--clear",
+    type=click.Choice(["vectors", "pages", "encoders", "all"]),
+    is_flag=False,
+    flag_value="all",
+    help="Delete one part. Alone: vectors and pages.",
+)
+def cache(clear: str | None) -> None:
+    """Show or clear the cached vectors, pages and prepared encoders."""
+    from shluk.store.caches import cache_report, clear_cache
+
+    for part in {"all": ["vectors", "pages"], None: []}.get(clear, [clear]):
+        clear_cache(part)
+    say(str(cache_folder()))
+    say(f"{part:10} {count:>10,} {size / 2**20:>10,.1f} MB" for part, count, size in cache_report())
+
+
+COMMANDS = (serve, cache)

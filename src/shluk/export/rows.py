@@ -1,0 +1,69 @@
+"""Rows as JSON Lines and CSV, and text made safe for Markdown."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from shluk.errors import UsageError
+from shluk.text.clean import one_line, printable
+from shluk.urls import is_web
+
+Writer = TypeVar("Writer", bound=Callable[..., Iterable[str]])
+# A spreadsheet would run these as formulas. shluk's readers take the added apostrophe off again.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def writer_for(path: Path, formats: Mapping[str, Writer]) -> Writer:
+    if path.suffix.lower() not in formats:
+        raise UsageError(
+            f"Cannot tell a format from the name {path}. End it in one of: {', '.join(formats)}."
+        )
+    return formats[path.suffix.lower()]
+
+
+def to_json(value: Any, indent: int | None = None) -> str:
+    # Half a surrogate pair, which a JSON input may hold, cannot be written as UTF-8.
+    return (
+        json.dumps(value, ensure_ascii=False, indent=indent)
+        .encode(errors="backslashreplace")
+        .decode()
+    )
+
+
+def json_lines(rows: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    return (to_json(row) + "\n" for row in rows)
+
+
+def csv_lines(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    yield _csv_line(columns)
+    yield from (_csv_line([row.get(column) for column in columns]) for row in rows)
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|#&~!])", r"\\\1", one_line(text))
+
+
+def markdown_link(text: str, url: str) -> str:
+    if not is_web(url):
+        return markdown_text(text)
+    target = re.sub(r"[\s()<>\\]", lambda match: f"%{ord(match[0]) & 0xFF:02X}", printable(url))
+    return f"[{markdown_text(text)}]({target})"
+
+
+def _csv_line(values: Iterable[Any]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_csv_cell, values))
+    return line.getvalue()
+
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, list):
+        return to_json(value)
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if _FORMULA.match(text) else text

@@ -1,0 +1,110 @@
+"""Readable summaries, as lines of plain text."""
+
+from collections.abc import Iterator, Mapping
+
+from shluk.export.tree import nested
+from shluk.export.wording import (
+    IMPORT_STEPS,
+    balance_line,
+    coverage_line,
+    path_text,
+    reason_text,
+    span_text,
+    status_line,
+    stories_summary,
+    time_text,
+)
+from shluk.progress import counted
+from shluk.records import UNSORTED, BookmarkResult, Story, StoryResult
+
+MOST_STORIES = 15
+MOST_LINKS = 10
+
+
+def stories_lines(result: StoryResult) -> Iterator[str]:
+    yield stories_summary(result)
+    for story in result.stories[:MOST_STORIES]:
+        yield ""
+        yield from story_lines(story)
+    if (more := len(result.stories) - MOST_STORIES) > 0:
+        yield ""
+        yield f"… and {more:,} more. --out report.html shows them all."
+
+
+def story_lines(story: Story) -> Iterator[str]:
+    indent = " " * (len(story.id) + 2)
+    yield f"{story.id}  {story.title}"
+    first = (
+        f" · first: {story.first.source}"
+        if story.first and story.first.source and story.size > 1
+        else ""
+    )
+    publishers = f" from {counted(len(story.publishers), 'publisher')}" * bool(story.publishers)
+    yield f"{indent}{counted(story.size, 'article')}{publishers} · {coverage_line(story.languages)}"
+    if story.groups.counts:
+        yield f"{indent}{coverage_line(story.groups)}"
+    yield f"{indent}{span_text(story)}{first}"
+    if story.size > 1 and (story.names or story.words):
+        yield indent + ", ".join(story.names[:4] + story.words[:4])
+
+
+def story_detail_lines(story: Story) -> Iterator[str]:
+    yield from story_lines(story)
+    yield from ["", "This story has closed."] if story.closed else []
+    for member in story.members:
+        a = member.article
+        facts = [a.source, time_text(a.date, a.date_exact), f"score {member.score:.2f}"]
+        facts += [
+            f"a copy of {member.copy_of}"
+            if member.copy_of
+            else member.why and reason_text(member.why)
+        ]
+        yield from [
+            "",
+            f"{a.id}  [{a.lang}] {a.headline}",
+            "    " + " · ".join(filter(None, facts)),
+        ]
+        yield from (
+            f"    {line}" for line in [a.url, *(f"was: {t}" for t in a.earlier_titles)] if line
+        )
+    for label, links in (("Follows from", story.earlier), ("Related, kept apart", story.related)):
+        if links:
+            yield from ["", f"{label}:", *(f"  {link.id}  {link.title}" for link in links)]
+
+
+def bookmarks_lines(result: BookmarkResult, with_addresses: bool = False) -> Iterator[str]:
+    """`with_addresses` gives the thesis's listing: ten words with counts, then the links."""
+    for node in nested(result.tree).descendants():
+        path, words = node.folder.path, result.top_words.get(node.folder.path, ())
+        name = f"{'  ' * (len(path) - 1)}{path[-1] or '(no name)'} ({node.size:,})"
+        shown = (
+            [f"{word} {count}" for word, count in words]
+            if with_addresses
+            else [w for w, _ in words[:5]]
+        )
+        yield f"{name:36} {', '.join(shown)}".rstrip()
+        yield from (f"    {link.url}" for link in node.links if with_addresses)
+    doubtful = [link for link in result.links if link.suggestions and link.folder != UNSORTED]
+    if doubtful:
+        yield from ["", f"{counted(len(doubtful), 'doubtful link')} left loose:"]
+        for link in doubtful[:MOST_LINKS]:
+            yield f"  {link.title[:60]} – perhaps {', '.join(map(path_text, link.suggestions))}"
+    unsorted = sum(link.folder == UNSORTED for link in result.links)
+    yield ""
+    yield f"Links: {status_line(result)}."
+    yield f"Unsorted: {unsorted / max(len(result.links), 1):.0%}. Sets of duplicates: {len(result.duplicates):,}."
+    yield f"Balance: {balance_line(result)}."
+    if result.was_well_filed:
+        yield "Most of these links were filed already. --file-new keeps your folders and files only the loose links."
+
+
+def import_lines(before: str) -> Iterator[str]:
+    return (step.format(before=before) for step in IMPORT_STEPS)
+
+
+def metric_lines(metrics: Mapping[str, float | None]) -> Iterator[str]:
+    return (f"{name:20} {number_text(value):>10}" for name, value in metrics.items())
+
+
+def number_text(value: object) -> str:
+    return "–" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)

@@ -1,0 +1,104 @@
+"""A collection as nested folders, and as the Netscape HTML that browsers import."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from shluk.records import Bookmark, Collection, Folder, FolderPath, Root
+
+_HEAD = """<!DOCTYPE NETSCAPE-Bookmark-file-1>
+<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=UTF-8">
+<TITLE>Bookmarks</TITLE>
+<H1>Bookmarks</H1>
+"""
+_ROOT_MARKS = {Root.TOOLBAR: "PERSONAL_TOOLBAR_FOLDER", Root.OTHER: "UNFILED_BOOKMARKS_FOLDER"}
+# Only what Chrome's importer decodes. It reads line by line, so a line break is escaped too.
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;", "\n": "&#10;"}
+_SPECIAL = re.compile('[&<>"\r\n\ud800-\udfff]')
+
+
+@dataclass
+class Node:
+    folder: Folder
+    children: list["Node | Bookmark"] = field(default_factory=list)
+
+    @property
+    def folders(self) -> list["Node"]:
+        return [child for child in self.children if isinstance(child, Node)]
+
+    @property
+    def links(self) -> list[Bookmark]:
+        return [child for child in self.children if isinstance(child, Bookmark)]
+
+    @property
+    def size(self) -> int:
+        return len(self.links) + sum(child.size for child in self.folders)
+
+    def descendants(self) -> Iterator["Node"]:
+        for child in self.folders:
+            yield child
+            yield from child.descendants()
+
+
+def nested(collection: Collection) -> Node:
+    nodes: dict[FolderPath, Node] = {(): Node(Folder(()))}
+
+    def node_of(folder: Folder) -> Node:
+        if folder.path not in nodes:
+            nodes[folder.path] = Node(folder)
+            node_of(Folder(folder.path[:-1], folder.root)).children.append(nodes[folder.path])
+        return nodes[folder.path]
+
+    for entry in collection.entries:
+        if isinstance(entry, Folder):
+            node_of(entry)
+        else:
+            node_of(Folder(entry.folder, entry.root)).children.append(entry)
+    return nodes[()]
+
+
+def netscape(collection: Collection) -> Iterator[str]:
+    yield _HEAD
+    yield from _list(nested(collection), "")
+
+
+def _list(node: Node, indent: str) -> Iterator[str]:
+    yield f"{indent}<DL><p>\n"
+    for child in node.children:
+        entry = child.folder if isinstance(child, Node) else child
+        dates = {"ADD_DATE": _seconds(entry.added), "LAST_MODIFIED": _seconds(entry.modified)}
+        if isinstance(entry, Folder):
+            mark = (
+                {_ROOT_MARKS[entry.root]: "true"}
+                if entry.root and entry.root != node.folder.root
+                else {}
+            )
+            yield f"{indent}    <DT><H3{_attributes(dates | mark)}>{_escaped(entry.path[-1])}</H3>\n"
+        else:
+            own = {
+                "ICON": entry.icon,
+                "SHORTCUTURL": entry.keyword,
+                "TAGS": ",".join(entry.tags),
+                "PRIVATE": "1" * entry.private,
+                "TOREAD": "1" * entry.to_read,
+                **{key.upper(): value for key, value in entry.extra},
+            }
+            yield f"{indent}    <DT><A{_attributes({'HREF': entry.url} | dates | own)}>{_escaped(entry.title)}</A>\n"
+        if entry.note:
+            yield f"{indent}    <DD>" + "\n".join(map(_escaped, entry.note.split("\n"))) + "\n"
+        if isinstance(child, Node):
+            yield from _list(child, indent + "    ")
+    yield f"{indent}</DL><p>\n"
+
+
+def _attributes(values: dict[str, str]) -> str:
+    return "".join(f' {name}="{_escaped(value)}"' for name, value in values.items() if value)
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(lambda match: _ESCAPES.get(match[0], "\ufffd"), text)
+
+
+def _seconds(time: datetime | None) -> str:
+    return str(int(time.timestamp())) if time else ""

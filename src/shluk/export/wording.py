@@ -1,0 +1,76 @@
+"""Sentences that the terminal, Markdown and HTML outputs share."""
+
+from collections import Counter
+from datetime import datetime
+
+from shluk.progress import counted
+from shluk.records import BookmarkResult, Coverage, FolderPath, Reason, Story, StoryResult
+
+IMPORT_STEPS = (
+    "Import: in Firefox, open Manage Bookmarks, then Import and Backup, Import Bookmarks from HTML."
+    " In Chrome or Edge, open the bookmark manager's menu, then Import. In Safari, File, Import From.",
+    "Replace the old tree: an import adds to what is there. Delete your old bookmarks first, toolbar"
+    " included, then import. With sync on, that deletes them on your other devices too.",
+    "Lost on import: Chrome, Edge and Safari drop notes, tags and keywords. Firefox drops notes."
+    " No browser keeps private and to-read marks. The file itself holds them all.",
+    "Undo: delete the new folders and import {before}, which is your tree as it was.",
+)
+
+
+def time_text(time: datetime | None, exact: bool = True) -> str:
+    if time is None:
+        return "undated"
+    day = f"{time.day} {time:%b %Y}"
+    return f"{day} {time:%H:%M}" if exact else f"about {day}"
+
+
+def span_text(story: Story) -> str:
+    if story.start is None or story.end is None:
+        return "undated"
+    if story.start == story.end:
+        return f"{time_text(story.start)} UTC"
+    end = f"{story.end:%H:%M}" if story.end.date() == story.start.date() else time_text(story.end)
+    return f"{time_text(story.start)} – {end} UTC"
+
+
+def coverage_line(coverage: Coverage) -> str:
+    parts = [", ".join(f"{name} {count}" for name, count in coverage.counts.items())]
+    parts += [
+        f"{state}: {', '.join(names)}"
+        for state, names in (("silent", coverage.silent), ("unknown", coverage.unknown))
+        if names
+    ]
+    return "; ".join(filter(None, parts))
+
+
+def reason_text(why: Reason) -> str:
+    parts = [f"shares {', '.join(why.shared_names)}" if why.shared_names else ""]
+    parts += ["" if why.hours_apart is None else f"{why.hours_apart:g} h apart"]
+    return "; ".join(filter(None, parts))
+
+
+def stories_summary(result: StoryResult) -> str:
+    several = sum(story.size > 1 for story in result.stories)
+    langs = {lang for story in result.stories for lang in story.languages.counts}
+    return (
+        f"{counted(result.article_count, 'article')} in {counted(len(langs), 'language')}: "
+        f"{counted(several, 'story', 'stories')} with several articles, "
+        f"{len(result.stories) - several:,} standing alone."
+    )
+
+
+def path_text(path: FolderPath) -> str:
+    return " › ".join(name or "(no name)" for name in path) or "(no folder)"
+
+
+def balance_line(result: BookmarkResult) -> str:
+    merged = sum(link.merged for link in result.links)
+    return (
+        f"{counted(len(result.links), 'link')} in = {len(result.tree.bookmarks):,} written"
+        f" + {counted(merged, 'merged duplicate')}"
+    )
+
+
+def status_line(result: BookmarkResult) -> str:
+    counts = Counter(link.page.status for link in result.links)
+    return ", ".join(f"{count:,} {status}" for status, count in counts.most_common())

@@ -1,0 +1,65 @@
+"""Scoring a result of either job against gold labels."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from pathlib import Path
+
+from shluk.errors import InputError
+from shluk.metrics.gold import gold_metrics
+from shluk.progress import counted, log
+from shluk.records import BookmarkResult, StoryResult
+from shluk.sources.labels import Label, read_labels
+
+Result = StoryResult | BookmarkResult | str | Path
+
+
+def evaluate(result: Result, gold: str | Path, beta: float = 1.0) -> dict[str, float | None]:
+    """Every measure that needs gold, over the items that have a gold label.
+
+    Items are paired by id, or else by address. One that the result lacks counts as standing alone.
+    """
+    found, truth = _labels_of(result), read_labels(gold)
+    if unlabelled := sum(not label.group for label in truth):
+        log.warning("%s: %s without a label, not scored.", gold, counted(unlabelled, "row"))
+    pairs = [
+        (label, match)
+        for label, match in zip(truth, _paired(truth, found), strict=True)
+        if label.group
+    ]
+    missing = sum(match is None for _, match in pairs)
+    if missing == len(pairs):
+        raise InputError(
+            f"{gold}: no labelled item has the id or the address of an item in the result."
+        )
+    if missing:
+        log.warning(
+            "The result lacks %s, counted as standing alone.", counted(missing, "gold item")
+        )
+    if extra := len(found) - (len(pairs) - missing):
+        log.info("%s of the result without a gold label, not scored.", counted(extra, "item"))
+    groups = [match.group if match and match.group else n for n, (_, match) in enumerate(pairs)]
+    langs = [label.lang or (match.lang if match else "") for label, match in pairs]
+    return gold_metrics([label.group for label, _ in pairs], groups, langs, beta)
+
+
+def _labels_of(result: Result) -> list[Label]:
+    if isinstance(result, StoryResult):
+        articles = ((member.article, story) for story in result.stories for member in story.members)
+        return [Label(a.id, a.url, a.lang, (story.id,)) for a, story in articles]
+    if isinstance(result, BookmarkResult):
+        return [Label("", link.bookmark.url, "", link.folder) for link in result.links]
+    return read_labels(result)
+
+
+def _paired(truth: Sequence[Label], found: Sequence[Label]) -> list[Label | None]:
+    matches: list[int | None] = [None] * len(truth)
+    for key in ("id", "url"):
+        taken = set(matches)
+        free: defaultdict[str, deque[int]] = defaultdict(deque)
+        for position, label in enumerate(found):
+            if position not in taken and getattr(label, key):
+                free[getattr(label, key)].append(position)
+        for position, label in enumerate(truth):
+            if matches[position] is None and (waiting := free[getattr(label, key)]):
+                matches[position] = waiting.popleft()
+    return [None if match is None else found[match] for match in matches]

@@ -1,0 +1,194 @@
+"""From links' texts to folders: new ones with names, or the owner's own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from shluk.arrays import Array, codes, members, unit_rows
+from shluk.cluster.filing import file_links
+from shluk.cluster.topics import centroids, fit_scores, k_means, topic_labels, topic_tree
+from shluk.label.folders import Encode, distinct_names, name_options, topic_vectors
+from shluk.label.stories import main_language
+from shluk.methods.bookmarks import (
+    THESIS_METHODS,
+    filing_rows,
+    meaning_rows,
+    without_language,
+    word_rows,
+)
+from shluk.progress import counted, log
+from shluk.records import UNSORTED, FolderPath
+from shluk.settings import Settings
+from shluk.text.language import detect_language
+from shluk.text.links import LinkText, term_counts
+from shluk.text.spelling import ngram_counts
+
+MOST_UNSORTED = 0.1
+# Below this cosine to the rest of its folder, a link is not honestly in it.
+LEAST_FIT = 0.1
+_LANGUAGE_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`folder` is None for a doubtful link that stays where it is."""
+
+    folder: FolderPath | None
+    score: float = 0.0
+    suggestions: tuple[FolderPath, ...] = ()
+
+
+def with_languages(texts: Sequence[LinkText]) -> list[LinkText]:
+    """Titles are short, so the collection's main language is the hint for each."""
+    unknown = sorted(text.summary for text in texts if not text.lang and text.summary)
+    main = main_language(map(detect_language, unknown[:: len(unknown) // _LANGUAGE_SAMPLE + 1]))
+    return [t if t.lang else replace(t, lang=detect_language(t.summary[:160], main)) for t in texts]
+
+
+def new_folders(
+    texts: Sequence[LinkText], settings: Settings, encode: Encode | None, taken: Sequence[str]
+) -> list[Choice]:
+    """`texts` are in canonical order. `taken` are the names of top folders that stay."""
+    choices = [Choice(UNSORTED)] * len(texts)
+    usable = [n for n, text in enumerate(texts) if any(map(str.isalpha, text.summary))]
+    if settings.folders and settings.folders > len(usable):
+        log.warning(
+            "%s to sort cannot fill %d folders.", counted(len(usable), "link"), settings.folders
+        )
+    if not usable:
+        return choices
+    sortable = [texts[n] for n in usable]
+    meaning = _meaning(sortable, encode) if encode else None
+    leaves, parents, fit = _clusters(sortable, meaning, settings, encode)
+    paths = _named(sortable, meaning, leaves, parents, settings, encode, taken)
+    allowed = max(int(MOST_UNSORTED * len(texts)) - (len(texts) - len(usable)), 0)
+    anchors = {int(positions[fit[positions].argmax()]) for positions in members(leaves)}
+    misfits = {
+        n for n in np.argsort(fit, kind="stable")[:allowed].tolist() if fit[n] < LEAST_FIT
+    } - anchors
+    for number, position in enumerate(usable):
+        path, score = paths[leaves[number]], float(np.clip(fit[number], 0, 1))
+        doubtful = number in misfits and settings.method not in THESIS_METHODS
+        choices[position] = Choice(UNSORTED, score, (path,)) if doubtful else Choice(path, score)
+    return choices
+
+
+def own_folders(
+    filed: Sequence[tuple[LinkText, FolderPath]],
+    loose: Sequence[LinkText],
+    settings: Settings,
+    encode: Encode | None,
+) -> list[Choice]:
+    paths = sorted({path for _, path in filed})
+    number = {path: n for n, path in enumerate(paths)}
+    # A folder's name is one more example of what belongs in it.
+    named = with_languages([LinkText(", ".join(path[-2:]), "", "") for path in paths])
+    texts = [*(text for text, _ in filed), *named, *loose]
+    rows = filing_rows(_meaning(texts, encode), term_counts(texts, settings.topics)[0])
+    folders = np.array([*(number[path] for _, path in filed), *range(len(paths))])
+    found = file_links(rows[: len(folders)], folders, rows[len(folders) :])
+    return [
+        Choice(paths[best[0]], float(score))
+        if sure and text.summary
+        else Choice(None, float(score), tuple(paths[n] for n in best))
+        for text, best, sure, score in zip(
+            loose, found.choices, found.sure, found.scores, strict=True
+        )
+    ]
+
+
+def _meaning(texts: Sequence[LinkText], encode: Encode | None) -> Array:
+    summaries, langs = [text.summary for text in texts], [text.lang for text in texts]
+    if encode is None:
+        return word_rows(ngram_counts([summary[:1000] for summary in summaries]), langs)
+    return without_language(encode(summaries), langs)
+
+
+def _clusters(
+    texts: Sequence[LinkText], meaning: Array | None, settings: Settings, encode: Encode | None
+) -> tuple[Array, Array, Array]:
+    """Each link's leaf, each leaf's top folder, and how well each link fits."""
+    langs = [text.lang for text in texts]
+    if settings.method in THESIS_METHODS:
+        leaves, fit = _thesis_clusters(texts, settings)
+        return leaves, np.arange(leaves.max() + 1), fit
+    if meaning is None or encode is None:
+        rows = _meaning(texts, None)
+    else:
+        rows = meaning_rows(
+            meaning, topic_vectors(encode), term_counts(texts, settings.topics)[0], langs
+        )
+    if settings.folders or settings.strategy == "by-language":
+        leaves = np.zeros(len(texts), dtype=np.int64)
+        for number, (positions, count) in enumerate(
+            _language_parts(texts, settings, settings.folders)
+        ):
+            leaves[positions] = topic_labels(rows[positions], count) + (
+                leaves.max() + 1 if number else 0
+            )
+        parents = np.arange(leaves.max() + 1)
+    else:
+        leaves, parents = topic_tree(rows)
+    return leaves, parents, fit_scores(rows, leaves)
+
+
+def _language_parts(
+    texts: Sequence[LinkText], settings: Settings, count: int | None
+) -> list[tuple[Array, int | None]]:
+    """As in the thesis, Czech apart from the rest. Each part gets its share of `count`."""
+    czech = np.array([text.lang == "cs" for text in texts])
+    if settings.strategy != "by-language" or czech.all() or not czech.any() or count == 1:
+        return [(np.arange(len(texts)), count)]
+    share = count and int(np.clip(round(count * czech.mean()), 1, count - 1))
+    return [
+        (np.flatnonzero(czech), share),
+        (np.flatnonzero(~czech), count and share and count - share),
+    ]
+
+
+def _thesis_clusters(texts: Sequence[LinkText], settings: Settings) -> tuple[Array, Array]:
+    leaves, fit = np.zeros(len(texts), dtype=np.int64), np.zeros(len(texts))
+    for number, (positions, count) in enumerate(
+        _language_parts(texts, settings, settings.folders or settings.topics.clusters)
+    ):
+        counts = term_counts([texts[n] for n in positions], settings.topics)[0]
+        if counts.shape[1] and count:
+            rows = THESIS_METHODS[settings.method](counts, settings)
+            found = k_means(rows, count, iterations=settings.topics.iterations, seed=settings.seed)
+            fit[positions] = (unit_rows(rows) @ sparse.csr_array(centroids(rows, found)).T)[
+                np.arange(len(found)), found
+            ]
+            leaves[positions] = found
+        leaves[positions] += number * len(texts)
+    return codes(leaves.tolist()), fit
+
+
+def _named(
+    texts: Sequence[LinkText],
+    meaning: Array | None,
+    leaves: Array,
+    parents: Array,
+    settings: Settings,
+    encode: Encode | None,
+    taken: Sequence[str],
+) -> list[FolderPath]:
+    lang = settings.lang or main_language(text.lang for text in texts)
+
+    def options(labels: Array) -> list:
+        folders = [[texts[n] for n in positions] for positions in members(labels)]
+        return name_options(
+            folders, None if meaning is None else centroids(meaning, labels), lang, encode
+        )
+
+    tops = distinct_names(options(parents[leaves]), lang, taken)
+    paths: list[FolderPath] = [(tops[parent],) for parent in parents]
+    if len(tops) < len(parents):
+        for_leaves = options(leaves)
+        for top, children in zip(tops, members(parents), strict=True):
+            if len(children) > 1:
+                names = distinct_names([for_leaves[child] for child in children], lang, [top])
+                for child, name in zip(children, names, strict=True):
+                    paths[child] = (top, name)
+    return paths

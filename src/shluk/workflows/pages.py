@@ -1,0 +1,120 @@
+"""The pages behind links: from the cache, or downloaded, extracted and judged."""
+
+import asyncio
+from collections.abc import Iterable
+from dataclasses import replace
+
+from shluk.fetch.extract import Extract, kind_of
+from shluk.fetch.response import Failure, Request, Response
+from shluk.fetch.verdict import judge, needs_extraction
+from shluk.fetch.worker import extract_in_worker, stop_workers
+from shluk.progress import counted, log, report
+from shluk.records import Page, Status
+from shluk.settings import Settings
+from shluk.store.caches import PageCache
+from shluk.urls import host_of, is_web, on_host, request_form, why_acting, why_sensitive
+from shluk.workflows.workers import Workers
+
+# What stays in memory of each page. The cache has the rest.
+EXCERPT = 3000
+
+
+def withheld(url: str, settings: Settings, private: bool = False) -> Page | None:
+    """The verdict on a link that must not be requested, or None if it may be."""
+    if not is_web(url):
+        return Page(Status.NOT_FETCHED, "not a web address")
+    if cause := "marked private" if private else why_sensitive(url):
+        return Page(Status.PRIVATE, cause)
+    return Page(Status.NOT_FETCHED, "its host is skipped") if _skipped(url, settings) else None
+
+
+def fetch_pages(urls: Iterable[str], settings: Settings, workers: Workers) -> dict[str, Page]:
+    """A page for each of `urls`, none of which is `withheld`. Spellings of one are asked for once."""
+    forms = {url: request_form(url) for url in urls}
+    pages: dict[str, Page] = {}
+    with PageCache() as cache:
+        asked = []
+        for form in dict.fromkeys(forms.values()):
+            cached = cache.get(form)
+            if cached:
+                pages[form] = _excerpt(cached[0])
+            if settings.offline:
+                pages.setdefault(form, Page(Status.NOT_FETCHED, "--offline"))
+            elif (
+                not cached
+                or cached[0].passing
+                or settings.refresh
+                or cached[1] > settings.fetch.keep_days
+            ):
+                asked.append(form)
+        if asked:
+            pages |= _download(asked, pages, cache, settings, workers)
+    return {url: pages[form] for url, form in forms.items()}
+
+
+def _skipped(url: str, settings: Settings) -> bool:
+    return any(on_host(url, host) for host in settings.skip)
+
+
+def _excerpt(page: Page) -> Page:
+    return replace(page, text=page.text[:EXCERPT])
+
+
+def _download(
+    urls: list[str],
+    earlier: dict[str, Page],
+    cache: PageCache,
+    settings: Settings,
+    workers: Workers,
+) -> dict[str, Page]:
+    from shluk.fetch.client import download
+
+    hosts = counted(len({host_of(url) for url in urls}), "host")
+    log.info("Asking %s for %s. --offline asks for none.", hosts, counted(len(urls), "page"))
+    pages: dict[str, Page] = {}
+    no_network, answered = [], []
+
+    def refuse(target: str) -> str:
+        return "its host is skipped" if _skipped(target, settings) else why_acting(target)
+
+    def wants(content_type: str, start: bytes) -> bool:
+        return len(start) < 16 or bool(kind_of(content_type, start))
+
+    async def handle(request: Request, response: Response) -> None:
+        content = Extract()
+        if needs_extraction(response):
+            job = (
+                response.body,
+                response.content_type,
+                response.charset,
+                settings.fetch.extract_seconds,
+            )
+            content = await asyncio.wrap_future(workers.executor.submit(extract_in_worker, *job))
+        page = judge(request.url, response, content)
+        pages[request.url] = _excerpt(page)
+        if response.status:
+            answered.append(request.url)
+        if response.failure is Failure.NO_NETWORK:
+            no_network.append(request.url)
+        elif not (page.passing and request.url in earlier):  # a bad day keeps the last good copy
+            cache.put(request.url, page)
+        report("Downloading pages", len(pages), len(urls))
+
+    requests = (
+        Request(url, settings.fetch.page_megabytes, refuse=refuse, wants=wants) for url in urls
+    )
+    try:
+        download(requests, handle, settings.fetch, settings.allow_private)
+    finally:
+        stop_workers()
+    # Names that failed last time too are no sign of a lost network.
+    if not answered and any(url not in earlier or not earlier[url].passing for url in no_network):
+        log.warning(
+            "No host could be reached, so this machine seems to be offline. No link is called dead."
+        )
+        offline = Page(Status.NOT_FETCHED, "this machine seems to be offline")
+        return pages | {url: earlier.get(url, offline) for url in no_network}
+    for url in no_network:
+        if url not in earlier:
+            cache.put(url, pages[url])
+    return pages

@@ -1,0 +1,128 @@
+"""The stories job: read, encode, group, describe."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from shluk.arrays import members
+from shluk.encode.encoder import Encoder
+from shluk.errors import UsageError
+from shluk.label.coverage import Silence
+from shluk.label.stories import Candidate, describe, main_language, rank_key
+from shluk.methods.base import Batch
+from shluk.methods.strategies import Grouping
+from shluk.progress import counted, log, track
+from shluk.records import Article, Feed, Story, StoryResult
+from shluk.settings import Settings, with_options
+from shluk.text.dates import parse_bound
+from shluk.text.spelling import fold
+from shluk.workflows.collect import Input, as_list, collect, require_a_source, with_ids
+from shluk.workflows.grouping import centralities, group_articles, make_plan
+from shluk.workflows.workers import Workers, open_workers
+
+
+def find_stories(
+    inputs: Input | Iterable[Input],
+    settings: Settings | None = None,
+    *,
+    encoder: Encoder | str | None = None,
+    **options: Any,
+) -> StoryResult:
+    """Group articles into stories, the most widely covered first.
+
+    `inputs` are paths, folders, feed addresses or `Article` records. `options` are fields of
+    `Settings`, such as `lang="cs"`. `encoder` is a name, a folder, or an object of your own.
+    """
+    if isinstance(encoder, str):
+        options["encoder"], encoder = encoder, None
+    settings, now = with_options(settings, options), datetime.now(UTC)
+    since, until = time_bounds(settings, now)
+    plan = make_plan(settings, encoder)
+    deliveries = collect(as_list(inputs), settings, now)
+    require_a_source(deliveries)
+    feeds = tuple(delivery.feed for delivery in deliveries)
+    read = with_ids(article for delivery in deliveries for article in delivery.articles)
+    del deliveries
+    articles = [a for a in read if not a.date or (since or a.date) <= a.date <= (until or a.date)]
+    if len(articles) < len(read):
+        log.info(
+            "Left out %s outside the time asked for.", counted(len(read) - len(articles), "article")
+        )
+    with open_workers(settings) as workers:
+        if settings.full_text:
+            articles = with_full_text(articles, settings, workers)
+        batch = plan.batch(articles, workers)
+        stories = described(batch, group_articles(batch, plan.weights, workers), feeds)
+    return StoryResult(matching(stories, settings.match), feeds, plan.name)
+
+
+def time_bounds(settings: Settings, now: datetime) -> tuple[datetime | None, datetime | None]:
+    since, until = parse_bound(settings.since, now), parse_bound(settings.until, now, end=True)
+    if since and until and since > until:
+        raise UsageError(f"--since {settings.since} lies after --until {settings.until}.")
+    return since, until
+
+
+def matching(stories: Iterable[Story], text: str) -> tuple[Story, ...]:
+    """The whole of each story in which some article holds `text`, whatever its case and accents."""
+    wanted = fold(text)
+    return tuple(
+        s for s in stories if not text or any(wanted in fold(m.article.content) for m in s.members)
+    )
+
+
+def with_full_text(
+    articles: Sequence[Article], settings: Settings, workers: Workers
+) -> list[Article]:
+    from shluk.workflows.pages import fetch_pages, withheld
+
+    pages = fetch_pages(
+        (a.url for a in articles if not withheld(a.url, settings)), settings, workers
+    )
+    texts = [pages[article.url].text if article.url in pages else "" for article in articles]
+    if lacking := texts.count(""):
+        log.warning(
+            "No page text for %s; the feed's own text is used.", counted(lacking, "article")
+        )
+    return [
+        replace(a, text=max(a.text, text, key=len)) for a, text in zip(articles, texts, strict=True)
+    ]
+
+
+def described(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> list[Story]:
+    articles, labels = batch.articles, grouping.labels
+    lang = batch.settings.lang or main_language(article.lang for article in articles)
+    typical = centralities(labels, batch.vectors) if len(batch.vectors) else grouping.confidence
+    scores, typical, nearest = (
+        grouping.confidence.tolist(),
+        typical.tolist(),
+        grouping.nearest.tolist(),
+    )
+
+    def candidate(n: int) -> Candidate:
+        return Candidate(
+            articles[n], scores[n], typical[n], articles[nearest[n]].id if nearest[n] >= 0 else ""
+        )
+
+    silence, groups = Silence(feeds), members(labels)
+    stories = [
+        silence.noted(describe("", map(candidate, positions.tolist()), lang))
+        for positions in track(groups, "Describing stories", len(groups))
+    ]
+    ranked = sorted(range(len(stories)), key=lambda label: rank_key(stories[label]))
+    links = {
+        label: replace(stories[label].link, id=f"s{rank}") for rank, label in enumerate(ranked, 1)
+    }
+    related: dict[int, dict[int, None]] = {}
+    for one, other in labels[grouping.related].tolist():
+        if one != other:
+            related.setdefault(one, {})[other] = None
+    return [
+        replace(
+            stories[label],
+            id=links[label].id,
+            related=tuple(links[n] for n in related.get(label, ())),
+        )
+        for label in ranked
+    ]

@@ -1,0 +1,164 @@
+"""Training: from corpora or labelled articles to a model file."""
+
+import json
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from shluk.arrays import codes
+from shluk.disk import check_output, write_text
+from shluk.encode.encoder import Encoder, OnnxEncoder
+from shluk.errors import InputError, UsageError
+from shluk.methods import eurovoc, word2vec
+from shluk.methods.base import Concept, Model
+from shluk.methods.linker.fit import Labelled, fit_linker, fit_priors
+from shluk.methods.table import LINKER, METHODS, TRAINED
+from shluk.progress import counted, log, track
+from shluk.settings import Settings, with_options
+from shluk.sources.articles import row_articles
+from shluk.sources.corpora import read_documents
+from shluk.sources.labels import STORY_COLUMNS, labelled_rows
+from shluk.sources.tables import cell
+from shluk.sources.vocabularies import holds_descriptors, read_descriptors, read_word_vectors
+from shluk.store.models import save_model
+from shluk.workflows.encoding import encode_texts
+from shluk.workflows.grouping import shipped_linker
+from shluk.workflows.workers import open_workers
+
+_VECTOR_FILE = re.compile(r"([a-z]{2,3})=(.+)")
+
+
+def train(
+    corpora: Iterable[str | Path],
+    out: str | Path,
+    settings: Settings | None = None,
+    *,
+    save_corpus: str | Path | None = None,
+    **options: Any,
+) -> Model:
+    """Train the model of `method` and write it to `out`."""
+    names = [str(each) for each in corpora]
+    for target in filter(None, [out, save_corpus]):
+        check_output(Path(target), [name.rpartition("=")[2] for name in names] + names)
+    model = trained_model(names, with_options(settings, options), save_corpus)
+    save_model(model, Path(out))
+    return model
+
+
+def trained_model(
+    names: Sequence[str], settings: Settings, save_corpus: str | Path | None = None
+) -> Model:
+    method = settings.method
+    if method == LINKER:
+        return _linker(names, settings)
+    if method not in TRAINED:
+        raise UsageError(f"--method must be one that is trained: {', '.join([LINKER, *TRAINED])}.")
+    ready_made = [_VECTOR_FILE.fullmatch(name) for name in names]
+    if method == "word2vec" and any(ready_made):
+        if not all(ready_made):
+            raise UsageError("Give word2vec either corpora or LANG=FILE vectors, not both.")
+        most, lowercase = settings.text.max_terms, settings.text.lowercase
+        loaded = {m[1]: read_word_vectors(m[2], most, lowercase) for m in ready_made if m}
+        return word2vec.from_vectors(loaded, settings)
+    tables = [name for name in names if holds_descriptors(name)]
+    texts = [name for name in names if name not in tables]
+    concepts = (
+        joined_concepts(texts, settings, 1 if method in ("word2vec", "eurovoc") else 2)
+        if texts
+        else []
+    )
+    if save_corpus:
+        write_text(Path(save_corpus), _aligned_lines(concepts))
+    descriptors = (
+        [descriptor for table in tables for descriptor in read_descriptors(table)]
+        if method == "eurovoc"
+        else []
+    )
+    if not concepts and not any(descriptor.profiles for descriptor in descriptors):
+        raise UsageError(f"Training {method} needs a corpus of texts.")
+    if fit := METHODS[method].train:
+        return fit(concepts, settings)
+    if not descriptors:
+        raise UsageError("Training eurovoc needs the SKOS file or a label table among its inputs.")
+    return eurovoc.train(concepts, settings, descriptors)
+
+
+def joined_concepts(
+    names: Sequence[str], settings: Settings, least_languages: int
+) -> list[Concept]:
+    """Two passes, so that only the chosen concepts' texts are ever in memory."""
+    wanted = settings.train.languages
+    langs: defaultdict[str, set[str]] = defaultdict(set)
+    for name in names:
+        for document in track(read_documents(name), f"Scanning {Path(name).name}"):
+            if not wanted or document.lang in wanted:
+                langs[document.concept].add(document.lang)
+    usable = [concept for concept, found in langs.items() if len(found) >= least_languages]
+    if not usable:
+        raise InputError(
+            f"No concept of {', '.join(names)} has {counted(least_languages, 'language')} to train on."
+        )
+    # Among equals a checksum decides, since the alphabet would favour some subjects.
+    usable.sort(
+        key=lambda concept: (
+            -len(langs[concept]),
+            zlib.crc32(concept.encode(errors="replace")),
+            concept,
+        )
+    )
+    texts: dict[str, dict[str, str]] = {
+        concept: {} for concept in usable[: settings.train.max_concepts]
+    }
+    descriptors: defaultdict[str, set[str]] = defaultdict(set)
+    for name in names:
+        for document in track(read_documents(name, quiet=True), f"Reading {Path(name).name}"):
+            if document.concept in texts and document.lang in langs[document.concept]:
+                texts[document.concept].setdefault(document.lang, document.text)
+                descriptors[document.concept].update(document.descriptors)
+    log.info("Training on %d of %s.", len(texts), counted(len(langs), "concept"))
+    return [Concept(name, found, tuple(sorted(descriptors[name]))) for name, found in texts.items()]
+
+
+def _aligned_lines(concepts: Sequence[Concept]) -> Iterable[str]:
+    for concept in concepts:
+        for lang, text in concept.texts.items():
+            row = {
+                "concept": concept.name,
+                "lang": lang,
+                "text": text,
+                "descriptors": concept.descriptors,
+            }
+            yield json.dumps(row, ensure_ascii=False) + "\n"
+
+
+def labelled_set(rows: list[Any], name: str, encoder: Encoder, settings: Settings) -> Labelled:
+    """Located rows as the linker learns from them. Those without a story are only company."""
+    pairs = zip(
+        row_articles(name, rows), (cell(row, *STORY_COLUMNS) for _, row in rows), strict=True
+    )
+    kept = sorted(((a, story) for a, story in pairs if a.content), key=lambda pair: pair[0].order)
+    if not any(story for _, story in kept):
+        raise InputError(f"{name}: no row has both a story and a title or text.")
+    with open_workers(settings) as workers:
+        vectors = encode_texts([article.content for article, _ in kept], encoder, workers, settings)
+    stories = codes(["", *(story for _, story in kept)])[1:] - 1
+    return Labelled([article for article, _ in kept], vectors, stories)
+
+
+def linker_model(weights: dict[str, Any], encoder: OnnxEncoder) -> Model:
+    return Model(LINKER, {"encoder": encoder.fingerprint, "encoder_name": encoder.name}, weights)
+
+
+def _linker(names: Sequence[str], settings: Settings) -> Model:
+    encoder = OnnxEncoder(settings.encoder, "events")
+    sets = [labelled_set(labelled_rows(name), name, encoder, settings) for name in names]
+    start = dict(shipped_linker().arrays)
+    if shipped_linker().info["encoder"] != encoder.fingerprint:
+        articles = [article for each in sets for article in each.articles]
+        start = fit_priors(articles, np.vstack([each.vectors for each in sets]))
+    return linker_model(fit_linker(sets, start), encoder)
