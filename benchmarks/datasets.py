@@ -13,7 +13,18 @@ from pathlib import Path
 LABELS = Path(__file__).parent / "labels"
 # The linker must learn from vectors of texts that the adapter has never seen.
 ADAPTER_WINDOWS = ("10-20", "10-25", "10-27", "11-03", "11-05", "11-07", "11-15")
-LINKER_WINDOWS = ("10-14", "11-01", "11-09", "11-17", "11-21")
+LINKER_WINDOWS = (
+    "10-14",
+    "10-16",
+    "10-19",
+    "10-22",
+    "11-01",
+    "11-09",
+    "11-11",
+    "11-14",
+    "11-17",
+    "11-21",
+)
 _WMT_USES = ("adapter", "test", "linker", "test")
 
 

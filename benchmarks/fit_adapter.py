@@ -18,6 +18,9 @@ BASE = "ibm-granite/granite-embedding-107m-multilingual"
 ADAPTED = ("query", "value", "dense")
 RANK, STEPS, BATCH, TOKENS, TEMPERATURE, LEARNING_RATE = 16, 400, 96, 96, 0.03, 7e-4
 
+# Part of the learned change does as well on news, and stays nearer to what the encoder knew.
+STRENGTH = 0.7
+
 
 class LowRank(torch.nn.Module):
     def __init__(self, frozen):
@@ -110,6 +113,9 @@ def main(data, out):
         f"{name}.weight.{half}": getattr(adapter, half).detach().numpy().astype(np.float16)
         for name, adapter in adapters.items()
         for half in ("down", "up")
+    }
+    arrays |= {
+        name: array * np.float16(STRENGTH) for name, array in arrays.items() if name.endswith(".up")
     }
     np.savez(out, base=hashlib.sha256(weights).hexdigest()[:16], **arrays)
 

@@ -43,7 +43,7 @@ def training_rows(data, windows):
     sets = [datasets.at_full_density(data, datasets.own_window(data, name)) for name in windows]
     draw = random.Random(0)
     # Weeks apart, reports that look alike are of different events.
-    distant = [datasets.own_window(data, name) for name in windows[::2]]
+    distant = [datasets.own_window(data, name) for name in windows[::3]]
     sets.append([row for rows in distant for row in rows if draw.random() < 0.4])
     sets.append(datasets.part(datasets.ecb(data), "linker"))
     for short in (True, False):

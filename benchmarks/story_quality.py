@@ -11,8 +11,8 @@ from scipy import stats
 import shluk
 from benchmarks import datasets
 from benchmarks.tables import table
-from shluk.methods.linker.fit import rightly_placed
 from shluk.arrays import codes
+from shluk.methods.linker.fit import rightly_placed
 from shluk.metrics.gold import cross_language_f1, gold_metrics
 
 MEASURES = ("bcubed_f1", "pairwise_f1", "cross_language_f1")

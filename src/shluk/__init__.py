@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from shluk.errors import ShlukError
-from shluk.records import Article, Bookmark, BookmarkResult, Story, StoryResult
+from shluk.records import Article, Bookmark, BookmarkResult, Filters, Story, StoryResult
 from shluk.settings import Settings, load_settings
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ __all__ = [
     "Article",
     "Bookmark",
     "BookmarkResult",
+    "Filters",
     "Library",
     "Settings",
     "ShlukError",

@@ -141,10 +141,60 @@ class StoryResult:
     stories: tuple[Story, ...]
     feeds: tuple[Feed, ...] = ()
     method: str = ""
+    title: str = "Stories"
 
     @property
     def article_count(self) -> int:
         return sum(story.size for story in self.stories)
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    """A library's source, and how its polls have gone."""
+
+    feed: Feed
+    # The user typed its address or allowed private ones, so it may be private.
+    trusted: bool = False
+    validators: Mapping[str, str] = field(default_factory=dict)
+    polls: int = 0
+    # In a row, up to now.
+    failures: int = 0
+    succeeded: datetime | None = None
+    not_before: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Which of a library's articles count. Times are as typed: a date, or a span such as 24h."""
+
+    since: str = ""
+    until: str = ""
+    lang: str = ""
+    source: str = ""
+    group: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    article: Article
+    story: StoryLink
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class WatchList:
+    name: str
+    query: str
+    filters: Filters
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    number: int
+    # The story that it made or changed.
+    story: str
+    description: str
+    made: datetime
 
 
 class Root(StrEnum):
@@ -177,6 +227,11 @@ class Bookmark:
     @property
     def loose(self) -> bool:
         return self.folder in ((), UNSORTED) or (self.root is Root.OTHER and len(self.folder) == 1)
+
+    @property
+    def takes_links(self) -> bool:
+        """Whether new links may be filed beside it. The toolbar itself is arranged by hand."""
+        return not self.loose and not (self.root is Root.TOOLBAR and len(self.folder) == 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -242,9 +297,13 @@ class Placed:
     folder: FolderPath
     page: Page
     score: float
-    # True if it is written as part of another entry with the very same address.
-    merged: bool = False
+    # The position of the link with the very same address as part of which it is written.
+    merged_into: int | None = None
     suggestions: tuple[FolderPath, ...] = ()
+
+    @property
+    def merged(self) -> bool:
+        return self.merged_into is not None
 
     @property
     def title(self) -> str:
@@ -269,3 +328,27 @@ class BookmarkResult:
     method: str = ""
     # True if the owner's own folders held most links and were replaced.
     was_well_filed: bool = False
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One run of an experiment. Its metrics are means over the inputs."""
+
+    label: str
+    method: str
+    strategy: str
+    metrics: Mapping[str, float | None]
+    # For each input, its clusters as lists of (title, gold label).
+    clusters: Mapping[str, list[list[tuple[str, str]]]]
+
+    @property
+    def name(self) -> str:
+        return ", ".join(filter(None, [self.label, self.method, self.strategy]))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    title: str
+    config: str
+    rows: tuple[Scored, ...]
+    inputs: tuple[str, ...]

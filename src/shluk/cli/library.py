@@ -1,1 +1,202 @@
-COMMANDS = ()
+"""Filling and reading the library."""
+
+import signal
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import shluk
+from shluk.cli.console import say
+from shluk.cli.jobs import check_story_output, deliver_stories
+from shluk.cli.options import COUNT, ENGINE, FILE, NETWORK, settings_from, shared
+from shluk.disk import check_output
+from shluk.errors import InputError, UsageError
+from shluk.progress import counted
+from shluk.records import Filters
+
+if TYPE_CHECKING:
+    from shluk.workflows.library import Library
+
+GROUPING = (
+    "library",
+    "granularity",
+    "full_text",
+    "lang",
+    "method",
+    "strategy",
+    "models",
+    *ENGINE,
+    "scheduler",
+    *NETWORK,
+)
+FILTERS = ("since", "until", "source", "group")
+
+
+def opened(options: dict[str, Any], create: bool = False) -> "Library":
+    return shluk.Library(options.pop("library"), settings_from(options), create=create)
+
+
+def _filters(options: dict[str, Any], lang: str | None) -> Filters:
+    return Filters(**{name: options.pop(name) or "" for name in FILTERS}, lang=lang or "")
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@shared(*GROUPING)
+def add(inputs: tuple[str, ...], **options: Any) -> None:
+    """Add articles to the library, and subscribe to feeds. INPUT is as for `stories`."""
+    from shluk.workflows.library.watching import added_text
+
+    with opened(options, create=True) as library:
+        say(added_text(library.add(inputs)))
+
+
+@click.command()
+@click.option(
+    "--remove",
+    multiple=True,
+    metavar="FEED",
+    help="Unsubscribe, by address or title. Its articles stay.",
+)
+@shared("library", "json")
+def feeds(remove: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """List the subscribed feeds and their health."""
+    from shluk.export import library as export
+    from shluk.export.rows import to_json
+
+    with opened(options) as library:
+        for name in remove:
+            library.remove_feed(name)
+        found = library.feeds()
+    say(
+        to_json([export.subscription_json(each) for each in found])
+        if as_json
+        else export.feed_lines(found)
+    )
+
+
+@click.command()
+@click.option("--once", is_flag=True, help="Poll once and stop, for cron.")
+@shared(*GROUPING)
+def watch(once: bool, **options: Any) -> None:
+    """Poll the subscribed feeds until stopped."""
+    from shluk.workflows.library import watching
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with opened(options) as library:
+            if not library.feeds():
+                raise InputError("The library has no feeds. Subscribe with `shluk add ADDRESS`.")
+            if once:
+                say(watching.added_text(library.poll()))
+            else:
+                watching.watch(library, threading.Event())
+    except KeyboardInterrupt:
+        say("Stopped. Every finished poll is stored.", err=True)
+
+
+@click.command()
+@click.argument("query", nargs=-1)
+@click.option("--lang", "written_in", metavar="CODE", help="Only articles in this language.")
+@click.option(
+    "--limit", type=COUNT, default=20, show_default=True, help="How many articles to list."
+)
+@click.option("--save", metavar="NAME", help="Keep this search as a watch list.")
+@click.option("--saved", metavar="NAME", help="Run this watch list.")
+@click.option("--forget", metavar="NAME", help="Delete this watch list.")
+@click.option(
+    "--out", type=FILE, help="Write the stories found, as .atom or any format of `stories`."
+)
+@shared(*FILTERS, "library", "json", "config", "encoder")
+def search(
+    query: tuple[str, ...],
+    written_in: str | None,
+    limit: int,
+    save: str | None,
+    saved: str | None,
+    forget: str | None,
+    out: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Search articles across languages, and bookmarks. Without a QUERY, list the watch lists."""
+    from shluk.export import library as export
+    from shluk.export.rows import to_json
+
+    text, filters = " ".join(query), _filters(options, written_in)
+    with opened(options) as library:
+        check_story_output(out, [library.path])
+        if forget:
+            library.forget_search(forget)
+        if saved:
+            text, filters = library.watch_list(saved).query, library.watch_list(saved).filters
+        if save:
+            library.save_search(save, text, filters)
+        if not (query or saved):
+            say(
+                [f"{each.name}: {each.query}" for each in library.watch_lists()]
+                or "No watch lists. Give a QUERY to search."
+            )
+        elif out:
+            deliver_stories(library.found_stories(text, filters), out)
+        else:
+            found = (
+                library.search(text, filters, limit),
+                library.bookmarks.search(text, limit) if filters == Filters() else [],
+            )
+            say(to_json(export.search_json(*found)) if as_json else export.search_lines(*found))
+
+
+@click.command()
+@click.argument("story_id", metavar="ID")
+@shared("library", "lang", "json", "config")
+def show(story_id: str, as_json: bool, **options: Any) -> None:
+    """Show a story and its articles. An id that was merged away leads to the survivor."""
+    from shluk.export.rows import to_json
+    from shluk.export.stories import story_json
+    from shluk.export.terminal import story_detail_lines
+
+    with opened(options) as library:
+        story = library.story(story_id)
+    say(to_json(story_json(story)) if as_json else story_detail_lines(story))
+
+
+@click.command()
+@click.option("--out", type=FILE, help="Write .html, .json, .jsonl, .csv, .md or .atom.")
+@click.option(
+    "--gold", is_flag=True, help="Write your corrected stories as gold labels (.jsonl or .csv)."
+)
+@shared(*FILTERS, "match", "lang", "library", "config")
+def export(out: Path | None, gold: bool, match: str | None, **options: Any) -> None:
+    """Write the library's stories, as `stories` would."""
+    from shluk.export.library import write_gold
+
+    filters = _filters(options, None)
+    with opened(options) as library:
+        if not gold:
+            check_story_output(out, [library.path])
+            return deliver_stories(library.stories(filters, match or ""), out)
+        if not out:
+            raise UsageError("--gold needs --out FILE.")
+        check_output(out, [library.path])
+        if not (labelled := library.gold()):
+            raise InputError("There is no gold yet: merge, split or move something first.")
+        write_gold(labelled, out)
+    return say(f"{counted(len(labelled), 'labelled article')} written to {out}.", err=True)
+
+
+@click.command()
+@click.option("--before", required=True, metavar="TIME", help="A date, or a span back such as 90d.")
+@click.option("--dry-run", is_flag=True, help="Only count them.")
+@shared("library")
+def prune(before: str, dry_run: bool, **options: Any) -> None:
+    """Drop old articles. Nothing else ever does."""
+    with opened(options) as library:
+        say(
+            f"{'Would drop' if dry_run else 'Dropped'} {counted(library.prune(before, dry_run), 'article')}."
+        )
+
+
+COMMANDS = (add, feeds, watch, search, show, export, prune)

@@ -9,6 +9,8 @@ from shluk.cli.console import say
 from shluk.cli.options import ENGINE, NETWORK, settings_from, shared
 from shluk.disk import cache_folder, default_library
 
+CACHE_PARTS = ("vectors", "pages", "models", "encoders")
+
 
 @click.command()
 @click.option(
@@ -40,16 +42,16 @@ def serve(
 @click.command()
 @click.option(
     "--clear",
-    type=click.Choice(["vectors", "pages", "encoders", "all"]),
+    type=click.Choice([*CACHE_PARTS, "all"]),
     is_flag=False,
     flag_value="all",
-    help="Delete one part. Alone: vectors and pages.",
+    help="Delete one part. Alone, it deletes them all.",
 )
 def cache(clear: str | None) -> None:
-    """Show or clear the cached vectors, pages and prepared encoders."""
+    """Show or clear the cached vectors, pages, experiment models and prepared encoders."""
     from shluk.store.caches import cache_report, clear_cache
 
-    for part in {"all": ["vectors", "pages"], None: []}.get(clear, [clear]):
+    for part in CACHE_PARTS if clear == "all" else filter(None, [clear]):
         clear_cache(part)
     say(str(cache_folder()))
     say(f"{part:10} {count:>10,} {size / 2**20:>10,.1f} MB" for part, count, size in cache_report())

@@ -46,7 +46,7 @@ def weigh(groups: Array, rounds: Sequence[tuple[Array, Sparse]]) -> Evidence:
         best[0],
         total / np.maximum(sizes[groups] - 1, 1),
         np.log(sizes[groups]),
-        np.log1p(np.bincount(rows[~inside], scores[~inside], size)),
+        np.log1p(np.bincount(rows[~inside], scores[~inside].clip(0), size)),
         rival[groups],
     ]
     order = np.lexsort((across.col, -across.data, across.row))

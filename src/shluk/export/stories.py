@@ -1,7 +1,7 @@
 """Stories in every output format."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -99,7 +99,7 @@ def _json(result: StoryResult) -> Iterator[str]:
 
 
 def _markdown(result: StoryResult) -> Iterator[str]:
-    yield f"# Stories\n\n{stories_summary(result)}\n"
+    yield f"# {markdown_text(result.title)}\n\n{stories_summary(result)}\n"
     for story in result.stories:
         facts = [span_text(story), coverage_line(story.languages), coverage_line(story.groups)]
         facts += [
@@ -113,10 +113,11 @@ def _markdown(result: StoryResult) -> Iterator[str]:
             yield f"- {markdown_link(a.headline, a.url)} ({markdown_text(credit)})\n"
 
 
-def atom(stories: Sequence[Story], title: str) -> Iterator[str]:
+def _atom(result: StoryResult) -> Iterator[str]:
     from lxml import etree
     from lxml.builder import ElementMaker
 
+    stories, title = result.stories, result.title
     make = ElementMaker(
         namespace="http://www.w3.org/2005/Atom", nsmap={None: "http://www.w3.org/2005/Atom"}
     )
@@ -155,6 +156,6 @@ FORMATS: dict[str, Callable[[StoryResult], Iterable[str]]] = {
     ".jsonl": lambda result: json_lines(_rows(result)),
     ".csv": lambda result: csv_lines(COLUMNS, _rows(result)),
     ".md": _markdown,
-    ".atom": lambda result: atom(result.stories, "Stories"),
-    ".xml": lambda result: atom(result.stories, "Stories"),
+    ".atom": _atom,
+    ".xml": _atom,
 }

@@ -7,6 +7,7 @@ from shluk.export.wording import (
     IMPORT_STEPS,
     balance_line,
     coverage_line,
+    number_text,
     path_text,
     reason_text,
     span_text,
@@ -104,7 +105,3 @@ def import_lines(before: str) -> Iterator[str]:
 
 def metric_lines(metrics: Mapping[str, float | None]) -> Iterator[str]:
     return (f"{name:20} {number_text(value):>10}" for name, value in metrics.items())
-
-
-def number_text(value: object) -> str:
-    return "–" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)

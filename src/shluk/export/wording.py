@@ -4,7 +4,15 @@ from collections import Counter
 from datetime import datetime
 
 from shluk.progress import counted
-from shluk.records import BookmarkResult, Coverage, FolderPath, Reason, Story, StoryResult
+from shluk.records import (
+    BookmarkResult,
+    Coverage,
+    FolderPath,
+    Reason,
+    Story,
+    StoryResult,
+    Subscription,
+)
 
 IMPORT_STEPS = (
     "Import: in Firefox, open Manage Bookmarks, then Import and Backup, Import Bookmarks from HTML."
@@ -56,6 +64,23 @@ def stories_summary(result: StoryResult) -> str:
         f"{counted(result.article_count, 'article')} in {counted(len(langs), 'language')}: "
         f"{counted(several, 'story', 'stories')} with several articles, "
         f"{len(result.stories) - several:,} standing alone."
+    )
+
+
+def health_text(source: Subscription) -> str:
+    last = f"last read {time_text(source.succeeded)} UTC" if source.succeeded else "never read"
+    if not source.failures:
+        return f"ok, {last}" if source.succeeded else "not polled yet"
+    return f"failing ({counted(source.failures, 'time')} in a row): {source.feed.error}; {last}"
+
+
+def number_text(value: float | None) -> str:
+    return (
+        "–"
+        if value is None
+        else f"{value:.3f}"
+        if abs(value) < 100 and isinstance(value, float)
+        else f"{value:.0f}"
     )
 
 

@@ -1,5 +1,6 @@
 """Who is silent on a story, and of whom that cannot be said."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from datetime import datetime, timedelta
 from statistics import median
 
 from shluk.records import UNKNOWN_LANGUAGE, Coverage, Feed, Story
+from shluk.urls import is_web
 
 Span = tuple[datetime, datetime]
 # A pause this long, and far longer than the feed's usual one, is a hole in what it shows.
@@ -19,9 +21,7 @@ def spans_of(dates: Iterable[datetime], seen_at: datetime | None = None) -> tupl
     times = sorted(dates)
     if not times:
         return ((seen_at, seen_at),) if seen_at else ()
-    pauses = [
-        (later - earlier).total_seconds() for earlier, later in zip(times, times[1:], strict=False)
-    ]
+    pauses = [(later - earlier).total_seconds() for earlier, later in itertools.pairwise(times)]
     longest = max(HOLE, timedelta(seconds=HOLE_IN_PAUSES * median(pauses or [0])))
     spans = merged_spans(((time, time) for time in times), longest)
     return (*spans[:-1], (spans[-1][0], max(spans[-1][1], seen_at or times[-1])))
@@ -41,6 +41,7 @@ class Silence:
     """A language or source group is silent only if every one of its feeds covers the story's start."""
 
     def __init__(self, feeds: Sequence[Feed]) -> None:
+        feeds = _pooled(feeds)
         self.by_language = _feeds_by(feeds, lambda feed: feed.langs)
         self.by_language.pop(UNKNOWN_LANGUAGE, None)
         self.by_group = _feeds_by(feeds, lambda feed: feed.groups)
@@ -51,6 +52,23 @@ class Silence:
             languages=_coverage(story.languages.counts, self.by_language, story.start),
             groups=_coverage(story.groups.counts, self.by_group, story.start),
         )
+
+
+def _pooled(feeds: Sequence[Feed]) -> list[Feed]:
+    """Files of one title and language are one source, saved at several times."""
+    live = [feed for feed in feeds if is_web(feed.address) or feed.error]
+    saved = defaultdict(list)
+    for feed in feeds:
+        if not is_web(feed.address) and not feed.error:
+            for name in [
+                *((feed.title, (lang,), ()) for lang in feed.langs),
+                *((feed.title, (), (group,)) for group in feed.groups),
+            ]:
+                saved[name] += feed.spans
+    return live + [
+        Feed("", *name, spans=merged_spans(spans, timedelta(hours=1)))
+        for name, spans in saved.items()
+    ]
 
 
 def _feeds_by(

@@ -15,7 +15,21 @@ MOST_CANDIDATES = 6
 _CLAUSE = re.compile(r"[.,:;!?|()\n–—]|\s-\s")
 # Words of the web itself, which say nothing of a page's subject.
 _EMPTY = frozenset(
-    "free online best home page website site official com www guide get provides".split()
+    [
+        "free",
+        "online",
+        "best",
+        "home",
+        "page",
+        "website",
+        "site",
+        "official",
+        "com",
+        "www",
+        "guide",
+        "get",
+        "provides",
+    ]
 )
 
 

@@ -45,7 +45,7 @@ class Batch:
             self,
             articles=[self.articles[position] for position in positions],
             vectors=self.vectors[positions] if len(self.vectors) else self.vectors,
-            memo=self.memo.setdefault(key, {}) if self.memo else {},
+            memo=self.memo.setdefault(key, {}),
         )
 
 

@@ -29,8 +29,7 @@ def holds_descriptors(path: str | Path) -> bool:
         return False  # the corpus reader will name the cause
     first_line = head.partition("\n")[0]
     return (
-        "skos" in head
-        and head.lstrip().startswith("<")
+        ("skos" in head and head.lstrip().startswith("<"))
         or '"labels"' in first_line
         or '"profiles"' in first_line
     )

@@ -95,12 +95,9 @@ def cache_report() -> Iterator[tuple[str, int, int]]:
         with kind() as cache:
             count = len(cache)
         yield kind.table, count, cache.path.stat().st_size
-    encoders = cache_folder() / "encoders"
-    yield (
-        encoders.name,
-        len(list(encoders.glob("*"))),
-        sum(f.stat().st_size for f in encoders.glob("*/*")),
-    )
+    for folder in (cache_folder() / "models", cache_folder() / "encoders"):
+        size = sum(file.stat().st_size for file in folder.rglob("*"))
+        yield folder.name, len(list(folder.glob("*"))), size
 
 
 def clear_cache(part: str) -> None:

@@ -16,9 +16,23 @@ ZONES = {
     **dict.fromkeys(["UTC", "UT", "GMT", "Z", "WET"], 0),
     **dict.fromkeys(["CET", "MET", "MEZ", "SEČ", "BST", "WEST"], 1),
     **dict.fromkeys(["CEST", "MEST", "MESZ", "SELČ", "EET", "SAST"], 2),
-    **{"EEST": 3, "MSK": 3, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11},
-    **{"NZST": 12, "NZDT": 13, "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7},
-    **{"PDT": -7, "PST": -8},
+    "EEST": 3,
+    "MSK": 3,
+    "HKT": 8,
+    "SGT": 8,
+    "JST": 9,
+    "KST": 9,
+    "AEST": 10,
+    "AEDT": 11,
+    "NZST": 12,
+    "NZDT": 13,
+    "EDT": -4,
+    "EST": -5,
+    "CDT": -5,
+    "MDT": -6,
+    "MST": -7,
+    "PDT": -7,
+    "PST": -8,
 }
 MONTH_LANGUAGES = (
     "en",
@@ -89,6 +103,13 @@ def parse_bound(text: str, now: datetime, *, end: bool = False) -> datetime | No
         raise UsageError(f"{error}. Write a time as 2024-06-03, 2024-06-03T09:00 or 24h.") from None
     whole_day = end and ":" not in text and not (time.hour or time.minute)
     return time + timedelta(days=1, microseconds=-1) if whole_day else time
+
+
+def time_bounds(since: str, until: str, now: datetime) -> tuple[datetime | None, datetime | None]:
+    start, end = parse_bound(since, now), parse_bound(until, now, end=True)
+    if start and end and start > end:
+        raise UsageError(f"--since {since} lies after --until {until}.")
+    return start, end
 
 
 def format_date(time: datetime | None, exact: bool = True) -> str | None:

@@ -11,7 +11,35 @@ HINT_ODDS = 8.0
 MIN_LETTERS_TO_OVERRULE = 25
 # A few words fit many languages. These are the ones that the web is mostly written in.
 WIDESPREAD = frozenset(
-    "en cs de fr it es pl pt nl sk ru uk ja zh ko ar tr sv hu ro da no fi el hi he fa".split()
+    [
+        "en",
+        "cs",
+        "de",
+        "fr",
+        "it",
+        "es",
+        "pl",
+        "pt",
+        "nl",
+        "sk",
+        "ru",
+        "uk",
+        "ja",
+        "zh",
+        "ko",
+        "ar",
+        "tr",
+        "sv",
+        "hu",
+        "ro",
+        "da",
+        "no",
+        "fi",
+        "el",
+        "hi",
+        "he",
+        "fa",
+    ]
 )
 _CODES = {"cz": "cs", "ua": "uk", "jp": "ja", "gr": "el", "ger": "de", "fre": "fr", "cze": "cs"}
 

@@ -1,13 +1,14 @@
 """The bookmarks job: read, fetch, sort or file, and build the tree to write."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from shluk.cluster.duplicates import find_duplicates, merged
+from shluk.cluster.filed_tree import filed_tree
 from shluk.encode.encoder import Encoder, OnnxEncoder
 from shluk.errors import InputError, UsageError
 from shluk.label.folders import Encode
@@ -15,7 +16,6 @@ from shluk.label.phrases import top_words
 from shluk.methods.bookmarks import BOOKMARK_METHODS
 from shluk.progress import log
 from shluk.records import (
-    UNSORTED,
     Bookmark,
     BookmarkResult,
     Collection,
@@ -30,13 +30,14 @@ from shluk.sources.bookmarks import read_bookmarks
 from shluk.text.links import LinkText, link_text
 from shluk.urls import request_form, same_page_key
 from shluk.workflows.encoding import encode_texts
-from shluk.workflows.folders import Choice, new_folders, own_folders, with_languages
+from shluk.workflows.folders import new_folders, own_folders, with_languages
 from shluk.workflows.pages import fetch_pages, withheld
 from shluk.workflows.workers import Workers, open_workers
 
 Input = str | Path | Bookmark | Collection
 # The same text behind this many different pages is a wall or a portal, whatever it says.
 WALL_ADDRESSES = 4
+WELL_FILED = 0.6
 
 
 def sort_bookmarks(
@@ -55,86 +56,56 @@ def sort_bookmarks(
     settings = with_options(settings, options)
     _check(settings)
     original = read_collection(inputs)
-    bookmarks = original.bookmarks
-    fixed = _in_kept_folders(original, settings.keep)
-    free = [
-        n
-        for n, b in enumerate(bookmarks)
-        if not fixed[n] and b.root is not Root.TOOLBAR and (b.loose or not settings.file_new)
-    ]
+    bookmarks, kept = original.bookmarks, _kept_folders(original, settings.keep)
+    first = _free_links(bookmarks, kept, settings.file_new)
     same_address = defaultdict(list)
-    for position in free:
-        same_address[bookmarks[position].url].append(position)
-    entries = {same[0]: merged([bookmarks[n] for n in same]) for same in same_address.values()}
-    # The toolbar itself is arranged by hand, but folders on it take new links.
-    examples = (
-        [
-            n
-            for n, b in enumerate(bookmarks)
-            if not (fixed[n] or b.loose or (b.root is Root.TOOLBAR and len(b.folder) == 1))
-        ]
-        if settings.file_new
-        else []
-    )
+    for position, leader in first.items():
+        same_address[leader].append(bookmarks[position])
+    entries = {leader: merged(same) for leader, same in same_address.items()}
+    examples = {
+        n: b
+        for n, b in enumerate(bookmarks)
+        if settings.file_new and b.takes_links and b.folder not in kept
+    }
     if settings.file_new and not examples:
         raise InputError("--file-new needs folders to file into, and this collection has none.")
-    if not free:
-        log.info(
-            "No link is free to move: all are %s.",
-            "filed" if settings.file_new else "on the toolbar or kept",
-        )
+    staying = _staying_folders(original, kept, settings.file_new)
 
     with open_workers(settings) as workers:
         encode = topic_encoding(settings, workers, encoder)
         pages = pages_of(bookmarks, settings, workers)
-        read = [*entries, *examples]
-        texts = dict(
-            zip(
-                read,
-                with_languages([link_text(entries.get(n, bookmarks[n]), pages[n]) for n in read]),
-                strict=True,
-            )
-        )
-        order, examples = (
-            sorted(some, key=lambda n: (bookmarks[n].url, texts[n].summary, bookmarks[n].folder))
-            for some in (entries, examples)
-        )
+        texts = _texts(entries | examples, pages)
+        order = [n for n in texts if n in entries]
         moving = [texts[n] for n in order]
         if settings.file_new and moving:
-            chosen = own_folders(
-                [(texts[n], bookmarks[n].folder) for n in examples], moving, settings, encode
-            )
+            filed = [(texts[n], bookmarks[n].folder) for n in texts if n in examples]
+            chosen = own_folders(filed, moving, settings, encode)
         else:
-            staying = {
-                b.folder[0]
-                for n, b in enumerate(bookmarks)
-                if b.folder and (fixed[n] or b.root is Root.TOOLBAR)
-            }
-            chosen = new_folders(moving, settings, encode, sorted(staying))
+            chosen = new_folders(moving, settings, encode, sorted({path[0] for path in staying}))
     choices = dict(zip(order, chosen, strict=True))
-    first = {n: same[0] for same in same_address.values() for n in same}
-    links = [
-        _placed(
-            b,
-            pages[n],
-            choices.get(first.get(n, -1)),
-            bookmarks[first.get(n, n)],
-            first.get(n, n) != n,
-        )
-        for n, b in enumerate(bookmarks)
-    ]
-    in_folder: defaultdict[FolderPath, list[LinkText]] = defaultdict(list)
+
+    def placed(position: int) -> Placed:
+        bookmark, page, leader = bookmarks[position], pages[position], first.get(position)
+        if leader is None:
+            return Placed(bookmark, bookmark.folder, page, 1.0)
+        choice = choices[leader]
+        folder = bookmarks[leader].folder if choice.folder is None else choice.folder
+        into = None if leader == position else leader
+        return Placed(bookmark, folder, page, round(choice.score, 3), into, choice.suggestions)
+
+    links = tuple(map(placed, range(len(bookmarks))))
+    in_folder = defaultdict(list)
     for position, text in texts.items():
         in_folder[links[position].folder].append(text)
-    replaced = [bookmarks[n].folder for n in free if not bookmarks[n].loose]
+    replaced = [bookmarks[n].folder for n in first if not bookmarks[n].loose]
     return BookmarkResult(
-        links=tuple(links),
-        tree=_tree(original, links, entries, settings),
+        links=links,
+        tree=filed_tree(original, links, staying),
         original=original,
         duplicates=find_duplicates(bookmarks, pages),
         top_words={path: top_words(found) for path, found in in_folder.items()},
         method=settings.method or "encoder",
-        was_well_filed=len(set(replaced)) >= 2 and len(replaced) >= 0.6 * len(free),
+        was_well_filed=len(set(replaced)) >= 2 and len(replaced) >= WELL_FILED * len(first),
     )
 
 
@@ -207,63 +178,49 @@ def _is_kept(path: FolderPath, name: str) -> bool:
     )
 
 
-def _in_kept_folders(collection: Collection, keep: Sequence[str]) -> list[bool]:
-    paths = {
-        entry.path if isinstance(entry, Folder) else entry.folder for entry in collection.entries
-    }
-    kept: set[FolderPath] = set()
+def _folders(collection: Collection) -> dict[FolderPath, Root]:
+    paths = ((e.path if isinstance(e, Folder) else e.folder, e.root) for e in collection.entries)
+    return {path: root for path, root in paths if path}
+
+
+def _kept_folders(collection: Collection, keep: Sequence[str]) -> set[FolderPath]:
+    paths, kept = _folders(collection), set()
     for name in keep:
         if not (found := {path for path in paths if _is_kept(path, name)}):
             raise UsageError(f"--keep {name}: the collection has no folder of that name.")
         kept |= found
-    return [bookmark.folder in kept for bookmark in collection.bookmarks]
+    return kept
 
 
-def _placed(
-    bookmark: Bookmark, page: Page, choice: Choice | None, written: Bookmark, merged_away: bool
-) -> Placed:
-    if choice is None:
-        return Placed(bookmark, bookmark.folder, page, 1.0)
-    folder = written.folder if choice.folder is None else choice.folder
-    return Placed(bookmark, folder, page, round(choice.score, 3), merged_away, choice.suggestions)
+def _staying_folders(
+    collection: Collection, kept: set[FolderPath], file_new: bool
+) -> set[FolderPath]:
+    return kept | {
+        path for path, root in _folders(collection).items() if file_new or root is Root.TOOLBAR
+    }
 
 
-def _tree(
-    original: Collection, links: Sequence[Placed], entries: dict[int, Bookmark], settings: Settings
-) -> Collection:
-    """What stays, in its old order, and after it what moved, by folder."""
-    tree, moved, numbered = Collection(), [], enumerate(links)
-    roots = {b.folder[:1]: b.root for b in original.bookmarks if settings.file_new}
-    for entry in original.entries:
-        if isinstance(entry, Folder):
-            if (
-                settings.file_new
-                or entry.root is Root.TOOLBAR
-                or any(_is_kept(entry.path, name) for name in settings.keep)
-            ):
-                tree.entries.append(entry)
-            continue
-        position, link = next(numbered)
-        if position not in entries:
-            tree.entries += [] if link.merged else [entry]
-            continue
-        written = entries[position]
-        placed = replace(
-            written,
-            title=written.title or link.page.title,
-            folder=link.folder,
-            root=roots.get(link.folder[:1], Root.NONE),
+def _free_links(
+    bookmarks: Sequence[Bookmark], kept: set[FolderPath], file_new: bool
+) -> dict[int, int]:
+    """The positions of the links that may move, each with that of the first with its address."""
+    leaders: dict[str, int] = {}
+    free = {
+        position: leaders.setdefault(b.url, position)
+        for position, b in enumerate(bookmarks)
+        if b.folder not in kept and b.root is not Root.TOOLBAR and (b.loose or not file_new)
+    }
+    if bookmarks and not free:
+        log.info(
+            "No link is free to move: all are %s.",
+            "filed" if file_new else "on the toolbar or kept",
         )
-        (tree.entries if settings.file_new and link.folder == entry.folder else moved).append(
-            placed
-        )
-    moved.sort(
-        key=lambda b: (
-            b.folder == UNSORTED,
-            [name.casefold() for name in b.folder],
-            b.title.casefold(),
-            b.url,
-        )
+    return free
+
+
+def _texts(links: Mapping[int, Bookmark], pages: Sequence[Page]) -> dict[int, LinkText]:
+    """By position, in an order that does not depend on the input's."""
+    order = sorted(links, key=lambda n: (links[n].url, links[n].title, links[n].folder))
+    return dict(
+        zip(order, with_languages([link_text(links[n], pages[n]) for n in order]), strict=True)
     )
-    tree.entries += moved
-    return tree

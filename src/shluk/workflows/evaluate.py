@@ -21,11 +21,8 @@ def evaluate(result: Result, gold: str | Path, beta: float = 1.0) -> dict[str, f
     found, truth = _labels_of(result), read_labels(gold)
     if unlabelled := sum(not label.group for label in truth):
         log.warning("%s: %s without a label, not scored.", gold, counted(unlabelled, "row"))
-    pairs = [
-        (label, match)
-        for label, match in zip(truth, _paired(truth, found), strict=True)
-        if label.group
-    ]
+    matches = (None if n is None else found[n] for n in paired(truth, found))
+    pairs = [(label, match) for label, match in zip(truth, matches, strict=True) if label.group]
     missing = sum(match is None for _, match in pairs)
     if missing == len(pairs):
         raise InputError(
@@ -51,7 +48,8 @@ def _labels_of(result: Result) -> list[Label]:
     return read_labels(result)
 
 
-def _paired(truth: Sequence[Label], found: Sequence[Label]) -> list[Label | None]:
+def paired(truth: Sequence[Label], found: Sequence[Label]) -> list[int | None]:
+    """For each gold item, the position of the same item in `found`."""
     matches: list[int | None] = [None] * len(truth)
     for key in ("id", "url"):
         taken = set(matches)
@@ -62,4 +60,4 @@ def _paired(truth: Sequence[Label], found: Sequence[Label]) -> list[Label | None
         for position, label in enumerate(truth):
             if matches[position] is None and (waiting := free[getattr(label, key)]):
                 matches[position] = waiting.popleft()
-    return [None if match is None else found[match] for match in matches]
+    return matches

@@ -7,7 +7,6 @@ from typing import Any
 
 from shluk.arrays import members
 from shluk.encode.encoder import Encoder
-from shluk.errors import UsageError
 from shluk.label.coverage import Silence
 from shluk.label.stories import Candidate, describe, main_language, rank_key
 from shluk.methods.base import Batch
@@ -15,7 +14,7 @@ from shluk.methods.strategies import Grouping
 from shluk.progress import counted, log, track
 from shluk.records import Article, Feed, Story, StoryResult
 from shluk.settings import Settings, with_options
-from shluk.text.dates import parse_bound
+from shluk.text.dates import time_bounds
 from shluk.text.spelling import fold
 from shluk.workflows.collect import Input, as_list, collect, require_a_source, with_ids
 from shluk.workflows.grouping import centralities, group_articles, make_plan
@@ -37,7 +36,7 @@ def find_stories(
     if isinstance(encoder, str):
         options["encoder"], encoder = encoder, None
     settings, now = with_options(settings, options), datetime.now(UTC)
-    since, until = time_bounds(settings, now)
+    since, until = time_bounds(settings.since, settings.until, now)
     plan = make_plan(settings, encoder)
     deliveries = collect(as_list(inputs), settings, now)
     require_a_source(deliveries)
@@ -55,13 +54,6 @@ def find_stories(
         batch = plan.batch(articles, workers)
         stories = described(batch, group_articles(batch, plan.weights, workers), feeds)
     return StoryResult(matching(stories, settings.match), feeds, plan.name)
-
-
-def time_bounds(settings: Settings, now: datetime) -> tuple[datetime | None, datetime | None]:
-    since, until = parse_bound(settings.since, now), parse_bound(settings.until, now, end=True)
-    if since and until and since > until:
-        raise UsageError(f"--since {settings.since} lies after --until {settings.until}.")
-    return since, until
 
 
 def matching(stories: Iterable[Story], text: str) -> tuple[Story, ...]:

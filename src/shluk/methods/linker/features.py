@@ -7,9 +7,9 @@ from scipy import sparse
 
 from shluk.arrays import Array, Matrix, Sparse, membership, pair_dots, unit_rows
 from shluk.cluster.neighbours import nearest, unique_pairs
-from shluk.methods.linker.traits import MENTIONS, Traits
+from shluk.methods.linker.traits import Traits
 
-NEIGHBOURS = 20
+NEIGHBOURS = 24
 # In the search for candidates, an hour apart costs this much cosine.
 HOUR_COST = 0.0005
 UNDATED_HOURS = 12
@@ -55,13 +55,14 @@ def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None
     pairs.dots("meaning.centred", unit_rows(average @ traits.centred))
     for name, bag in traits.bags.items():
         pairs.dots(f"{name}.cosine", bag if article_scores is None else unit_rows(pool @ bag))
-        if name in MENTIONS:
-            pairs.per_group(f"{name}.count", np.log1p(average @ np.diff(bag.indptr)))
+        if name in ("places", "numbers"):
+            # With this, a cosine of zero tells a conflict from mere absence.
+            pairs.dots(f"{name}.in_both", (average @ np.diff(bag.indptr).clip(max=1))[:, None])
     pairs.features["ngrams.root"] = np.sqrt(pairs.features["ngrams.cosine"])
     languages = average @ traits.languages
     pairs.dots("language.same", languages)
     pairs.dots("source.same", unit_rows(pool @ traits.sources))
-    pairs.per_group("length", average @ traits.log_length)
+    pairs.per_group("length", average @ traits.length)
     apart = np.abs(hours[pairs.left] - hours[pairs.right])
     pairs.features["time.unknown"] = np.isnan(apart)
     apart = np.minimum(np.nan_to_num(apart, nan=UNDATED_HOURS), LONGEST_HOURS)

@@ -165,7 +165,7 @@ def _examples(pairs: Pairs, groups: Array, stories: Array) -> tuple[Array, Array
     possible = sizes[pairs.left] * sizes[pairs.right]
     used = possible > 0
     together = pair_dots(table, pairs.left[used], pairs.right[used])
-    return pairs.matrix()[used], together / possible[used], np.sqrt(possible[used])
+    return pairs.matrix()[used], together / possible[used], possible[used] ** 0.25
 
 
 def _placements(evidence: Array, groups: Array, stories: Array) -> tuple[Array, Array, Array]:

@@ -46,7 +46,7 @@ def fit(
     for member in range(MEMBERS):
         network = MLPClassifier(
             (HIDDEN,),
-            alpha=0.01,
+            alpha=0.5,
             batch_size=min(_BATCH, len(rows)),
             learning_rate_init=5e-4 if refining else 2e-3,
             random_state=member,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from scipy import sparse
 
 from shluk.arrays import Array, Sparse, symmetric_graph
 from shluk.methods.linker.features import Pairs, candidate_pairs
@@ -10,7 +11,9 @@ from shluk.methods.linker.network import predict
 from shluk.methods.linker.traits import Traits
 
 NETWORKS = ("articles", "fragments")
-CUTS = {"fine": (0.75, 0.7), "normal": (0.6, 0.42), "broad": (0.6, 0.18)}
+CUTS = {"fine": (0.6, 0.85), "normal": (0.4, 0.55), "broad": (0.3, 0.2)}
+# Only scores above this are passed on to an article's neighbours, which keeps the graph sparse.
+SHARED_ABOVE = 0.1
 
 
 class Linker:
@@ -33,8 +36,20 @@ class Linker:
             groups.max() + 1, pairs.left, pairs.right, np.maximum(chances, 1e-6)
         )
         if not round_number:
-            self._article_scores = scores
+            self._article_scores = scores = _diffused(scores)
         return scores
 
     def confidence(self, evidence: Array) -> Array:
         return predict(self.weights, "confidence", evidence)
+
+
+def _diffused(scores: Sparse) -> Sparse:
+    """Each score averaged with those of the two articles' close neighbours.
+
+    This also scores pairs that were never candidates, as in a story too large for the search.
+    """
+    close = scores * (scores > SHARED_ABOVE) + sparse.eye_array(scores.shape[0], dtype=np.float32)
+    spread = sparse.diags_array(1 / close.sum(axis=1)) @ close @ close
+    spread = (spread + spread.T) / 2
+    spread = spread * (spread > SHARED_ABOVE / 4) - sparse.diags_array(spread.diagonal())
+    return ((scores + spread.maximum(0)) / 2).tocsr()

@@ -14,7 +14,8 @@ from shluk.text.spelling import ngram_counts
 READ_CHARACTERS = 1500
 # How many documents the shipped n-gram frequencies count as, beside the input's own.
 PRIOR_DOCUMENTS = 500
-MENTIONS = ("names", "places", "numbers")
+# Up to a headline and lead, length tells the networks nothing but which article it is.
+LEAD_CHARACTERS = 500
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,12 @@ class Traits:
     centred: Array
     # Centred, then shrunk along the directions in which one story's articles differ.
     whitened: Array
-    # Unit TF-IDF rows: `ngrams`, `title` and those of MENTIONS.
+    # Unit TF-IDF rows: `ngrams`, `title`, `names`, `places` and `numbers`.
     bags: Mapping[str, Sparse]
     languages: Array
     sources: Sparse
     hours: Array
-    log_length: Array
+    length: Array
 
 
 def traits_of(articles: Sequence[Article], vectors: Array, weights: Mapping[str, Array]) -> Traits:
@@ -56,7 +57,7 @@ def traits_of(articles: Sequence[Article], vectors: Array, weights: Mapping[str,
         languages=count_matrix([a.lang] for a in articles)[0].toarray(),
         sources=count_matrix([a.source] if a.source else [] for a in articles)[0],
         hours=(times - np.fmin.reduce(times)).astype(np.float32),
-        log_length=np.log1p([len(text) for text in texts]),
+        length=np.log([max(len(text) / LEAD_CHARACTERS, 1) for text in texts]),
     )
 
 

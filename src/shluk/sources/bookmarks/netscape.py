@@ -24,7 +24,18 @@ _REFERENCE = re.compile(r"&#?\w{1,32};")
 _PARAGRAPH_MARKS = re.compile(r"(?:</?(?:p|dt|ul)>\s*){1,20}\Z", re.IGNORECASE)
 _SAFARI_TOOLBARS = ("Favorites", "Favourites", "Favoris", "Favoriten", "Preferiti", "Oblíbené")
 _OWN_ATTRIBUTES = frozenset(
-    "href add_date time_added last_modified tags shortcuturl icon private toread description".split()
+    [
+        "href",
+        "add_date",
+        "time_added",
+        "last_modified",
+        "tags",
+        "shortcuturl",
+        "icon",
+        "private",
+        "toread",
+        "description",
+    ]
 )
 
 

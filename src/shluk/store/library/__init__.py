@@ -1,0 +1,81 @@
+"""The library file. Its tables are read and written by the modules beside this one."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from shluk.store.database import explained, open_database, transaction
+from shluk.store.library.schema import APPLICATION_ID, MIGRATIONS
+
+# For `column IN {LISTED}`, with a JSON list as the parameter.
+LISTED = "(SELECT value FROM json_each(?))"
+
+
+class LibraryFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.db = open_database(path, "library", APPLICATION_ID, MIGRATIONS)
+        self.db.row_factory = sqlite3.Row
+        self.db.execute("PRAGMA foreign_keys = ON")
+        self.db.execute("PRAGMA synchronous = FULL")
+
+    def writing(self) -> AbstractContextManager[None]:
+        return transaction(self.db, self.path)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """One consistent view, whatever a writer does meanwhile."""
+        with explained(self.path):
+            self.db.execute("SAVEPOINT reading")
+            try:
+                yield
+            finally:
+                if self.db.in_transaction:
+                    self.db.execute("RELEASE reading")
+
+    def rows(self, query: str, *values: Any) -> list[sqlite3.Row]:
+        with explained(self.path):
+            return self.db.execute(query, [_storable(value) for value in values]).fetchall()
+
+    def column(self, query: str, *values: Any) -> list[Any]:
+        return [row[0] for row in self.rows(query, *values)]
+
+    def value(self, query: str, *values: Any) -> Any:
+        return next(iter(self.column(query, *values)), None)
+
+    def run_many(self, query: str, rows: Iterable[Iterable[Any]]) -> None:
+        self.db.executemany(query, ([_storable(value) for value in row] for row in rows))
+
+    def insert(self, table: str, values: dict[str, Any], verb: str = "INSERT") -> int:
+        marks = ", ".join("?" * len(values))
+        query = f"{verb} INTO {table} ({', '.join(values)}) VALUES ({marks}) RETURNING rowid"
+        return int(self.value(query, *values.values()))
+
+    def update(self, table: str, rowid: int, values: dict[str, Any]) -> None:
+        changes = ", ".join(f"{column} = ?" for column in values)
+        self.rows(f"UPDATE {table} SET {changes} WHERE rowid = ?", *values.values(), rowid)
+
+    def fact(self, name: str) -> Any:
+        return self.value("SELECT value FROM facts WHERE name = ?", name)
+
+    def set_fact(self, name: str, value: Any) -> None:
+        self.insert("facts", {"name": name, "value": value}, "REPLACE")
+
+
+def time_of(seconds: float | None) -> datetime | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
+
+
+def _storable(value: Any) -> Any:
+    """Times are stored as seconds, and lists and tables as JSON."""
+    if isinstance(value, str):
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if isinstance(value, datetime):
+        return value.timestamp()
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, default=datetime.timestamp)
+    return value

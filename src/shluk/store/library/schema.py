@@ -1,0 +1,77 @@
+"""The library's schema. A released script never changes: a new version appends one."""
+
+APPLICATION_ID = 0x73686C6B  # "shlk"
+
+_VERSION_1 = """
+CREATE TABLE facts (name TEXT PRIMARY KEY, value);
+
+CREATE TABLE feeds (
+    address TEXT PRIMARY KEY, title TEXT NOT NULL, langs TEXT NOT NULL, groups TEXT NOT NULL,
+    spans TEXT NOT NULL, error TEXT NOT NULL, trusted INTEGER NOT NULL, validators TEXT NOT NULL,
+    polls INTEGER NOT NULL, failures INTEGER NOT NULL, succeeded REAL, not_before REAL
+);
+
+-- `computed` is the story that grouping gave; `story` is that after the owner's corrections.
+CREATE TABLE articles (
+    key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,
+    computed INTEGER, story INTEGER, date REAL, date_exact INTEGER NOT NULL,
+    lang TEXT NOT NULL, source TEXT NOT NULL, groups TEXT NOT NULL, feed TEXT NOT NULL,
+    guid TEXT NOT NULL, url TEXT NOT NULL, digest TEXT NOT NULL,
+    score REAL NOT NULL DEFAULT 0, nearest TEXT NOT NULL DEFAULT '', why TEXT,
+    copy_of TEXT NOT NULL DEFAULT '', title TEXT NOT NULL, earlier_titles TEXT NOT NULL,
+    entities TEXT NOT NULL, text TEXT NOT NULL
+);
+CREATE INDEX articles_by_date ON articles (date);
+CREATE INDEX articles_by_story ON articles (story, lang, source);
+CREATE INDEX articles_by_computed ON articles (computed);
+CREATE INDEX articles_by_guid ON articles (guid);
+CREATE INDEX articles_by_url ON articles (url);
+CREATE INDEX articles_by_digest ON articles (digest);
+
+CREATE TABLE vectors (
+    serial INTEGER PRIMARY KEY AUTOINCREMENT,
+    article INTEGER NOT NULL UNIQUE REFERENCES articles ON DELETE CASCADE, vector BLOB NOT NULL
+);
+
+CREATE VIRTUAL TABLE article_words USING fts5(
+    title, text, content=articles, content_rowid=key, tokenize='unicode61 remove_diacritics 2'
+);
+CREATE TRIGGER article_added AFTER INSERT ON articles BEGIN
+    INSERT INTO article_words (rowid, title, text) VALUES (new.key, new.title, new.text);
+END;
+CREATE TRIGGER article_dropped AFTER DELETE ON articles BEGIN
+    INSERT INTO article_words (article_words, rowid, title, text)
+    VALUES ('delete', old.key, old.title, old.text);
+END;
+CREATE TRIGGER article_changed AFTER UPDATE OF title, text ON articles BEGIN
+    INSERT INTO article_words (article_words, rowid, title, text)
+    VALUES ('delete', old.key, old.title, old.text);
+    INSERT INTO article_words (rowid, title, text) VALUES (new.key, new.title, new.text);
+END;
+
+-- A story that has lost all its articles stays as a row, so that its id leads to its successor.
+CREATE TABLE stories (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, successor INTEGER, size INTEGER NOT NULL DEFAULT 0,
+    breadth INTEGER NOT NULL DEFAULT 0, start REAL, end REAL, related TEXT NOT NULL DEFAULT '[]',
+    earlier TEXT NOT NULL DEFAULT '[]', centre BLOB, summary TEXT
+);
+CREATE INDEX stories_by_end ON stories (end, start, breadth, size);
+
+CREATE TABLE corrections (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, story INTEGER NOT NULL,
+    title TEXT, description TEXT NOT NULL, made REAL NOT NULL, undone INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE pins (
+    article INTEGER NOT NULL REFERENCES articles ON DELETE CASCADE,
+    correction INTEGER NOT NULL REFERENCES corrections, story INTEGER NOT NULL,
+    PRIMARY KEY (article, correction)
+);
+
+CREATE TABLE watch_lists (name TEXT PRIMARY KEY, search TEXT NOT NULL);
+
+-- Links and folders as they were saved, in order, each with what has become of it.
+CREATE TABLE bookmarks (position INTEGER PRIMARY KEY, saved TEXT NOT NULL, state TEXT NOT NULL);
+CREATE VIRTUAL TABLE bookmark_words USING fts5(title, text, tokenize='unicode61 remove_diacritics 2');
+"""
+
+MIGRATIONS = (_VERSION_1,)

@@ -1,0 +1,79 @@
+"""The Flask app: its views, templates and error pages."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import jinja2
+from flask import Flask, g, jsonify, make_response, render_template, request, send_from_directory
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from shluk.errors import LibraryError, NotFoundError, ShlukError
+from shluk.export.html import FILTERS, HELPERS, TEMPLATES
+from shluk.export.rows import to_json
+from shluk.settings import Settings
+from shluk.text.clean import printable
+from shluk.web import bookmarks, feeds, search, stories
+from shluk.web.context import jobs, wants_json
+from shluk.web.jobs import Jobs
+from shluk.web.safety import MAX_UPLOAD_BYTES, protect
+
+
+def create_app(path: Path, settings: Settings, token: str = "") -> Flask:
+    app = Flask(__name__)
+    app.config.update(LIBRARY=path, SETTINGS=settings, JOBS=Jobs())
+    protect(app, token)
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_loader = jinja2.FileSystemLoader([Path(__file__).parent / "templates", TEMPLATES])
+    app.jinja_env.globals.update(
+        HELPERS, jobs=jobs, here_with=_here_with, upload_limit=MAX_UPLOAD_BYTES >> 20
+    )
+    app.jinja_env.filters.update(FILTERS, to_json=to_json)
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    for module in (stories, search, feeds, bookmarks):
+        app.register_blueprint(module.views)
+    app.add_url_rule("/style.css", "style", lambda: send_from_directory(TEMPLATES, "style.css"))
+    app.add_url_rule("/job", view_func=_job)
+    app.add_url_rule(
+        "/api/job",
+        "job_json",
+        lambda: jsonify(asdict(jobs().state) | {"form_token": app.config["FORM_TOKEN"]}),
+    )
+    app.register_error_handler(ShlukError, _error)
+    app.register_error_handler(HTTPException, _error)
+    app.teardown_appcontext(lambda _: g.library.close() if "library" in g else None)
+    return app
+
+
+def _here_with(path: str = "", **changes: Any) -> str:
+    """This page's address, or another with the same filters, with some parameters changed."""
+    kept = {key: value for key, value in {**request.args, **changes}.items() if value}
+    return f"{path or request.path}?{urlencode(kept)}"
+
+
+def _job() -> ResponseReturnValue:
+    response = make_response(render_template("job.html"))
+    if request.args.get("seen", type=int) != jobs().state.version:
+        response.headers["HX-Refresh"] = "true"
+    return response
+
+
+def _error(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, HTTPException):
+        status, message = error.code or 500, error.description or ""
+        if status == 413:
+            message = f"An upload may have at most {MAX_UPLOAD_BYTES >> 20} MB."
+    else:
+        status = (
+            404
+            if isinstance(error, NotFoundError)
+            else 503
+            if isinstance(error, LibraryError)
+            else 400
+        )
+        message = printable(str(error))
+    return jsonify(error=message) if wants_json() else render_template(
+        "error.html", message=message
+    ), status

@@ -1,0 +1,157 @@
+"""Uploading, browsing, tidying and downloading bookmarks."""
+
+from collections.abc import Iterator
+
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
+
+from shluk.errors import UsageError
+from shluk.export.bookmarks import FORMATS, link_json, result_json
+from shluk.export.rows import to_json
+from shluk.export.tree import nested, netscape
+from shluk.export.wording import balance_line, path_text
+from shluk.records import FolderPath, Status
+from shluk.sources.tables import list_cell
+from shluk.text.clean import one_line
+from shluk.web.context import (
+    changed,
+    download,
+    in_background,
+    library,
+    page_number,
+    route,
+    shown,
+    upload,
+)
+from shluk.workflows.library import Library
+
+views = Blueprint("bookmarks", __name__)
+PAGE = 150
+
+
+@route(views, "/bookmarks")
+def browse() -> ResponseReturnValue:
+    result = library().bookmarks.result(with_words=False)
+    tree, asked = nested(result.tree), request.args.get("folder")
+    folders = list(tree.descendants())
+    first = next((node.folder.path for node in folders if node.links and not node.folder.root), ())
+    path = first if asked is None else list_cell(asked)
+    links = sorted(
+        (link for link in result.links if link.folder == path and not link.merged),
+        key=lambda link: link.title.casefold(),
+    )
+    start = (page_number() - 1) * PAGE
+    return shown(
+        "bookmarks.html",
+        lambda: result_json(result),
+        result=result,
+        tree=tree,
+        folders=folders,
+        path=path,
+        links=links[start : start + PAGE],
+        more=len(links) > start + PAGE,
+        page=page_number(),
+    )
+
+
+@route(views, "/bookmarks/review")
+def review() -> ResponseReturnValue:
+    result = library().bookmarks.result(with_words=False)
+    troubled = [
+        link
+        for link in result.links
+        if not link.merged and (link.page.status.dead or link.page.status is Status.UNREACHABLE)
+    ]
+    return shown(
+        "review.html",
+        lambda: {
+            "links": [link_json(link) for link in troubled],
+            "duplicates": result_json(result)["duplicates"],
+        },
+        result=result,
+        troubled=troubled,
+    )
+
+
+@route(views, "/bookmarks/upload", "POST")
+def add() -> ResponseReturnValue:
+    on_disk, fetching = upload(), bool(request.form.get("fetch"))
+    options = {"file_new": True} if request.form.get("file_new") else {}
+
+    def task(own: Library) -> Iterator[str]:
+        with on_disk() as path:
+            yield f"From titles: {balance_line(own.bookmarks.add(path, download=False))}."
+        if fetching:
+            yield from _check(own)
+
+    return in_background("Sorting by titles", task, url_for(".browse"), **options)
+
+
+@route(views, "/bookmarks/check", "POST")
+def check() -> ResponseReturnValue:
+    return in_background("Downloading pages", _check, url_for(".review"))
+
+
+@route(views, "/bookmarks/move", "POST")
+def move() -> ResponseReturnValue:
+    form = request.form
+    source, target = list_cell(form["folder"]) if "folder" in form else None, _target()
+    if not (urls := form.getlist("url")):
+        raise UsageError("Choose at least one link.")
+    if new := one_line(form.get("new", "")):
+        target = (*target, new)
+    library().bookmarks.move(urls, target, source)
+    return _done(f"Moved to {path_text(target)}.", target if source is None else source)
+
+
+@route(views, "/bookmarks/rename", "POST")
+def rename() -> ResponseReturnValue:
+    path = list_cell(request.form.get("folder"))
+    return _folder_moved(path, (*path[:-1], one_line(request.form.get("name", ""))), "Renamed to")
+
+
+@route(views, "/bookmarks/merge", "POST")
+def merge() -> ResponseReturnValue:
+    return _folder_moved(list_cell(request.form.get("folder")), _target(), "Merged into")
+
+
+@route(views, "/bookmarks/nest", "POST")
+def nest() -> ResponseReturnValue:
+    path = list_cell(request.form.get("folder"))
+    return _folder_moved(path, _target() + path[-1:], "Moved to")
+
+
+@views.get("/export/sorted.<suffix>")
+def export(suffix: str) -> ResponseReturnValue:
+    return download(f"sorted.{suffix}", FORMATS, library().bookmarks.result)
+
+
+@views.get("/export/sorted.before.html")
+def export_original() -> ResponseReturnValue:
+    return download(
+        "sorted.before.html",
+        {".html": netscape},
+        lambda: library().bookmarks.result(False).original,
+    )
+
+
+def _check(own: Library) -> Iterator[str]:
+    own.bookmarks.check()
+    yield (
+        "No page was asked for, because of --offline."
+        if own.settings.offline
+        else "The pages were checked."
+    )
+
+
+def _target() -> FolderPath:
+    return list_cell(request.form.get("to"))
+
+
+def _folder_moved(path: FolderPath, new_path: FolderPath, verb: str) -> ResponseReturnValue:
+    library().bookmarks.move_folder(path, new_path)
+    return _done(f"{verb} {path_text(new_path)}.", new_path)
+
+
+def _done(message: str, path: FolderPath) -> ResponseReturnValue:
+    return changed(message, url_for(".browse", folder=to_json(path)))

@@ -1,0 +1,74 @@
+"""Feeds and their health, and the ways to fill a library."""
+
+from collections.abc import Iterator
+
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
+
+from shluk.errors import UsageError
+from shluk.export.library import opml, subscription_json
+from shluk.export.stories import shown_address
+from shluk.urls import is_web
+from shluk.web.context import changed, download, in_background, library, route, shown, upload
+from shluk.workflows.collect import STARTER
+from shluk.workflows.library import Library
+from shluk.workflows.library.watching import added_text
+
+views = Blueprint("feeds", __name__)
+
+
+@route(views, "/feeds")
+def feeds() -> ResponseReturnValue:
+    found = library().feeds()
+    return shown(
+        "feeds.html",
+        lambda: {"feeds": [subscription_json(each) for each in found]},
+        sources=found,
+        shown_address=shown_address,
+    )
+
+
+@route(views, "/feeds/add", "POST")
+def add() -> ResponseReturnValue:
+    address = request.form.get("address", "").strip()
+    if not is_web(address) and address != STARTER:  # never a path on this machine
+        raise UsageError("A feed's address starts with http:// or https://.")
+    return in_background(
+        "Reading feeds", lambda own: [added_text(own.add(address))], url_for(".feeds")
+    )
+
+
+@route(views, "/feeds/upload", "POST")
+def add_file() -> ResponseReturnValue:
+    on_disk = upload()
+
+    def task(own: Library) -> Iterator[str]:
+        with on_disk() as path:
+            yield added_text(own.add(path))
+
+    return in_background("Reading the file", task, url_for("stories.front"))
+
+
+@route(views, "/feeds/poll", "POST")
+def poll() -> ResponseReturnValue:
+    return in_background("Polling", lambda own: [added_text(own.poll())], url_for(".feeds"))
+
+
+@route(views, "/feeds/remove", "POST")
+def remove() -> ResponseReturnValue:
+    library().remove_feed(request.form.get("address", ""))
+    return changed("Unsubscribed. The feed's articles stay.", url_for(".feeds"))
+
+
+@route(views, "/demo", "POST")
+def demo() -> ResponseReturnValue:
+    def task(own: Library) -> Iterator[str]:
+        own.add_demo()
+        yield "The sample was added. All of its news and links are invented."
+
+    return in_background("Adding the sample", task, url_for("stories.front"))
+
+
+@views.get("/export/feeds.opml")
+def export() -> ResponseReturnValue:
+    return download("feeds.opml", {".opml": opml}, library().feeds)

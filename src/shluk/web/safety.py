@@ -1,0 +1,80 @@
+"""Who may ask, from where, and what a page may load."""
+
+import secrets
+from urllib.parse import urlencode, urlsplit
+
+from flask import Flask, abort, current_app, redirect, request, session
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+
+LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
+SHORTEST_TOKEN = 12
+MAX_UPLOAD_BYTES = 200 * 2**20
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+def protect(app: Flask, token: str) -> None:
+    app.secret_key = secrets.token_bytes()
+    app.config.update(
+        TOKEN=token,
+        FORM_TOKEN=secrets.token_urlsafe(),
+        MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES,
+        MAX_FORM_MEMORY_SIZE=5 * 2**20,
+        # Cookies ignore the port, so two servers need two names.
+        SESSION_COOKIE_NAME=f"shluk-{secrets.token_hex(4)}",
+        SESSION_COOKIE_SAMESITE="Lax",
+    )
+    app.before_request(_admit)
+    app.before_request(_refuse_cross_site_changes)
+    app.after_request(_with_headers)
+
+
+def _same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
+def _admit() -> ResponseReturnValue | None:
+    token = current_app.config["TOKEN"]
+    if not token:
+        # Another name could be an attacker's, resolved to loopback.
+        if urlsplit(f"//{request.host}").hostname not in LOOPBACK_NAMES:
+            abort(403, "This server answers only at 127.0.0.1 and localhost.")
+        return None
+    bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
+    if not (session.get("admitted") or _same(request.args.get("token", bearer), token)):
+        abort(401, "Add ?token= and the server's token to the address.")
+    # Feed readers keep no cookie, so they keep the token in the address.
+    if (
+        "token" in request.args
+        and request.endpoint != "search.watch_feed"
+        and not request.path.startswith("/api/")
+    ):
+        session["admitted"] = True
+        rest = urlencode([(key, value) for key, value in request.args.items() if key != "token"])
+        return redirect("/" + request.path.lstrip("/\\") + f"?{rest}" * bool(rest))
+    return None
+
+
+def _refuse_cross_site_changes() -> None:
+    if request.method in ("GET", "HEAD", "OPTIONS"):
+        return
+    site = request.headers.get("Sec-Fetch-Site")
+    origin = request.headers.get("Origin", f"//{request.host}").partition("//")[2]
+    if site != "same-origin" and (site or origin != request.host):
+        abort(403, "A change must come from this app's own pages.")
+    given = request.headers.get("X-Form-Token") or request.form.get("form_token", "")
+    if not _same(given, current_app.config["FORM_TOKEN"]):
+        abort(403, "This page is from an earlier run of the server. Reload it and try again.")
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    return response

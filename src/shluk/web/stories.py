@@ -1,0 +1,118 @@
+"""The front page, a story's page, blind spots, corrections and exports."""
+
+from dataclasses import asdict
+
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from shluk.errors import UsageError
+from shluk.export.stories import FORMATS, story_json
+from shluk.records import Correction
+from shluk.web.context import (
+    DEFAULT_SPAN,
+    changed,
+    download,
+    filters,
+    library,
+    page_number,
+    route,
+    shown,
+    wants_json,
+)
+
+views = Blueprint("stories", __name__)
+PAGE = 30
+MOST_ARTICLES = 48
+RECENT_CORRECTIONS = 8
+
+
+@route(views, "/")
+def front() -> ResponseReturnValue:
+    found = library().headlines(filters(DEFAULT_SPAN), PAGE + 1, (page_number() - 1) * PAGE)
+    stories, more = found[:PAGE], len(found) > PAGE
+    return shown(
+        "front.html" if library().has_articles else "welcome.html",
+        lambda: {"stories": [story_json(each) for each in stories], "more": more},
+        stories=stories,
+        more=more,
+        page=page_number(),
+    )
+
+
+@route(views, "/blind-spots")
+def blind_spots() -> ResponseReturnValue:
+    absent = request.args.get("absent")
+    found = library().blind_spots(filters(DEFAULT_SPAN))
+    stories = [s for s in found if not absent or absent in s.languages.silent + s.groups.silent][
+        : 2 * PAGE
+    ]
+    return shown(
+        "blind_spots.html",
+        lambda: {"stories": [story_json(each) for each in stories]},
+        stories=stories,
+    )
+
+
+@route(views, "/stories/<story_id>")
+def story(story_id: str) -> ResponseReturnValue:
+    found = library().story(
+        story_id, None if wants_json() or request.args.get("all") else MOST_ARTICLES
+    )
+    if found.id != story_id and not wants_json():
+        return redirect(
+            url_for(".story", story_id=found.id)
+        )  # not permanent: a merge can be undone
+    corrections = library().corrections()[:RECENT_CORRECTIONS]
+    return shown("story.html", lambda: story_json(found), story=found, corrections=corrections)
+
+
+@route(views, "/corrections")
+def corrections() -> ResponseReturnValue:
+    found = library().corrections()
+    return shown(
+        "corrections.html",
+        lambda: {"corrections": [asdict(c) | {"made": c.made.isoformat()} for c in found]},
+        corrections=found,
+    )
+
+
+@route(views, "/stories/<story_id>/merge", "POST")
+def merge(story_id: str) -> ResponseReturnValue:
+    return _corrected(library().merge(story_id, _typed_id("other")))
+
+
+@route(views, "/stories/<story_id>/split", "POST")
+def split(story_id: str) -> ResponseReturnValue:
+    return _corrected(library().split(story_id, request.form.getlist("article")))
+
+
+@route(views, "/stories/<story_id>/move", "POST")
+def move(story_id: str) -> ResponseReturnValue:
+    return _corrected(library().move(request.form.getlist("article"), _typed_id("to")))
+
+
+@route(views, "/stories/<story_id>/rename", "POST")
+def rename(story_id: str) -> ResponseReturnValue:
+    return _corrected(library().rename(story_id, request.form.get("title", "")))
+
+
+@route(views, "/corrections/<int:number>/undo", "POST")
+def undo(number: int) -> ResponseReturnValue:
+    undone = library().undo(number)
+    return changed(f"Undone: {undone.description}.", url_for(".story", story_id=undone.story))
+
+
+@views.get("/export/stories.<suffix>")
+def export(suffix: str) -> ResponseReturnValue:
+    return download(f"stories.{suffix}", FORMATS, lambda: library().stories(filters(DEFAULT_SPAN)))
+
+
+def _typed_id(field: str) -> str:
+    """An id, or a story's address as it was pasted."""
+    if not (typed := request.form.get(field, "").partition("?")[0].rpartition("/")[2].strip()):
+        raise UsageError("Give the other story's id, such as s12.")
+    return typed
+
+
+def _corrected(correction: Correction) -> ResponseReturnValue:
+    return changed(f"{correction.description}.", url_for(".story", story_id=correction.story))

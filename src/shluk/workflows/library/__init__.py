@@ -1,0 +1,265 @@
+"""`Library`: feeds watched for months, with story ids that last."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+from shluk.disk import DEMO_BOOKMARKS, DEMO_NEWS, default_library
+from shluk.encode.encoder import Encoder
+from shluk.errors import LibraryError, NotFoundError, UsageError
+from shluk.fetch.schedule import is_due, validators_to_send
+from shluk.records import (
+    Article,
+    Correction,
+    Filters,
+    Hit,
+    Story,
+    StoryResult,
+    Subscription,
+    WatchList,
+)
+from shluk.settings import Settings, with_options
+from shluk.store.library import LISTED, LibraryFile, corrections, stories
+from shluk.store.library.articles import article_of
+from shluk.store.library.feeds import all_sources
+from shluk.text.clean import one_line
+from shluk.text.dates import parse_bound, time_bounds
+from shluk.urls import is_web, without_secrets
+from shluk.workflows.collect import (
+    Input,
+    Wanted,
+    as_list,
+    collect,
+    download_feeds,
+    require_a_source,
+)
+from shluk.workflows.library.bookmarks import Bookmarks
+from shluk.workflows.library.correcting import Corrector
+from shluk.workflows.library.engine import Engine
+from shluk.workflows.library.intake import Added, take_in
+from shluk.workflows.library.reading import Reader
+from shluk.workflows.library.regroup import clock, settle, wind_clock
+from shluk.workflows.library.search import search, words_query
+from shluk.workflows.stories import matching
+
+ALL = Filters()
+
+
+class Library:
+    """One SQLite file of feeds, articles, stories, corrections and bookmarks.
+
+    A call that returns has been stored. Use one object in each thread.
+    """
+
+    def __init__(
+        self,
+        path: str | Path | None = None,
+        settings: Settings | None = None,
+        *,
+        encoder: Encoder | str | None = None,
+        create: bool = True,
+        **options: Any,
+    ) -> None:
+        if isinstance(encoder, str):
+            options["encoder"], encoder = encoder, None
+        self.path = Path(path) if path else default_library()
+        if not create and not self.path.exists():
+            raise LibraryError(f"There is no library at {self.path}. `shluk add` starts one.")
+        self.settings = with_options(settings, options)
+        self._file, self._encoder = LibraryFile(self.path), encoder
+        self._engine = Engine(self._file, self.settings, encoder)
+        self.bookmarks = Bookmarks(self._file, self.settings, encoder)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._file.db.close()
+
+    @property
+    def clock(self) -> datetime | None:
+        """The newest plausible article date, by which quiet stories close."""
+        return clock(self._file)
+
+    @property
+    def has_articles(self) -> bool:
+        return bool(self._file.value("SELECT 1 FROM articles"))
+
+    def add(self, inputs: Input | Iterable[Input]) -> Added:
+        """Add all that `find_stories` takes. Feed addresses are also subscribed to."""
+        now = datetime.now(UTC)
+        deliveries = collect(as_list(inputs), self.settings, now)
+        added = take_in(self._file, self._engine, deliveries, now)
+        if not (self.settings.offline and any(is_web(each.feed.address) for each in deliveries)):
+            require_a_source(deliveries)
+        return added
+
+    def add_demo(self) -> None:
+        self.add(DEMO_NEWS)
+        Bookmarks(self._file, replace(self.settings, offline=True), self._encoder).add(
+            DEMO_BOOKMARKS
+        )
+
+    def poll(self) -> Added:
+        """Ask every subscribed feed once, except those that are backing off after failures."""
+        now = datetime.now(UTC)
+        due = [
+            Wanted(each.feed, each.trusted, validators_to_send(each))
+            for each in self.feeds()
+            if is_due(each, now)
+        ]
+        return take_in(
+            self._file, self._engine, download_feeds(due, self.settings, now), now, polling=True
+        )
+
+    def feeds(self) -> list[Subscription]:
+        return [source for source in all_sources(self._file) if is_web(source.feed.address)]
+
+    def remove_feed(self, name: str) -> None:
+        """By address or title. Its articles stay."""
+        with self._file.writing():
+            feeds = [source.feed for source in self.feeds()]
+            found = [f for f in feeds if name == f.address] or [
+                f for f in feeds if name in (f.title, without_secrets(f.address))
+            ]
+            if len(found) != 1:
+                raise NotFoundError(
+                    f"{'Several feeds are' if found else 'No feed is'} called {name}. Give its address."
+                )
+            self._file.rows("DELETE FROM feeds WHERE address = ?", found[0].address)
+
+    def story(self, story_id: str, most_articles: int | None = None) -> Story:
+        """The story that an id leads to today."""
+        with self._reader() as reader:
+            return reader.whole(stories.resolve(self._file, story_id), most_articles)
+
+    def stories(self, filters: Filters = ALL, match: str = "") -> StoryResult:
+        """Whole stories, as `find_stories` gives them."""
+        bounds = time_bounds(filters.since, filters.until, datetime.now(UTC))
+        with self._reader() as reader:
+            found = filter(None, (reader.within(row, *bounds) for row in reader.ranked(filters)))
+            return StoryResult(matching(found, match), reader.feeds, "library")
+
+    def headlines(self, filters: Filters = ALL, limit: int = 30, offset: int = 0) -> list[Story]:
+        """The leading stories, without their articles."""
+        with self._reader() as reader:
+            return [reader.summary(row) for row in reader.ranked(filters, limit, offset)]
+
+    def blind_spots(self, filters: Filters = ALL) -> Sequence[Story]:
+        """Big stories on which a language or source group with healthy feeds is silent."""
+        with self._reader() as reader:
+            return reader.blind_spots(filters)
+
+    def sources(self) -> tuple[list[str], list[str]]:
+        """The languages and the source groups that there are to filter by."""
+        feeds = [source.feed for source in all_sources(self._file)]
+        return sorted({lang for f in feeds for lang in f.langs}), sorted(
+            {g for f in feeds for g in f.groups}
+        )
+
+    def search(self, query: str, filters: Filters = ALL, limit: int = 20) -> list[Hit]:
+        with self._reader() as reader:
+            return search(self._file, self._engine, query, filters, limit, reader.lang)
+
+    def watch_lists(self) -> list[WatchList]:
+        saved = (
+            (row["name"], json.loads(row["search"]))
+            for row in self._file.rows("SELECT * FROM watch_lists ORDER BY name")
+        )
+        return [WatchList(name, values.pop("query"), Filters(**values)) for name, values in saved]
+
+    def watch_list(self, name: str) -> WatchList:
+        if found := next((each for each in self.watch_lists() if each.name == name), None):
+            return found
+        raise NotFoundError(f"There is no watch list called {name}.")
+
+    def save_search(self, name: str, query: str, filters: Filters = ALL) -> None:
+        words_query(query)
+        time_bounds(filters.since, filters.until, datetime.now(UTC))
+        if not one_line(name):
+            raise UsageError("A watch list needs a name.")
+        with self._file.writing():
+            self._file.insert(
+                "watch_lists",
+                {"name": one_line(name), "search": {"query": query, **asdict(filters)}},
+                "REPLACE",
+            )
+
+    def forget_search(self, name: str) -> None:
+        with self._file.writing():
+            self._file.rows("DELETE FROM watch_lists WHERE name = ?", self.watch_list(name).name)
+
+    def found_stories(self, query: str, filters: Filters = ALL, limit: int = 200) -> StoryResult:
+        """The stories of a search's best `limit` articles, newest first."""
+        with self._reader() as reader:
+            ids = dict.fromkeys(hit.story.id for hit in self.search(query, filters, limit))
+            found = [reader.whole(stories.resolve(self._file, each)) for each in ids]
+        found.sort(key=lambda story: story.end.timestamp() if story.end else 0, reverse=True)
+        return StoryResult(tuple(found), reader.feeds, "library", title=query)
+
+    def merge(self, *story_ids: str) -> Correction:
+        """Into the first. The other ids then lead to it."""
+        with self._corrector() as correct:
+            return correct.merge(story_ids)
+
+    def split(self, story_id: str, article_ids: Sequence[str]) -> Correction:
+        """Part these articles from the rest. The larger part keeps the id."""
+        with self._corrector() as correct:
+            return correct.split(story_id, article_ids)
+
+    def move(self, article_ids: Sequence[str], story_id: str) -> Correction:
+        with self._corrector() as correct:
+            return correct.move(article_ids, story_id)
+
+    def rename(self, story_id: str, title: str) -> Correction:
+        with self._corrector() as correct:
+            return correct.rename(story_id, title)
+
+    def undo(self, number: int | None = None) -> Correction:
+        """Take back a correction, by default the last."""
+        with self._corrector() as correct:
+            return correct.undo(number)
+
+    def corrections(self) -> list[Correction]:
+        return corrections.standing(self._file)
+
+    def gold(self) -> list[tuple[Article, str]]:
+        """The articles of corrected stories, each with its story's id."""
+        with self._file.reading():
+            rows = self._file.rows(
+                f"SELECT * FROM articles WHERE key IN {LISTED}",
+                corrections.judged_articles(self._file),
+            )
+        return [(article_of(row), stories.story_id(row["story"])) for row in rows]
+
+    def prune(self, before: str | datetime, dry_run: bool = False) -> int:
+        """Drop the articles dated before a time, such as 2024-06-01 or 90d. Returns their number."""
+        limit = parse_bound(str(before), datetime.now(UTC))
+        with self._file.writing():
+            affected = self._file.column("SELECT story FROM articles WHERE date < ?", limit)
+            if affected and not dry_run:
+                newest = self._file.value("SELECT max(date) FROM articles WHERE date < ?", limit)
+                self._file.set_fact(
+                    "pruned_before", max(newest + 1, self._file.fact("pruned_before") or 0)
+                )
+                self._file.rows("DELETE FROM articles WHERE date < ?", limit)
+                settle(self._file, self._engine, [], also=affected)
+                wind_clock(self._file)
+        return len(affected)
+
+    @contextmanager
+    def _reader(self) -> Iterator[Reader]:
+        with self._file.reading():
+            yield Reader(self._file, self.settings.lang)
+
+    @contextmanager
+    def _corrector(self) -> Iterator[Corrector]:
+        with self._file.writing():
+            yield Corrector(self._file, self._engine)

@@ -1,0 +1,217 @@
+"""A bookmark collection kept in the library: it grows with each export, and the owner's word holds."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from shluk.cluster.duplicates import find_duplicates
+from shluk.cluster.filed_tree import filed_tree
+from shluk.encode.encoder import Encoder
+from shluk.errors import NotFoundError, UsageError
+from shluk.label.phrases import top_words
+from shluk.progress import counted, log
+from shluk.records import (
+    UNSORTED,
+    Bookmark,
+    BookmarkResult,
+    Collection,
+    Folder,
+    FolderPath,
+    Placed,
+    Root,
+)
+from shluk.settings import Settings
+from shluk.store.caches import PageCache
+from shluk.store.library import LibraryFile
+from shluk.store.library import bookmarks as stored
+from shluk.store.library.bookmarks import Shelf
+from shluk.text.clean import one_line
+from shluk.text.links import link_text
+from shluk.urls import request_form
+from shluk.workflows.bookmarks import Input, pages_of, read_collection, sort_bookmarks
+from shluk.workflows.library.search import words_query
+from shluk.workflows.workers import open_workers
+
+
+class Bookmarks:
+    def __init__(self, file: LibraryFile, settings: Settings, encoder: Encoder | None) -> None:
+        self._file, self._settings, self._encoder = file, settings, encoder
+
+    def __len__(self) -> int:
+        return int(self._file.value("SELECT count(*) FROM bookmark_words"))
+
+    def add(self, inputs: Input | Iterable[Input], download: bool = True) -> BookmarkResult:
+        """Sort a first export. Of a later one, take the new links and the moves made in the browser."""
+        export = read_collection(inputs)
+        self._download(export.bookmarks if download else [])
+        with self._changing() as shelf:
+            if shelf.links:
+                _follow_moves(shelf, export)
+                self._file_new(shelf, export)
+            else:
+                shelf.original = export
+                self._sort(shelf)
+                # Sorting again later must not undo what these options kept.
+                self._file.set_fact(
+                    "bookmarks_changed",
+                    bool(self._settings.file_new or self._settings.keep or self._settings.folders),
+                )
+            self._take_pages(shelf)
+        return self.result()
+
+    def check(self) -> None:
+        """Download the pages. If the owner has changed nothing yet, sort again by what they say."""
+        self._download(stored.load(self._file).original.bookmarks)
+        with self._changing() as shelf:
+            if not self._file.fact("bookmarks_changed"):
+                self._sort(shelf)
+            self._take_pages(shelf)
+
+    def result(self, with_words: bool = True) -> BookmarkResult:
+        shelf = stored.load(self._file)
+        texts = defaultdict(list)
+        for link in shelf.links if with_words else ():
+            text = link_text(link.bookmark, link.page)
+            texts[link.folder].append(replace(text, lang=text.lang or self._settings.lang or "en"))
+        return BookmarkResult(
+            links=tuple(shelf.links),
+            tree=filed_tree(shelf.original, shelf.links, shelf.kept),
+            original=shelf.original,
+            duplicates=find_duplicates(
+                shelf.original.bookmarks, [link.page for link in shelf.links]
+            ),
+            top_words={path: top_words(found) for path, found in texts.items()},
+        )
+
+    def search(self, query: str, limit: int = 20) -> list[Placed]:
+        with self._file.reading():
+            sql = "SELECT rowid FROM bookmark_words WHERE bookmark_words MATCH ? ORDER BY bm25(bookmark_words, 3, 1) LIMIT ?"
+            numbers = self._file.column(sql, words_query(query), limit)
+            links = stored.load(self._file).links if numbers else []
+        return [links[number] for number in numbers if not links[number].merged]
+
+    def move(
+        self, urls: Sequence[str], folder: FolderPath, source: FolderPath | None = None
+    ) -> None:
+        """With `source`, an address that is in several folders leaves only that one."""
+        wanted = set(urls)
+        self._refile(
+            lambda link: (
+                folder if link.bookmark.url in wanted and source in (None, link.folder) else None
+            )
+        )
+
+    def move_folder(self, path: FolderPath, new_path: FolderPath) -> None:
+        """Rename or move a folder. If the new path exists already, the two are merged."""
+        if not path or not all(map(one_line, new_path[-1:])):
+            raise UsageError("A folder needs a name.")
+        if new_path != path and new_path[: len(path)] == path:
+            raise UsageError("A folder cannot move into itself.")
+        self._refile(
+            lambda link: (
+                new_path + link.folder[len(path) :] if link.folder[: len(path)] == path else None
+            ),
+            path,
+        )
+
+    def _refile(
+        self, target: Callable[[Placed], FolderPath | None], gone: FolderPath | None = None
+    ) -> None:
+        with self._changing() as shelf:
+            targets = [target(link) for link in shelf.links]
+            if all(each is None for each in targets):
+                raise NotFoundError("There is no such link or folder to move.")
+            shelf.links = [
+                link if to is None else _moved(link, to)
+                for link, to in zip(shelf.links, targets, strict=True)
+            ]
+            shelf.kept = {path for path in shelf.kept if not gone or path[: len(gone)] != gone}
+            self._file.set_fact("bookmarks_changed", True)
+
+    @contextmanager
+    def _changing(self) -> Iterator[Shelf]:
+        with self._file.writing():
+            shelf = stored.load(self._file)
+            yield shelf
+            stored.save(self._file, shelf)
+
+    def _download(self, bookmarks: Sequence[Bookmark]) -> None:
+        """Into the page cache, before the library is locked."""
+        if not self._settings.offline:
+            with open_workers(self._settings) as workers:
+                pages_of(bookmarks, self._settings, workers)
+
+    def _sort(self, shelf: Shelf) -> None:
+        result = sort_bookmarks(shelf.original, self._settings, encoder=self._encoder, offline=True)
+        shelf.links = list(result.links)
+        shelf.kept = {entry.path for entry in result.tree.entries if isinstance(entry, Folder)}
+
+    def _file_new(self, shelf: Shelf, export: Collection) -> None:
+        new = [bookmark for bookmark in export.bookmarks if bookmark.url not in shelf.past]
+        log.info("%s new to the library.", counted(len(new), "link"))
+        if not new:
+            return
+        filed = [
+            link for link in shelf.links if not link.merged and link.folder not in ((), UNSORTED)
+        ]
+        # A link saved into a folder that sorting has since replaced is as good as loose.
+        replaced = {link.bookmark.folder for link in shelf.links} - {
+            link.folder for link in shelf.links
+        }
+        examples = [
+            replace(
+                link.bookmark,
+                folder=link.folder,
+                root=link.bookmark.root if link.folder == link.bookmark.folder else Root.NONE,
+            )
+            for link in filed
+        ]
+        arriving = [
+            replace(b, folder=UNSORTED, root=Root.NONE) if b.loose or b.folder in replaced else b
+            for b in new
+        ]
+        has_folders = any(b.takes_links for b in examples + arriving)
+        options = {"offline": True, "file_new": has_folders, "folders": None, "keep": ()}
+        result = sort_bookmarks(
+            examples + arriving, self._settings, encoder=self._encoder, **options
+        )
+        shift = len(shelf.links) - len(examples)
+        for bookmark, link in zip(new, result.links[len(examples) :], strict=True):
+            into = None if link.merged_into is None else link.merged_into + shift
+            shelf.links.append(replace(link, bookmark=bookmark, merged_into=into))
+        shelf.original.entries += new
+        self._file.set_fact("bookmarks_changed", True)
+
+    def _take_pages(self, shelf: Shelf) -> None:
+        """Statuses and text from the page cache. What it no longer has stays as it was."""
+        settings = replace(self._settings, offline=True)
+        with open_workers(settings) as workers, PageCache() as cache:
+            for number, page in enumerate(pages_of(shelf.original.bookmarks, settings, workers)):
+                link = shelf.links[number]
+                cached = cache.get(request_form(link.bookmark.url))
+                if cached:
+                    shelf.links[number] = link = replace(link, page=page)
+                stored.index_text(
+                    self._file, number, link, cached[0].text if cached and page.text else ""
+                )
+
+
+def _moved(link: Placed, folder: FolderPath) -> Placed:
+    return replace(link, folder=folder, score=1.0, suggestions=())
+
+
+def _follow_moves(shelf: Shelf, export: Collection) -> None:
+    """A link that an export shows in a folder where it has never been was moved by its owner."""
+    moves = {
+        b.url: b.folder
+        for b in export.bookmarks
+        if b.url in shelf.past and not b.loose and b.folder not in shelf.past[b.url]
+    }
+    seen = {(b.url, b.folder) for b in export.bookmarks}
+    shelf.links = [
+        _moved(link, moves[url])
+        if (url := link.bookmark.url) in moves and (url, link.folder) not in seen
+        else link
+        for link in shelf.links
+    ]

@@ -1,0 +1,142 @@
+"""Storing what sources delivered: new articles, corrections of old ones, and each feed's health."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from shluk.cluster.revisions import Stored, digest_of, recognise, revised
+from shluk.fetch.schedule import back_off
+from shluk.label.coverage import merged_spans
+from shluk.records import Article, Subscription
+from shluk.settings import Settings
+from shluk.sources.articles import Delivery
+from shluk.store.library import LISTED, LibraryFile, time_of
+from shluk.store.library.articles import article_of, columns_of, lookalikes, put_vectors
+from shluk.store.library.feeds import all_sources, put_source
+from shluk.urls import is_web
+from shluk.workflows.collect import derived_id
+from shluk.workflows.library.engine import Engine
+from shluk.workflows.library.regroup import regroup, settle
+from shluk.workflows.stories import with_full_text
+from shluk.workflows.workers import open_workers
+
+
+@dataclass(frozen=True)
+class Added:
+    new: int = 0
+    updated: int = 0
+    known: int = 0
+    failed_sources: int = 0
+
+
+def take_in(
+    file: LibraryFile,
+    engine: Engine,
+    deliveries: Sequence[Delivery],
+    now: datetime,
+    polling: bool = False,
+) -> Added:
+    """All of it or, if anything fails, none."""
+    settings = engine.settings
+    new: list[int] = []
+    rewritten, touched = set(), set()
+    with open_workers(settings) as workers, file.writing():
+        sources = {source.feed.address: source for source in all_sources(file)}
+        # A feed that was removed while it was being polled stays removed.
+        deliveries = [d for d in deliveries if not polling or d.feed.address in sources]
+        for delivery in sorted(deliveries, key=lambda each: each.feed.address):
+            known = sources.get(delivery.feed.address)
+            if source := _after(known, delivery, settings, now):
+                put_source(file, source)
+            articles = _still_wanted(file, delivery)
+            for article, old in zip(
+                articles, recognise(articles, lookalikes(file, articles)), strict=True
+            ):
+                if old is None:
+                    new.append(_insert(file, article, now))
+                elif (seen := revised(old, article)) != old:
+                    file.update("articles", seen.key, columns_of(seen.article, seen.digest))
+                    (rewritten if _reads_differently(old, seen) else touched).add(seen.key)
+        if rows := file.rows(f"SELECT * FROM articles WHERE key IN {LISTED}", [*new, *rewritten]):
+            all_new = engine.claim(workers)
+            keys, articles = [row["key"] for row in rows], [article_of(row) for row in rows]
+            if settings.full_text:
+                articles = with_full_text(articles, settings, workers)
+                file.run_many(
+                    "UPDATE articles SET text = ? WHERE key = ?",
+                    zip((a.text for a in articles), keys, strict=True),
+                )
+            put_vectors(
+                file, keys, engine.vectors([article.content for article in articles], workers)
+            )
+            regroup(file, engine, keys, workers)
+            touched |= set(file.column("SELECT key FROM articles") if all_new else ())
+        settle(file, engine, sorted(touched))
+    updated = len(rewritten - set(new))
+    total = sum(len(delivery.articles) for delivery in deliveries)
+    return Added(
+        len(new), updated, total - len(new) - updated, sum(bool(d.feed.error) for d in deliveries)
+    )
+
+
+def _reads_differently(old: Stored, seen: Stored) -> bool:
+    return old.digest != seen.digest or old.article.date != seen.article.date
+
+
+def _still_wanted(file: LibraryFile, delivery: Delivery) -> list[Article]:
+    """In canonical order, without what was pruned but lingers in a live feed."""
+    pruned = time_of(file.fact("pruned_before")) if is_web(delivery.feed.address) else None
+    wanted = (a for a in delivery.articles if not (pruned and a.date and a.date < pruned))
+    return sorted(wanted, key=lambda article: (article.order, article.guid))
+
+
+def _insert(file: LibraryFile, article: Article, now: datetime) -> int:
+    if is_web(article.feed) and article.date is None:
+        article = replace(article, date=now, date_exact=False)
+    chosen, repeat = article.guid, 0
+    while not chosen or file.value("SELECT 1 FROM articles WHERE id = ?", chosen):
+        repeat += 1
+        chosen = derived_id(article) + f"-{repeat}" * (repeat > 1)
+    return file.insert("articles", columns_of(replace(article, id=chosen), digest_of(article)))
+
+
+def _after(
+    known: Subscription | None, delivery: Delivery, settings: Settings, now: datetime
+) -> Subscription | None:
+    """A source's state after a delivery. A mistyped address or unreadable file is not kept."""
+    feed, interval = delivery.feed, timedelta(minutes=settings.fetch.poll_minutes)
+    if (
+        feed.error
+        and not known
+        and not (is_web(feed.address) and (settings.offline or not delivery.typed))
+    ):
+        return None
+    old = known or Subscription(replace(feed, error=""))
+    groups = tuple(dict.fromkeys(old.feed.groups + feed.groups))
+    old = replace(
+        old,
+        feed=replace(old.feed, groups=groups),
+        trusted=old.trusted or delivery.typed or settings.allow_private,
+    )
+    if feed.error:
+        if settings.offline or not is_web(feed.address):
+            return old
+        wait = back_off(old.failures + 1, interval, delivery.retry_seconds)
+        return replace(
+            old,
+            feed=replace(old.feed, error=feed.error),
+            failures=old.failures + 1,
+            not_before=now + wait,
+        )
+    spans = ((old.succeeded or now, now),) if delivery.unchanged else feed.spans
+    spans = merged_spans(old.feed.spans + spans, bridging=2 * interval)
+    feed = replace(
+        feed,
+        title=feed.title or old.feed.title,
+        langs=feed.langs or old.feed.langs,
+        groups=groups,
+        spans=spans,
+    )
+    if not is_web(feed.address):
+        return Subscription(feed)
+    return Subscription(feed, old.trusted, delivery.validators, old.polls + 1, succeeded=now)
