@@ -5,9 +5,8 @@ from typing import Any
 import click
 
 from shluk.cli import corrections, jobs, library, research, upkeep
-from shluk.cli.console import reporting
+from shluk.cli.console import reporting, say
 from shluk.errors import ShlukError, UsageError
-from shluk.text.clean import printable
 
 
 class _Shluk(click.Group):
@@ -15,14 +14,12 @@ class _Shluk(click.Group):
         try:
             with reporting():
                 return super().invoke(ctx)
-        except (ShlukError, MemoryError) as error:
-            failure = click.ClickException(
-                printable(str(error))
-                if isinstance(error, ShlukError)
-                else "Out of memory. Give shluk less input at a time."
-            )
-            failure.exit_code = 2 if isinstance(error, UsageError) else 1
-            raise failure from error
+        except ShlukError as error:
+            say(f"Error: {error}", err=True)
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
+        except MemoryError:
+            say("Error: out of memory. Give shluk less input at a time.", err=True)
+            ctx.exit(1)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

@@ -1,5 +1,7 @@
 """Each row's nearest other rows, without ever holding all pairs."""
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
@@ -56,7 +58,7 @@ def _approximate(vectors: Array, count: int) -> Array:
     rows = np.arange(len(vectors))
     # One thread, because the index would otherwise differ from run to run.
     index.add(rows, vectors, threads=1)
-    matches = index.search(vectors, count + 1)
+    matches: Any = index.search(vectors, count + 1)
     found = matches.keys.astype(np.int64)
     unfilled = np.arange(count + 1) >= matches.counts[:, None]
     found = np.where(unfilled, (rows[:, None] + 1) % len(rows), found)

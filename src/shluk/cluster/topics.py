@@ -59,7 +59,7 @@ def topic_tree(rows: Array) -> tuple[Array, Array]:
         )
     else:
         tops = np.arange(clusters.max() + 1)
-    leaves, parents = np.zeros(len(rows), dtype=np.int64), []
+    leaves, parents = np.zeros(len(rows), dtype=np.int64), list[tuple[str, int]]()
     for cluster, positions in enumerate(members(clusters)):
         parts = _scannable(rows, positions)
         for part in parts:

@@ -55,11 +55,8 @@ def story_detail_lines(story: Story) -> Iterator[str]:
     for member in story.members:
         a = member.article
         facts = [a.source, time_text(a.date, a.date_exact), f"score {member.score:.2f}"]
-        facts += [
-            f"a copy of {member.copy_of}"
-            if member.copy_of
-            else member.why and reason_text(member.why)
-        ]
+        why = reason_text(member.why) if member.why else ""
+        facts.append(f"a copy of {member.copy_of}" if member.copy_of else why)
         yield from [
             "",
             f"{a.id}  [{a.lang}] {a.headline}",

@@ -32,6 +32,7 @@ _PARKED = re.compile(
     r"|domain (\S+ ){0,3}(zum verkauf|zu verkaufen)|domaine (\S+ ){0,3}(a vendre|en vente)"
     r"|dominio (\S+ ){0,3}in vendita"
 )
+_FOR_SALE = re.compile(r"\w\.\w{1,20} (is|may be) for sale", re.IGNORECASE)
 _NOT_FOUND = re.compile(
     r"(page|post|article|file|404) (was )?not found|^not found|^(error )?404( error)?$"
     r"|page (\S+ ){0,6}(does not|doesn t|no longer) exists?|page (\S+ ){0,6}(not|t) be found"
@@ -75,7 +76,7 @@ def judge(url: str, response: Response, content: Extract) -> Page:
         status = _FAILURES.get(response.failure, Status.UNREACHABLE)
         lasting = response.failure in (Failure.TOO_LARGE, Failure.LOOP)
         return Page(status, response.detail, passing=not lasting)
-    wall = _by_content(response.url, content)
+    wall = _by_content(content)
     if response.problem and not (wall and wall[0] is Status.BLOCKED):
         status = _CODES.get(response.status, Status.UNREACHABLE)
         return Page(status, response.problem, passing=response.transient or response.status >= 500)
@@ -118,7 +119,7 @@ def _by_destination(url: str, final: str) -> tuple[Status, str] | None:
     return None
 
 
-def _by_content(url: str, content: Extract) -> tuple[Status, str] | None:
+def _by_content(content: Extract) -> tuple[Status, str] | None:
     title_parts = [fold(part) for part in re.split(r"\s[-–—|·]\s", content.title)]
     short = len(content.text) < WALL_LENGTH
     parts = [*title_parts, fold(content.headings), fold(content.text)] if short else []
@@ -127,10 +128,7 @@ def _by_content(url: str, content: Extract) -> tuple[Status, str] | None:
         whole_title = any(pattern.fullmatch(part) for part in title_parts)
         return whole_title or any(pattern.search(part) for part in parts)
 
-    for_sale = re.compile(
-        rf"{re.escape(fold(site_of(url)))} (is|may be) for sale|^\S+ \S+ is for sale$"
-    )
-    if says(_PARKED) or says(for_sale):
+    if says(_PARKED) or (short and _FOR_SALE.search(f"{content.title} {content.text}")):
         return Status.PARKED, "the domain is parked or for sale"
     if says(_CHALLENGE):
         return Status.BLOCKED, "asks to prove that you are human"

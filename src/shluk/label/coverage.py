@@ -57,7 +57,7 @@ class Silence:
 def _pooled(feeds: Sequence[Feed]) -> list[Feed]:
     """Files of one title and language are one source, saved at several times."""
     live = [feed for feed in feeds if is_web(feed.address) or feed.error]
-    saved = defaultdict(list)
+    saved: defaultdict[tuple[str, tuple[str, ...], tuple[str, ...]], list[Span]] = defaultdict(list)
     for feed in feeds:
         if not is_web(feed.address) and not feed.error:
             for name in [

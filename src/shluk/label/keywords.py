@@ -49,7 +49,7 @@ class Names:
         self.articles = articles
         self.runs = [capitalised(article) for article in articles]
         self.keys = [{key for run in runs for key in run} for runs in self.runs]
-        langs, self.proper = defaultdict(set), set()
+        langs, self.proper = defaultdict(set), set[str]()
         for article, runs in zip(articles, self.runs, strict=True):
             for run, (_, sure) in runs.items():
                 for key in run:

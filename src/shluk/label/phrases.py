@@ -70,7 +70,7 @@ def folder_phrases(folders: Sequence[Sequence[LinkText]], lang: str) -> list[lis
         shares.append({key: number / (len(sample) + 1) for key, number in holding.items()})
     everywhere: Counter[tuple[str, ...]] = Counter()
     for share in shares:
-        everywhere.update(share)  # type: ignore[arg-type]
+        everywhere.update(share)
 
     def candidates(share: dict[tuple[str, ...], float]) -> list[Phrase]:
         others = max(len(folders) - 1, 1)

@@ -86,7 +86,7 @@ def term_rows(batch: Batch, model: Model) -> Iterator[tuple[str, Array, Sparse]]
     for lang in model.info["languages"]:
         positions = np.flatnonzero(langs == lang)
         prepare = Preprocessor(lang, text, model.info["stop_words"])
-        documents = (prepare(batch.articles[position].content) for position in positions)
+        documents = (prepare(batch.articles[position].content) for position in positions.tolist())
         counts = count_matrix(documents, model.info["terms"][lang])[0]
         yield lang, positions, _weighted(counts, model.arrays[f"{lang}.idf"], text)
 

@@ -68,7 +68,7 @@ def _from_table(path: str | Path, data: bytes) -> list[Descriptor]:
 def _from_skos(path: str | Path, data: bytes) -> list[Descriptor]:
     """One subject may be described in several places, and its labels may be SKOS-XL objects."""
     labels: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    pointers, concepts = defaultdict(list), set()
+    pointers, concepts = defaultdict[str, list[str]](list), set()
     tags = (f"{_RDF}Description", f"{_SKOS}Concept", f"{_SKOS_XL}Label")
     try:
         for _, node in etree.iterparse(

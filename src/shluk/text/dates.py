@@ -72,7 +72,7 @@ def parse_date(value: object, day_first: bool | None = None) -> Moment:
     """Raises ValueError with the cause. `day_first` settles dates such as 01/02/2024."""
     text = value.isoformat() if isinstance(value, date) else str(value).strip()
     try:
-        if re.fullmatch(r"\d{5}([.,]\d+)?|\d{9,}(\.\d+)?", text):
+        if re.fullmatch(r"\d{5}([.,]\d+)?|\d{9,19}(\.\d+)?", text):
             return _from_number(float(text.replace(",", ".")))
         try:
             time = datetime.fromisoformat(text)

@@ -89,7 +89,7 @@ def group_articles(batch: Batch, weights: Mapping[str, float], workers: Workers)
     # Repeats would crowd each other's neighbours, so one stands for them all.
     same = codes(
         (a.content, a.lang, a.date and a.date.date())
-        for a in map(batch.articles.__getitem__, usable)
+        for a in map(batch.articles.__getitem__, usable.tolist())
     )
     aside, count = size - len(usable), None
     if wanted:

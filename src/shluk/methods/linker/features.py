@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, Matrix, Sparse, membership, pair_dots, unit_rows
+from shluk.arrays import Array, Matrix, membership, pair_dots, unit_rows
 from shluk.cluster.neighbours import nearest, unique_pairs
 from shluk.methods.linker.traits import Traits
 
@@ -13,7 +13,10 @@ NEIGHBOURS = 24
 # In the search for candidates, an hour apart costs this much cosine.
 HOUR_COST = 0.0005
 UNDATED_HOURS = 12
+# Reports further apart than this are not of one event.
 LONGEST_HOURS = 24 * 30
+# Few labelled fragments are larger, so the networks cannot know what a larger size means.
+LARGE_GROUP = 8
 # Pairs this unlike in meaning are never one story, and are most of the candidates.
 LEAST_COSINE = 0.12
 
@@ -39,8 +42,8 @@ class Pairs:
         return np.stack(list(self.features.values()), axis=1, dtype=np.float32)
 
 
-def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None = None) -> Pairs:
-    """`article_scores` is the first round's result, which later rounds build on."""
+def candidate_pairs(traits: Traits, groups: Array, fragments: bool) -> Pairs:
+    """Without `fragments`, each group is one article."""
     pool, sizes = membership(groups), np.bincount(groups)
     average = (sparse.diags_array(1 / sizes, dtype=np.float32) @ pool).tocsr()
     means = average @ traits.whitened
@@ -50,11 +53,11 @@ def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None
 
     left, right = unique_pairs(nearest(meaning, NEIGHBOURS, (hours, HOUR_COST, LONGEST_HOURS)))
     cosine = pair_dots(meaning, left, right)
-    near = cosine > LEAST_COSINE
+    near = (cosine > LEAST_COSINE) & ~(np.abs(hours[left] - hours[right]) > LONGEST_HOURS)
     pairs = Pairs(left[near], right[near], {"meaning.whitened": cosine[near]})
     pairs.dots("meaning.centred", unit_rows(average @ traits.centred))
     for name, bag in traits.bags.items():
-        pairs.dots(f"{name}.cosine", bag if article_scores is None else unit_rows(pool @ bag))
+        pairs.dots(f"{name}.cosine", unit_rows(pool @ bag) if fragments else bag)
         if name in ("places", "numbers"):
             # With this, a cosine of zero tells a conflict from mere absence.
             pairs.dots(f"{name}.in_both", (average @ np.diff(bag.indptr).clip(max=1))[:, None])
@@ -65,14 +68,13 @@ def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None
     pairs.per_group("length", average @ traits.length)
     apart = np.abs(hours[pairs.left] - hours[pairs.right])
     pairs.features["time.unknown"] = np.isnan(apart)
-    apart = np.minimum(np.nan_to_num(apart, nan=UNDATED_HOURS), LONGEST_HOURS)
+    apart = np.nan_to_num(apart, nan=UNDATED_HOURS)
     pairs.features["time.apart"] = np.log1p(apart / 6)
     _add_neighbourhood(pairs, meaning, languages.argmax(axis=1))
-    if article_scores is not None:
+    if fragments:
         pairs.dots("group.mean", means)
-        pairs.per_group("group.size", np.log(sizes))
+        pairs.per_group("group.size", np.log(sizes.clip(max=LARGE_GROUP)))
         pairs.per_group("group.tightness", np.linalg.norm(means, axis=1))
-        _add_first_round(pairs, pool, sizes, article_scores)
     return pairs
 
 
@@ -105,20 +107,3 @@ def _add_neighbourhood(pairs: Pairs, meaning: Array, language: Array) -> None:
     smoothed = unit_rows(pull @ meaning)
     pairs.dots("around.smoothed", smoothed)
     pairs.per_group("around.drift", np.vecdot(smoothed, meaning))
-
-
-def _add_first_round(pairs: Pairs, pool: Sparse, sizes: Array, scores: Sparse) -> None:
-    def summed(matrix: Sparse) -> tuple[Array, Array]:
-        totals = (pool @ matrix @ pool.T).tocsr()
-        totals.sort_indices()
-        across = totals[pairs.left, pairs.right] if len(pairs.left) else np.zeros(0)
-        return across, totals.diagonal()
-
-    total, total_within = summed(scores)
-    edges, edges_within = summed(scores.sign())
-    possible = sizes[pairs.left] * sizes[pairs.right]
-    pairs.features["first.mean"] = total / possible
-    pairs.features["first.mean_of_scored"] = total / (edges + 0.5)
-    pairs.features["first.share_scored"] = edges / possible
-    pairs.features["first.strongest"] = (summed(scores.power(4))[0] / (edges + 0.5)) ** 0.25
-    pairs.per_group("first.within", total_within / (edges_within + 0.5))

@@ -39,7 +39,7 @@ def take_in(
     """All of it or, if anything fails, none."""
     settings = engine.settings
     new: list[int] = []
-    rewritten, touched = set(), set()
+    rewritten, touched = set[int](), set[int]()
     with open_workers(settings) as workers, file.writing():
         sources = {source.feed.address: source for source in all_sources(file)}
         # A feed that was removed while it was being polled stays removed.

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+DATA ?= ../shared/data
+BIN = .venv/bin
+
+.PHONY: demo test quick lint benchmark linker adapter
+
+demo: .venv/runs
+	$(BIN)/shluk demo
+
+test: lint
+	$(BIN)/pytest
+
+quick: .venv/develops
+	$(BIN)/pytest -m "not slow"
+
+lint: .venv/develops
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/develops .peers/ready
+	$(BIN)/python -m benchmarks $(DATA) $(PARTS)
+
+linker: .venv/develops
+	$(BIN)/python -m benchmarks.fit_linker $(DATA) src/shluk/data/linker.npz
+
+adapter: .peers/ready
+	.peers/bin/python -m benchmarks.fit_adapter $(DATA) src/shluk/data/adapter.npz
+
+.venv/runs: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/develops: .venv/runs
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@
+
+.peers/ready: benchmarks/peers.txt
+	$(PYTHON) -m venv .peers
+	.peers/bin/pip install --quiet --requirement $<
+	touch $@

@@ -1,0 +1,148 @@
+"""Both jobs in real Chromium, against the real server."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from shluk import Article
+from shluk.disk import DEMO_BOOKMARKS, DEMO_NEWS
+from shluk.sources.bookmarks import read_bookmarks
+from tests import samples
+from tests.conftest import ROOT, lacking
+
+playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+expect = playwright.expect
+pytestmark = pytest.mark.slow
+
+AXE = ROOT / ".venv/node_modules/axe-core/axe.min.js"
+HOSTILE = "<img src=x onerror=alert(1)><script>alert(2)</script> Ariane 6 & \"Kourou\""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        lacking("there is no Chromium on the PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def page(browser, library):
+    """A page on a running app. Any script error, dialog or request to another host fails the test."""
+    command = [sys.executable, "-m", "shluk", "serve", "--library", library.path, "--port", "0", "--allow-private"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://\S+/", server.stderr.readline())[0]
+            with browser.new_context(base_url=address, locale="en") as context:
+                opened, faults = context.new_page(), []
+                opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+                opened.on("pageerror", faults.append)
+                opened.on("console", lambda said: faults.append(said.text) if "Content Security" in said.text else None)
+                opened.on("request", lambda asked: asked.url.startswith((address, "file:")) or faults.append(asked.url))
+                expect.set_options(timeout=40_000)
+                yield opened
+                assert faults == []
+        finally:
+            server.terminate()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def test_stories_from_an_empty_library_to_a_correction(page):
+    page.goto("/")
+    press(page, "Add the demo")
+    expect(page.get_by_text("The sample was added")).to_be_visible()
+    page.get_by_label("Headlines in").select_option("cs")
+    page.get_by_role("link", name="Krétu zasáhlo").wait_for()
+    assert "read=cs" in page.url
+    page.get_by_role("link", name="Krétu zasáhlo").click()
+    address = page.url
+    expect(page.get_by_role("heading", level=1)).to_have_attribute("lang", "cs")
+    page.get_by_label("Name", exact=True).fill("Crete")
+    press(page, "Rename")
+    page.get_by_label("Choose: Engineers inspect").check()
+    press(page, "Split the ticked articles off")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Engineers inspect")
+    press(page, "Undo: Split")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Crete")
+    expect(page.get_by_text("6 articles")).to_be_visible()
+    assert page.url == address
+
+    page.get_by_role("link", name="Search").click()
+    page.get_by_label("In any language").fill("stávka strojvedoucích")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("link", name="Lokführer kündigen")).to_have_attribute("dir", "auto")
+
+
+def test_bookmarks_from_a_dropped_export_to_a_download(page, server):
+    own = samples.link(server.url("/gone"), "Pancake recipe") + samples.link("javascript:alert(3)", HOSTILE.replace("<", "&lt;"))
+    # Only the test's own server may be asked for pages.
+    export = re.sub(r"https://(\w+)\.example", server.url(r"/\1"), DEMO_BOOKMARKS.read_text(encoding="utf-8")) + own
+    for saved in read_bookmarks(samples.write("in.html", export)).bookmarks[:-2]:
+        server.serve(saved.url.removeprefix(server.url("")), samples.page(saved.title, saved.note))
+    page.goto("/bookmarks")
+    dropped = page.evaluate_handle("text => { const d = new DataTransfer(); d.items.add(new File([text], 'in.html')); return d; }", export)
+    page.dispatch_event("form.drop", "drop", {"dataTransfer": dropped})
+    folders = page.get_by_role("navigation", name="Folders")
+    expect(folders).to_contain_text("Recipes")
+    expect(page.locator("progress")).to_be_visible()
+    expect(page.get_by_text("The pages were checked")).to_be_visible()
+    expect(page.locator("progress")).to_have_count(0)
+
+    folders.get_by_role("link", name="Recipes").click()
+    page.get_by_label("Folder name").fill("Yum")
+    press(page, "Rename")
+    page.locator("li[data-url]", has_text="Red lentil soup").drag_to(folders.get_by_role("link", name="Gardening"), source_position={"x": 400, "y": 10})
+    expect(page.get_by_role("status")).to_contain_text("Moved to Gardening")
+    page.get_by_label("Choose: Risotto").focus()
+    page.keyboard.press("Space")
+    page.get_by_label("Move the ticked links to").select_option(label="Travel")
+    page.get_by_role("button", name="Move links").press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("Moved to Travel")
+    page.get_by_role("link", name="Review dead links").click()
+    press(page, "Move them there")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="sorted.html").click()
+    places = {b.title: b.folder for b in read_bookmarks(download.value.path()).bookmarks}
+    wanted = {"Classic lasagne recipe": "Yum", "Red lentil soup": "Gardening", "Risotto ai funghi": "Travel", "Pancake recipe": "Dead links"}
+    assert {title: places[title][0] for title in wanted} == wanted and len(places) == 53
+    page.goto("/bookmarks?folder=" + json.dumps(places[HOSTILE]))
+    expect(page.get_by_text(HOSTILE)).to_be_visible()
+    assert not page.locator("main img, main script, a[href^=javascript]").count()
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 375)])
+def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(page, library, server, run, tmp_path, scheme, width):
+    if not AXE.is_file():
+        lacking("axe-core is missing: npm install --no-save --prefix .venv axe-core")
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+
+    def check(address):
+        page.goto(address)
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+        violations = page.evaluate("axe.run()")["violations"]
+        assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == [], address
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, address
+        assert not page.locator("main img, main script, a[href^=javascript]").count(), address
+
+    check("/")
+    library.add_demo()
+    library.add(server.serve("/feed", samples.rss(head=f"<title><![CDATA[{HOSTILE}]]></title>")))
+    library.add(Article("bad", HOSTILE, url="javascript:alert(4)", source=HOSTILE, lang="en"))
+    story = library.search("onerror")[0].story.id
+    library.rename(story, HOSTILE)
+    library.save_search(HOSTILE, "Ariane")
+    for path in ("/", "/blind-spots", "/search?q=Ariane", "/feeds", "/corrections", "/bookmarks", "/bookmarks/review", "/nothing", "/stories/s1", f"/stories/{story}"):
+        check(path)
+    expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
+    run("stories", DEMO_NEWS, "--out", "stories.html")
+    run("bookmarks", DEMO_BOOKMARKS, "--offline", "--report", "links.html")
+    for name in ("stories.html", "links.html"):
+        check((tmp_path / name).as_uri())

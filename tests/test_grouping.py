@@ -1,0 +1,120 @@
+"""Grouping articles into stories."""
+
+import random
+from dataclasses import replace
+from datetime import timedelta
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+
+from shluk import Article, find_stories
+from shluk.arrays import codes, unit_rows
+from shluk.cluster import neighbours, slices
+from shluk.cluster.linkage import link
+from tests.samples import gold_partition, news, partition
+
+
+def test_the_demo_keeps_look_alike_events_apart(model):
+    assert partition(find_stories(news())) == gold_partition()
+
+
+@pytest.mark.parametrize("method", ["linker", "ngrams"])
+def test_32_the_order_of_the_input_is_irrelevant(model, method):
+    articles = news() + [replace(each, id=f"again {each.id}") for each in news("ariane")]
+    shuffled = random.Random(1).sample(articles, len(articles))
+    assert find_stories(shuffled, method=method).stories == find_stories(articles, method=method).stories
+
+
+@given(st.lists(st.text(max_size=30), max_size=8), st.none() | st.integers(1, 8), st.sampled_from(["linker", "ngrams", "entities"]), st.sampled_from(["direct", "by-language"]))
+def test_33_every_item_comes_out_once_and_the_count_is_exact(model, titles, count, method, strategy):
+    articles = [Article(str(n), title, lang="en" if n % 2 else "cs") for n, title in enumerate(titles)]
+    result = find_stories(articles, stories=count, method=method, strategy=strategy)
+    assert sorted(m.article.id for s in result.stories for m in s.members) == [a.id for a in articles]
+    assert all(story.title and 0 <= m.score <= 1 for story in result.stories for m in story.members)
+    assert count is None or len(result.stories) == min(count, len(articles))
+
+
+@pytest.mark.parametrize("count", [1, 5, 22, 59])
+def test_a_given_number_of_stories_is_met(model, count):
+    assert len(find_stories(news(), stories=count).stories) == count
+
+
+def test_33_unrelated_articles_stand_alone(model):
+    first_of_each = {min(story) for story in gold_partition()}
+    assert all(story.size == 1 for story in find_stories([a for a in news() if a.id in first_of_each]).stories)
+
+
+@pytest.mark.parametrize("names", [("ariane",), ("fire-brno",), ("quake-crete", "fire-marseille"), ("sparta-lyon", "napoli-leipzig")])
+def test_thin_input_is_grouped_as_in_a_large_run(model, names):
+    assert partition(find_stories(news(*names))) == gold_partition(*names)
+
+
+def test_34_events_group_across_scripts_not_by_language(model):
+    titles = {
+        "quake": ["Strong earthquake kills dozens in Nepal", "नेपाल में तेज़ भूकंप से दर्जनों लोगों की मौत", "Un fuerte terremoto deja decenas de muertos en Nepal"],
+        "vote": ["Opposition wins presidential election in Chile", "चिली के राष्ट्रपति चुनाव में विपक्ष की जीत", "La oposición gana las elecciones presidenciales en Chile"],
+    }
+    result = find_stories([Article(f"{name}{n}", title) for name in titles for n, title in enumerate(titles[name])])
+    assert partition(result) == {frozenset(f"{name}{n}" for n in range(3)) for name in titles}
+    assert all(set(story.languages.counts) == {"en", "hi", "es"} for story in result.stories)
+
+
+def test_36_emptiness_is_not_a_story(model, caplog):
+    result = find_stories([Article(f"e{n}", text=" … ") for n in range(40)] + news("ariane"))
+    assert [story.size for story in result.stories] == [5] + [1] * 40
+    assert "40 items without a title or text" in caplog.text
+
+
+def test_a_story_far_larger_than_the_neighbour_search_stays_whole(model):
+    draw, reports = random.Random(0), news("quake-crete")
+    many = [replace(a, id=f"{a.id}-{n}", source=f"Outlet {n}", text=" ".join(w for w in a.text.split() if draw.random() < 0.8)) for a in reports for n in range(40)]
+    assert find_stories(many + news("ariane", "quake-iceland")).stories[0].size == 240
+
+
+def test_the_same_headline_months_apart_is_two_events(model):
+    spring = news("air-strike")
+    autumn = [replace(a, id=f"later {a.id}", date=a.date + timedelta(days=200), text="") for a in spring]
+    assert [story.size for story in find_stories(spring + autumn).stories] == [3, 3]
+
+
+def test_an_encoder_of_ones_own_is_used():
+    class ByInitial:
+        fingerprint = "initials"
+
+        def encode(self, texts):
+            return np.eye(26)[[ord(text[0]) - ord("a") for text in texts]]
+
+    words = ["apple", "anvil", "berry", "bison", "cedar", "coral"]
+    result = find_stories([Article(word, word, lang="en") for word in words], encoder=ByInitial())
+    assert partition(result) == {frozenset(words[n : n + 2]) for n in (0, 2, 4)}
+
+
+@given(st.integers(0, 999), st.integers(2, 30), st.floats(0.05, 0.6))
+def test_sparse_linkage_is_average_linkage(seed, size, cut):
+    draw = np.random.default_rng(seed)
+    scores = np.triu(draw.random((size, size)) * (draw.random((size, size)) < 0.5), 1)
+    tree = hierarchy.linkage(1 - squareform(scores + scores.T), "average")
+    found = link(sparse.csr_array(scores + scores.T), np.ones(size), cut)
+    assert list(codes(found)) == list(codes(hierarchy.fcluster(tree, 1 - cut, "distance")))
+
+
+def test_the_approximate_index_finds_most_exact_neighbours(monkeypatch):
+    draw = np.random.default_rng(0)
+    rows = unit_rows(np.repeat(draw.normal(size=(100, 64)), 6, axis=0) + 0.5 * draw.normal(size=(600, 64)))
+    exact = neighbours.nearest(rows, 5)
+    monkeypatch.setattr(neighbours, "EXACT_LIMIT", 10)
+    assert np.mean(np.sort(neighbours.nearest(rows, 5)) == np.sort(exact)) > 0.95
+
+
+def test_stories_that_cross_a_slice_boundary_are_joined(model, monkeypatch):
+    for name, value in {"SLICE_ARTICLES": 12, "OVERLAP_HOURS": 3, "OVERLAP_ARTICLES": 40}.items():
+        monkeypatch.setattr(slices, name, value)
+    articles = [replace(a, date=None) if n == 7 else a for n, a in enumerate(news())]
+    hours = np.array([a.date.timestamp() / 3600 for a in news()])
+    assert len(slices.time_slices(hours, np.zeros((60, 1)))) > 2
+    assert partition(find_stories(articles)) == gold_partition()

@@ -1,0 +1,37 @@
+"""Floors for quality on real data, a little below the figures in docs/benchmarks.md."""
+
+import numpy as np
+import pytest
+
+from benchmarks import bookmark_quality, datasets, library_use, story_quality
+from shluk import run_experiment
+from tests.conftest import ROOT
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("model")]
+
+
+def test_stories(data):
+    assert (story_quality.window_scores(data) > [0.882, 0.7, 0.63]).all()
+    rows = datasets.test_windows(data)[0]
+    counts = [len(set(story_quality.stories(rows, granularity=each).values())) for each in ("fine", "normal", "broad")]
+    assert counts[0] > 1.05 * counts[1] > 1.1 * counts[2]
+    kept_quality, kept_ids, _ = library_use.in_batches(rows)
+    assert kept_quality > 0.98 and kept_ids > 0.95
+
+
+def test_long_articles(data):
+    cubed, look_alikes_joined = story_quality.long_articles(data)
+    assert cubed > 0.9 and look_alikes_joined < 0.15
+
+
+def test_bookmarks(data):
+    found = [bookmark_quality.scores(rows) for rows in bookmark_quality.collections(data).values()]
+    true_count, default, _, _, filed, right = np.mean(found, axis=0)
+    assert true_count > 0.52 and default > 0.48 and filed > 0.75 and right > 0.85
+    assert max(row[3] for row in found) <= 0.1
+
+
+def test_lsa_finds_translations(data, tmp_path):
+    shipped = (ROOT / "experiments/translations.toml").read_text()
+    (tmp_path / "lsa.toml").write_text(shipped.partition("[[runs]]")[0] + '[[runs]]\nmethods = "lsa"\nmodels = "lsa"')
+    assert run_experiment(tmp_path / "lsa.toml", data).rows[0].metrics["right_first"] >= 0.95
