@@ -32,20 +32,31 @@ def timed(action):
 def in_batches(rows):
     """B-cubed against one run's, and the mean and least share of articles that keep their id."""
     ordered, kept, before = sorted(rows, key=lambda row: row["date"]), [], {}
-    with tempfile.TemporaryDirectory() as scratch, shluk.Library(Path(scratch) / "library.db") as library:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        shluk.Library(Path(scratch) / "library.db") as library,
+    ):
         for part in np.array_split(np.arange(len(rows)), 8):
             add(library, [ordered[n] for n in part])
             now = story_ids(library)
-            kept += [np.mean([now[id_] == story for id_, story in before.items()])] if before else []
+            kept += (
+                [np.mean([now[id_] == story for id_, story in before.items()])] if before else []
+            )
             before = now
-    ratio = story_quality.scored(rows, now)[0] / story_quality.scored(rows, story_quality.stories(rows))[0]
+    ratio = (
+        story_quality.scored(rows, now)[0]
+        / story_quality.scored(rows, story_quality.stories(rows))[0]
+    )
     return ratio, np.mean(kept), min(kept)
 
 
 def page_seconds(path):
     client = create_app(path, shluk.Settings()).test_client()
     top = client.get("/api/stories").json["stories"][0]["id"]
-    return [np.median([timed(lambda page=page: client.get(page)) for _ in range(40)]) for page in ("/", f"/stories/{top}")]
+    return [
+        np.median([timed(lambda page=page: client.get(page)) for _ in range(40)])
+        for page in ("/", f"/stories/{top}")
+    ]
 
 
 def report(data):
@@ -60,21 +71,45 @@ def report(data):
                 # The two days that are compared pay for their encoding.
                 with shluk.Library(large, cache=number not in (4, len(days) - 1)) as adding:
                     seconds.append(add(adding, rows))
-            queries = [" ".join(row["title"].split()[:4]) for row in random.Random(0).sample(stream, 101)]
-            first, *searches = [timed(lambda query=query: library.search(query)) for query in queries]
+            queries = [
+                " ".join(row["title"].split()[:4]) for row in random.Random(0).sample(stream, 101)
+            ]
+            first, *searches = [
+                timed(lambda query=query: library.search(query)) for query in queries
+            ]
         with shluk.Library(small) as library:
             add(library, datasets.test_windows(data)[-1])
         (front, story), (small_front, small_story) = page_seconds(large), page_seconds(small)
         megabytes = large.stat().st_size >> 20
     rows = [
         ("Eight batches: B-cubed against one run, worst window", windows[:, 0].min(), "0.98"),
-        ("Articles that keep their story id from batch to batch, mean", windows[:, 1].mean(), "0.95"),
+        (
+            "Articles that keep their story id from batch to batch, mean",
+            windows[:, 1].mean(),
+            "0.95",
+        ),
         ("The same, worst single batch", windows[:, 2].min(), None),
-        (f"Adding the last day ({seconds[-1]:.1f} s) against the fifth ({seconds[4]:.1f} s)", seconds[-1] / seconds[4], "at most 1.3"),
-        (f"Search in {len(stream):,} articles, median and 95th percentile", "{:.0f} ms, {:.0f} ms".format(*1000 * np.percentile(searches, [50, 95])), None),
+        (
+            f"Adding the last day ({seconds[-1]:.1f} s) against the fifth ({seconds[4]:.1f} s)",
+            seconds[-1] / seconds[4],
+            "at most 1.3",
+        ),
+        (
+            f"Search in {len(stream):,} articles, median and 95th percentile",
+            "{:.0f} ms, {:.0f} ms".format(*1000 * np.percentile(searches, [50, 95])),
+            None,
+        ),
         ("The first search of a process, which loads the vectors", f"{first:.1f} s", None),
-        (f"Front page ({1000 * front:.0f} ms) against one of 1,100 articles", front / small_front, "at most 2"),
-        (f"Leading story's page ({1000 * story:.0f} ms), likewise", story / small_story, "at most 2"),
+        (
+            f"Front page ({1000 * front:.0f} ms) against one of 1,100 articles",
+            front / small_front,
+            "at most 2",
+        ),
+        (
+            f"Leading story's page ({1000 * story:.0f} ms), likewise",
+            story / small_story,
+            "at most 2",
+        ),
         ("Size of the file", f"{megabytes} MB", None),
     ]
     return table(("Measure", "shluk", "Goal"), rows)

@@ -13,7 +13,12 @@ from shluk.settings import DEFAULT_ENCODER
 from tests.server import Server
 
 settings.register_profile(
-    "seeded", derandomize=True, max_examples=30, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    max_examples=30,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
@@ -67,7 +72,9 @@ def server():
 @pytest.fixture
 def run():
     def invoke(*arguments, status=0, stdin=None):
-        result = CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+        result = CliRunner().invoke(
+            main, list(map(str, arguments)), input=stdin, catch_exceptions=False
+        )
         assert result.exit_code == status, result.output
         return result
 

@@ -17,7 +17,10 @@ PROSE = (
 
 def news(*stories):
     return [
-        Article(**{key: row[key] for key in ("id", "title", "text", "lang", "url", "source")}, date=datetime.fromisoformat(row["date"]))
+        Article(
+            **{key: row[key] for key in ("id", "title", "text", "lang", "url", "source")},
+            date=datetime.fromisoformat(row["date"]),
+        )
         for row in NEWS
         if not stories or row["story"] in stories
     ]
@@ -46,11 +49,17 @@ def read_rows(name):
 
 
 def item(title, **fields):
-    return f"<item><title>{title}</title>" + "".join(f"<{k}>{v}</{k}>" for k, v in fields.items()) + "</item>"
+    return (
+        f"<item><title>{title}</title>"
+        + "".join(f"<{k}>{v}</{k}>" for k, v in fields.items())
+        + "</item>"
+    )
 
 
 def rss(*items, head="<title>Wire</title>"):
-    return f'<?xml version="1.0"?><rss version="2.0"><channel>{head}{"".join(items)}</channel></rss>'
+    return (
+        f'<?xml version="1.0"?><rss version="2.0"><channel>{head}{"".join(items)}</channel></rss>'
+    )
 
 
 def netscape(body):

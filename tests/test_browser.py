@@ -19,7 +19,7 @@ expect = playwright.expect
 pytestmark = pytest.mark.slow
 
 AXE = ROOT / ".venv/node_modules/axe-core/axe.min.js"
-HOSTILE = "<img src=x onerror=alert(1)><script>alert(2)</script> Ariane 6 & \"Kourou\""
+HOSTILE = '<img src=x onerror=alert(1)><script>alert(2)</script> Ariane 6 & "Kourou"'
 
 
 @pytest.fixture(scope="module")
@@ -27,22 +27,46 @@ def browser():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         lacking("there is no Chromium on the PATH")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+        yield driver.chromium.launch(
+            executable_path=program, args=["--disable-background-networking"]
+        )
 
 
 @pytest.fixture
 def page(browser, library):
     """A page on a running app. Any script error, dialog or request to another host fails the test."""
-    command = [sys.executable, "-m", "shluk", "serve", "--library", library.path, "--port", "0", "--allow-private"]
+    command = [
+        sys.executable,
+        "-m",
+        "shluk",
+        "serve",
+        "--library",
+        library.path,
+        "--port",
+        "0",
+        "--allow-private",
+    ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http://\S+/", server.stderr.readline())[0]
             with browser.new_context(base_url=address, locale="en") as context:
                 opened, faults = context.new_page(), []
-                opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+                opened.on(
+                    "dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss())
+                )
                 opened.on("pageerror", faults.append)
-                opened.on("console", lambda said: faults.append(said.text) if "Content Security" in said.text else None)
-                opened.on("request", lambda asked: asked.url.startswith((address, "file:")) or faults.append(asked.url))
+                opened.on(
+                    "console",
+                    lambda said: (
+                        faults.append(said.text) if "Content Security" in said.text else None
+                    ),
+                )
+                opened.on(
+                    "request",
+                    lambda asked: (
+                        asked.url.startswith((address, "file:")) or faults.append(asked.url)
+                    ),
+                )
                 expect.set_options(timeout=40_000)
                 yield opened
                 assert faults == []
@@ -81,13 +105,25 @@ def test_stories_from_an_empty_library_to_a_correction(page):
 
 
 def test_bookmarks_from_a_dropped_export_to_a_download(page, server):
-    own = samples.link(server.url("/gone"), "Pancake recipe") + samples.link("javascript:alert(3)", HOSTILE.replace("<", "&lt;"))
+    own = samples.link(server.url("/gone"), "Pancake recipe") + samples.link(
+        "javascript:alert(3)", HOSTILE.replace("<", "&lt;")
+    )
     # Only the test's own server may be asked for pages.
-    export = re.sub(r"https://(\w+)\.example", server.url(r"/\1"), DEMO_BOOKMARKS.read_text(encoding="utf-8")) + own
+    export = (
+        re.sub(
+            r"https://(\w+)\.example",
+            server.url(r"/\1"),
+            DEMO_BOOKMARKS.read_text(encoding="utf-8"),
+        )
+        + own
+    )
     for saved in read_bookmarks(samples.write("in.html", export)).bookmarks[:-2]:
         server.serve(saved.url.removeprefix(server.url("")), samples.page(saved.title, saved.note))
     page.goto("/bookmarks")
-    dropped = page.evaluate_handle("text => { const d = new DataTransfer(); d.items.add(new File([text], 'in.html')); return d; }", export)
+    dropped = page.evaluate_handle(
+        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'in.html')); return d; }",
+        export,
+    )
     page.dispatch_event("form.drop", "drop", {"dataTransfer": dropped})
     folders = page.get_by_role("navigation", name="Folders")
     expect(folders).to_contain_text("Recipes")
@@ -98,7 +134,9 @@ def test_bookmarks_from_a_dropped_export_to_a_download(page, server):
     folders.get_by_role("link", name="Recipes").click()
     page.get_by_label("Folder name").fill("Yum")
     press(page, "Rename")
-    page.locator("li[data-url]", has_text="Red lentil soup").drag_to(folders.get_by_role("link", name="Gardening"), source_position={"x": 400, "y": 10})
+    page.locator("li[data-url]", has_text="Red lentil soup").drag_to(
+        folders.get_by_role("link", name="Gardening"), source_position={"x": 400, "y": 10}
+    )
     expect(page.get_by_role("status")).to_contain_text("Moved to Gardening")
     page.get_by_label("Choose: Risotto").focus()
     page.keyboard.press("Space")
@@ -110,7 +148,12 @@ def test_bookmarks_from_a_dropped_export_to_a_download(page, server):
     with page.expect_download() as download:
         page.get_by_role("link", name="sorted.html").click()
     places = {b.title: b.folder for b in read_bookmarks(download.value.path()).bookmarks}
-    wanted = {"Classic lasagne recipe": "Yum", "Red lentil soup": "Gardening", "Risotto ai funghi": "Travel", "Pancake recipe": "Dead links"}
+    wanted = {
+        "Classic lasagne recipe": "Yum",
+        "Red lentil soup": "Gardening",
+        "Risotto ai funghi": "Travel",
+        "Pancake recipe": "Dead links",
+    }
     assert {title: places[title][0] for title in wanted} == wanted and len(places) == 53
     page.goto("/bookmarks?folder=" + json.dumps(places[HOSTILE]))
     expect(page.get_by_text(HOSTILE)).to_be_visible()
@@ -118,7 +161,9 @@ def test_bookmarks_from_a_dropped_export_to_a_download(page, server):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 375)])
-def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(page, library, server, run, tmp_path, scheme, width):
+def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
+    page, library, server, run, tmp_path, scheme, width
+):
     if not AXE.is_file():
         lacking("axe-core is missing: npm install --no-save --prefix .venv axe-core")
     page.emulate_media(color_scheme=scheme)
@@ -128,7 +173,11 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(page, libr
         page.goto(address)
         page.evaluate(AXE.read_text(encoding="utf-8"))
         violations = page.evaluate("axe.run()")["violations"]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == [], address
+        assert [
+            (v["id"], v["nodes"][0]["html"])
+            for v in violations
+            if v["impact"] in ("serious", "critical")
+        ] == [], address
         assert page.evaluate("document.documentElement.scrollWidth") <= width, address
         assert not page.locator("main img, main script, a[href^=javascript]").count(), address
 
@@ -139,7 +188,18 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(page, libr
     story = library.search("onerror")[0].story.id
     library.rename(story, HOSTILE)
     library.save_search(HOSTILE, "Ariane")
-    for path in ("/", "/blind-spots", "/search?q=Ariane", "/feeds", "/corrections", "/bookmarks", "/bookmarks/review", "/nothing", "/stories/s1", f"/stories/{story}"):
+    for path in (
+        "/",
+        "/blind-spots",
+        "/search?q=Ariane",
+        "/feeds",
+        "/corrections",
+        "/bookmarks",
+        "/bookmarks/review",
+        "/nothing",
+        "/stories/s1",
+        f"/stories/{story}",
+    ):
         check(path)
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
     run("stories", DEMO_NEWS, "--out", "stories.html")

@@ -18,13 +18,24 @@ from tests.samples import read_rows, write, write_rows
 
 def test_help_loads_no_numeric_library():
     code = "import sys, shluk.cli; shluk.cli.main(['stories', '--help'], standalone_mode=False); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "click" in loaded and not {"numpy", "scipy", "sklearn", "onnxruntime", "aiohttp", "flask"} & set(loaded)
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "click" in loaded and not {
+        "numpy",
+        "scipy",
+        "sklearn",
+        "onnxruntime",
+        "aiohttp",
+        "flask",
+    } & set(loaded)
 
 
 def test_the_demo_shows_both_jobs_as_the_readme_says(model, run):
     said = run("demo").stdout
-    quoted = re.findall(r"```text\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+    quoted = re.findall(
+        r"```text\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL
+    )
     assert quoted and all(line in said for block in quoted for line in block.splitlines())
 
 
@@ -53,7 +64,10 @@ def test_one_bad_source_is_a_notice_and_none_good_is_a_failure(run):
 def test_wrong_usage_exits_with_2_and_names_the_cause(run, arguments, cause):
     write("typo.toml", "[fetch]\nretrys = 1")
     write("kind.toml", "jobs = 'two'")
-    assert cause in run("stories", write_rows("in.jsonl", [{"title": "A"}]), *arguments, status=2).stderr
+    assert (
+        cause
+        in run("stories", write_rows("in.jsonl", [{"title": "A"}]), *arguments, status=2).stderr
+    )
 
 
 def test_options_override_the_settings_file(run):
@@ -80,8 +94,16 @@ def test_every_command_option_and_setting_is_documented():
         assert command.help and f"shluk {name}" in docs, name
         for option in (each for each in command.params if each.param_type_name == "option"):
             assert option.help and option.opts[0] in docs, (name, option.opts)
-    sections = [Settings, *(each.default for each in fields(Settings) if is_dataclass(each.default))]
-    assert [each.name for section in sections for each in fields(section) if not re.search(rf"`\[?{each.name}\]?`", docs)] == []
+    sections = [
+        Settings,
+        *(each.default for each in fields(Settings) if is_dataclass(each.default)),
+    ]
+    assert [
+        each.name
+        for section in sections
+        for each in fields(section)
+        if not re.search(rf"`\[?{each.name}\]?`", docs)
+    ] == []
 
 
 def test_links_between_the_docs_lead_somewhere():

@@ -21,14 +21,30 @@ pytestmark = pytest.mark.slow
 def cluster(model, tmp_path):
     """The scheduler's address and the workers, each with a folder and cache of its own."""
     with ExitStack() as stack:
-        local = stack.enter_context(distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, protocol="tcp"))
+        local = stack.enter_context(
+            distributed.LocalCluster(
+                n_workers=0, host="127.0.0.1", dashboard_address=None, protocol="tcp"
+            )
+        )
         workers = []
         for name in ("one", "two"):
             (tmp_path / name).mkdir()
             options = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
-            command = [sys.executable, "-m", "distributed.cli.dask_worker", local.scheduler_address, *options]
+            command = [
+                sys.executable,
+                "-m",
+                "distributed.cli.dask_worker",
+                local.scheduler_address,
+                *options,
+            ]
             environment = {**os.environ, "SHLUK_CACHE": str(tmp_path / name)}
-            workers.append(stack.enter_context(subprocess.Popen(command, cwd=tmp_path / name, env=environment, stderr=subprocess.DEVNULL)))
+            workers.append(
+                stack.enter_context(
+                    subprocess.Popen(
+                        command, cwd=tmp_path / name, env=environment, stderr=subprocess.DEVNULL
+                    )
+                )
+            )
             stack.callback(workers[-1].kill)
         local.wait_for_workers(2, timeout=60)
         yield local.scheduler_address, workers
@@ -58,5 +74,7 @@ def test_pages_are_extracted_on_the_workers(cluster, server, monkeypatch):
     monkeypatch.setattr("shluk.fetch.worker._Worker", lambda: pytest.fail("extracted locally"))
     monkeypatch.setattr("shluk.fetch.worker._idle", [])
     link = Bookmark(server.serve("/a", page("Bread")))
-    result = sort_bookmarks(link, method="ngrams", scheduler=cluster[0], allow_private=True, fetch=FAST)
+    result = sort_bookmarks(
+        link, method="ngrams", scheduler=cluster[0], allow_private=True, fetch=FAST
+    )
     assert result.links[0].page.title == "Bread"

@@ -17,7 +17,10 @@ from shluk.errors import LibraryError
 from tests.conftest import ROOT
 from tests.samples import news
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX signals")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX signals"),
+]
 
 # Forks a writer for each line on stdin, so that fifty kills do not cost fifty start-ups.
 WRITERS = """
@@ -47,7 +50,9 @@ def check(path):
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         db.execute("INSERT INTO article_words (article_words, rank) VALUES ('integrity-check', 1)")
-        stored = {id_ for (id_,) in db.execute("SELECT id FROM articles JOIN vectors ON article = key")}
+        stored = {
+            id_ for (id_,) in db.execute("SELECT id FROM articles JOIN vectors ON article = key")
+        }
         assert db.execute("SELECT total(size) FROM stories").fetchone() == (len(stored),)
     return stored
 
@@ -55,7 +60,13 @@ def check(path):
 def test_fifty_kills_lose_nothing_that_was_acknowledged():
     draw, acknowledged = random.Random(0), []
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "OPENBLAS_NUM_THREADS": "1"}
-    with subprocess.Popen([sys.executable, "-c", WRITERS], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment) as parent:
+    with subprocess.Popen(
+        [sys.executable, "-c", WRITERS],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        env=environment,
+    ) as parent:
         for round_ in range(50):
             print(round_, file=parent.stdin, flush=True)
             pid = int(parent.stdout.readline())

@@ -41,7 +41,9 @@ def test_a_vector_does_not_depend_on_its_company(model):
 
 
 def test_a_prepared_encoder_needs_no_hub(model, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda *a, **k: pytest.fail("asked the hub"))
+    monkeypatch.setattr(
+        "huggingface_hub.snapshot_download", lambda *a, **k: pytest.fail("asked the hub")
+    )
     assert OnnxEncoder(DEFAULT_ENCODER, "events").encode(["Ahoj"]).shape == (1, 384)
 
 
@@ -50,7 +52,9 @@ def test_a_model_that_cannot_be_had_says_what_to_do(run, monkeypatch):
         raise OSError("no route")
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", unreachable)
-    said = run("stories", write_rows("in", [{"title": "A"}]), "--encoder", "some/model", status=1).stderr
+    said = run(
+        "stories", write_rows("in", [{"title": "A"}]), "--encoder", "some/model", status=1
+    ).stderr
     assert "--encoder FOLDER" in said and "--method ngrams" in said
 
 

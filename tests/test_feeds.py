@@ -27,7 +27,9 @@ def articles(feed):
 def test_every_saved_feed_gives_its_count(data):
     for name, expected in json.loads((data / "news/feeds/expected.json").read_text()).items():
         found = read_articles(name, (data / "news/feeds" / name).read_bytes())
-        assert len(found.articles or found.listed) == expected.get("items", expected.get("feed_urls")), name
+        assert len(found.articles or found.listed) == expected.get(
+            "items", expected.get("feed_urls")
+        ), name
         if len(found.articles) > 1:
             assert expected["lang"] in found.feed.langs, name
             assert not any("\ufffd" in article.title for article in found.articles), name
@@ -48,8 +50,13 @@ def test_emm_items_keep_their_entities_text_and_zone():
 
 def test_an_aggregator_credits_the_source_and_a_plain_feed_its_site():
     head = "<title>World news | Harbour Times</title><link>https://harbourtimes.example</link>"
-    found = articles(rss(item("Dam opens - Ledger", source="Ledger"), item("Own report"), head=head))
-    assert [(a.title, a.source) for a in found] == [("Dam opens", "Ledger"), ("Own report", "Harbour Times")]
+    found = articles(
+        rss(item("Dam opens - Ledger", source="Ledger"), item("Own report"), head=head)
+    )
+    assert [(a.title, a.source) for a in found] == [
+        ("Dam opens", "Ledger"),
+        ("Own report", "Harbour Times"),
+    ]
 
 
 def test_an_update_time_is_not_an_exact_publication_time():
@@ -58,14 +65,19 @@ def test_an_update_time_is_not_an_exact_publication_time():
     assert article.date.hour == 9 and not article.date_exact
 
 
-@pytest.mark.parametrize(("pause", "limit", "cause"), [(0, {"feed_megabytes": 0.1}, "size limit"), (0.05, {"request_seconds": 0.3}, "time limit")])
+@pytest.mark.parametrize(
+    ("pause", "limit", "cause"),
+    [(0, {"feed_megabytes": 0.1}, "size limit"), (0.05, {"request_seconds": 0.3}, "time limit")],
+)
 def test_16_an_endless_feed_is_cut_off(server, pause, limit, cause):
     (delivery,) = gather(server.serve("/radio", endless(pause)), fetch=FAST | limit)
     assert cause in delivery.feed.error
 
 
 def test_22_a_repeated_guid_keeps_its_items_apart():
-    found = with_ids(articles(rss(*(item("News", guid=0, link=f"https://example.org/{n}") for n in range(10)))))
+    found = with_ids(
+        articles(rss(*(item("News", guid=0, link=f"https://example.org/{n}") for n in range(10))))
+    )
     assert len({article.id for article in found}) == 10
 
 
@@ -100,7 +112,9 @@ def test_24_25_dates_are_read_as_utc(written, utc, exact):
     assert (f"{moment.time:%Y-%m-%d %H:%M}", moment.exact) == (utc, exact)
 
 
-@pytest.mark.parametrize("written", ["soon", "June", "10:30", "01/02/2024", "9" * 400, "2024-13-45"])
+@pytest.mark.parametrize(
+    "written", ["soon", "June", "10:30", "01/02/2024", "9" * 400, "2024-13-45"]
+)
 def test_what_is_no_whole_date_is_refused(written):
     with pytest.raises(ValueError, match="date|day or the month"):
         parse_date(written)
@@ -109,13 +123,23 @@ def test_what_is_no_whole_date_is_refused(written):
 def test_26_links_resolve_against_xml_base_or_the_address_after_redirects(server):
     based = '<item xml:base="https://example.org/a/"><title>B</title><link>b</link></item>'
     server.serve("/news/feed.xml", rss(item("A", link="world/1"), based))
-    (delivery,) = gather(server.serve("/old", status=301, location="/news/feed.xml"), allow_private=True)
-    assert [a.url for a in delivery.articles] == [server.url("/news/world/1"), "https://example.org/a/b"]
+    (delivery,) = gather(
+        server.serve("/old", status=301, location="/news/feed.xml"), allow_private=True
+    )
+    assert [a.url for a in delivery.articles] == [
+        server.url("/news/world/1"),
+        "https://example.org/a/b",
+    ]
 
 
 def test_27_flawed_items_are_recovered():
     titles = ["R&D cuts", "Two&nbsp;words", "Bell\x07 rings", "5 < 6", "Last"]
-    feed = rss(*(item(title, description="a<br>b", link="https://example.org/?a=1&copy=2") for title in titles))
+    feed = rss(
+        *(
+            item(title, description="a<br>b", link="https://example.org/?a=1&copy=2")
+            for title in titles
+        )
+    )
     found = articles(feed)
     assert [a.title for a in found] == ["R&D cuts", "Two words", "Bell rings", "5 < 6", "Last"]
     assert {(a.text, a.url) for a in found} == {("a b", "https://example.org/?a=1&copy=2")}
@@ -124,17 +148,23 @@ def test_27_flawed_items_are_recovered():
 def test_entities_are_never_expanded():
     secret = write("secret.txt", "hidden").resolve()
     doctype = f'<!DOCTYPE rss [<!ENTITY x SYSTEM "file://{secret}"><!ENTITY y "boom">]>'
-    assert articles(f"{doctype}<rss><channel>{item('&x; &y;')}</channel></rss>")[0].title == "&x; &y;"
+    assert (
+        articles(f"{doctype}<rss><channel>{item('&x; &y;')}</channel></rss>")[0].title == "&x; &y;"
+    )
 
 
 def test_28_the_declared_language_is_only_a_hint():
     english = item("The council voted on Monday to close the old bridge for repairs")
-    assert [a.lang for a in articles(rss(english, item("Tor!"), head="<language>de</language>"))] == ["en", "de"]
+    assert [
+        a.lang for a in articles(rss(english, item("Tor!"), head="<language>de</language>"))
+    ] == ["en", "de"]
 
 
 def test_30_what_is_not_a_feed_is_reported_and_the_rest_go_on(server):
     bodies = ["<html><body>Hello</body></html>", "", rss(), gzip.compress(rss(item("A")).encode())]
-    page, empty, quiet, good = gather(*(server.serve(f"/{n}", body) for n, body in enumerate(bodies)))
+    page, empty, quiet, good = gather(
+        *(server.serve(f"/{n}", body) for n, body in enumerate(bodies))
+    )
     assert "not a feed" in page.feed.error and "not a feed" in empty.feed.error
     assert (quiet.feed.error, quiet.articles, len(good.articles)) == ("", [], 1)
 
@@ -160,4 +190,10 @@ def test_a_typed_address_may_not_redirect_to_a_private_one(server):
 
 
 def test_the_starter_list_covers_five_languages():
-    assert {lang for d in gather("starter", offline=True) for lang in d.feed.langs} == {"cs", "de", "en", "fr", "it"}
+    assert {lang for d in gather("starter", offline=True) for lang in d.feed.langs} == {
+        "cs",
+        "de",
+        "en",
+        "fr",
+        "it",
+    }

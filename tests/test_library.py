@@ -15,7 +15,8 @@ from shluk.cluster.identity import carried_ids, plausible_newest
 from shluk.disk import DEMO_NEWS
 from shluk.errors import LibraryError, NotFoundError, UsageError
 from shluk.export.stories import COLUMNS
-from shluk.store import database, library as library_file
+from shluk.store import database
+from shluk.store import library as library_file
 from shluk.store.library.schema import MIGRATIONS
 from tests.samples import gold_partition, news, partition, read_rows, write, write_rows
 
@@ -36,7 +37,10 @@ def dump(library):
 
 
 def later(articles, days):
-    return [replace(a, id=f"{a.id}+{days}", url=f"{a.url}+{days}", date=a.date + timedelta(days=days)) for a in articles]
+    return [
+        replace(a, id=f"{a.id}+{days}", url=f"{a.url}+{days}", date=a.date + timedelta(days=days))
+        for a in articles
+    ]
 
 
 def test_batches_give_the_stories_of_one_run_and_ids_last(library):
@@ -49,7 +53,15 @@ def test_batches_give_the_stories_of_one_run_and_ids_last(library):
 
 
 def test_adding_the_same_again_changes_nothing(library):
-    rows = write_rows("in.jsonl", [{"title": "No id"}, {"title": "No id"}, {}, {"id": 1, "title": "A", "url": "https://a.example"}])
+    rows = write_rows(
+        "in.jsonl",
+        [
+            {"title": "No id"},
+            {"title": "No id"},
+            {},
+            {"id": 1, "title": "A", "url": "https://a.example"},
+        ],
+    )
     assert library.add([rows, DEMO_NEWS]).new == 64
     before = dump(library)
     assert library.add([DEMO_NEWS, rows]).known == 64
@@ -59,10 +71,21 @@ def test_adding_the_same_again_changes_nothing(library):
 
 def test_a_correction_updates_but_a_reused_id_is_another_article(library):
     library.add(write_rows("today.jsonl", [{"id": 1, "title": "Three hurt in Brno fire"}]))
-    assert library.add(write_rows("today.jsonl", [{"id": 1, "title": "Four hurt in Brno fire"}])).updated == 1
-    assert library.add(write_rows("today.jsonl", [{"id": 1, "title": "Chess record broken"}])).new == 1
+    assert (
+        library.add(
+            write_rows("today.jsonl", [{"id": 1, "title": "Four hurt in Brno fire"}])
+        ).updated
+        == 1
+    )
+    assert (
+        library.add(write_rows("today.jsonl", [{"id": 1, "title": "Chess record broken"}])).new == 1
+    )
     (hit,) = library.search("Brno")
-    assert (hit.article.id, hit.article.title, hit.article.earlier_titles) == ("1", "Four hurt in Brno fire", ("Three hurt in Brno fire",))
+    assert (hit.article.id, hit.article.title, hit.article.earlier_titles) == (
+        "1",
+        "Four hurt in Brno fire",
+        ("Three hurt in Brno fire",),
+    )
 
 
 def test_the_larger_part_keeps_an_id():
@@ -89,7 +112,9 @@ def test_corrections_outlive_regrouping_and_can_be_undone(library):
     late_quake, late_strike = news("quake-iceland")[-1], news("rail-strike")[-1]
     library.add([a for a in news() if a not in (late_quake, late_strike)])
     computed = story_ids(library)
-    crete, iceland, strike, rocket = (computed[ids(name)[0]] for name in ("quake-crete", "quake-iceland", "rail-strike", "ariane"))
+    crete, iceland, strike, rocket = (
+        computed[ids(name)[0]] for name in ("quake-crete", "quake-iceland", "rail-strike", "ariane")
+    )
     library.merge(crete, iceland)
     parted = library.split(strike, ids("rail-strike")[:3]).story
     library.move(ids("bees"), rocket)
@@ -102,14 +127,22 @@ def test_corrections_outlive_regrouping_and_can_be_undone(library):
     assert (library.story(rocket).title, library.story(rocket).size) == ("Things that fly", 6)
     for _ in range(4):
         library.undo()
-    assert computed.items() <= story_ids(library).items() and partition(library.stories()) == gold_partition()
+    assert (
+        computed.items() <= story_ids(library).items()
+        and partition(library.stories()) == gold_partition()
+    )
     assert library.story(parted).id == strike and library.story(rocket).title.startswith("Ariane")
 
 
 def test_a_refused_correction_changes_nothing(library):
     library.add(news("ariane", "bees"))
     rocket, before = story_ids(library)[ids("ariane")[0]], dump(library)
-    for attempt in (lambda: library.merge(rocket, rocket), lambda: library.split(rocket, ids("ariane")), lambda: library.split(rocket, ids("bees")), lambda: library.rename(rocket, " ")):
+    for attempt in (
+        lambda: library.merge(rocket, rocket),
+        lambda: library.split(rocket, ids("ariane")),
+        lambda: library.split(rocket, ids("bees")),
+        lambda: library.rename(rocket, " "),
+    ):
         with pytest.raises(UsageError):
             attempt()
     with pytest.raises(NotFoundError):
@@ -123,11 +156,17 @@ def test_the_commands_work_together(model, run):
     found = json.loads(run("search", "Ariane", "--json").stdout)["articles"][0]["story"]["id"]
     run("move", *ids("bees"), found)
     run("rename", found, "Things", "that", "fly")
-    assert "Things that fly" in run("show", found).stdout and "Moved 1 article" in run("undo", "--list").stdout
+    assert (
+        "Things that fly" in run("show", found).stdout
+        and "Moved 1 article" in run("undo", "--list").stdout
+    )
     run("export", "--out", "all.jsonl")
     run("export", "--gold", "--out", "gold.csv")
     assert [tuple(row) for row in read_rows("all.jsonl")] == [COLUMNS] * 60
-    assert (evaluate("all.jsonl", "gold.csv")["items"], evaluate("all.jsonl", "gold.csv")["bcubed_f1"]) == (6, 1)
+    assert (
+        evaluate("all.jsonl", "gold.csv")["items"],
+        evaluate("all.jsonl", "gold.csv")["bcubed_f1"],
+    ) == (6, 1)
     run("export", "--since", "2026-03-11T17:20", "--match", "ariane", "--out", "late.jsonl")
     assert sorted(row["lang"] for row in read_rows("late.jsonl")) == ["cs", "de", "it"]
     run("search", "zemětřesení", "--save", "quakes")
@@ -140,9 +179,16 @@ def test_a_czech_query_finds_german_articles_and_filters_hold(library):
     german = {a.id for a in news("rail-strike") if a.lang == "de"}
     assert german <= {hit.article.id for hit in library.search("stávka strojvedoucích", limit=6)}
     for filters in (Filters(lang="de"), Filters(group="north")):
-        assert {hit.article.id for hit in library.search("stávka strojvedoucích", filters, 2)} == german
-    assert {hit.article.source for hit in library.search("Streik", Filters(source="abendbote"))} == {"Abendbote"}
-    assert not {hit.article.id for hit in library.search("Streik", Filters(since="2026-03-11"))} & german
+        assert {
+            hit.article.id for hit in library.search("stávka strojvedoucích", filters, 2)
+        } == german
+    assert {
+        hit.article.source for hit in library.search("Streik", Filters(source="abendbote"))
+    } == {"Abendbote"}
+    assert (
+        not {hit.article.id for hit in library.search("Streik", Filters(since="2026-03-11"))}
+        & german
+    )
     assert library.search("knitting patterns for socks") == []
     assert library.search('Ariane" * ( -: ^')[0].article.id in ids("ariane")
 
@@ -159,18 +205,33 @@ def test_only_prune_drops_articles(library):
 
 def test_two_kinds_of_vectors_are_never_mixed(library):
     library.add(news("ariane"))
-    with Library(library.path, method="ngrams") as other, pytest.raises(LibraryError, match="cannot be mixed"):
+    with (
+        Library(library.path, method="ngrams") as other,
+        pytest.raises(LibraryError, match="cannot be mixed"),
+    ):
         other.add(news("bees"))
     assert library.stories().article_count == 5
 
 
 def test_a_library_without_a_model_stays_without(run):
     run("add", DEMO_NEWS, "--method", "ngrams", "--library", "plain.db")
-    run("add", write_rows("more.jsonl", [{"title": "Ariane 6 flies again"}]), "--library", "plain.db")
+    run(
+        "add",
+        write_rows("more.jsonl", [{"title": "Ariane 6 flies again"}]),
+        "--library",
+        "plain.db",
+    )
     assert "Ariane 6 flies again" in run("search", "ariane", "--library", "plain.db").stdout
 
 
-@pytest.mark.parametrize(("script", "cause"), [("CREATE TABLE mine (x)", "not a shluk library"), ("PRAGMA application_id = 0x73686C6B; PRAGMA user_version = 99", "newer shluk"), ("", "not a database")])
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("CREATE TABLE mine (x)", "not a shluk library"),
+        ("PRAGMA application_id = 0x73686C6B; PRAGMA user_version = 99", "newer shluk"),
+        ("", "not a database"),
+    ],
+)
 def test_a_foreign_or_newer_file_is_refused_untouched(script, cause):
     with closing(sqlite3.connect("other.db")) as db:
         db.executescript(script)
@@ -184,8 +245,13 @@ def test_a_foreign_or_newer_file_is_refused_untouched(script, cause):
 def test_a_library_of_version_1_opens_whole(model, monkeypatch, further):
     monkeypatch.setattr(library_file, "MIGRATIONS", MIGRATIONS + further)
     with Library(shutil.copy(VERSION_1, "old.db")) as old:
-        assert [(story.title, story.size) for story in old.stories().stories] == [("Two earthquakes", 10), ("Bees can learn routes from each other, study finds", 1)]
-        assert [each.feed.title for each in old.feeds()] == ["Wire"] and [each.name for each in old.watch_lists()] == ["quakes"]
+        assert [(story.title, story.size) for story in old.stories().stories] == [
+            ("Two earthquakes", 10),
+            ("Bees can learn routes from each other, study finds", 1),
+        ]
+        assert [each.feed.title for each in old.feeds()] == ["Wire"] and [
+            each.name for each in old.watch_lists()
+        ] == ["quakes"]
         assert [link.folder for link in old.bookmarks.search("lentil")] == [("Cooking",)]
         old.undo(old.corrections()[-1].number)
         assert old.add(news("quake-crete", "ariane")).new == 5

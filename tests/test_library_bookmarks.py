@@ -24,23 +24,43 @@ def test_a_later_export_adds_only_what_is_new_and_the_owners_changes_hold(shelf)
     shelf.move_folder(("Recipes",), ("Home", "Yum"))
     shelf.move(["https://sky.example/how-black-holes-form"], ("Later",))
     before = places(shelf)
-    result = shelf.add([DEMO_BOOKMARKS, Bookmark("https://1.2/a", "Mushroom soup recipe"), Bookmark("https://1.2/b", "Renewing a passport")])
-    assert places(shelf) == before | {"Mushroom soup recipe": ("Home", "Yum"), "Renewing a passport": UNSORTED}
+    result = shelf.add(
+        [
+            DEMO_BOOKMARKS,
+            Bookmark("https://1.2/a", "Mushroom soup recipe"),
+            Bookmark("https://1.2/b", "Gregorian chant"),
+        ]
+    )
+    assert places(shelf) == before | {
+        "Mushroom soup recipe": ("Home", "Yum"),
+        "Gregorian chant": UNSORTED,
+    }
     assert (len(result.links), len(result.tree.bookmarks)) == (54, 53)
     with pytest.raises(UsageError, match="into itself"):
         shelf.move_folder(("Home",), ("Home", "Yum", "Home"))
 
 
 def test_moves_made_in_the_browser_are_followed(shelf):
-    exported = [replace(b, folder=("Snakes",)) if b.folder == ("Python",) else b for b in shelf.result().tree.bookmarks]
+    exported = [
+        replace(b, folder=("Snakes",)) if b.folder == ("Python",) else b
+        for b in shelf.result().tree.bookmarks
+    ]
     shelf.move_folder(("Travel",), ("Trips",))
     shelf.add(exported)
-    assert (places(shelf)["Type hints in Python"], places(shelf)["Japan by rail"]) == (("Snakes",), ("Trips",))
+    assert (places(shelf)["Type hints in Python"], places(shelf)["Japan by rail"]) == (
+        ("Snakes",),
+        ("Trips",),
+    )
 
 
 def test_a_collection_is_searchable_by_page_text(server, run):
     with Library("library.db", method="ngrams", allow_private=True, fetch=FAST) as library:
-        library.bookmarks.add([Bookmark(server.serve("/a", page("Bread")), "Untitled"), Bookmark(server.url("/gone"), "Old")])
+        library.bookmarks.add(
+            [
+                Bookmark(server.serve("/a", page("Bread")), "Untitled"),
+                Bookmark(server.url("/gone"), "Old"),
+            ]
+        )
     run("cache", "--clear", "pages")
     assert server.url("/a") in run("search", "sourdough", "--library", "library.db").stdout
     run("bookmarks", "--library", "library.db", "--out", "out.jsonl")

@@ -13,7 +13,10 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("model")]
 def test_stories(data):
     assert (story_quality.window_scores(data) > [0.882, 0.7, 0.63]).all()
     rows = datasets.test_windows(data)[0]
-    counts = [len(set(story_quality.stories(rows, granularity=each).values())) for each in ("fine", "normal", "broad")]
+    counts = [
+        len(set(story_quality.stories(rows, granularity=each).values()))
+        for each in ("fine", "normal", "broad")
+    ]
     assert counts[0] > 1.05 * counts[1] > 1.1 * counts[2]
     kept_quality, kept_ids, _ = library_use.in_batches(rows)
     assert kept_quality > 0.98 and kept_ids > 0.95
@@ -33,5 +36,7 @@ def test_bookmarks(data):
 
 def test_lsa_finds_translations(data, tmp_path):
     shipped = (ROOT / "experiments/translations.toml").read_text()
-    (tmp_path / "lsa.toml").write_text(shipped.partition("[[runs]]")[0] + '[[runs]]\nmethods = "lsa"\nmodels = "lsa"')
+    (tmp_path / "lsa.toml").write_text(
+        shipped.partition("[[runs]]")[0] + '[[runs]]\nmethods = "lsa"\nmodels = "lsa"'
+    )
     assert run_experiment(tmp_path / "lsa.toml", data).rows[0].metrics["right_first"] >= 0.95

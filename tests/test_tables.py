@@ -11,7 +11,10 @@ from shluk.sources import files
 from shluk.sources.articles import read_articles
 from tests.samples import write
 
-EXPECTED = [("1", "Požár, v Brně", "cs", datetime(2024, 6, 23, tzinfo=UTC)), ("2", "Flood", "en", datetime(2024, 6, 3, tzinfo=UTC))]
+EXPECTED = [
+    ("1", "Požár, v Brně", "cs", datetime(2024, 6, 23, tzinfo=UTC)),
+    ("2", "Flood", "en", datetime(2024, 6, 3, tzinfo=UTC)),
+]
 
 
 def read(content):
@@ -24,9 +27,13 @@ def read(content):
     [
         'id,title,lang,date\n1,"Požár, v Brně",cs,2024-06-23\n2,Flood,en,2024-06-03\n',
         "News of June\r\n\r\nGUID; Title ;Language;Date\r\n1;Požár, v Brně;CZ;23.6.2024\r\n;;;\r\n2;Flood;en-GB;3.6.2024",
-        "id\ttitle\tlang\tdate\n1\tPožár, v Brně\tCzech\t6/23/2024\n2\tFlood\teng\t6/3/2024\n".encode("utf-16"),
+        "id\ttitle\tlang\tdate\n1\tPožár, v Brně\tCzech\t6/23/2024\n2\tFlood\teng\t6/3/2024\n".encode(
+            "utf-16"
+        ),
         '{"id":1,"Title":"Požár, v Brně","lang":"cs","date":"2024-06-23"}\n\n{"id":2.0,"title":"Flood","lang":"en","date":"3 Jun 2024"}',
-        gzip.compress('\ufeff[{"id":1,"title":"Požár, v Brně","lang":"cs","date":"23/06/2024"},{"id":2,"title":"Flood","lang":"en","date":"03/06/2024"}]'.encode()),
+        gzip.compress(
+            '\ufeff[{"id":1,"title":"Požár, v Brně","lang":"cs","date":"23/06/2024"},{"id":2,"title":"Flood","lang":"en","date":"03/06/2024"}]'.encode()
+        ),
     ],
 )
 def test_every_spelling_reads_the_same(content):
@@ -35,7 +42,12 @@ def test_every_spelling_reads_the_same(content):
 
 def test_a_workbook_reads_the_same(tmp_path):
     book = openpyxl.Workbook()
-    for row in [["June"], [], ["ID", "Title", "Lang", "Date"], *([int(i), t, lang, d.replace(tzinfo=None)] for i, t, lang, d in EXPECTED)]:
+    for row in [
+        ["June"],
+        [],
+        ["ID", "Title", "Lang", "Date"],
+        *([int(i), t, lang, d.replace(tzinfo=None)] for i, t, lang, d in EXPECTED),
+    ]:
         book.active.append(row)
     book.save(tmp_path / "news.xlsx")
     assert read((tmp_path / "news.xlsx").read_bytes()) == EXPECTED
@@ -44,9 +56,17 @@ def test_a_workbook_reads_the_same(tmp_path):
 @pytest.mark.parametrize(
     ("content", "titles", "notice"),
     [
-        ('{"title":"A"}\n{"title": oops\n{"title":"C"}', ["A", "C"], "line 2: skipped, not valid JSON"),
+        (
+            '{"title":"A"}\n{"title": oops\n{"title":"C"}',
+            ["A", "C"],
+            "line 2: skipped, not valid JSON",
+        ),
         ('title,lang\n"A,en\nB,en\n', ["A,en", "B"], "line 2: a quotation mark"),
-        ("title,date\nA,01/02/2024\n", ["A"], "line 2: '01/02/2024' may start with the day or the month"),
+        (
+            "title,date\nA,01/02/2024\n",
+            ["A"],
+            "line 2: '01/02/2024' may start with the day or the month",
+        ),
     ],
 )
 def test_a_bad_row_is_named_and_costs_no_other(content, titles, notice, caplog):
@@ -56,7 +76,13 @@ def test_a_bad_row_is_named_and_costs_no_other(content, titles, notice, caplog):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("a,b\n1,2", "no header"), (b"\x1f\x8bbroken", "damaged"), (b"PK\x03\x04x", "damaged"), ("[" * 100_000, "nested"), ('{"a": 1}', "no row has a title")],
+    [
+        ("a,b\n1,2", "no header"),
+        (b"\x1f\x8bbroken", "damaged"),
+        (b"PK\x03\x04x", "damaged"),
+        ("[" * 100_000, "nested"),
+        ('{"a": 1}', "no row has a title"),
+    ],
 )
 def test_an_unreadable_file_names_its_cause(content, cause):
     with pytest.raises(InputError, match=f"in: .*{cause}"):

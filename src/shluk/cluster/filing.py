@@ -10,7 +10,7 @@ from shluk.cluster.neighbours import top_columns
 
 SUGGESTIONS = 3
 # By how much the best folder must lead the second, and how low it may itself score.
-LEAST_LEAD = 0.22
+LEAST_LEAD = 0.21
 LEAST_SCORE = -0.7
 # Folders are trained against each other only, so a link must also resemble one in its folder.
 LEAST_LIKENESS = 0.1

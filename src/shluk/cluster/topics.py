@@ -1,15 +1,14 @@
-"""Topic clusters from a neighbour graph, and a tree of them at most two deep."""
+"""Topic clusters from a neighbour graph."""
 
 import warnings
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster import hierarchy
 
 from shluk.arrays import Array, Sparse, codes, members, membership, unit_rows
 from shluk.cluster.neighbours import nearest
 
-NEIGHBOURS = 15
+NEIGHBOURS = 20
 # The clusters are found on at most this many links, and the rest join the nearest.
 SAMPLE = 4000
 # Above one, modularity favours more and smaller clusters.
@@ -17,7 +16,6 @@ RESOLUTION = 1.5
 MOST_CLUSTERS = 60
 LARGEST_LEAF = 150
 SPLIT_LEAF = 90
-MOST_TOP_FOLDERS = 14
 
 
 def topic_labels(rows: Array, count: int | None = None) -> Array:
@@ -49,24 +47,13 @@ def topic_labels(rows: Array, count: int | None = None) -> Array:
     return labels
 
 
-def topic_tree(rows: Array) -> tuple[Array, Array]:
-    """Each link's leaf, and each leaf's top folder. A leaf alone in its top folder is that folder."""
-    clusters = topic_labels(rows)
-    if clusters.max() >= MOST_TOP_FOLDERS:
-        tree = hierarchy.linkage(centroids(rows, clusters), "ward")
-        tops = hierarchy.fcluster(
-            tree, min(MOST_TOP_FOLDERS, (clusters.max() + 1) // 2 + 2), "maxclust"
-        )
-    else:
-        tops = np.arange(clusters.max() + 1)
-    leaves, parents = np.zeros(len(rows), dtype=np.int64), list[tuple[str, int]]()
-    for cluster, positions in enumerate(members(clusters)):
-        parts = _scannable(rows, positions)
-        for part in parts:
-            leaves[part] = len(parents)
-            # A cluster with many leaves of its own fills a top folder alone.
-            parents.append(("own", cluster) if len(parts) > 3 else ("shared", tops[cluster]))
-    return leaves, codes(parents)
+def scannable_leaves(rows: Array, clusters: Array) -> Array:
+    """The clusters, with those too large to scan split further."""
+    leaves = np.zeros(len(rows), dtype=np.int64)
+    parts = (part for positions in members(clusters) for part in _scannable(rows, positions))
+    for number, part in enumerate(parts):
+        leaves[part] = number
+    return leaves
 
 
 def fit_scores(rows: Array, labels: Array) -> Array:

@@ -67,7 +67,7 @@ def term_counts(texts: Sequence[LinkText], settings: TopicSettings) -> tuple[Spa
 
 @cache
 def topic_vocabulary() -> list[dict[str, str]]:
-    """The packaged folder names: a row for each topic, with its name by language and `hints`."""
+    """The packaged folder names: a row for each topic, its name by language, `parent` and `hints`."""
     with (PACKAGED / "topics.tsv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t"))
 

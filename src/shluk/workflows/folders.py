@@ -8,8 +8,8 @@ from scipy import sparse
 
 from shluk.arrays import Array, codes, members, unit_rows
 from shluk.cluster.filing import file_links
-from shluk.cluster.topics import centroids, fit_scores, k_means, topic_labels, topic_tree
-from shluk.label.folders import Encode, distinct_names, name_options, topic_vectors
+from shluk.cluster.topics import centroids, fit_scores, k_means, scannable_leaves, topic_labels
+from shluk.label.folders import Encode, Namer, topic_vectors
 from shluk.label.stories import main_language
 from shluk.methods.bookmarks import (
     THESIS_METHODS,
@@ -28,6 +28,8 @@ from shluk.text.spelling import ngram_counts
 MOST_UNSORTED = 0.1
 # Below this cosine to the rest of its folder, a link is not honestly in it.
 LEAST_FIT = 0.1
+# Someone who asks for a few broad folders expects loose fits.
+LEAST_FIT_WITH_COUNT = 0.0
 _LANGUAGE_SAMPLE = 200
 
 
@@ -61,12 +63,22 @@ def new_folders(
         return choices
     sortable = [texts[n] for n in usable]
     meaning = _meaning(sortable, encode) if encode else None
-    leaves, parents, fit = _clusters(sortable, meaning, settings, encode)
-    paths = _named(sortable, meaning, leaves, parents, settings, encode, taken)
+    lang = settings.lang or main_language(text.lang for text in sortable)
+    namer = Namer(sortable, lang, meaning, encode, taken)
+    if settings.method in THESIS_METHODS:
+        leaves, fit = _thesis_clusters(sortable, settings)
+        paths = namer.flat(leaves)
+    else:
+        rows = _rows(sortable, meaning, settings, encode)
+        clusters = _clusters(sortable, rows, settings)
+        leaves = clusters if settings.folders else scannable_leaves(rows, clusters)
+        paths = namer.flat(leaves) if settings.folders else namer.tree(leaves, clusters)
+        fit = fit_scores(rows, leaves)
+    least_fit = LEAST_FIT_WITH_COUNT if settings.folders else LEAST_FIT
     allowed = max(int(MOST_UNSORTED * len(texts)) - (len(texts) - len(usable)), 0)
     anchors = {int(positions[fit[positions].argmax()]) for positions in members(leaves)}
     misfits = {
-        n for n in np.argsort(fit, kind="stable")[:allowed].tolist() if fit[n] < LEAST_FIT
+        n for n in np.argsort(fit, kind="stable")[:allowed].tolist() if fit[n] < least_fit
     } - anchors
     for number, position in enumerate(usable):
         path, score = paths[leaves[number]], float(np.clip(fit[number], 0, 1))
@@ -106,32 +118,20 @@ def _meaning(texts: Sequence[LinkText], encode: Encode | None) -> Array:
     return without_language(encode(summaries), langs)
 
 
-def _clusters(
+def _rows(
     texts: Sequence[LinkText], meaning: Array | None, settings: Settings, encode: Encode | None
-) -> tuple[Array, Array, Array]:
-    """Each link's leaf, each leaf's top folder, and how well each link fits."""
-    langs = [text.lang for text in texts]
-    if settings.method in THESIS_METHODS:
-        leaves, fit = _thesis_clusters(texts, settings)
-        return leaves, np.arange(leaves.max() + 1), fit
+) -> Array:
     if meaning is None or encode is None:
-        rows = _meaning(texts, None)
-    else:
-        rows = meaning_rows(
-            meaning, topic_vectors(encode), term_counts(texts, settings.topics)[0], langs
-        )
-    if settings.folders or settings.strategy == "by-language":
-        leaves = np.zeros(len(texts), dtype=np.int64)
-        for number, (positions, count) in enumerate(
-            _language_parts(texts, settings, settings.folders)
-        ):
-            leaves[positions] = topic_labels(rows[positions], count) + (
-                leaves.max() + 1 if number else 0
-            )
-        parents = np.arange(leaves.max() + 1)
-    else:
-        leaves, parents = topic_tree(rows)
-    return leaves, parents, fit_scores(rows, leaves)
+        return _meaning(texts, None)
+    counts = term_counts(texts, settings.topics)[0]
+    return meaning_rows(meaning, topic_vectors(encode), counts, [text.lang for text in texts])
+
+
+def _clusters(texts: Sequence[LinkText], rows: Array, settings: Settings) -> Array:
+    labels = np.zeros(len(texts), dtype=np.int64)
+    for number, (positions, count) in enumerate(_language_parts(texts, settings, settings.folders)):
+        labels[positions] = topic_labels(rows[positions], count) + number * len(texts)
+    return codes(labels.tolist())
 
 
 def _language_parts(
@@ -163,32 +163,3 @@ def _thesis_clusters(texts: Sequence[LinkText], settings: Settings) -> tuple[Arr
             leaves[positions] = found
         leaves[positions] += number * len(texts)
     return codes(leaves.tolist()), fit
-
-
-def _named(
-    texts: Sequence[LinkText],
-    meaning: Array | None,
-    leaves: Array,
-    parents: Array,
-    settings: Settings,
-    encode: Encode | None,
-    taken: Sequence[str],
-) -> list[FolderPath]:
-    lang = settings.lang or main_language(text.lang for text in texts)
-
-    def options(labels: Array) -> list:
-        folders = [[texts[n] for n in positions] for positions in members(labels)]
-        return name_options(
-            folders, None if meaning is None else centroids(meaning, labels), lang, encode
-        )
-
-    tops = distinct_names(options(parents[leaves]), lang, taken)
-    paths: list[FolderPath] = [(tops[parent],) for parent in parents]
-    if len(tops) < len(parents):
-        for_leaves = options(leaves)
-        for top, children in zip(tops, members(parents), strict=True):
-            if len(children) > 1:
-                names = distinct_names([for_leaves[child] for child in children], lang, [top])
-                for child, name in zip(children, names, strict=True):
-                    paths[child] = (top, name)
-    return paths

@@ -9,7 +9,7 @@ from shluk.arrays import Array, Matrix, membership, pair_dots, unit_rows
 from shluk.cluster.neighbours import nearest, unique_pairs
 from shluk.methods.linker.traits import Traits
 
-NEIGHBOURS = 24
+NEIGHBOURS = 34
 # In the search for candidates, an hour apart costs this much cosine.
 HOUR_COST = 0.0005
 UNDATED_HOURS = 12
@@ -64,7 +64,7 @@ def candidate_pairs(traits: Traits, groups: Array, fragments: bool) -> Pairs:
     pairs.features["ngrams.root"] = np.sqrt(pairs.features["ngrams.cosine"])
     languages = average @ traits.languages
     pairs.dots("language.same", languages)
-    pairs.dots("source.same", unit_rows(pool @ traits.sources))
+    pairs.dots("source.same", average @ traits.sources)
     pairs.per_group("length", average @ traits.length)
     apart = np.abs(hours[pairs.left] - hours[pairs.right])
     pairs.features["time.unknown"] = np.isnan(apart)

@@ -8,7 +8,7 @@ from shluk.arrays import Array
 
 MEMBERS = 4
 HIDDEN = 40
-STEPS = 2500
+STEPS = 5000
 _BATCH = 512
 _PARTS = ("mean", "scale", "hidden", "hidden_bias", "output", "output_bias")
 

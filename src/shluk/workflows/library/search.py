@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from shluk.arrays import Array
+from shluk.arrays import Array, unit_rows
 from shluk.errors import UsageError
 from shluk.label.stories import in_language
 from shluk.methods.centres import centred
@@ -25,7 +25,10 @@ from shluk.workflows.library.engine import Engine
 
 LONGEST_QUERY = 500
 # Below this centred cosine, a text is not about the query.
-LEAST_COSINE = 0.3
+LEAST_COSINE = 0.27
+# The best few articles that hold the query's words show what a short query means.
+EXAMPLES = 3
+EXAMPLE_WEIGHT = 0.6
 # In rank fusion, a larger constant makes the first places count for less.
 FUSION = 30
 CANDIDATES = 200
@@ -54,7 +57,9 @@ def search(
         *values,
         depth,
     )
-    close = _by_meaning(file, engine, query)
+    best = "SELECT rowid FROM article_words WHERE article_words MATCH ? ORDER BY bm25(article_words, 3, 1) LIMIT ?"
+    examples = file.column(best, words_query(query), EXAMPLES) if values else by_words[:EXAMPLES]
+    close = _by_meaning(file, engine, query, examples)
     passing = set(
         file.column(f"SELECT key FROM articles WHERE key IN {LISTED} AND {test}", close, *values)
     )
@@ -70,7 +75,7 @@ def search(
     return hits
 
 
-def _by_meaning(file: LibraryFile, engine: Engine, query: str) -> list[int]:
+def _by_meaning(file: LibraryFile, engine: Engine, query: str, examples: list[int]) -> list[int]:
     fingerprint = file.fact("encoder")
     if fingerprint is None:
         return []
@@ -86,7 +91,9 @@ def _by_meaning(file: LibraryFile, engine: Engine, query: str) -> list[int]:
         wanted = centred(
             vector, [detect_language(query)], engine.priors or {"centre.": index.mean}
         )[0]
-        cosines = index.vectors @ wanted
+        for example in index.vectors[np.isin(index.keys, examples)]:
+            wanted = wanted + example * (EXAMPLE_WEIGHT / len(examples))
+        cosines = index.vectors @ unit_rows(wanted[None])[0]
         close = np.flatnonzero(cosines > LEAST_COSINE)
         return index.keys[close[np.argsort(-cosines[close], kind="stable")]].tolist()
 
