@@ -3,13 +3,13 @@
 import itertools
 import random
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 
 import shluk
 from benchmarks import datasets, story_quality
+from benchmarks.measure import timed
 from benchmarks.tables import table
 from shluk.web.app import create_app
 
@@ -21,12 +21,6 @@ def story_ids(library):
 def add(library, rows):
     source = datasets.write_rows(library.path.with_name("batch.jsonl"), datasets.unlabelled(rows))
     return timed(lambda: library.add(source))
-
-
-def timed(action):
-    started = time.perf_counter()
-    action()
-    return time.perf_counter() - started
 
 
 def in_batches(rows):

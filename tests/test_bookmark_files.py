@@ -145,6 +145,15 @@ def test_10_a_list_of_links_is_read_and_a_page_without_any_is_an_error():
         read("")
 
 
+def test_namesake_folders_stay_two_and_a_note_never_changes_owner(caplog):
+    twins = folder("A", link("https://example.org/1"), link("", "x") + "<DD>stray") + folder(
+        "A", link("https://example.org/2")
+    )
+    written = "".join(tree.netscape(read_bookmarks(write("in.html", netscape(twins)))))
+    assert written.count("<H3>A</H3>") == 2 and "stray" not in written
+    assert "has no address" in caplog.text
+
+
 def test_nesting_has_a_limit():
     def nested(depth):
         return "<DT><H3>F</H3><DL>" * depth + link("https://example.org/")

@@ -9,7 +9,8 @@ import pytest
 from shluk.settings import load_settings
 from shluk.sources.articles import read_articles
 from shluk.text.dates import parse_date
-from shluk.workflows.collect import collect, with_ids
+from shluk.tidy.ids import with_ids
+from shluk.workflows.collect import collect
 from tests.samples import FAST, item, rss, write
 from tests.server import endless
 
@@ -116,7 +117,7 @@ def test_24_25_dates_are_read_as_utc(written, utc, exact):
     "written", ["soon", "June", "10:30", "01/02/2024", "9" * 400, "2024-13-45"]
 )
 def test_what_is_no_whole_date_is_refused(written):
-    with pytest.raises(ValueError, match="date|day or the month"):
+    with pytest.raises(ValueError, match=r"date|day or the month"):
         parse_date(written)
 
 

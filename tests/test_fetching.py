@@ -12,7 +12,7 @@ from shluk.fetch.response import Response, retry_delay
 from shluk.store.caches import PageCache
 from shluk.urls import archive_address, is_public_ip, request_form, why_sensitive
 from shluk.workflows import pages
-from shluk.workflows.bookmarks import pages_of
+from shluk.workflows.pages import pages_of
 from shluk.workflows.workers import open_workers
 from tests.samples import FAST, PROSE, page
 from tests.server import endless
@@ -75,6 +75,8 @@ def test_11_14_15_only_a_real_page_keeps_its_text(server, code, body, status):
         ("/login?next=a", "login needed"),
         ("/", "probably gone"),
         ("/new", "moved"),
+        ("/cookie-dough", "moved"),
+        ("/docs/oauth2/intro", "moved"),
     ],
 )
 def test_12_14_a_redirect_is_judged_by_where_it_leads(server, target, status):

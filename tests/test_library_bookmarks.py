@@ -53,6 +53,16 @@ def test_moves_made_in_the_browser_are_followed(shelf):
     )
 
 
+def test_later_edits_to_known_links_are_kept_and_survive_a_check(shelf):
+    saved = next(b for b in shelf.result().tree.bookmarks if b.title == "Japan by rail")
+    edited = replace(saved, folder=("Mine",), note="Go in May", tags=("japan",), private=True)
+    for _ in range(2):
+        shelf.add(edited)
+    shelf.check()
+    (found,) = [b for b in shelf.result().tree.bookmarks if b.url == saved.url]
+    assert found == replace(edited, note=f"{saved.note}\nGo in May")
+
+
 def test_a_collection_is_searchable_by_page_text(server, run):
     with Library("library.db", method="ngrams", allow_private=True, fetch=FAST) as library:
         library.bookmarks.add(

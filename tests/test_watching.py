@@ -45,6 +45,13 @@ def test_21_a_corrected_headline_updates_its_article(library, server):
     ]
 
 
+def test_a_reused_address_is_a_new_article(library, server):
+    for title, month in (("Flood hits Brno", "Jun"), ("Election results", "Sep")):
+        entry = item(title, guid=month, link="https://example.org/live", pubDate=f"3 {month} 2024")
+        library.add(server.serve("/feed", rss(entry)))
+    assert len(stored(library)) == 2
+
+
 def test_22_a_guid_shared_by_all_items_never_overwrites(library, server):
     def feed(numbers):
         return server.serve(

@@ -7,6 +7,8 @@ from enum import StrEnum
 
 FolderPath = tuple[str, ...]
 UNKNOWN_LANGUAGE = "und"
+# The method of a result that comes from a library, whose story ids last.
+LIBRARY = "library"
 UNSORTED: FolderPath = ("Unsorted",)
 
 

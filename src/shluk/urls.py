@@ -29,7 +29,7 @@ _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 def host_of(url: str) -> str:
     """The host in lower case, or nothing if this is not an http or https address."""
     try:
-        parts = urlsplit(url.strip())
+        parts = urlsplit(url.strip().encode().decode())  # half a surrogate pair cannot be sent
         return (parts.hostname or "") if parts.scheme in ("http", "https") else ""
     except ValueError:
         return ""

@@ -42,6 +42,7 @@ def deliver_stories(result: StoryResult, out: Path | None) -> None:
 def demo(serve: bool, port: int, **options: Any) -> None:
     """Run both jobs on a packaged sample of invented news and links."""
     from shluk.export import terminal
+    from shluk.workflows.bookmarks import for_bookmarks
 
     settings = settings_from(options)
     if serve:
@@ -54,7 +55,7 @@ def demo(serve: bool, port: int, **options: Any) -> None:
     say(
         ["STORIES (all invented)", *terminal.stories_lines(shluk.find_stories(DEMO_NEWS, settings))]
     )
-    sorted_links = shluk.sort_bookmarks(DEMO_BOOKMARKS, settings, offline=True)
+    sorted_links = shluk.sort_bookmarks(DEMO_BOOKMARKS, for_bookmarks(settings), offline=True)
     say(["", "BOOKMARKS", *terminal.bookmarks_lines(sorted_links)])
     say(["", "Next, for today's news: shluk stories starter --out today.html"])
     return None
@@ -131,6 +132,8 @@ def bookmarks(
 
     if not (files or browser or library):
         raise UsageError("Name an export file, or a browser with --from.")
+    if not (files or browser) and any(options[name] for name in ("folders", "keep", "file_new")):
+        raise UsageError("--folders, --keep and --file-new need an export to sort.")
     settings = settings_from(options)
     inputs: list[str | Path] = [*files, *([browser_file(browser)] if browser else [])]
     written = [out, export.before_path(out)] if out else []
@@ -145,6 +148,8 @@ def bookmarks(
         check_output(target, [*inputs, library])
     if library:
         with shluk.Library(library, settings, create=bool(inputs)) as opened:
+            if settings.refresh and not inputs:
+                opened.bookmarks.check()
             result = opened.bookmarks.add(inputs) if inputs else opened.bookmarks.result()
     else:
         result = shluk.sort_bookmarks(inputs, settings)

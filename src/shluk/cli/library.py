@@ -101,7 +101,7 @@ def watch(once: bool, **options: Any) -> None:
 @click.argument("query", nargs=-1)
 @click.option("--lang", "written_in", metavar="CODE", help="Only articles in this language.")
 @click.option(
-    "--limit", type=COUNT, default=20, show_default=True, help="How many articles to list."
+    "--limit", type=COUNT, default=20, show_default=True, help="How many articles to print."
 )
 @click.option("--save", metavar="NAME", help="Keep this search as a watch list.")
 @click.option("--saved", metavar="NAME", help="Run this watch list.")
@@ -125,6 +125,8 @@ def search(
     from shluk.export import library as export
     from shluk.export.rows import to_json
 
+    if out and as_json:
+        raise UsageError("Give --out or --json, not both.")
     text, filters = " ".join(query), _filters(options, written_in)
     with opened(options) as library:
         check_story_output(out, [library.path])

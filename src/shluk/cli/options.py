@@ -9,7 +9,7 @@ import click
 from shluk.settings import Granularity, Settings, Strategy, load_settings
 
 FILE = click.Path(path_type=Path)
-COUNT = click.IntRange(min=1)
+COUNT = click.IntRange(1, 10**9)
 
 
 def _flag(name: str, text: str) -> Any:

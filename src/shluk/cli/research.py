@@ -55,6 +55,7 @@ def train(
     CORPUS is linguatools XML or aligned JSON Lines. For linker it is articles with a `story`.
     eurovoc also takes its SKOS file or label table, and word2vec takes LANG=FILE for ready vectors.
     """
+    check_output(out, [options["config"]])
     settings = settings_from(options)
     if languages:
         wanted = tuple(languages.lower().replace(",", " ").split())

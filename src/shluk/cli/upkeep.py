@@ -9,7 +9,7 @@ from shluk.cli.console import say
 from shluk.cli.options import ENGINE, NETWORK, settings_from, shared
 from shluk.disk import cache_folder, default_library
 
-CACHE_PARTS = ("vectors", "pages", "models", "encoders")
+CACHE_PARTS = ("vectors", "pages", "experiment-models", "encoders")
 
 
 @click.command()
@@ -54,7 +54,7 @@ def cache(clear: str | None) -> None:
     for part in CACHE_PARTS if clear == "all" else filter(None, [clear]):
         clear_cache(part)
     say(str(cache_folder()))
-    say(f"{part:10} {count:>10,} {size / 2**20:>10,.1f} MB" for part, count, size in cache_report())
+    say(f"{part:18} {count:>10,} {size / 2**20:>10,.1f} MB" for part, count, size in cache_report())
 
 
 COMMANDS = (serve, cache)

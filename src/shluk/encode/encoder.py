@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
@@ -25,6 +25,15 @@ class Encoder(Protocol):
         """One unit row for each text."""
 
 
+def own_encoder(
+    given: Encoder | str | Path | None, options: dict[str, Any]
+) -> tuple[Encoder | None, dict[str, Any]]:
+    """A caller's `encoder` is either an object to use, or a name, which is a setting."""
+    return (
+        (None, {**options, "encoder": given}) if isinstance(given, str | Path) else (given, options)
+    )
+
+
 class OnnxEncoder:
     """The default encoder. It pickles as its name, and loads once in each process.
 
@@ -32,7 +41,9 @@ class OnnxEncoder:
     """
 
     def __init__(self, name: str, purpose: Literal["events", "topics"]) -> None:
-        self.name, self.purpose = name, purpose
+        folder = Path(name).expanduser()
+        # A library records the name, and may be opened from another folder later.
+        self.name, self.purpose = str(folder.resolve()) if folder.is_dir() else name, purpose
 
     @property
     def fingerprint(self) -> str:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 from shluk.errors import UsageError
 from shluk.text.clean import one_line, printable
@@ -50,7 +51,7 @@ def markdown_text(text: str) -> str:
 def markdown_link(text: str, url: str) -> str:
     if not is_web(url):
         return markdown_text(text)
-    target = re.sub(r"[\s()<>\\]", lambda match: f"%{ord(match[0]) & 0xFF:02X}", printable(url))
+    target = re.sub(r"[\s()<>\\]", lambda match: quote(match[0]), printable(url))
     return f"[{markdown_text(text)}]({target})"
 
 

@@ -18,7 +18,7 @@ from shluk.export.rows import (
     writer_for,
 )
 from shluk.export.wording import coverage_line, span_text, stories_summary
-from shluk.records import Feed, Member, Story, StoryResult
+from shluk.records import LIBRARY, Feed, Member, Story, StoryResult
 from shluk.text.clean import printable
 from shluk.text.dates import format_date
 from shluk.urls import is_web, without_secrets
@@ -127,11 +127,11 @@ def _atom(result: StoryResult) -> Iterator[str]:
         return "urn:shluk:" + hashlib.sha256(printable(" ".join(parts)).encode()).hexdigest()[:24]
 
     def entry(story: Story) -> Any:
-        # Named after its earliest article, which stays as the story grows and its rank changes.
+        # Outside a library a story's id is only its rank, so its earliest article names it.
         oldest = story.members[0].article
         links = [printable(m.article.url) for m in story.members if is_web(m.article.url)]
         return make.entry(
-            make.id(urn(oldest.id, oldest.url)),
+            make.id(urn(story.id) if result.method == LIBRARY else urn(oldest.id, oldest.url)),
             make.title(printable(story.title)),
             make.updated(format_date(story.end or newest)),
             *(make.link(href=link) for link in links[:1]),

@@ -41,7 +41,8 @@ class Node:
             yield from child.descendants()
 
 
-def nested(collection: Collection) -> Node:
+def nested(collection: Collection, namesakes: bool = False) -> Node:
+    """With `namesakes`, two folders of one name stay two, as in the input."""
     nodes: dict[FolderPath, Node] = {(): Node(Folder(()))}
 
     def node_of(folder: Folder) -> Node:
@@ -52,6 +53,12 @@ def nested(collection: Collection) -> Node:
 
     for entry in collection.entries:
         if isinstance(entry, Folder):
+            if namesakes and entry.path in nodes:
+                nodes = {
+                    path: node
+                    for path, node in nodes.items()
+                    if path[: len(entry.path)] != entry.path
+                }
             node_of(entry)
         else:
             node_of(Folder(entry.folder, entry.root)).children.append(entry)
@@ -60,7 +67,7 @@ def nested(collection: Collection) -> Node:
 
 def netscape(collection: Collection) -> Iterator[str]:
     yield _HEAD
-    yield from _list(nested(collection), "")
+    yield from _list(nested(collection, namesakes=True), "")
 
 
 def _list(node: Node, indent: str) -> Iterator[str]:

@@ -27,6 +27,8 @@ class Extract:
     asks_password: bool = False
     # Why there is no text, if the page could not be read.
     problem: str = ""
+    # The machine may have been at fault, not the page.
+    passing: bool = False
 
 
 def kind_of(content_type: str, start: bytes) -> str:

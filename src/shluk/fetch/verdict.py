@@ -47,7 +47,7 @@ _LOGIN_ADDRESS = re.compile(
     r"(^|/)(log-?in|sign[-_]?in|servicelogin|sso|o?auth2?|prihlaseni)([/.]|$)"
 )
 _CONSENT_ADDRESS = re.compile(
-    r"(^|/)(consent|gdpr|cookie-?wall|cookies?|zustimmung|captcha)([/.-]|$)"
+    r"(^|/)(consent|gdpr|cookie-?wall|cookies?|zustimmung|captcha)([/.]|$)"
 )
 _HOME_PATH = re.compile(r"/?([a-z]{2}([-_][a-z]{2})?/?)?(index\.\w+|home/?)?")
 _PARKING_HOSTS = ("sedo.com", "sedoparking.com", "hugedomains.com", "dan.com", "afternic.com")
@@ -70,7 +70,7 @@ def needs_extraction(response: Response) -> bool:
 
 
 def judge(url: str, response: Response, content: Extract) -> Page:
-    if response.redirected and (verdict := _by_destination(url, response.url)):
+    if response.redirected and (verdict := _by_destination(url, response.url, content)):
         return Page(*verdict)
     if response.failure:
         status = _FAILURES.get(response.failure, Status.UNREACHABLE)
@@ -83,7 +83,12 @@ def judge(url: str, response: Response, content: Extract) -> Page:
     if wall:
         return Page(*wall)
     if content.problem or (response.body and not needs_extraction(response)):
-        return Page(Status.NOT_TEXT, content.problem or response.content_type, response.url)
+        return Page(
+            Status.NOT_TEXT,
+            content.problem or response.content_type,
+            response.url,
+            passing=content.passing,
+        )
     moved = response.redirected and same_page_key(url) != same_page_key(response.url)
     # Short texts are too often the same by chance, as in an app that needs JavaScript.
     digest = (
@@ -100,12 +105,15 @@ def judge(url: str, response: Response, content: Extract) -> Page:
     )
 
 
-def _by_destination(url: str, final: str) -> tuple[Status, str] | None:
+def _by_destination(url: str, final: str, content: Extract) -> tuple[Status, str] | None:
     before, after = (
         f"{site_of(u).partition('.')[0]}/{urlsplit(u).path}".lower() for u in (url, final)
     )
     if any(on_host(final, host) and not on_host(url, host) for host in _PARKING_HOSTS):
         return Status.PARKED, "redirects to a domain seller"
+    # Documentation on logins and cookies has such addresses too, but it is long and lies deeper.
+    if len(content.text) >= WALL_LENGTH and urlsplit(final).path.strip("/").count("/"):
+        return None
     if _LOGIN_ADDRESS.search(after) and not _LOGIN_ADDRESS.search(before):
         return Status.LOGIN_NEEDED, "redirects to a login page"
     if _CONSENT_ADDRESS.search(after) and not _CONSENT_ADDRESS.search(before):

@@ -89,9 +89,7 @@ def phrase_key(text: str, lang: str) -> tuple[str, ...]:
 
 
 def _phrases(text: LinkText, lang: str) -> Iterator[tuple[tuple[str, ...], str]]:
-    common = (
-        function_words(text.lang) | _EMPTY if text.lang != "en" else function_words("en") | _EMPTY
-    )
+    common = function_words(text.lang) | _EMPTY
     for clause in _CLAUSE.split(text.summary[:READ_CHARACTERS]):
         previous = ""
         for number, word in enumerate(words(clause)):

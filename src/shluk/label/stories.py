@@ -83,7 +83,7 @@ def first_report(articles: Sequence[Article]) -> Article | None:
 
 def rank_key(story: Story) -> tuple[int, int, float, str]:
     latest = story.end.timestamp() if story.end else 0
-    return -story.breadth, -sum(story.languages.counts.values()), -latest, story.title
+    return -story.breadth, -story.size, -latest, story.title
 
 
 def in_language(story: Story, lang: str) -> Story:
@@ -92,13 +92,6 @@ def in_language(story: Story, lang: str) -> Story:
     if lang in story.headlines and named_by_headline:
         return replace(story, title=story.headlines[lang], title_lang=lang)
     return story
-
-
-def main_language(langs: Iterable[str]) -> str:
-    counts = Counter(langs)
-    return min(
-        counts, key=lambda lang: (lang == "und", -counts[lang], lang != "en", lang), default="en"
-    )
 
 
 def _ranked_counts(names: Iterable[str]) -> dict[str, int]:

@@ -70,11 +70,12 @@ def read_articles(name: str, data: bytes, base: str = "", charset: str | None = 
 
 def listed_rows(name: str, document: Any) -> list[Located]:
     """The rows inside a JSON object, such as the JSON result of either job."""
-    if not isinstance(document, dict):
+    if not isinstance(document, dict) or {"url", "text", "id"} & set(document):
         return []
-    rows = document.get("articles") or document.get("links") or []
+    rows = document.get("articles") or ("title" not in document and document.get("links"))
     if isinstance(stories := document.get("stories"), list):
-        rows = [row for s in stories if isinstance(s, dict) for row in s.get("articles") or ()]
+        lists = (story.get("articles") for story in stories if isinstance(story, dict))
+        rows = [row for each in lists if isinstance(each, list) for row in each]
     numbered = (
         (f"item {n}", row) for n, row in enumerate(rows if isinstance(rows, list) else [], 1)
     )

@@ -16,6 +16,8 @@ from shluk.disk import cache_folder
 from shluk.records import Page, Status
 from shluk.store.database import explained, open_database, transaction
 
+FOLDERS = ("experiment-models", "encoders")
+
 
 class _Cache:
     table: str
@@ -95,12 +97,14 @@ def cache_report() -> Iterator[tuple[str, int, int]]:
         with kind() as cache:
             count = len(cache)
         yield kind.table, count, cache.path.stat().st_size
-    for folder in (cache_folder() / "models", cache_folder() / "encoders"):
+    for folder in (cache_folder() / name for name in FOLDERS):
         size = sum(file.stat().st_size for file in folder.rglob("*"))
         yield folder.name, len(list(folder.glob("*"))), size
 
 
 def clear_cache(part: str) -> None:
     with explained(cache_folder()):
-        for path in cache_folder().glob(f"{part}*"):
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        for suffix in (".db", ".db-wal", ".db-shm"):
+            (cache_folder() / f"{part}{suffix}").unlink(missing_ok=True)
+        if part in FOLDERS and (cache_folder() / part).is_dir():
+            shutil.rmtree(cache_folder() / part)

@@ -1,6 +1,8 @@
 """Which language a text is in."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -94,3 +96,12 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def main_language(langs: Iterable[str]) -> str:
+    counts = Counter(langs)
+    return min(
+        counts,
+        key=lambda lang: (lang == UNKNOWN_LANGUAGE, -counts[lang], lang != "en", lang),
+        default="en",
+    )

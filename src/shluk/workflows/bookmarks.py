@@ -7,9 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from shluk.cluster.duplicates import find_duplicates, merged
-from shluk.cluster.filed_tree import filed_tree
-from shluk.encode.encoder import Encoder, OnnxEncoder
+from shluk.encode.encoder import Encoder, OnnxEncoder, own_encoder
 from shluk.errors import InputError, UsageError
 from shluk.label.folders import Encode
 from shluk.label.phrases import top_words
@@ -28,15 +26,14 @@ from shluk.records import (
 from shluk.settings import Settings, with_options
 from shluk.sources.bookmarks import read_bookmarks
 from shluk.text.links import LinkText, link_text
-from shluk.urls import request_form, same_page_key
+from shluk.tidy.duplicates import find_duplicates, merged
+from shluk.tidy.filed_tree import filed_tree
 from shluk.workflows.encoding import encode_texts
 from shluk.workflows.folders import new_folders, own_folders, with_languages
-from shluk.workflows.pages import fetch_pages, withheld
+from shluk.workflows.pages import pages_of
 from shluk.workflows.workers import Workers, open_workers
 
 Input = str | Path | Bookmark | Collection
-# The same text behind this many different pages is a wall or a portal, whatever it says.
-WALL_ADDRESSES = 4
 WELL_FILED = 0.6
 
 
@@ -51,8 +48,7 @@ def sort_bookmarks(
 
     `inputs` are export files or `Bookmark` records. `options` are fields of `Settings`.
     """
-    if isinstance(encoder, str):
-        options["encoder"], encoder = encoder, None
+    encoder, options = own_encoder(encoder, options)
     settings = with_options(settings, options)
     _check(settings)
     original = read_collection(inputs)
@@ -109,6 +105,11 @@ def sort_bookmarks(
     )
 
 
+def for_bookmarks(settings: Settings) -> Settings:
+    """Where one set of settings serves both jobs, a story method leaves bookmarks at their default."""
+    return settings if settings.method in BOOKMARK_METHODS else replace(settings, method="")
+
+
 def read_collection(inputs: Input | Iterable[Input]) -> Collection:
     whole, failures = Collection(), []
     for each in [inputs] if isinstance(inputs, Input) else inputs:
@@ -131,32 +132,6 @@ def topic_encoding(settings: Settings, workers: Workers, encoder: Encoder | None
     encoder = encoder or OnnxEncoder(settings.encoder, "topics")
     encoder.fingerprint  # noqa: B018 (a missing model should fail before the downloads, not after)
     return partial(encode_texts, encoder=encoder, workers=workers, settings=settings)
-
-
-def pages_of(bookmarks: Sequence[Bookmark], settings: Settings, workers: Workers) -> list[Page]:
-    private = {request_form(bookmark.url) for bookmark in bookmarks if bookmark.private}
-    held = [
-        withheld(b.url, settings, bool(private) and request_form(b.url) in private)
-        for b in bookmarks
-    ]
-    fetched = fetch_pages(
-        (b.url for b, page in zip(bookmarks, held, strict=True) if not page), settings, workers
-    )
-    pages = [page or fetched[b.url] for b, page in zip(bookmarks, held, strict=True)]
-    titles, addresses = defaultdict(set), defaultdict(set)
-    for bookmark, page in zip(bookmarks, pages, strict=True):
-        if page.digest:
-            titles[page.digest].add(bookmark.title or bookmark.url)
-            addresses[page.digest].add(same_page_key(bookmark.url).partition("?")[0])
-    walls = {
-        digest
-        for digest in titles
-        if min(len(titles[digest]), len(addresses[digest])) >= WALL_ADDRESSES
-    }
-    return [
-        replace(page, title="", headings="", text="") if page.digest in walls else page
-        for page in pages
-    ]
 
 
 def _check(settings: Settings) -> None:

@@ -1,8 +1,6 @@
 """From what the user named to articles: files, folders, stdin, feed addresses and OPML lists."""
 
-import hashlib
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
@@ -102,28 +100,6 @@ def download_feeds(wanted: Sequence[Wanted], settings: Settings, now: datetime) 
 
         download(requests, handle, settings.fetch, settings.allow_private)
     return [results[address] for address in by_address]
-
-
-def derived_id(article: Article) -> str:
-    feed = article.feed if is_web(article.feed) else article.source
-    identity = article.url or f"{article.date} {article.content}"
-    return hashlib.sha256(f"{feed} {identity}".encode(errors="replace")).hexdigest()[:12]
-
-
-def with_ids(articles: Iterable[Article]) -> list[Article]:
-    """In canonical order, each with its own guid as id where that is unique."""
-    ordered = sorted(articles, key=lambda article: (article.order, article.guid, article.feed))
-    uses = Counter(article.guid for article in ordered)
-    result = []
-    for article in ordered:
-        chosen = article.guid
-        if not chosen or uses[chosen] > 1:
-            chosen = derived_id(article)
-            uses[f"derived {chosen}"] += 1
-            if (repeat := uses[f"derived {chosen}"] + uses[chosen]) > 1:
-                chosen = f"{chosen}-{repeat}"
-        result.append(replace(article, id=chosen))
-    return result
 
 
 def _merged(wanted: Iterable[Wanted]) -> list[Wanted]:

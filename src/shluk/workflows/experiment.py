@@ -29,8 +29,9 @@ from shluk.sources.experiment import Recipe, Run, Setup, read_experiment
 from shluk.sources.labels import Label, read_labels
 from shluk.store.models import load_model, save_model
 from shluk.text.links import link_text, term_counts
+from shluk.tidy.ids import with_ids
 from shluk.workflows.bookmarks import read_collection, sort_bookmarks
-from shluk.workflows.collect import collect, require_a_source, with_ids
+from shluk.workflows.collect import collect, require_a_source
 from shluk.workflows.evaluate import paired
 from shluk.workflows.grouping import Plan, group_articles, make_plan
 from shluk.workflows.train import trained_model
@@ -94,7 +95,7 @@ def _model(recipe: Recipe) -> Model:
     )
     path = (
         cache_folder()
-        / "models"
+        / "experiment-models"
         / f"{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}.npz"
     )
     if settings.cache and path.is_file():

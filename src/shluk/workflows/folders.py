@@ -10,7 +10,6 @@ from shluk.arrays import Array, codes, members, unit_rows
 from shluk.cluster.filing import file_links
 from shluk.cluster.topics import centroids, fit_scores, k_means, scannable_leaves, topic_labels
 from shluk.label.folders import Encode, Namer, topic_vectors
-from shluk.label.stories import main_language
 from shluk.methods.bookmarks import (
     THESIS_METHODS,
     filing_rows,
@@ -21,7 +20,7 @@ from shluk.methods.bookmarks import (
 from shluk.progress import counted, log
 from shluk.records import UNSORTED, FolderPath
 from shluk.settings import Settings
-from shluk.text.language import detect_language
+from shluk.text.language import detect_language, main_language
 from shluk.text.links import LinkText, term_counts
 from shluk.text.spelling import ngram_counts
 

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from shluk.arrays import Array, codes, members
+from shluk.cluster.repeats import repeats
 from shluk.cluster.slices import join_slices, time_slices
 from shluk.disk import PACKAGED
 from shluk.encode.encoder import Encoder, OnnxEncoder
@@ -86,11 +87,8 @@ def group_articles(batch: Batch, weights: Mapping[str, float], workers: Workers)
     """Group articles that are in canonical order."""
     size, wanted = len(batch.articles), batch.settings.stories
     usable = np.flatnonzero(_comparable(batch, weights))
-    # Repeats would crowd each other's neighbours, so one stands for them all.
-    same = codes(
-        (a.content, a.lang, a.date and a.date.date())
-        for a in map(batch.articles.__getitem__, usable.tolist())
-    )
+    comparable = batch if len(usable) == size else batch.only(usable)
+    same = repeats(comparable.articles, comparable.vectors)
     aside, count = size - len(usable), None
     if wanted:
         if wanted > size:
@@ -109,8 +107,11 @@ def group_articles(batch: Batch, weights: Mapping[str, float], workers: Workers)
         found = _in_slices(batch.only(chosen), weights, count, workers)
         labels[usable], confidence[usable] = found.labels[same], found.confidence[same]
         nearest[chosen] = np.where(found.nearest < 0, -1, chosen[found.nearest])
-        repeats = usable != chosen[same]
-        nearest[usable[repeats]] = chosen[same][repeats]
+        copies = usable != chosen[same]
+        nearest[usable[copies]] = chosen[same][copies]
+        # The score of a text that stands alone says nothing of its copies, which surely belong.
+        lone = np.bincount(found.labels)[found.labels][same] == 1
+        confidence[usable[lone & (np.bincount(same)[same] > 1)]] = 1
         related = chosen[found.related]
     if wanted != 1:
         rest = np.setdiff1d(np.arange(size), usable)

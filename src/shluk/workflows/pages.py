@@ -1,7 +1,8 @@
 """The pages behind links: from the cache, or downloaded, extracted and judged."""
 
 import asyncio
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from shluk.fetch.extract import Extract, kind_of
@@ -9,14 +10,24 @@ from shluk.fetch.response import Failure, Request, Response
 from shluk.fetch.verdict import judge, needs_extraction
 from shluk.fetch.worker import extract_in_worker, stop_workers
 from shluk.progress import counted, log, report
-from shluk.records import Page, Status
+from shluk.records import Bookmark, Page, Status
 from shluk.settings import Settings
 from shluk.store.caches import PageCache
-from shluk.urls import host_of, is_web, on_host, request_form, why_acting, why_sensitive
+from shluk.urls import (
+    host_of,
+    is_web,
+    on_host,
+    request_form,
+    same_page_key,
+    why_acting,
+    why_sensitive,
+)
 from shluk.workflows.workers import Workers
 
 # What stays in memory of each page. The cache has the rest.
 EXCERPT = 3000
+# The same text behind this many different pages is a wall or a portal, whatever it says.
+WALL_ADDRESSES = 4
 
 
 def withheld(url: str, settings: Settings, private: bool = False) -> Page | None:
@@ -26,6 +37,32 @@ def withheld(url: str, settings: Settings, private: bool = False) -> Page | None
     if cause := "marked private" if private else why_sensitive(url):
         return Page(Status.PRIVATE, cause)
     return Page(Status.NOT_FETCHED, "its host is skipped") if _skipped(url, settings) else None
+
+
+def pages_of(bookmarks: Sequence[Bookmark], settings: Settings, workers: Workers) -> list[Page]:
+    private = {request_form(bookmark.url) for bookmark in bookmarks if bookmark.private}
+    held = [
+        withheld(b.url, settings, bool(private) and request_form(b.url) in private)
+        for b in bookmarks
+    ]
+    fetched = fetch_pages(
+        (b.url for b, page in zip(bookmarks, held, strict=True) if not page), settings, workers
+    )
+    pages = [page or fetched[b.url] for b, page in zip(bookmarks, held, strict=True)]
+    titles, addresses = defaultdict(set), defaultdict(set)
+    for bookmark, page in zip(bookmarks, pages, strict=True):
+        if page.digest:
+            titles[page.digest].add(bookmark.title or bookmark.url)
+            addresses[page.digest].add(same_page_key(bookmark.url).partition("?")[0])
+    walls = {
+        digest
+        for digest in titles
+        if min(len(titles[digest]), len(addresses[digest])) >= WALL_ADDRESSES
+    }
+    return [
+        replace(page, title="", headings="", text="") if page.digest in walls else page
+        for page in pages
+    ]
 
 
 def fetch_pages(urls: Iterable[str], settings: Settings, workers: Workers) -> dict[str, Page]:

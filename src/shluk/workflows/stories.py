@@ -6,17 +6,19 @@ from datetime import UTC, datetime
 from typing import Any
 
 from shluk.arrays import members
-from shluk.encode.encoder import Encoder
+from shluk.encode.encoder import Encoder, own_encoder
 from shluk.label.coverage import Silence
-from shluk.label.stories import Candidate, describe, main_language, rank_key
+from shluk.label.stories import Candidate, describe, rank_key
 from shluk.methods.base import Batch
 from shluk.methods.strategies import Grouping
 from shluk.progress import counted, log, track
 from shluk.records import Article, Feed, Story, StoryResult
 from shluk.settings import Settings, with_options
 from shluk.text.dates import time_bounds
+from shluk.text.language import main_language
 from shluk.text.spelling import fold
-from shluk.workflows.collect import Input, as_list, collect, require_a_source, with_ids
+from shluk.tidy.ids import with_ids
+from shluk.workflows.collect import Input, as_list, collect, require_a_source
 from shluk.workflows.grouping import centralities, group_articles, make_plan
 from shluk.workflows.workers import Workers, open_workers
 
@@ -33,8 +35,7 @@ def find_stories(
     `inputs` are paths, folders, feed addresses or `Article` records. `options` are fields of
     `Settings`, such as `lang="cs"`. `encoder` is a name, a folder, or an object of your own.
     """
-    if isinstance(encoder, str):
-        options["encoder"], encoder = encoder, None
+    encoder, options = own_encoder(encoder, options)
     settings, now = with_options(settings, options), datetime.now(UTC)
     since, until = time_bounds(settings.since, settings.until, now)
     plan = make_plan(settings, encoder)

@@ -26,6 +26,7 @@ from shluk.sources.labels import STORY_COLUMNS, labelled_rows
 from shluk.sources.tables import cell
 from shluk.sources.vocabularies import holds_descriptors, read_descriptors, read_word_vectors
 from shluk.store.models import save_model
+from shluk.workflows.collect import as_list
 from shluk.workflows.encoding import encode_texts
 from shluk.workflows.grouping import shipped_linker
 from shluk.workflows.workers import open_workers
@@ -34,7 +35,7 @@ _VECTOR_FILE = re.compile(r"([a-z]{2,3})=(.+)")
 
 
 def train(
-    corpora: Iterable[str | Path],
+    corpora: str | Path | Iterable[str | Path],
     out: str | Path,
     settings: Settings | None = None,
     *,
@@ -42,7 +43,9 @@ def train(
     **options: Any,
 ) -> Model:
     """Train the model of `method` and write it to `out`."""
-    names = [str(each) for each in corpora]
+    names = [str(each) for each in as_list(corpora)]
+    if save_corpus and Path(save_corpus).resolve() == Path(out).resolve():
+        raise UsageError("--out and --save-corpus need two different files.")
     for target in filter(None, [out, save_corpus]):
         check_output(Path(target), [name.rpartition("=")[2] for name in names] + names)
     model = trained_model(names, with_options(settings, options), save_corpus)
@@ -54,10 +57,11 @@ def trained_model(
     names: Sequence[str], settings: Settings, save_corpus: str | Path | None = None
 ) -> Model:
     method = settings.method
-    if method == LINKER:
+    if method == LINKER and not save_corpus:
         return _linker(names, settings)
     if method not in TRAINED:
-        raise UsageError(f"--method must be one that is trained: {', '.join([LINKER, *TRAINED])}.")
+        known = TRAINED if save_corpus else (LINKER, *TRAINED)
+        raise UsageError(f"--method must be one of: {', '.join(known)}.")
     ready_made = [_VECTOR_FILE.fullmatch(name) for name in names]
     if method == "word2vec" and any(ready_made):
         if not all(ready_made):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, Matrix, membership, pair_dots, unit_rows
+from shluk.arrays import Array, Matrix, Sparse, membership, pair_dots, unit_rows
 from shluk.cluster.neighbours import nearest, unique_pairs
 from shluk.methods.linker.traits import Traits
 
@@ -42,8 +42,8 @@ class Pairs:
         return np.stack(list(self.features.values()), axis=1, dtype=np.float32)
 
 
-def candidate_pairs(traits: Traits, groups: Array, fragments: bool) -> Pairs:
-    """Without `fragments`, each group is one article."""
+def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None = None) -> Pairs:
+    """`article_scores` is the first round's result. Without it, each group is one article."""
     pool, sizes = membership(groups), np.bincount(groups)
     average = (sparse.diags_array(1 / sizes, dtype=np.float32) @ pool).tocsr()
     means = average @ traits.whitened
@@ -57,7 +57,7 @@ def candidate_pairs(traits: Traits, groups: Array, fragments: bool) -> Pairs:
     pairs = Pairs(left[near], right[near], {"meaning.whitened": cosine[near]})
     pairs.dots("meaning.centred", unit_rows(average @ traits.centred))
     for name, bag in traits.bags.items():
-        pairs.dots(f"{name}.cosine", unit_rows(pool @ bag) if fragments else bag)
+        pairs.dots(f"{name}.cosine", bag if article_scores is None else unit_rows(pool @ bag))
         if name in ("places", "numbers"):
             # With this, a cosine of zero tells a conflict from mere absence.
             pairs.dots(f"{name}.in_both", (average @ np.diff(bag.indptr).clip(max=1))[:, None])
@@ -71,10 +71,11 @@ def candidate_pairs(traits: Traits, groups: Array, fragments: bool) -> Pairs:
     apart = np.nan_to_num(apart, nan=UNDATED_HOURS)
     pairs.features["time.apart"] = np.log1p(apart / 6)
     _add_neighbourhood(pairs, meaning, languages.argmax(axis=1))
-    if fragments:
+    if article_scores is not None:
         pairs.dots("group.mean", means)
         pairs.per_group("group.size", np.log(sizes.clip(max=LARGE_GROUP)))
         pairs.per_group("group.tightness", np.linalg.norm(means, axis=1))
+        _add_first_round(pairs, pool, sizes, article_scores)
     return pairs
 
 
@@ -107,3 +108,20 @@ def _add_neighbourhood(pairs: Pairs, meaning: Array, language: Array) -> None:
     smoothed = unit_rows(pull @ meaning)
     pairs.dots("around.smoothed", smoothed)
     pairs.per_group("around.drift", np.vecdot(smoothed, meaning))
+
+
+def _add_first_round(pairs: Pairs, pool: Sparse, sizes: Array, scores: Sparse) -> None:
+    def summed(matrix: Sparse) -> tuple[Array, Array]:
+        totals = (pool @ matrix @ pool.T).tocsr()
+        totals.sort_indices()
+        across = totals[pairs.left, pairs.right] if len(pairs.left) else np.zeros(0)
+        return across, totals.diagonal()
+
+    total, total_within = summed(scores)
+    edges, edges_within = summed(scores.sign())
+    possible = sizes[pairs.left] * sizes[pairs.right]
+    pairs.features["first.mean"] = total / possible
+    pairs.features["first.mean_of_scored"] = total / (edges + 0.5)
+    pairs.features["first.share_scored"] = edges / possible
+    pairs.features["first.strongest"] = (summed(scores.power(4))[0] / (edges + 0.5)) ** 0.25
+    pairs.per_group("first.within", total_within / (edges_within + 0.5))

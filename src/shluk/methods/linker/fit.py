@@ -7,7 +7,7 @@ from datetime import timedelta
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, codes, document_frequency, membership, pair_dots
+from shluk.arrays import Array, codes, document_frequency, membership, pair_dots, unit_rows
 from shluk.cluster.evidence import weigh
 from shluk.cluster.linkage import link
 from shluk.errors import InputError
@@ -22,6 +22,7 @@ from shluk.text.spelling import ngram_counts
 
 # Added to the scatter's eigenvalues, whose mean is one, so that no direction is trusted blindly.
 SHRINKAGE = 0.5
+LOOK_ALIKE_VIEWS = 30
 
 
 @dataclass(frozen=True)
@@ -120,10 +121,20 @@ def _views(whole: Labelled, random: np.random.Generator) -> Iterator[Labelled]:
             for first in random.integers(by_story.max() + 1, size=4)
         ),
     ]
-    for positions in choices:
+    for positions in [*choices, *_look_alikes(labelled, random)]:
         if 1 < len(positions) < size:
             view = labelled.only(positions)
             yield replace(view, articles=_degraded(view.articles, random))
+
+
+def _look_alikes(labelled: Labelled, random: np.random.Generator) -> Iterator[Array]:
+    """A few stories that resemble each other, and a few that do not. In thin input these mislead."""
+    centres = unit_rows(membership(labelled.stories) @ labelled.vectors.astype(np.float32))
+    for anchor in random.choice(labelled.stories, LOOK_ALIKE_VIEWS):
+        alike = np.argsort(-centres @ centres[anchor])[: random.integers(2, 6)]
+        others = random.integers(len(centres), size=random.integers(15))
+        kept = random.random(len(labelled.stories)) < random.choice([0.4, 1])
+        yield np.flatnonzero(np.isin(labelled.stories, [*alike, *others]) & kept)
 
 
 def _degraded(articles: Sequence[Article], random: np.random.Generator) -> Sequence[Article]:

@@ -11,7 +11,7 @@ from shluk.methods.linker.network import predict
 from shluk.methods.linker.traits import Traits
 
 NETWORKS = ("articles", "fragments")
-CUTS = {"fine": (0.65, 0.85), "normal": (0.43, 0.48), "broad": (0.3, 0.2)}
+CUTS = {"fine": (0.65, 0.85), "normal": (0.45, 0.48), "broad": (0.3, 0.2)}
 # Only scores above this are passed on to an article's neighbours, which keeps the graph sparse.
 SHARED_ABOVE = 0.1
 
@@ -20,15 +20,18 @@ class Linker:
     def __init__(self, traits: Traits, weights: Mapping[str, Array], granularity: str) -> None:
         self.traits, self.weights = traits, weights
         self.cuts: tuple[float, ...] = CUTS[granularity]
+        self._article_scores: Sparse | None = None
 
     def pairs(self, groups: Array, round_number: int) -> Pairs:
-        return candidate_pairs(self.traits, groups, fragments=round_number > 0)
+        return candidate_pairs(self.traits, groups, self._article_scores if round_number else None)
 
     def between(self, groups: Array, round_number: int) -> Sparse:
         pairs = self.pairs(groups, round_number)
         chances = predict(self.weights, NETWORKS[min(round_number, 1)], pairs.matrix())
         scores = symmetric_graph(groups.max() + 1, pairs.left, pairs.right, chances.clip(1e-6))
-        return scores if round_number else _diffused(scores)
+        if not round_number:
+            self._article_scores = scores = _diffused(scores)
+        return scores
 
     def confidence(self, evidence: Array) -> Array:
         return predict(self.weights, "confidence", evidence)

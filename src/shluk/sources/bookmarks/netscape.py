@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from html.entities import html5
 
-from shluk.progress import track
+from shluk.progress import log, track
 from shluk.records import Bookmark, Collection, Folder, FolderPath, Root
 from shluk.sources.bookmarks.fields import below, is_set, root_by_name, saved_time, tags_of
 
@@ -47,17 +47,22 @@ def read(name: str, text: str) -> Collection:
     unread = False
     pieces = _ENTRY.split(text)
     for piece in track(pieces, "Reading links", len(pieces)):
+        earlier = len(entries)
         for tag, attributes, content in _elements(piece):
             path, root = lists[-1]
             if tag == "a" and attributes.get("href", "").strip():
                 entries.append(_bookmark(attributes, content, path, root, unread))
                 heading = None
+            elif tag == "a" and "href" in attributes:
+                log.warning(
+                    "%s: the entry %r has no address, so it is skipped.", name, content[:60]
+                )
             elif tag == "h3":
                 heading = _folder(attributes, below(name, path, content), root)
                 entries.append(heading)
             elif tag in ("h1", "h2"):
                 unread = content == "Unread"  # Pocket's two sections
-            elif tag == "dd" and entries:
+            elif tag == "dd" and len(entries) > earlier:
                 entries[-1] = replace(entries[-1], note=f"{entries[-1].note}\n{content}".strip())
             elif tag == "dl":
                 lists.append((heading.path, heading.root) if heading else lists[-1])

@@ -95,7 +95,9 @@ def _bookmark(row: Row, day_first: bool | None) -> Bookmark:
         modified=saved_time(cell(row, "modified")),
         keyword=cell(row, "keyword"),
         icon=cell(row, "icon"),
-        private=is_set(row.get("private")) or cell(row, "shared") == "no",
+        private=is_set(row.get("private"))
+        or cell(row, "shared") == "no"
+        or cell(row, "status") == "private",
         to_read=unread or is_set(cell(row, "to_read", "toread")),
         lang=language_code(cell(row, "lang")),
     )

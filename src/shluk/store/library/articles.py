@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from shluk.arrays import Array
-from shluk.cluster.revisions import Stored, digest_of
 from shluk.records import Article, Entity, Filters, Member, Reason
 from shluk.store.library import LISTED, LibraryFile, time_of
+from shluk.tidy.revisions import Stored, digest_of
 
 _PLAIN = ("id", "title", "text", "url", "lang", "source", "feed", "guid")
 

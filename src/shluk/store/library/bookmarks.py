@@ -67,7 +67,8 @@ def save(file: LibraryFile, shelf: Shelf) -> None:
     # Only rows that differ are written, so that one move does not rewrite every icon.
     file.run_many(
         """INSERT INTO bookmarks VALUES (?, ?, ?) ON CONFLICT DO UPDATE
-        SET state = excluded.state WHERE state != excluded.state""",
+        SET (saved, state) = (excluded.saved, excluded.state)
+        WHERE (saved, state) != (excluded.saved, excluded.state)""",
         rows,
     )
 

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from shluk.disk import DEMO_BOOKMARKS, DEMO_NEWS, default_library
-from shluk.encode.encoder import Encoder
+from shluk.encode.encoder import Encoder, own_encoder
 from shluk.errors import LibraryError, NotFoundError, UsageError
 from shluk.fetch.schedule import is_due, validators_to_send
 from shluk.records import (
+    LIBRARY,
     Article,
     Correction,
     Filters,
@@ -64,8 +65,7 @@ class Library:
         create: bool = True,
         **options: Any,
     ) -> None:
-        if isinstance(encoder, str):
-            options["encoder"], encoder = encoder, None
+        encoder, options = own_encoder(encoder, options)
         self.path = Path(path) if path else default_library()
         if not create and not self.path.exists():
             raise LibraryError(f"There is no library at {self.path}. `shluk add` starts one.")
@@ -145,7 +145,7 @@ class Library:
         bounds = time_bounds(filters.since, filters.until, datetime.now(UTC))
         with self._reader() as reader:
             found = filter(None, (reader.within(row, *bounds) for row in reader.ranked(filters)))
-            return StoryResult(matching(found, match), reader.feeds, "library")
+            return StoryResult(matching(found, match), reader.feeds, LIBRARY)
 
     def headlines(self, filters: Filters = ALL, limit: int = 30, offset: int = 0) -> list[Story]:
         """The leading stories, without their articles."""
@@ -202,7 +202,7 @@ class Library:
             ids = dict.fromkeys(hit.story.id for hit in self.search(query, filters, limit))
             found = [reader.whole(stories.resolve(self._file, each)) for each in ids]
         found.sort(key=lambda story: story.end.timestamp() if story.end else 0, reverse=True)
-        return StoryResult(tuple(found), reader.feeds, "library", title=query)
+        return StoryResult(tuple(found), reader.feeds, LIBRARY, title=query)
 
     def merge(self, *story_ids: str) -> Correction:
         """Into the first. The other ids then lead to it."""

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from shluk.cluster.duplicates import find_duplicates
-from shluk.cluster.filed_tree import filed_tree
 from shluk.encode.encoder import Encoder
 from shluk.errors import NotFoundError, UsageError
 from shluk.label.phrases import top_words
@@ -28,26 +26,30 @@ from shluk.store.library import bookmarks as stored
 from shluk.store.library.bookmarks import Shelf
 from shluk.text.clean import one_line
 from shluk.text.links import link_text
+from shluk.tidy.duplicates import find_duplicates, with_edits
+from shluk.tidy.filed_tree import filed_tree
 from shluk.urls import request_form
-from shluk.workflows.bookmarks import Input, pages_of, read_collection, sort_bookmarks
+from shluk.workflows.bookmarks import Input, for_bookmarks, read_collection, sort_bookmarks
 from shluk.workflows.library.search import words_query
+from shluk.workflows.pages import pages_of
 from shluk.workflows.workers import open_workers
 
 
 class Bookmarks:
     def __init__(self, file: LibraryFile, settings: Settings, encoder: Encoder | None) -> None:
-        self._file, self._settings, self._encoder = file, settings, encoder
-
-    def __len__(self) -> int:
-        return int(self._file.value("SELECT count(*) FROM bookmark_words"))
+        self._file, self._encoder = file, encoder
+        self._settings = for_bookmarks(settings)
 
     def add(self, inputs: Input | Iterable[Input], download: bool = True) -> BookmarkResult:
         """Sort a first export. Of a later one, take the new links and the moves made in the browser."""
         export = read_collection(inputs)
-        self._download(export.bookmarks if download else [])
+        private = {b.url for b in stored.load(self._file).original.bookmarks if b.private}
+        self._download([b for b in export.bookmarks if download and b.url not in private])
         with self._changing() as shelf:
             if shelf.links:
+                _take_edits(shelf, export)
                 _follow_moves(shelf, export)
+                self._file.set_fact("bookmarks_changed", True)
                 self._file_new(shelf, export)
             else:
                 shelf.original = export
@@ -181,7 +183,6 @@ class Bookmarks:
             into = None if link.merged_into is None else link.merged_into + shift
             shelf.links.append(replace(link, bookmark=bookmark, merged_into=into))
         shelf.original.entries += new
-        self._file.set_fact("bookmarks_changed", True)
 
     def _take_pages(self, shelf: Shelf) -> None:
         """Statuses and text from the page cache. What it no longer has stays as it was."""
@@ -199,6 +200,26 @@ class Bookmarks:
 
 def _moved(link: Placed, folder: FolderPath) -> Placed:
     return replace(link, folder=folder, score=1.0, suggestions=())
+
+
+def _take_edits(shelf: Shelf, export: Collection) -> None:
+    """Notes, tags and marks that the owner has added to known links, and titles they changed."""
+    known, later = defaultdict(list), defaultdict(list)
+    for link in shelf.links:
+        known[link.bookmark.url].append(link)
+    for bookmark in export.bookmarks:
+        later[bookmark.url].append(bookmark)
+    for number, link in enumerate(shelf.links):
+        same = known[link.bookmark.url]
+        if link is same[0] and link.bookmark.url in later:
+            titles = {title for each in same for title in (each.bookmark.title, each.page.title)}
+            lines = {line for each in same for line in each.bookmark.note.splitlines()}
+            edited = with_edits(link.bookmark, later[link.bookmark.url], titles, lines)
+            shelf.links[number] = replace(link, bookmark=edited)
+    links = iter(shelf.links)
+    shelf.original.entries = [
+        e if isinstance(e, Folder) else next(links).bookmark for e in shelf.original.entries
+    ]
 
 
 def _follow_moves(shelf: Shelf, export: Collection) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from shluk.cluster.revisions import Stored, digest_of, recognise, revised
 from shluk.fetch.schedule import back_off
 from shluk.label.coverage import merged_spans
 from shluk.records import Article, Subscription
@@ -13,8 +12,9 @@ from shluk.sources.articles import Delivery
 from shluk.store.library import LISTED, LibraryFile, time_of
 from shluk.store.library.articles import article_of, columns_of, lookalikes, put_vectors
 from shluk.store.library.feeds import all_sources, put_source
+from shluk.tidy.ids import derived_id
+from shluk.tidy.revisions import Stored, digest_of, recognise, revised
 from shluk.urls import is_web
-from shluk.workflows.collect import derived_id
 from shluk.workflows.library.engine import Engine
 from shluk.workflows.library.regroup import regroup, settle
 from shluk.workflows.stories import with_full_text
@@ -40,6 +40,11 @@ def take_in(
     settings = engine.settings
     new: list[int] = []
     rewritten, touched = set[int](), set[int]()
+    if settings.full_text:  # into the page cache, before the library is locked
+        with open_workers(settings) as workers:
+            with_full_text(
+                [a for delivery in deliveries for a in delivery.articles], settings, workers
+            )
     with open_workers(settings) as workers, file.writing():
         sources = {source.feed.address: source for source in all_sources(file)}
         # A feed that was removed while it was being polled stays removed.
@@ -61,7 +66,7 @@ def take_in(
             all_new = engine.claim(workers)
             keys, articles = [row["key"] for row in rows], [article_of(row) for row in rows]
             if settings.full_text:
-                articles = with_full_text(articles, settings, workers)
+                articles = with_full_text(articles, replace(settings, offline=True), workers)
                 file.run_many(
                     "UPDATE articles SET text = ? WHERE key = ?",
                     zip((a.text for a in articles), keys, strict=True),

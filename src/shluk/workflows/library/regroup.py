@@ -11,13 +11,14 @@ import numpy as np
 from shluk.arrays import unit_rows
 from shluk.cluster.identity import QUIET, carried_ids, corrected_stories, plausible_newest
 from shluk.label.coverage import merged_spans
-from shluk.label.stories import Candidate, describe, main_language
+from shluk.label.stories import Candidate, describe
 from shluk.methods.base import Batch
 from shluk.methods.centres import centred
 from shluk.progress import track
 from shluk.records import Story
 from shluk.store.library import LISTED, LibraryFile, corrections, stories, time_of
 from shluk.store.library.articles import article_of, vector_matrix, with_vectors
+from shluk.text.language import main_language
 from shluk.workflows.grouping import centralities, group_articles
 from shluk.workflows.library.engine import Engine
 from shluk.workflows.workers import Workers

@@ -26,9 +26,8 @@ from shluk.workflows.library.engine import Engine
 LONGEST_QUERY = 500
 # Below this centred cosine, a text is not about the query.
 LEAST_COSINE = 0.27
-# The best few articles that hold the query's words show what a short query means.
+# The best few articles with its words, or else the closest one, show what a short query means.
 EXAMPLES = 3
-EXAMPLE_WEIGHT = 0.6
 # In rank fusion, a larger constant makes the first places count for less.
 FUSION = 30
 CANDIDATES = 200
@@ -91,9 +90,17 @@ def _by_meaning(file: LibraryFile, engine: Engine, query: str, examples: list[in
         wanted = centred(
             vector, [detect_language(query)], engine.priors or {"centre.": index.mean}
         )[0]
-        for example in index.vectors[np.isin(index.keys, examples)]:
-            wanted = wanted + example * (EXAMPLE_WEIGHT / len(examples))
-        cosines = index.vectors @ unit_rows(wanted[None])[0]
+        cosines = index.vectors @ wanted
+        shown = (
+            np.isin(index.keys, examples)
+            if examples
+            else cosines == max(cosines.max(), LEAST_COSINE)
+        )
+        if shown.any():
+            cosines = (
+                index.vectors
+                @ unit_rows(wanted + index.vectors[shown].mean(axis=0, keepdims=True))[0]
+            )
         close = np.flatnonzero(cosines > LEAST_COSINE)
         return index.keys[close[np.argsort(-cosines[close], kind="stable")]].tolist()
 

@@ -1,7 +1,7 @@
 """Finding links that are the same, and making one entry of those with the very same address."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from shluk.records import Bookmark, Duplicates, Page
@@ -57,4 +57,28 @@ def merged(entries: Sequence[Bookmark]) -> Bookmark:
         extra=tuple(
             {key: value for entry in reversed(entries) for key, value in entry.extra}.items()
         ),
+    )
+
+
+def with_edits(
+    stored: Bookmark, later: Sequence[Bookmark], titles: Set[str], lines: Set[str]
+) -> Bookmark:
+    """A stored link with what is new in later entries, given the titles and note lines known already."""
+    title = next(
+        (each.title for each in later if each.title and each.title not in titles), stored.title
+    )
+    added = [
+        line
+        for each in later
+        for line in each.note.splitlines()
+        if line not in lines and not line.startswith("Also ")
+    ]
+    return replace(
+        stored,
+        title=title,
+        note="\n".join(filter(None, [stored.note, *dict.fromkeys(added)])),
+        tags=tuple(dict.fromkeys(tag for each in [stored, *later] for tag in each.tags)),
+        keyword=stored.keyword or next((each.keyword for each in later if each.keyword), ""),
+        private=any(each.private for each in [stored, *later]),
+        to_read=any(each.to_read for each in [stored, *later]),
     )

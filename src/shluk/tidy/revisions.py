@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from shluk.cluster.identity import QUIET
 from shluk.records import Article
 from shluk.urls import is_web
 
@@ -58,7 +59,12 @@ def recognise(incoming: Sequence[Article], stored: Sequence[Stored]) -> list[Sto
             and len(found) == 1
             and (found[0].article.guid not in guids or not found[0].article.guid)
         ):
-            return found if _resembles(new, found[0].article) or _has_path(new.url) else []
+            old = found[0].article
+            if (
+                new.date and old.date and abs(new.date - old.date) > QUIET
+            ):  # a reused address, such as /live
+                return found if new.title == old.title and new.guid == old.guid else []
+            return found if _resembles(new, old) or _has_path(new.url) else []
         distinct = new.guid and (guids[new.guid] == 1 or urls[new.url] == 1)
         return [old for old in found if distinct and old.article.guid == new.guid]
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import replace
 
-from shluk.cluster.duplicates import merged
 from shluk.records import UNSORTED, Collection, Folder, FolderPath, Placed, Root
+from shluk.tidy.duplicates import merged
 
 
 def filed_tree(original: Collection, links: Sequence[Placed], kept: Set[FolderPath]) -> Collection:

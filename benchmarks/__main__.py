@@ -1,0 +1,70 @@
+"""Measure, print, and put each table in its place in docs/benchmarks.md.
+
+python -m benchmarks DATA [PART...]
+"""
+
+import re
+import sys
+from functools import partial
+from pathlib import Path
+
+import shluk
+from benchmarks import (
+    ablation,
+    bookmark_quality,
+    bookmark_speed,
+    library_use,
+    names,
+    speed,
+    story_quality,
+    training,
+)
+from shluk.export.experiment import table_lines
+
+ROOT = Path(__file__).parent.parent
+PAGE = ROOT / "docs/benchmarks.md"
+
+
+def experiment(name, metrics, data):
+    outcome = shluk.run_experiment(ROOT / f"experiments/{name}.toml", data)
+    return "".join(line + "\n" for line in table_lines(outcome, metrics))
+
+
+PARTS = {
+    "peers": speed.windows,
+    "stories": story_quality.report,
+    "ablation": ablation.report,
+    "encoder": speed.encoder,
+    "twenty-thousand": speed.twenty_thousand,
+    "scale": speed.scale,
+    "half-a-million": speed.half_a_million,
+    "library": library_use.report,
+    "bookmarks": bookmark_quality.report,
+    "names": names.report,
+    "bookmark-speed": bookmark_speed.report,
+    "thesis-stories": partial(
+        experiment, "thesis-stories", ["pairwise_f1", "purity", "rand", "cross_language_f1"]
+    ),
+    "thesis-bookmarks": partial(experiment, "thesis-bookmarks", ["ami", "purity"]),
+    "translations": partial(experiment, "translations", ["right_first", "with_cs", "with_it"]),
+    "training": training.report,
+}
+
+
+def main(data, *parts):
+    for part in parts or PARTS:
+        figures = PARTS[part](Path(data).resolve())
+        print(f"{part}\n{figures}", flush=True)
+        before, _, after = re.split(
+            rf"(?<=<!-- {part} -->\n)(.*?)(?=<!-- end -->)",
+            PAGE.read_text(encoding="utf-8"),
+            maxsplit=1,
+            flags=re.DOTALL,
+        )
+        PAGE.write_text(f"{before}\n{figures}\n{after}", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(PARTS):
+        sys.exit(f"{__doc__}\nParts: {', '.join(PARTS)}")
+    main(*sys.argv[1:])

@@ -1,0 +1,73 @@
+"""What each part of the linker is worth: it is fitted again without that part."""
+
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from unittest.mock import patch
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks import datasets, fit_linker, story_quality
+from benchmarks.tables import table
+from shluk.encode.encoder import OnnxEncoder
+from shluk.methods.base import Batch
+from shluk.methods.linker import features, fit, network, scorer
+from shluk.methods.strategies import group
+from shluk.settings import DEFAULT_ENCODER
+
+# Eight fits must be quick, so each sees the windows at their own density and has one network.
+QUICK = [(network, "MEMBERS", 1), (network, "STEPS", 2500), (fit, "LOOK_ALIKE_VIEWS", 5)]
+
+
+def without_features(*prefixes):
+    def matrix(pairs):
+        kept = [values for name, values in pairs.features.items() if not name.startswith(prefixes)]
+        return np.stack(kept, axis=1, dtype=np.float32)
+
+    return [(features.Pairs, "matrix", matrix)]
+
+
+VARIANTS = {
+    "Everything": [],
+    "Without the adapter": [(fit_linker, "ENCODER", OnnxEncoder(DEFAULT_ENCODER, "topics"))],
+    "Without whitening": [(fit, "SHRINKAGE", 1e4)],
+    "Without the neighbourhood features": without_features("around."),
+    "Without n-grams of text and title": without_features("ngrams.", "title."),
+    "Without names, places and numbers": without_features("names.", "places.", "numbers."),
+    "Without sharing scores between neighbours": [(scorer, "_diffused", lambda scores: scores)],
+    "Without the second round": [(scorer, "CUTS", {"normal": (scorer.CUTS["normal"][0], 1.0)})],
+}
+
+
+def scores(data, name):
+    with ExitStack() as stack, threadpool_limits(1):
+        for change in QUICK + VARIANTS[name]:
+            stack.enter_context(patch.object(*change))
+        sets = [
+            fit_linker.labelled(datasets.own_window(data, each)) for each in datasets.LINKER_WINDOWS
+        ]
+        priors = fit.fit_priors(
+            [a for each in sets for a in each.articles], np.vstack([each.vectors for each in sets])
+        )
+        models = {
+            "linker": fit_linker.linker_model(fit.fit_linker(sets, priors), fit_linker.ENCODER)
+        }
+        found = []
+        for rows in datasets.test_windows(data):
+            window = fit_linker.labelled(rows)
+            labels = group(
+                Batch(window.articles, vectors=window.vectors, models=models), {"linker": 1}
+            ).labels
+            found.append(
+                story_quality.scored(
+                    rows, dict(zip((a.guid for a in window.articles), labels, strict=True))
+                )
+            )
+    return [name, *np.mean(found, axis=0)]
+
+
+def report(data):
+    with ProcessPoolExecutor(2) as pool:
+        rows = list(pool.map(partial(scores, data), VARIANTS))
+    return table(("Linker", *story_quality.HEADINGS), rows)

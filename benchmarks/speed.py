@@ -1,0 +1,181 @@
+"""Stories: time and memory beside the peers, and as the input grows."""
+
+from datetime import datetime, timedelta
+
+import numpy as np
+import onnxruntime
+from onnx import TensorProto, helper, numpy_helper
+from tokenizers import Tokenizer
+
+import shluk
+from benchmarks import datasets, story_quality
+from benchmarks.measure import peer_run, shluk_run, timed
+from benchmarks.tables import table
+from shluk.encode.encoder import MAX_TOKENS, OnnxEncoder
+from shluk.encode.prepare import prepared_folder
+from shluk.settings import DEFAULT_ENCODER
+from shluk.workflows.encoding import encode_texts
+from shluk.workflows.workers import open_workers
+
+PEERS = {
+    "community": "sentence-transformers, community detection",
+    "bertopic": "BERTopic, multilingual default",
+}
+WIDTH, WIDE, LAYERS = 384, 1536, 6
+
+
+def uncached(rows):
+    return shluk_run("stories", datasets.unlabelled(rows), "--no-cache")
+
+
+def windows(data):
+    found = {name: [] for name in ("shluk", *PEERS.values())}
+    for rows in datasets.test_windows(data):
+        cost, written = uncached(rows)
+        found["shluk"].append(
+            [
+                *story_quality.scored(rows, {r["id"]: r["story"] for r in written}),
+                cost.seconds,
+                cost.megabytes,
+            ]
+        )
+        for tool, name in PEERS.items():
+            cost, labels = peer_run(tool, rows)
+            stories = {
+                row["id"]: label if label >= 0 else row["id"]
+                for row, label in zip(rows, labels, strict=True)
+            }
+            found[name].append([*story_quality.scored(rows, stories), cost.seconds, cost.megabytes])
+    own = np.median(found["shluk"], axis=0)[3]
+    rows = []
+    for name, runs in found.items():
+        seconds = np.median(runs, axis=0)[3]
+        rows.append(
+            [
+                name,
+                *np.mean(runs, axis=0)[:3],
+                f"{seconds:.1f} s",
+                f"{seconds / own:.1f}",
+                f"{np.max(runs, axis=0)[4]:.0f} MB",
+            ]
+        )
+    return table(("Tool", *story_quality.HEADINGS, "Time", "Against shluk", "Peak memory"), rows)
+
+
+def twenty_thousand(data):
+    rows = datasets.stream(data)[:20_000]
+    costs = {"shluk": uncached(rows)[0], PEERS["bertopic"]: peer_run("bertopic", rows)[0]}
+    rows = [
+        (
+            name,
+            f"{c.seconds:.0f} s",
+            f"{c.seconds / costs['shluk'].seconds:.1f}",
+            f"{c.megabytes} MB",
+        )
+        for name, c in costs.items()
+    ]
+    return table(("20,000 articles", "Time", "Against shluk", "Peak memory"), rows)
+
+
+def _row(name, cost, base=None):
+    return (
+        name,
+        f"{cost.seconds:.0f} s",
+        base and f"{cost.seconds / base.seconds:.2f}",
+        f"{cost.megabytes} MB",
+    )
+
+
+def scale(data):
+    stream = datasets.stream(data)[:54_000]
+    one_day = [{**row, "date": "2024-11-01" + row["date"][10:]} for row in stream]
+    small, large = uncached(stream[:5400])[0], uncached(stream)[0]
+    small_day, large_day = uncached(one_day[:5400])[0], uncached(one_day)[0]
+    _encode([datasets.content(row) for row in stream], cache=True)
+    cached = shluk_run("stories", stream)[0]
+    rows = [
+        _row("5,400", small),
+        _row("54,000, against 5,400", large, small),
+        _row("5,400 in one day", small_day),
+        _row("54,000 in one day, against 5,400", large_day, small_day),
+        _row("54,000 with cached vectors, against the run without", cached, large),
+    ]
+    return table(("Articles", "Time", "Ratio", "Peak memory"), rows)
+
+
+def half_a_million(data):
+    stream = datasets.stream(data)
+    _encode([datasets.content(row) for row in stream], cache=True)
+
+    def shifted(number):
+        copy, position = divmod(number, len(stream))
+        row = stream[position]
+        date = datetime.fromisoformat(row["date"]) - timedelta(days=45 * copy)
+        return {**row, "id": f"{copy}-{row['id']}", "date": date.isoformat()}
+
+    cost = shluk_run("stories", map(shifted, range(500_000)))[0]
+    return table(
+        ("Articles", "Time", "Ratio", "Peak memory"), [_row("500,000 with cached vectors", cost)]
+    )
+
+
+def _encode(texts, cache):
+    settings = shluk.Settings(cache=cache)
+    with open_workers(settings) as workers:
+        encode_texts(texts, OnnxEncoder(DEFAULT_ENCODER, "events"), workers, settings)
+
+
+def _matrix_rate():
+    """Integer operations a second over all cores, on a large product that fits their caches."""
+    weights = numpy_helper.from_array(np.ones((WIDTH, WIDE), np.int8), "w")
+    ends = [
+        helper.make_tensor_value_info(name, kind, None)
+        for name, kind in (("x", TensorProto.UINT8), ("y", TensorProto.INT32))
+    ]
+    graph = helper.make_graph(
+        [helper.make_node("MatMulInteger", ["x", "w"], ["y"])],
+        "rate",
+        ends[:1],
+        ends[1:],
+        [weights],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session, rows = (
+        onnxruntime.InferenceSession(model.SerializeToString(), options),
+        np.ones((256, WIDTH), np.uint8),
+    )
+    with open_workers(shluk.Settings()) as workers:
+        seconds = timed(
+            lambda: list(
+                workers.map(
+                    lambda: [session.run(None, {"x": rows}) and 0 for _ in range(200)], [()] * 16
+                )
+            )
+        )
+    return 3200 * 2 * 256 * WIDTH * WIDE / seconds
+
+
+def encoder(data):
+    rows = datasets.test_windows(data)[0]
+    texts = list(dict.fromkeys(map(datasets.content, rows)))
+    _encode(texts[:100], cache=False)
+    rate = len(texts) / timed(lambda: _encode(texts, cache=False))
+    peer = peer_run("rate", rows)[1]
+    tokenizer = Tokenizer.from_file(
+        str(prepared_folder(DEFAULT_ENCODER) / "tokenizer.json")
+    ).compile()
+    tokens = np.mean([min(len(tokenizer.encode(text)), MAX_TOKENS) for text in texts])
+    layer, keys_and_values = 4 * WIDTH**2 + 2 * WIDTH * WIDE, 2 * WIDTH**2
+    operations = 2 * (tokens * ((LAYERS - 1) * layer + keys_and_values) + layer - keys_and_values)
+    peak = _matrix_rate()
+    rows = [
+        (f"Texts a second, at {tokens:.0f} tokens on average", f"{rate:.0f}"),
+        (f"Against sentence-transformers ({peer:.0f} a second)", f"{rate / peer:.1f} times"),
+        (
+            f"Share of the machine's int8 matrix rate ({peak / 1e9:.0f} GOP/s)",
+            f"{rate * operations / peak:.0%}",
+        ),
+    ]
+    return table(("Encoder", "shluk"), rows)
