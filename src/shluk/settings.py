@@ -67,7 +67,7 @@ class TopicSettings:
 @dataclass(frozen=True)
 class FetchSettings:
     workers: int = _positive(48)
-    host_interval_seconds: float = 1.0
+    host_interval_seconds: float = 0.25
     retries: int = 2
     request_seconds: float = _positive(30.0)
     extract_seconds: float = _positive(20.0)

@@ -33,7 +33,7 @@ def prepared_folder(name: str) -> Path:
         stat = (source / "model.safetensors").stat()
         identity = f"{source.resolve()} {stat.st_size} {stat.st_mtime_ns}"
     key = hashlib.sha256(f"{LAYOUT} {identity} {_adapter_digest()}".encode()).hexdigest()[:16]
-    target = cache_folder() / "encoders" / key
+    target = (cache_folder() / "encoders").resolve() / key
     if target.is_dir():
         return target
     if not source.is_dir():

@@ -11,7 +11,7 @@ from shluk.methods.linker.network import predict
 from shluk.methods.linker.traits import Traits
 
 NETWORKS = ("articles", "fragments")
-CUTS = {"fine": (0.65, 0.85), "normal": (0.45, 0.48), "broad": (0.3, 0.2)}
+CUTS = {"fine": (0.7, 0.8), "normal": (0.5, 0.45), "broad": (0.35, 0.15)}
 # Only scores above this are passed on to an article's neighbours, which keeps the graph sparse.
 SHARED_ABOVE = 0.1
 
