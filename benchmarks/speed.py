@@ -115,7 +115,7 @@ def half_a_million(data):
 
     cost = shluk_run("stories", map(shifted, range(500_000)))[0]
     return table(
-        ("Articles", "Time", "Ratio", "Peak memory"), [_row("500,000 with cached vectors", cost)]
+        ("Articles", "Peak memory"), [("500,000 with cached vectors", f"{cost.megabytes} MB")]
     )
 
 

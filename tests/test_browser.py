@@ -93,7 +93,7 @@ def test_stories_from_an_empty_library_to_a_correction(page):
     page.get_by_label("Choose: Engineers inspect").check()
     press(page, "Split the ticked articles off")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Engineers inspect")
-    press(page, "Undo: Split")
+    press(page, re.compile("Undo.*Split"))
     expect(page.get_by_role("heading", level=1)).to_have_text("Crete")
     expect(page.get_by_text("6 articles")).to_be_visible()
     assert page.url == address

@@ -59,7 +59,9 @@ def test_projections_follow_the_dense_formulas(corpus, method):
     )
     parts = dict(zip(spaces, np.split(basis, [len(spaces["de"].terms)]), strict=True))
     maps = {
-        lang: spaces[lang].matrix.toarray() if method == "esa" else np.linalg.inv(k.T @ k) @ k.T
+        lang: spaces[lang].matrix.toarray()
+        if method == "esa"
+        else np.linalg.inv(k.T @ k + 0.05 * np.eye(6)) @ k.T
         for lang, k in parts.items()
     }
     expected = np.zeros((len(BILINGUAL), len(maps["en"])))

@@ -8,7 +8,7 @@ import click
 
 import shluk
 from shluk.cli.console import say
-from shluk.cli.options import COUNT, ENGINE, FILE, NETWORK, settings_from, shared
+from shluk.cli.options import COUNT, ENGINE, FILE, GROUPING, NETWORK, settings_from, shared
 from shluk.disk import DEMO_BOOKMARKS, DEMO_NEWS, check_output
 from shluk.errors import UsageError
 from shluk.records import BookmarkResult, StoryResult
@@ -65,20 +65,7 @@ def demo(serve: bool, port: int, **options: Any) -> None:
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @click.option("--out", type=FILE, help="Write .html, .json, .jsonl, .csv, .md or .atom.")
 @click.option("--stories", type=COUNT, help="Make exactly this many stories.")
-@shared(
-    "granularity",
-    "since",
-    "until",
-    "match",
-    "full_text",
-    "lang",
-    "method",
-    "strategy",
-    "models",
-    *ENGINE,
-    "scheduler",
-    *NETWORK,
-)
+@shared("since", "until", "match", *GROUPING)
 def stories(inputs: tuple[str, ...], out: Path | None, **options: Any) -> None:
     """Find the articles that report the same event.
 

@@ -10,7 +10,7 @@ import click
 import shluk
 from shluk.cli.console import say
 from shluk.cli.jobs import check_story_output, deliver_stories
-from shluk.cli.options import COUNT, ENGINE, FILE, NETWORK, settings_from, shared
+from shluk.cli.options import COUNT, FILE, GROUPING, settings_from, shared
 from shluk.disk import check_output
 from shluk.errors import InputError, UsageError
 from shluk.progress import counted
@@ -19,18 +19,6 @@ from shluk.records import Filters
 if TYPE_CHECKING:
     from shluk.workflows.library import Library
 
-GROUPING = (
-    "library",
-    "granularity",
-    "full_text",
-    "lang",
-    "method",
-    "strategy",
-    "models",
-    *ENGINE,
-    "scheduler",
-    *NETWORK,
-)
 FILTERS = ("since", "until", "source", "group")
 
 
@@ -44,7 +32,7 @@ def _filters(options: dict[str, Any], lang: str | None) -> Filters:
 
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
-@shared(*GROUPING)
+@shared("library", *GROUPING)
 def add(inputs: tuple[str, ...], **options: Any) -> None:
     """Add articles to the library, and subscribe to feeds. INPUT is as for `stories`."""
     from shluk.workflows.library.watching import added_text
@@ -79,7 +67,7 @@ def feeds(remove: tuple[str, ...], as_json: bool, **options: Any) -> None:
 
 @click.command()
 @click.option("--once", is_flag=True, help="Poll once and stop, for cron.")
-@shared(*GROUPING)
+@shared("library", *GROUPING)
 def watch(once: bool, **options: Any) -> None:
     """Poll the subscribed feeds until stopped."""
     from shluk.workflows.library import watching
@@ -132,6 +120,7 @@ def search(
         check_story_output(out, [library.path])
         if forget:
             library.forget_search(forget)
+            say(f"Deleted the watch list {forget}.", err=True)
         if saved:
             text, filters = library.watch_list(saved).query, library.watch_list(saved).filters
         if save:
@@ -179,7 +168,13 @@ def export(out: Path | None, gold: bool, match: str | None, **options: Any) -> N
     with opened(options) as library:
         if not gold:
             check_story_output(out, [library.path])
-            return deliver_stories(library.stories(filters, match or ""), out)
+            result = library.stories(filters, match or "")
+            if not result.stories and library.clock:
+                say(
+                    f"Nothing passes the filters. The newest article is from {library.clock:%Y-%m-%d}.",
+                    err=True,
+                )
+            return deliver_stories(result, out)
         if not out:
             raise UsageError("--gold needs --out FILE.")
         check_output(out, [library.path])
@@ -196,9 +191,8 @@ def export(out: Path | None, gold: bool, match: str | None, **options: Any) -> N
 def prune(before: str, dry_run: bool, **options: Any) -> None:
     """Drop old articles. Nothing else ever does."""
     with opened(options) as library:
-        say(
-            f"{'Would drop' if dry_run else 'Dropped'} {counted(library.prune(before, dry_run), 'article')}."
-        )
+        articles = counted(library.prune(before, dry_run), "article")
+    say(f"{'Would drop' if dry_run else 'Dropped'} {articles}.")
 
 
 COMMANDS = (add, feeds, watch, search, show, export, prune)

@@ -62,6 +62,17 @@ _OPTIONS = {
 }
 ENGINE = ("config", "encoder", "jobs", "no_cache")
 NETWORK = ("offline", "allow_private")
+GROUPING = (
+    "granularity",
+    "full_text",
+    "lang",
+    "method",
+    "strategy",
+    "models",
+    *ENGINE,
+    "scheduler",
+    *NETWORK,
+)
 
 
 def shared(*names: str) -> Callable[[Any], Any]:

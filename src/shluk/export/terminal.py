@@ -90,10 +90,11 @@ def bookmarks_lines(result: BookmarkResult, with_addresses: bool = False) -> Ite
     unsorted = sum(link.folder == UNSORTED for link in result.links)
     yield ""
     yield f"Links: {status_line(result)}."
-    yield f"Unsorted: {unsorted / max(len(result.links), 1):.0%}. Sets of duplicates: {len(result.duplicates):,}."
+    share = unsorted / max(len(result.links), 1)
+    yield f"Unsorted: {share:.0%}. Sets of duplicates: {len(result.duplicates):,}."
     yield f"Balance: {balance_line(result)}."
     if result.was_well_filed:
-        yield "Most of these links were filed already. --file-new keeps your folders and files only the loose links."
+        yield "Most links were filed already. --file-new keeps your folders and files only loose links."
 
 
 def import_lines(before: str) -> Iterator[str]:

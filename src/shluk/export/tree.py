@@ -91,7 +91,8 @@ def _list(node: Node, indent: str) -> Iterator[str]:
                 "TOREAD": "1" * entry.to_read,
                 **{key.upper(): value for key, value in entry.extra},
             }
-            yield f"{indent}    <DT><A{_attributes({'HREF': entry.url} | dates | own)}>{_escaped(entry.title)}</A>\n"
+            attributes = _attributes({"HREF": entry.url} | dates | own)
+            yield f"{indent}    <DT><A{attributes}>{_escaped(entry.title)}</A>\n"
         if entry.note:
             yield f"{indent}    <DD>" + "\n".join(map(_escaped, entry.note.split("\n"))) + "\n"
         if isinstance(child, Node):

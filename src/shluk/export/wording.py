@@ -5,6 +5,7 @@ from datetime import datetime
 
 from shluk.progress import counted
 from shluk.records import (
+    UNKNOWN_LANGUAGE,
     BookmarkResult,
     Coverage,
     FolderPath,
@@ -59,7 +60,9 @@ def reason_text(why: Reason) -> str:
 
 def stories_summary(result: StoryResult) -> str:
     several = sum(story.size > 1 for story in result.stories)
-    langs = {lang for story in result.stories for lang in story.languages.counts}
+    langs = {lang for story in result.stories for lang in story.languages.counts} - {
+        UNKNOWN_LANGUAGE
+    }
     return (
         f"{counted(result.article_count, 'article')} in {counted(len(langs), 'language')}: "
         f"{counted(several, 'story', 'stories')} with several articles, "

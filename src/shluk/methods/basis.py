@@ -33,10 +33,15 @@ def by_language(basis: Array, spaces: Mapping[str, TermSpace]) -> dict[str, Arra
     return dict(zip(spaces, np.split(basis, ends[:-1]), strict=True))
 
 
-def projections(basis: Array, spaces: Mapping[str, TermSpace]) -> dict[str, Array]:
-    """The transpose of (KᵀK)⁻¹Kᵀ for each language's rows K of the basis."""
+def projections(
+    basis: Array, spaces: Mapping[str, TermSpace], regularisation: float
+) -> dict[str, Array]:
+    """The transpose of (KᵀK + λI)⁻¹Kᵀ for each language's rows K of the basis.
+
+    Without λ, a language that few concepts have would be mostly amplified noise.
+    """
+    ridge = regularisation / len(spaces) * np.eye(basis.shape[1])
     return {
-        lang: part
-        @ np.linalg.pinv((part.T @ part).astype(float), 1e-6, hermitian=True).astype(np.float32)
+        lang: part @ np.linalg.inv(part.T @ part + ridge).astype(np.float32)
         for lang, part in by_language(basis, spaces).items()
     }

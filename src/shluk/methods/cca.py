@@ -34,7 +34,7 @@ def canonical_weights(views: Sequence[Array], regularisation: float) -> list[Arr
 def train(concepts: Sequence[Concept], settings: Settings) -> Model:
     spaces = term_spaces(concepts, settings.text)
     basis = top_directions(stacked(spaces), settings.train.dimensions, settings.seed)
-    reduced = projections(basis, spaces)
+    reduced = projections(basis, spaces, settings.train.regularisation)
     views = [space.matrix @ reduced[lang] for lang, space in spaces.items()]
     weights = canonical_weights(views, settings.train.regularisation)
     maps = {lang: reduced[lang] @ each for lang, each in zip(spaces, weights, strict=True)}

@@ -37,7 +37,9 @@ def centroids(concepts: Sparse, count: int, seed: int) -> Array:
 def train(concepts: Sequence[Concept], settings: Settings) -> Model:
     spaces = term_spaces(concepts, settings.text)
     basis = centroids(stacked(spaces), settings.train.dimensions, settings.seed)
-    return term_model("kmeans", spaces, projections(basis, spaces), settings)
+    return term_model(
+        "kmeans", spaces, projections(basis, spaces, settings.train.regularisation), settings
+    )
 
 
 METHOD = Method(mapped("kmeans"), cut=0.5, train=train)

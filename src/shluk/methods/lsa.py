@@ -11,7 +11,9 @@ from shluk.settings import Settings
 def train(concepts: Sequence[Concept], settings: Settings) -> Model:
     spaces = term_spaces(concepts, settings.text)
     basis = top_directions(stacked(spaces), settings.train.dimensions, settings.seed)
-    return term_model("lsa", spaces, projections(basis, spaces), settings)
+    return term_model(
+        "lsa", spaces, projections(basis, spaces, settings.train.regularisation), settings
+    )
 
 
 METHOD = Method(mapped("lsa"), cut=0.5, train=train)

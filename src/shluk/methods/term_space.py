@@ -41,7 +41,8 @@ def term_spaces(concepts: Sequence[Concept], text: TextSettings) -> dict[str, Te
         columns = kept_terms(counts[present], text)
         if not len(columns):
             raise InputError(
-                f"No term of the language {lang} is within the bounds of [text]. Use more text, loosen the bounds, or leave it out with --languages."
+                f"No term of the language {lang} is within the bounds of [text]. "
+                "Use more text, loosen the bounds, or leave it out with --languages."
             )
         counts = counts[:, columns]
         idf = inverse_frequency(counts[present])

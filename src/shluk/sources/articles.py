@@ -86,6 +86,8 @@ def _table(name: str, located: Iterable[Located]) -> Delivery:
     rows = list(located)
     if rows and not any(column in row for _, row in rows for column in _CONTENT_COLUMNS):
         raise InputError(f"{name}: not a feed, and no row has a title or a text.")
+    if not rows:
+        log.warning("%s holds no articles.", name)
     articles = list(row_articles(name, rows))
     return Delivery(Feed(name, langs=tuple(sorted({a.lang for a in articles}))), articles)
 

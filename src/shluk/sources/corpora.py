@@ -19,6 +19,7 @@ from shluk.text.language import language_code
 
 # A document's opening says what it is about, and the rest would only cost memory.
 MAX_CHARACTERS = 20_000
+_LINES_TO_RECOGNISE = 5
 _CHUNK = 1 << 20
 _ARTICLE = re.compile(r"<article\s([^>]*)>(.*?)(?=</article>|<article\s|\Z)", re.DOTALL)
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
@@ -61,14 +62,16 @@ def read_documents(path: str | Path, quiet: bool = False) -> Iterator[Document]:
 
 
 def _aligned(file: IO[str]) -> Iterator[tuple[str, Document | str]]:
+    recognised = False
     for number, line in enumerate(file, 1):
+        recognised = recognised or line.lstrip().startswith("{")
         if not line.strip():
             continue
         place = f"line {number}"
         try:
             value = json.loads(line)
         except (ValueError, RecursionError):
-            if number == 1 and not line.lstrip().startswith("{"):
+            if number == _LINES_TO_RECOGNISE and not recognised:
                 return
             yield place, "not valid JSON"
             continue

@@ -32,7 +32,7 @@ def read_rows(name: str, data: bytes, wanted: Collection[str]) -> Iterator[Locat
 
 
 def text_rows(name: str, text: str, wanted: Collection[str]) -> Iterator[Located]:
-    if "\x00" in text[:1000]:
+    if text.count("\x00", 0, 1000) > 2:
         raise InputError(f"{name}: a binary file, in no format that shluk reads.")
     if looks_like_json(text):
         document = json_document(name, text)
@@ -183,7 +183,8 @@ def _under_header(
     first = next((n for n in found[:2] if _filled(top[n][1]) > 1), found[0])
     header = [_column_name(str(value or "")) for value in top[first][1]]
     for place, cells in itertools.chain(top[first + 1 :], records):
-        if not _filled(cells) or list(cells) == list(top[first][1]):
+        fence = len(cells) == 1 and cells[0] == "```"
+        if not _filled(cells) or fence or list(cells) == list(top[first][1]):
             continue
         if _filled(cells[len(header) :]):
             log.warning("%s, %s: more cells than columns. Is a separator unquoted?", name, place)

@@ -13,6 +13,8 @@ _BLOCK_EDGE = re.compile(r"<(?=/?(?:p|br|div|li|td|tr|h[1-6]|blockquote)\b)", re
 def decode(data: bytes, charset: str | None = None, *, html: bool = False) -> str:
     from bs4 import UnicodeDammit
 
+    if not data:  # the library would warn of undecodable characters
+        return ""
     named = [charset] if charset else []
     return UnicodeDammit(data, user_encodings=[*named, "utf-8"], is_html=html).unicode_markup or ""
 

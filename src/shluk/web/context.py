@@ -70,7 +70,7 @@ def in_background(
 
     jobs().start(step, with_library)
     jobs().wait(QUICK_SECONDS)
-    return changed("", then)
+    return changed(f"{step}: see /api/job." * wants_json(), then)
 
 
 def upload() -> Callable[[], Any]:

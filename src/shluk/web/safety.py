@@ -72,7 +72,9 @@ def _refuse_cross_site_changes() -> None:
         abort(403, "A change must come from this app's own pages.")
     given = request.headers.get("X-Form-Token") or request.form.get("form_token", "")
     if not _same(given, current_app.config["FORM_TOKEN"]):
-        abort(403, "This page is from an earlier run of the server. Reload it and try again.")
+        abort(
+            403, "The form token (X-Form-Token) is missing or old. Reload the page and try again."
+        )
 
 
 def _with_headers(response: Response) -> Response:

@@ -54,6 +54,8 @@ def run_server(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         server.run()
+    except KeyboardInterrupt:
+        log.info("Stopped.")
     finally:
         stop.set()
 

@@ -1,5 +1,6 @@
 """Scoring a result of either job against gold labels."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from pathlib import Path
@@ -48,6 +49,11 @@ def _labels_of(result: Result) -> list[Label]:
     return read_labels(result)
 
 
+def _plain(key: str) -> str:
+    """Spreadsheets and data frames write the id 1 as 1.0."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", key)
+
+
 def paired(truth: Sequence[Label], found: Sequence[Label]) -> list[int | None]:
     """For each gold item, the position of the same item in `found`."""
     matches: list[int | None] = [None] * len(truth)
@@ -56,8 +62,8 @@ def paired(truth: Sequence[Label], found: Sequence[Label]) -> list[int | None]:
         free: defaultdict[str, deque[int]] = defaultdict(deque)
         for position, label in enumerate(found):
             if position not in taken and getattr(label, key):
-                free[getattr(label, key)].append(position)
+                free[_plain(getattr(label, key))].append(position)
         for position, label in enumerate(truth):
-            if matches[position] is None and (waiting := free[getattr(label, key)]):
+            if matches[position] is None and (waiting := free[_plain(getattr(label, key))]):
                 matches[position] = waiting.popleft()
     return matches

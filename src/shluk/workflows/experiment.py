@@ -118,7 +118,7 @@ def _labelled(items: Sequence[Label], gold: str, setup: Setup) -> Mapping[int, s
     groups = codes(found.values())
     large = np.bincount(groups)[groups] >= setup.min_size
     if not large.any():
-        raise InputError(f"{gold}: no labelled item is left to score.")
+        raise InputError(f"{gold}: `languages` and `min_size` leave no labelled item to score.")
     return dict(sorted(pair for pair, kept in zip(found.items(), large, strict=True) if kept))
 
 

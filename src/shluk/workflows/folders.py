@@ -65,6 +65,11 @@ def new_folders(
     lang = settings.lang or main_language(text.lang for text in sortable)
     namer = Namer(sortable, lang, meaning, encode, taken)
     if settings.method in THESIS_METHODS:
+        if not settings.folders and len(sortable) < 3 * settings.topics.clusters:
+            log.info(
+                "%d clusters are many for so few links. --folders sets their number.",
+                settings.topics.clusters,
+            )
         leaves, fit = _thesis_clusters(sortable, settings)
         paths = namer.flat(leaves)
     else:

@@ -78,7 +78,8 @@ def make_plan(
         )
     if LINKER in weights:
         log.info(
-            "The linker was fitted to another encoder, so a blend of cosine and n-grams is used. `shluk train --method linker` fits one."
+            "The linker was fitted to another encoder, so a blend of cosine and n-grams is used. "
+            "`shluk train --method linker` fits one."
         )
     return Plan(settings, BLEND if LINKER in weights else weights, models, encoder)
 

@@ -49,7 +49,8 @@ def columns_of(article: Article, digest: str) -> dict[str, Any]:
 def lookalikes(file: LibraryFile, articles: Sequence[Article]) -> list[Stored]:
     """The stored articles that share a guid, a link or their content with any of these."""
     rows = file.rows(
-        f"SELECT * FROM articles WHERE guid IN {LISTED} OR url IN {LISTED} OR digest IN {LISTED} ORDER BY key",
+        f"SELECT * FROM articles WHERE guid IN {LISTED} OR url IN {LISTED} OR digest IN {LISTED}"
+        " ORDER BY key",
         [article.guid for article in articles if article.guid],
         [article.url for article in articles if article.url],
         [digest_of(article) for article in articles],

@@ -39,7 +39,7 @@ def resolve(file: LibraryFile, given: str) -> sqlite3.Row:
         return row
     pruned = typed and file.value("SELECT 1 FROM stories WHERE id = ?", int(typed[1]))
     raise NotFoundError(
-        f"The story {given} was pruned." if pruned else f"{file.path} has no story {given}."
+        f"The story {given} was pruned." if pruned else f"The library has no story {given}."
     )
 
 

@@ -88,7 +88,8 @@ class Bookmarks:
 
     def search(self, query: str, limit: int = 20) -> list[Placed]:
         with self._file.reading():
-            sql = "SELECT rowid FROM bookmark_words WHERE bookmark_words MATCH ? ORDER BY bm25(bookmark_words, 3, 1) LIMIT ?"
+            sql = """SELECT rowid FROM bookmark_words WHERE bookmark_words MATCH ?
+                ORDER BY bm25(bookmark_words, 3, 1) LIMIT ?"""
             numbers = self._file.column(sql, words_query(query), limit)
             links = stored.load(self._file).links if numbers else []
         return [links[number] for number in numbers if not links[number].merged]

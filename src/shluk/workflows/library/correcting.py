@@ -42,7 +42,8 @@ class Corrector:
         if not leaving:
             raise UsageError("A split needs some of the story's articles, but not all of them.")
         new = stories.new_story(self.file)
-        description = f"Split {counted(len(leaving), 'article')} off {stories.story_id(number)} as {stories.story_id(new)}"
+        old_id, new_id = stories.story_id(number), stories.story_id(new)
+        description = f"Split {counted(len(leaving), 'article')} off {old_id} as {new_id}"
         return self._apply("split", new, description, pins | dict.fromkeys(leaving, new))
 
     def move(self, article_ids: Sequence[str], given: str) -> Correction:
@@ -108,5 +109,5 @@ class Corrector:
             raise UsageError("Choose at least one article.")
         keys = [self.file.value("SELECT key FROM articles WHERE id = ?", id_) for id_ in ids]
         if None in keys:
-            raise NotFoundError(f"{self.file.path} has no article {ids[keys.index(None)]}.")
+            raise NotFoundError(f"The library has no article {ids[keys.index(None)]}.")
         return keys

@@ -56,7 +56,8 @@ class Engine:
         recorded, fits = self.file.fact("encoder_name"), self.fits
         if not fits and name != recorded:
             raise LibraryError(
-                f"{self.file.path} holds vectors made by {recorded}, which cannot be mixed with those of {name}. Use the same encoder and method, or another library."
+                f"{self.file.path} holds vectors made by {recorded}, which cannot be mixed "
+                f"with those of {name}. Use the same encoder and method, or another library."
             )
         if not fits:
             log.info("The encoder %s has changed, so the library's vectors are made again.", name)

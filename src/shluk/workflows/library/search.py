@@ -56,7 +56,8 @@ def search(
         *values,
         depth,
     )
-    best = "SELECT rowid FROM article_words WHERE article_words MATCH ? ORDER BY bm25(article_words, 3, 1) LIMIT ?"
+    best = """SELECT rowid FROM article_words WHERE article_words MATCH ?
+        ORDER BY bm25(article_words, 3, 1) LIMIT ?"""
     examples = file.column(best, words_query(query), EXAMPLES) if values else by_words[:EXAMPLES]
     close = _by_meaning(file, engine, query, examples)
     passing = set(
@@ -119,7 +120,8 @@ class _Index:
         # Without shipped centres, they come from the vectors, and change with each addition.
         if not priors and file.value("SELECT max(serial) FROM vectors") != self.serial:
             self.serial, self.keys = 0, self.keys[:0]
-        query = "SELECT serial, key, lang, vector FROM vectors JOIN articles ON key = article WHERE serial > ?"
+        query = """SELECT serial, key, lang, vector FROM vectors JOIN articles ON key = article
+            WHERE serial > ?"""
         if not (rows := file.rows(query, self.serial)):
             return
         raw = vector_matrix(row["vector"] for row in rows).astype(np.float32)

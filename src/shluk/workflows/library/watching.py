@@ -11,7 +11,8 @@ from shluk.workflows.library.intake import Added
 
 def added_text(added: Added) -> str:
     failed = f" {counted(added.failed_sources, 'source')} failed." * bool(added.failed_sources)
-    return f"{counted(added.new, 'new article')}, {added.updated:,} updated, {added.known:,} known already.{failed}"
+    new = counted(added.new, "new article")
+    return f"{new}, {added.updated:,} updated, {added.known:,} known already.{failed}"
 
 
 def watch(library: Library, stop: threading.Event) -> None:
