@@ -33,7 +33,7 @@ def test_every_saved_feed_gives_its_count(data):
         ), name
         if len(found.articles) > 1:
             assert expected["lang"] in found.feed.langs, name
-            assert not any("\ufffd" in article.title for article in found.articles), name
+            assert not any("Ã" in article.title for article in found.articles), name
 
 
 def test_emm_items_keep_their_entities_text_and_zone():

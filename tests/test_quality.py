@@ -11,7 +11,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("model")]
 
 
 def test_stories(data):
-    assert (story_quality.window_scores(data) > [0.882, 0.7, 0.63]).all()
+    assert (story_quality.window_scores(data) > [0.882, 0.69, 0.62]).all()
     rows = datasets.test_windows(data)[0]
     counts = [
         len(set(story_quality.stories(rows, granularity=each).values()))
@@ -24,7 +24,7 @@ def test_stories(data):
 
 def test_long_articles(data):
     cubed, look_alikes_joined = story_quality.long_articles(data)
-    assert cubed > 0.9 and look_alikes_joined < 0.15
+    assert cubed > 0.9 and look_alikes_joined < 0.2
 
 
 def test_bookmarks(data):

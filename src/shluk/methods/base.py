@@ -68,6 +68,6 @@ class Method:
     """A similarity: the dot product of two articles' `vectors`."""
 
     vectors: Callable[[Batch], Matrix]
-    # Where to cut when the number of stories is not given.
+    # Where to cut when the number of stories is not given. Chosen on headlines with leads.
     cut: float
     train: Callable[[Sequence[Concept], Settings], Model] | None = None

@@ -41,4 +41,4 @@ def train(concepts: Sequence[Concept], settings: Settings) -> Model:
     return term_model("cca", spaces, maps, settings)
 
 
-METHOD = Method(mapped("cca"), cut=0.5, train=train)
+METHOD = Method(mapped("cca"), cut=0.4, train=train)

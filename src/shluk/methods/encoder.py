@@ -10,4 +10,4 @@ def vectors(batch: Batch) -> Array:
     return centred(batch.vectors, [article.lang for article in batch.articles], prior)
 
 
-METHOD = Method(vectors, cut=0.42)
+METHOD = Method(vectors, cut=0.44)

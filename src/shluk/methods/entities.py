@@ -29,4 +29,4 @@ def _keys(article: Article, tagged: bool) -> set[str]:
     return keys
 
 
-METHOD = Method(vectors, cut=0.2)
+METHOD = Method(vectors, cut=0.4)

@@ -14,4 +14,4 @@ def train(concepts: Sequence[Concept], settings: Settings) -> Model:
     return term_model("esa", spaces, {lang: s.matrix.T for lang, s in spaces.items()}, settings)
 
 
-METHOD = Method(mapped("esa"), cut=0.5, train=train)
+METHOD = Method(mapped("esa"), cut=0.55, train=train)

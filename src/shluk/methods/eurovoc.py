@@ -121,4 +121,4 @@ def _from_profiles(descriptors: Sequence[Descriptor], settings: Settings) -> Mod
     return term_model("eurovoc", spaces, {lang: s.matrix.T for lang, s in spaces.items()}, settings)
 
 
-METHOD = Method(vectors, cut=0.4)
+METHOD = Method(vectors, cut=0.35)

@@ -42,4 +42,4 @@ def train(concepts: Sequence[Concept], settings: Settings) -> Model:
     )
 
 
-METHOD = Method(mapped("kmeans"), cut=0.5, train=train)
+METHOD = Method(mapped("kmeans"), cut=0.38, train=train)

@@ -16,4 +16,4 @@ def train(concepts: Sequence[Concept], settings: Settings) -> Model:
     )
 
 
-METHOD = Method(mapped("lsa"), cut=0.5, train=train)
+METHOD = Method(mapped("lsa"), cut=0.42, train=train)

@@ -11,4 +11,4 @@ def vectors(batch: Batch) -> Sparse:
     return tfidf(ngram_counts([article.content[:READ_CHARACTERS] for article in batch.articles]))
 
 
-METHOD = Method(vectors, cut=0.12)
+METHOD = Method(vectors, cut=0.2)

@@ -71,4 +71,4 @@ def vectors(batch: Batch) -> Sparse:
     return sparse.hstack(blocks, format="csr")
 
 
-METHOD = Method(vectors, cut=0.8, train=train)
+METHOD = Method(vectors, cut=0.75, train=train)

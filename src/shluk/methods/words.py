@@ -14,4 +14,4 @@ def vectors(batch: Batch) -> Sparse:
     return tfidf(counts) if text.tfidf else unit_rows(counts)
 
 
-METHOD = Method(vectors, cut=0.2)
+METHOD = Method(vectors, cut=0.27)
