@@ -16,7 +16,7 @@ from shluk.methods.linker import features, fit, network, scorer
 from shluk.methods.strategies import group
 from shluk.settings import DEFAULT_ENCODER
 
-# Eight fits must be quick, so each sees the windows at their own density and has one network.
+# Seven fits must be quick, so each sees the windows at their own density and has one network.
 QUICK = [(network, "MEMBERS", 1), (network, "STEPS", 2500), (fit, "LOOK_ALIKE_VIEWS", 5)]
 
 
@@ -31,7 +31,6 @@ def without_features(*prefixes):
 VARIANTS = {
     "Everything": [],
     "Without the adapter": [(fit_linker, "ENCODER", OnnxEncoder(DEFAULT_ENCODER, "topics"))],
-    "Without whitening": [(fit, "SHRINKAGE", 1e4)],
     "Without the neighbourhood features": without_features("around."),
     "Without n-grams of text and title": without_features("ngrams.", "title."),
     "Without names, places and numbers": without_features("names.", "places.", "numbers."),

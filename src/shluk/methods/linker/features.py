@@ -46,7 +46,7 @@ def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None
     """`article_scores` is the first round's result. Without it, each group is one article."""
     pool, sizes = membership(groups), np.bincount(groups)
     average = (sparse.diags_array(1 / sizes, dtype=np.float32) @ pool).tocsr()
-    means = average @ traits.whitened
+    means = average @ traits.centred
     meaning = unit_rows(means)
     dated = pool @ np.isfinite(traits.hours).astype(np.float32)
     hours = (pool @ np.nan_to_num(traits.hours)) / np.where(dated > 0, dated, np.nan)
@@ -54,8 +54,7 @@ def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None
     left, right = unique_pairs(nearest(meaning, NEIGHBOURS, (hours, HOUR_COST, LONGEST_HOURS)))
     cosine = pair_dots(meaning, left, right)
     near = (cosine > LEAST_COSINE) & ~(np.abs(hours[left] - hours[right]) > LONGEST_HOURS)
-    pairs = Pairs(left[near], right[near], {"meaning.whitened": cosine[near]})
-    pairs.dots("meaning.centred", unit_rows(average @ traits.centred))
+    pairs = Pairs(left[near], right[near], {"meaning": cosine[near]})
     for name, bag in traits.bags.items():
         pairs.dots(f"{name}.cosine", bag if article_scores is None else unit_rows(pool @ bag))
         if name in ("places", "numbers"):
@@ -82,7 +81,7 @@ def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None
 def _add_neighbourhood(pairs: Pairs, meaning: Array, language: Array) -> None:
     """How a pair compares with what else lies around its two ends."""
     size, known = len(meaning), pairs.features
-    likeness = 0.65 * known["meaning.whitened"] + 0.35 * known["ngrams.cosine"]
+    likeness = 0.65 * known["meaning"] + 0.35 * known["ngrams.cosine"]
     likeness += 0.04 * (1 - known["language.same"])
     rows, columns = np.r_[pairs.left, pairs.right], np.r_[pairs.right, pairs.left]
     scores = np.r_[likeness, likeness]

@@ -11,7 +11,7 @@ from shluk.arrays import Array, codes, document_frequency, membership, pair_dots
 from shluk.cluster.evidence import weigh
 from shluk.cluster.linkage import link
 from shluk.errors import InputError
-from shluk.methods.centres import centred, fit_centres
+from shluk.methods.centres import fit_centres
 from shluk.methods.linker import network
 from shluk.methods.linker.features import Pairs
 from shluk.methods.linker.scorer import NETWORKS, Linker
@@ -20,8 +20,6 @@ from shluk.progress import track
 from shluk.records import Article
 from shluk.text.spelling import ngram_counts
 
-# Added to the scatter's eigenvalues, whose mean is one, so that no direction is trusted blindly.
-SHRINKAGE = 0.5
 LOOK_ALIKE_VIEWS = 30
 
 
@@ -48,19 +46,13 @@ def fit_priors(articles: Sequence[Article], vectors: Array) -> dict[str, Array]:
 def fit_linker(sets: Sequence[Labelled], start: Mapping[str, Array]) -> dict[str, Array]:
     """`start` holds the priors, and may hold a whole linker to refine."""
     weights, random = dict(start), np.random.default_rng(0)
-    scatters = [_scatter(each, weights) for each in sets]
-    total = np.sum(scatters, axis=0)
-    if not total.any():
-        raise InputError("To fit the linker, some different articles must share a story.")
-    weights.setdefault("whitening", _whitening(total))
-    views = []
-    for each, scatter in track(zip(sets, scatters, strict=True), "Reading labels", len(sets)):
-        # Whitened by its own labels, a set would look easier than new articles are.
-        others = weights["whitening"] if "whitening" in start else _whitening(total - scatter)
-        for view in _views(each, random):
-            traits = traits_of(view.articles, view.vectors, {**weights, "whitening": others})
-            views.append((view.stories, Linker(traits, weights, "normal")))
-
+    if not any(np.bincount(each.stories[each.stories >= 0]).max() > 1 for each in sets):
+        raise InputError("To fit the linker, some articles must share a story.")
+    views = [
+        (view.stories, Linker(traits_of(view.articles, view.vectors, weights), weights, "normal"))
+        for each in track(sets, "Reading labels", len(sets))
+        for view in _views(each, random)
+    ]
     groups = [np.arange(len(stories)) for stories, _ in views]
     graphs: list[list[tuple[Array, sparse.csr_array]]] = [[] for _ in views]
     for number, name in track(enumerate(NETWORKS), "Fitting", len(NETWORKS)):
@@ -151,20 +143,6 @@ def _degraded(articles: Sequence[Article], random: np.random.Generator) -> Seque
             for a in articles
         ]
     return articles
-
-
-def _scatter(labelled: Labelled, priors: Mapping[str, Array]) -> Array:
-    """The covariance of articles around their own story's mean."""
-    known = labelled.stories >= 0
-    vectors = centred(labelled.vectors, [a.lang for a in labelled.articles], priors)[known]
-    stories = codes(labelled.stories[known])
-    residuals = vectors - (membership(stories) @ vectors / np.bincount(stories)[:, None])[stories]
-    return residuals.T @ residuals
-
-
-def _whitening(scatter: Array) -> Array:
-    values, directions = np.linalg.eigh(scatter)
-    return (directions / np.sqrt(values / max(values.mean(), 1e-9) + SHRINKAGE)).astype(np.float16)
 
 
 def _examples(pairs: Pairs, groups: Array, stories: Array) -> tuple[Array, Array, Array]:

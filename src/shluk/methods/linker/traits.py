@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shluk.arrays import Array, Sparse, count_matrix, document_frequency, tfidf, unit_rows
+from shluk.arrays import Array, Sparse, count_matrix, document_frequency, tfidf
 from shluk.methods.centres import centred
 from shluk.records import Article
 from shluk.text.names import mentions
@@ -21,8 +21,6 @@ LEAD_CHARACTERS = 500
 @dataclass(frozen=True)
 class Traits:
     centred: Array
-    # Centred, then shrunk along the directions in which one story's articles differ.
-    whitened: Array
     # Unit TF-IDF rows: `ngrams`, `title`, `names`, `places` and `numbers`.
     bags: Mapping[str, Sparse]
     languages: Array
@@ -46,7 +44,6 @@ def traits_of(articles: Sequence[Article], vectors: Array, weights: Mapping[str,
     times = np.array([a.date.timestamp() / 3600 if a.date else np.nan for a in articles])
     return Traits(
         centred=plain,
-        whitened=unit_rows(plain @ weights["whitening"].astype(np.float32)),
         bags={
             "ngrams": tfidf(ngrams, idf),
             "title": tfidf(titles, idf),
