@@ -34,6 +34,7 @@ PARTS = {
     "peers": speed.windows,
     "stories": story_quality.report,
     "ablation": ablation.report,
+    "blend": speed.blend,
     "encoder": speed.encoder,
     "twenty-thousand": speed.twenty_thousand,
     "scale": speed.scale,

@@ -1,6 +1,8 @@
 """Stories: time and memory beside the peers, and as the input grows."""
 
+import tempfile
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -24,8 +26,8 @@ PEERS = {
 WIDTH, WIDE, LAYERS = 384, 1536, 6
 
 
-def uncached(rows):
-    return shluk_run("stories", datasets.unlabelled(rows), "--no-cache")
+def uncached(rows, *options):
+    return shluk_run("stories", datasets.unlabelled(rows), "--no-cache", *options)
 
 
 def windows(data):
@@ -60,6 +62,27 @@ def windows(data):
             ]
         )
     return table(("Tool", *story_quality.HEADINGS, "Time", "Against shluk", "Peak memory"), rows)
+
+
+def blend(data):
+    found = {"The linker": [], "0.6 `encoder` + 0.4 `ngrams`": []}
+    with tempfile.TemporaryDirectory() as scratch:
+        config = Path(scratch) / "blend.toml"
+        config.write_text("[weights]\nencoder = 0.6\nngrams = 0.4")
+        for rows in datasets.test_windows(data):
+            for runs, options in zip(found.values(), ([], ["--config", config]), strict=True):
+                cost, written = uncached(rows, *options)
+                runs.append(
+                    [
+                        *story_quality.scored(rows, {r["id"]: r["story"] for r in written}),
+                        cost.seconds,
+                    ]
+                )
+    rows = [
+        [name, *np.mean(runs, axis=0)[:3], f"{np.median(runs, axis=0)[3]:.1f} s"]
+        for name, runs in found.items()
+    ]
+    return table(("Method", *story_quality.HEADINGS, "Time"), rows)
 
 
 def twenty_thousand(data):

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 _TRACKING = re.compile(r"utm_\w+|fbclid|gclid|mc_[ce]id|igshid|ref_src", re.IGNORECASE)
@@ -49,6 +50,7 @@ def on_host(url: str, host: str) -> bool:
     return f".{host_of(url)}".endswith(f".{wanted}")
 
 
+@lru_cache(maxsize=100_000)
 def request_form(url: str) -> str:
     """The one spelling of a web address that goes on the wire."""
     from yarl import URL

@@ -1,5 +1,6 @@
 """The `shluk` command. Each subcommand parses, makes one call into the package, and prints."""
 
+import gc
 from typing import Any
 
 import click
@@ -29,6 +30,8 @@ class _Shluk(click.Group):
 @click.version_option(package_name="shluk")
 def main() -> None:
     """Group news into stories across languages, and bookmarks into named folders."""
+    # A run makes millions of records that live to its end, and the default would scan them often.
+    gc.set_threshold(200_000)
 
 
 for module in (jobs, library, corrections, research, upkeep):

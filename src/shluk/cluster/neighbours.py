@@ -70,6 +70,6 @@ def unique_pairs(neighbours: Array) -> tuple[Array, Array]:
     """Every pair in which one row is among the other's neighbours, once, the lower row first."""
     size, count = neighbours.shape
     rows, columns = np.repeat(np.arange(size), count), neighbours.ravel()
-    keys = np.unique(np.minimum(rows, columns) * size + np.maximum(rows, columns), sorted=True)
+    keys = np.unique(np.minimum(rows, columns) * size + np.maximum(rows, columns))
     left, right = np.divmod(keys, max(size, 1))
     return left[left != right], right[left != right]

@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 from shluk.records import UNKNOWN_LANGUAGE
 
 # How many times likelier than the hinted language another must be, to overrule the hint.
 HINT_ODDS = 8.0
+RARE_ODDS = 0.25
 MIN_LETTERS_TO_OVERRULE = 25
 # A few words fit many languages. These are the ones that the web is mostly written in.
 WIDESPREAD = frozenset(
@@ -76,12 +78,13 @@ def detect_language(text: str, hint: str = "") -> str:
     if letters < 3 or (hint and letters < MIN_LETTERS_TO_OVERRULE and sample.isascii()):
         return hint or UNKNOWN_LANGUAGE
     ranked = _identifier().rank(sample)
+    contenders = takewhile(lambda entry: entry[1] * HINT_ODDS / RARE_ODDS >= ranked[0][1], ranked)
 
     def odds(entry: tuple[str, float]) -> float:
         lang, chance = entry
-        return chance * (HINT_ODDS if lang == hint else 1 if lang in WIDESPREAD else 0.25)
+        return chance * (HINT_ODDS if lang == hint else 1 if lang in WIDESPREAD else RARE_ODDS)
 
-    return str(max(ranked, key=odds)[0])
+    return str(max(contenders, key=odds)[0])
 
 
 @cache

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from shluk.arrays import Array, codes, members
 from shluk.cluster.repeats import repeats
@@ -164,7 +165,8 @@ def _in_slices(
     if len(slices) == 1 and not batch.settings.scheduler:
         return group(batch, weights)
     jobs = ((replace(batch.only(part.positions), memo={}), weights) for part in slices)
-    found = list(track(workers.map(group, jobs), "Grouping", len(slices)))
+    with threadpool_limits(1):  # the slices keep every core busy already
+        found = list(track(workers.map(group, jobs), "Grouping", len(slices)))
     labels = join_slices(slices, [each.labels for each in found])
     confidence, nearest, related = np.zeros(len(hours)), np.full(len(hours), -1), []
     for part, each in zip(slices, found, strict=True):

@@ -29,8 +29,8 @@ class Pairs:
 
     def both_ends(self, name: str, one: Array, other: Array) -> None:
         """A value for each end, ordered so that the pair's direction does not matter."""
-        self.features[f"{name}.low"] = np.minimum(one, other)
-        self.features[f"{name}.high"] = np.maximum(one, other)
+        self.features[f"{name}.low"] = np.minimum(one, other, dtype=np.float32)
+        self.features[f"{name}.high"] = np.maximum(one, other, dtype=np.float32)
 
     def per_group(self, name: str, values: Array) -> None:
         self.both_ends(name, values[self.left], values[self.right])

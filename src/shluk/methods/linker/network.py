@@ -10,18 +10,23 @@ MEMBERS = 4
 HIDDEN = 40
 STEPS = 5000
 _BATCH = 512
+# Rows at a time, so that the hidden layer stays in the CPU's cache.
+_BLOCK = 2048
 _PARTS = ("mean", "scale", "hidden", "hidden_bias", "output", "output_bias")
 
 
 def predict(weights: Mapping[str, Array], name: str, features: Array) -> Array:
     """The mean probability of the ensemble stored under `name`."""
     mean, scale, hidden, hidden_bias, output, output_bias = (weights[f"{name}.{p}"] for p in _PARTS)
-    # Far outside what it was fitted on, a network's answer is arbitrary.
-    scaled = np.clip((features - mean) / scale, -12, 12).astype(np.float32)
     total = np.zeros(len(features), dtype=np.float32)
-    for member in range(len(hidden)):
-        active = np.maximum(scaled @ hidden[member] + hidden_bias[member], 0)
-        total += 0.5 + 0.5 * np.tanh((active @ output[member] + output_bias[member])[:, 0] / 2)
+    for start in range(0, len(features), _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        # Far outside what it was fitted on, a network's answer is arbitrary.
+        scaled = np.clip((features[rows] - mean) / scale, -12, 12)
+        for member in range(len(hidden)):
+            active = np.maximum(scaled @ hidden[member] + hidden_bias[member], 0)
+            logits = (active @ output[member] + output_bias[member])[:, 0]
+            total[rows] += 0.5 + 0.5 * np.tanh(logits / 2)
     return total / len(hidden)
 
 
