@@ -6,6 +6,7 @@ import socket
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -19,7 +20,7 @@ from shluk.urls import host_of, is_public_ip, is_web, request_form
 
 MAX_REDIRECTS = 10
 REQUESTS_PER_HOST = 2
-# After this many failures in a row, a host's other links are left for a later run.
+# After this many failed tries in a row, a host's other links are left for a later run.
 HOST_FAILURE_LIMIT = 8
 USER_AGENT = "Mozilla/5.0 (compatible; shluk)"
 _PRIVATE = "a private or loopback address (--allow-private permits it)"
@@ -90,16 +91,18 @@ class _Client:
 
     async def serve(self, request: Request, handle: Handler) -> None:
         host = self.hosts[host_of(request_form(request.url))]
-        async with host.slots:
-            for attempt in range(self.settings.retries + 1):
-                await self._turn(host)
-                async with self.workers:
-                    if host.given_up:
-                        return await handle(request, replace(host.given_up, url=request.url))
-                    response = await self._follow(request)
-                    if not self._worth_retrying(host, response, attempt):
-                        return await handle(request, response)
-                await asyncio.sleep(self.settings.host_interval_seconds * 2**attempt)
+        for attempt in range(self.settings.retries + 1):
+            # The worker's slot lasts through the handling. The host's ends with the download.
+            async with AsyncExitStack() as working:
+                async with host.slots:
+                    await self._turn(host)
+                    await working.enter_async_context(self.workers)
+                    refusal = host.given_up and replace(host.given_up, url=request.url)
+                    response = refusal or await self._follow(request)
+                    again = not refusal and self._worth_retrying(host, response, attempt)
+                if not again:
+                    return await handle(request, response)
+            await asyncio.sleep(self.settings.host_interval_seconds * 2**attempt)
         return None
 
     async def _turn(self, host: _Host) -> None:
@@ -123,8 +126,7 @@ class _Client:
             not response.status
             and response.failure in (Failure.CONNECTION, Failure.TIMEOUT, Failure.NO_NETWORK)
         )
-        if not again:
-            answering.failures = answering.failures + 1 if host_trouble else 0
+        answering.failures = answering.failures + 1 if host_trouble else 0
         if answering.failures >= HOST_FAILURE_LIMIT:
             detail = f"not asked, as its host kept failing: {response.problem}"
             answering.given_up = Response(

@@ -90,7 +90,7 @@ class Library:
 
     @property
     def has_articles(self) -> bool:
-        return bool(self._file.value("SELECT 1 FROM articles"))
+        return bool(self._file.value("SELECT 1 FROM articles LIMIT 1"))
 
     def add(self, inputs: Input | Iterable[Input]) -> Added:
         """Add all that `find_stories` takes. Feed addresses are also subscribed to."""

@@ -36,7 +36,10 @@ class Reader:
             else ""
         )
         numbers = self.file.column(
-            f"""SELECT id FROM stories WHERE size AND (end IS NULL OR (end >= ? AND start <= ?)) {holding}
+            f"""SELECT id FROM (
+                SELECT id, breadth, size, end FROM stories WHERE end >= ? AND start <= ?
+                UNION ALL SELECT id, breadth, size, end FROM stories WHERE end IS NULL
+            ) AS stories WHERE size {holding}
             ORDER BY breadth DESC, size DESC, end DESC, id LIMIT ? OFFSET ?""",
             since or -1e18,
             until or 1e18,
