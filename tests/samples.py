@@ -6,13 +6,16 @@ import zipfile
 from datetime import UTC, datetime
 from pathlib import Path
 
+import shluk
 from shluk import Article, load_settings
-from shluk.disk import DEMO_NEWS
 from shluk.workflows.bookmarks import read_collection
 from shluk.workflows.collect import collect
 
+PACKAGED = Path(shluk.__file__).parent / "data"
+DEMO_NEWS, DEMO_BOOKMARKS = PACKAGED / "demo_news.jsonl", PACKAGED / "demo_bookmarks.html"
 NEWS = [json.loads(line) for line in DEMO_NEWS.read_text(encoding="utf-8").splitlines()]
-FILES = Path(__file__).parent / "fixtures/files"
+FIXTURES = Path(__file__).parent / "fixtures"
+FILES = FIXTURES / "files"
 NOW = datetime(2025, 1, 1, tzinfo=UTC)
 FAST = {"host_interval_seconds": 0}
 PROSE = (

@@ -14,7 +14,6 @@ from shluk import Article, Filters, Library, evaluate
 from shluk.cluster.identity import carried_ids, plausible_newest
 from shluk.disk import DEMO_NEWS
 from shluk.errors import LibraryError, NotFoundError, UsageError
-from shluk.export.stories import COLUMNS
 from shluk.store import database
 from shluk.store import library as library_file
 from shluk.store.library.schema import MIGRATIONS
@@ -162,7 +161,6 @@ def test_the_commands_work_together(model, run):
     )
     run("export", "--out", "all.jsonl")
     run("export", "--gold", "--out", "gold.csv")
-    assert [tuple(row) for row in read_rows("all.jsonl")] == [COLUMNS] * 60
     assert (
         evaluate("all.jsonl", "gold.csv")["items"],
         evaluate("all.jsonl", "gold.csv")["bcubed_f1"],

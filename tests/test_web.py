@@ -1,31 +1,17 @@
 """The web app's guards and JSON API, without a browser."""
 
 import io
-from pathlib import Path
 
 import pytest
 
-from shluk import Settings
-from shluk.web.app import create_app
 from tests.samples import item, news, rss
-
-
-def client_of(path, token=""):
-    app = create_app(Path(path), Settings(), token)
-    client = app.test_client()
-    client.environ_base["HTTP_X_FORM_TOKEN"] = app.config["FORM_TOKEN"]
-    return client
+from tests.web_client import client_of, finished
 
 
 @pytest.fixture
 def client(library):
     library.add(news())
     return client_of(library.path)
-
-
-def finished(client):
-    client.application.config["JOBS"].wait(60)
-    return client.get("/api/job").json["notices"]
 
 
 def test_views_answer_in_json_and_filter_by_the_address(client):

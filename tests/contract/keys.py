@@ -1,0 +1,15 @@
+"""Keys that both the files and the JSON API have."""
+
+ARTICLE_ROW = ["id", "story", "story_title", "lang", "date", "title", "url", "source", "score"]
+ARTICLE = {*ARTICLE_ROW, "copy_of", "earlier_titles", "why"}
+STORY = {
+    *("id", "title", "title_lang", "headlines", "size", "names", "words", "start", "end", "closed"),
+    *("first", "languages", "groups", "publishers", "related", "earlier", "articles"),
+}
+LINK_ROW = ["url", "title", "folder", "was", "status", "score"]
+LINK = {
+    *LINK_ROW,
+    *("note", "tags", "keyword", "icon", "private", "to_read", "added", "modified"),
+    *("detail", "merged", "suggestions"),
+}
+SORTED_BOOKMARKS = {"method", "balance", "left_out", "folders", "duplicates", "links"}

@@ -1,0 +1,52 @@
+"""Files that shluk 0.1.0 made open whole. Beside each lies what that release gave with it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from shluk import Filters, Library, find_stories, write_bookmarks, write_stories
+from tests.samples import DEMO_NEWS, FIXTURES, news
+
+RELEASED = FIXTURES / "0.1.0"
+
+
+def read_json(path):
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def released_library():
+    with Library(shutil.copy(RELEASED / "library.db", "old.db"), offline=True) as library:
+        yield library
+
+
+def test_a_released_library_gives_the_same_stories_and_links(released_library):
+    write_stories(released_library.stories(), "stories.json")
+    write_bookmarks(released_library.bookmarks.result(), "bookmarks.json")
+    expected = read_json(RELEASED / "library.result.json")
+    assert read_json("stories.json")["stories"] == expected["stories"]
+    assert read_json("bookmarks.json")["links"] == expected["links"]
+
+
+def test_a_released_library_goes_on_working(model, released_library):
+    library = released_library
+    assert library.watch_list("strikes").filters == Filters(lang="de")
+    assert [link.title for link in library.bookmarks.search("simmer")] == ["Lentil soup recipe"]
+    assert library.add(news("ariane", "painting")).new == 3
+    assert library.search("raketa")[0].story.title == "Things that fly"
+    before = len(library.stories().stories)
+    library.undo()
+    assert len(library.stories().stories) == before + 1
+
+
+@pytest.mark.parametrize("method", ["lsa", "linker"])
+def test_a_released_model_gives_the_same_stories_and_scores(model, method):
+    result = find_stories(DEMO_NEWS, models=RELEASED / f"{method}.model")
+    # The encoder's integer arithmetic differs a little between kinds of CPU.
+    assert {
+        member.article.id: [story.id, pytest.approx(member.score, abs=0.02)]
+        for story in result.stories
+        for member in story.members
+    } == read_json(RELEASED / f"{method}.result.json")
