@@ -16,8 +16,8 @@ from benchmarks.tables import table
 from shluk.encode.encoder import MAX_TOKENS, OnnxEncoder
 from shluk.encode.prepare import prepared_folder
 from shluk.settings import DEFAULT_ENCODER
+from shluk.workers import open_workers
 from shluk.workflows.encoding import encode_texts
-from shluk.workflows.workers import open_workers
 
 PEERS = {
     "community": "sentence-transformers, community detection",

@@ -15,8 +15,8 @@ from shluk.errors import ModelError
 from shluk.records import Page, Status
 from shluk.settings import DEFAULT_ENCODER, load_settings
 from shluk.store.caches import PageCache, VectorCache
+from shluk.workers import open_workers
 from shluk.workflows.encoding import encode_texts
-from shluk.workflows.workers import open_workers
 from tests.samples import write, write_rows
 
 # Made by `python -m benchmarks.peers reference ROWS OUT`, with sentence-transformers.

@@ -8,12 +8,14 @@ import pytest
 from benchmarks.datasets import read_rows
 from shluk import Bookmark, load_settings
 from shluk.fetch import worker
+from shluk.fetch.network import is_public_ip
 from shluk.fetch.response import Response, retry_delay
 from shluk.store.caches import PageCache
-from shluk.urls import archive_address, is_public_ip, request_form, why_sensitive
+from shluk.text.addresses import request_form
+from shluk.text.secrets import archive_address, why_sensitive
+from shluk.workers import open_workers
 from shluk.workflows import pages
 from shluk.workflows.pages import pages_of
-from shluk.workflows.workers import open_workers
 from tests.samples import FAST, PROSE, page
 from tests.server import endless
 

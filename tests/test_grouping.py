@@ -12,9 +12,9 @@ from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from shluk import Article, find_stories
+from shluk import Article, find_stories, neighbours
 from shluk.arrays import codes, unit_rows
-from shluk.cluster import neighbours, slices
+from shluk.cluster import slices
 from shluk.cluster.linkage import link
 from tests.samples import gold_partition, news, partition
 

@@ -8,7 +8,8 @@ from lxml import etree
 
 from shluk import Library, write_stories
 from shluk.export.library import opml
-from shluk.urls import typed_address, without_secrets
+from shluk.text.addresses import typed_address
+from shluk.text.secrets import without_secrets
 from tests.samples import FAST, FILES, gather, item, news, rss, write
 from tests.server import Server
 from tests.test_web import client_of, finished

@@ -1,6 +1,5 @@
 """Every setting and its default. They are filled from one TOML file, then from the options."""
 
-import re
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
@@ -10,7 +9,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from shluk.errors import UsageError
-from shluk.languages import UNKNOWN_LANGUAGE, language_code
+from shluk.text.languages import checked_language
 
 DEFAULT_ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
 Granularity = Literal["fine", "normal", "broad"]
@@ -152,14 +151,6 @@ def with_options(settings: Settings | None, options: Mapping[str, Any]) -> Setti
         result = replace(result, refresh=False)  # the option overrules the file
     train = replace(result.train, languages=tuple(map(checked_language, result.train.languages)))
     return replace(result, lang=checked_language(result.lang), train=train)
-
-
-def checked_language(written: str) -> str:
-    """The code that someone means by cs, CZ, en-GB or German."""
-    code = language_code(written) if re.fullmatch(r"[\w-]+", written.strip()) else ""
-    if written.strip() and not code and written != UNKNOWN_LANGUAGE:
-        raise UsageError(f"A language code such as cs or en is needed, not {written!r}.")
-    return code or written.strip()
 
 
 def refuse_options(options: Iterable[str], unfit: Collection[str], where: str) -> None:

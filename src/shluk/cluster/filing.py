@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shluk.arrays import Array, Matrix, dense
-from shluk.cluster.neighbours import top_columns
+from shluk.neighbours import top_columns
 
 SUGGESTIONS = 3
 # By how much the best folder must lead the second, and how low it may itself score.

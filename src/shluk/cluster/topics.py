@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from shluk.arrays import Array, Sparse, codes, members, membership, unit_rows
-from shluk.cluster.neighbours import nearest
+from shluk.neighbours import nearest
 
 NEIGHBOURS = 20
 # The clusters are found on at most this many links, and the rest join the nearest.

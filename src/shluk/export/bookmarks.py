@@ -21,8 +21,8 @@ from shluk.export.tree import nested, netscape
 from shluk.export.wording import balance_line, path_text
 from shluk.progress import log
 from shluk.records import BookmarkResult, Placed
+from shluk.text.addresses import is_web
 from shluk.text.dates import format_date
-from shluk.urls import is_web
 
 COLUMNS = ("url", "title", "folder", "was", "status", "score")
 HTML_SUFFIXES = (".html", ".htm")

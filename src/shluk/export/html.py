@@ -6,9 +6,10 @@ from typing import Any
 
 from shluk.export import charts, importing, wording
 from shluk.progress import counted
+from shluk.text.addresses import is_web, site_of
 from shluk.text.clean import printable
-from shluk.text.language import language_name
-from shluk.urls import archive_address, is_web, site_of
+from shluk.text.languages import language_name
+from shluk.text.secrets import archive_address
 
 TEMPLATES = Path(__file__).parent / "templates"
 HELPERS = {

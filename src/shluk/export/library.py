@@ -9,11 +9,11 @@ from shluk.disk import write_text
 from shluk.export.bookmarks import link_row
 from shluk.export.rows import csv_lines, json_lines, writer_for
 from shluk.export.stories import feed_json, shown_address
-from shluk.export.wording import health_text, path_text, time_text
+from shluk.export.wording import health_text, path_text
 from shluk.records import Article, Hit, Placed, Subscription
+from shluk.text.addresses import site_of
 from shluk.text.clean import printable
-from shluk.text.dates import format_date
-from shluk.urls import site_of
+from shluk.text.dates import format_date, time_text
 
 GOLD_COLUMNS = ("id", "story", "lang", "date", "title", "text", "url", "source")
 

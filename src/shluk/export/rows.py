@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 from shluk.errors import UsageError
+from shluk.text.addresses import is_web
 from shluk.text.clean import one_line, printable
-from shluk.urls import is_web
 
 Writer = TypeVar("Writer", bound=Callable[..., Iterable[str]])
 # A spreadsheet would run these as formulas. shluk's readers take the added apostrophe off again.

@@ -19,9 +19,10 @@ from shluk.export.rows import (
 )
 from shluk.export.wording import coverage_line, span_text, stories_summary
 from shluk.records import LIBRARY, Feed, Member, Story, StoryResult
+from shluk.text.addresses import is_web
 from shluk.text.clean import printable
 from shluk.text.dates import format_date
-from shluk.urls import is_web, without_secrets
+from shluk.text.secrets import without_secrets
 
 COLUMNS = ("id", "story", "story_title", "lang", "date", "title", "url", "source", "score")
 

@@ -12,10 +12,10 @@ from shluk.export.wording import (
     span_text,
     status_line,
     stories_summary,
-    time_text,
 )
 from shluk.progress import counted
 from shluk.records import UNSORTED, BookmarkResult, Story, StoryResult
+from shluk.text.dates import time_text
 
 MOST_STORIES = 15
 MOST_LINKS = 10

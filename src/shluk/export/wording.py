@@ -1,9 +1,7 @@
 """Sentences that the terminal, Markdown and HTML outputs share."""
 
 from collections import Counter
-from datetime import datetime
 
-from shluk.languages import UNKNOWN_LANGUAGE
 from shluk.progress import counted
 from shluk.records import (
     BookmarkResult,
@@ -14,13 +12,8 @@ from shluk.records import (
     StoryResult,
     Subscription,
 )
-
-
-def time_text(time: datetime | None, exact: bool = True) -> str:
-    if time is None:
-        return "undated"
-    day = f"{time.day} {time:%b %Y}"
-    return f"{day} {time:%H:%M}" if exact else f"about {day}"
+from shluk.text.dates import time_text
+from shluk.text.languages import UNKNOWN_LANGUAGE
 
 
 def span_text(story: Story) -> str:

@@ -17,7 +17,7 @@ from shluk.fetch.network import PRIVATE, is_private_by_name, open_session, proxy
 from shluk.fetch.response import Failure, Request, Response, retry_delay
 from shluk.fetch.robots import MAX_MEGABYTES, Robots
 from shluk.settings import FetchSettings
-from shluk.urls import authority_of, host_of, is_web, request_form
+from shluk.text.addresses import authority_of, host_of, is_web, request_form
 
 MAX_REDIRECTS = 10
 REQUESTS_PER_HOST = 2

@@ -14,8 +14,8 @@ from yarl import URL
 
 from shluk.fetch.network import FROM_VPN, PRIVATE
 from shluk.fetch.response import Failure, Request, Response
+from shluk.text.addresses import is_web, quote_illegal, request_form
 from shluk.text.clean import decode
-from shluk.urls import is_web, quote_illegal, request_form
 
 # A page that refreshes later than this is meant to be read.
 LONGEST_REFRESH_SECONDS = 5

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import aiohttp
 import truststore
 
-from shluk.urls import authority_of, host_of, is_public_ip
+from shluk.text.addresses import authority_of, host_of
 
 ROBOT_NAME = "shluk"
 PRIVATE = "a private or loopback address (--allow-private permits it)"
@@ -82,3 +82,14 @@ def _why_private(ip: str) -> str:
         return FROM_VPN if ipaddress.ip_address(ip) in _VPN_RANGE else PRIVATE
     except ValueError:  # spellings such as 2130706433
         return PRIVATE
+
+
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+
+
+def is_public_ip(address: str) -> bool:
+    ip = ipaddress.ip_address(address.partition("%")[0])
+    if isinstance(ip, ipaddress.IPv6Address):
+        embedded = ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 else None
+        ip = ip.ipv4_mapped or ip.sixtofour or embedded or ip
+    return ip.is_global and not ip.is_multicast

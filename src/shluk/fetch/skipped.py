@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from shluk.errors import UsageError
 from shluk.progress import log
-from shluk.urls import authority_of, host_of, on_host, request_form
+from shluk.text.addresses import authority_of, host_of, on_host, request_form
 
 
 @dataclass(frozen=True)

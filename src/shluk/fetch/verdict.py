@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from shluk.fetch.extract import Extract, kind_of
 from shluk.fetch.response import Failure, Response
 from shluk.records import Page, Status
+from shluk.text.addresses import on_host, same_page_key, site_of
 from shluk.text.spelling import fold
-from shluk.urls import on_host, same_page_key, site_of
 
 # Walls and error pages are short. A longer page that uses their words is about them.
 WALL_LENGTH = 700

@@ -7,9 +7,9 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from statistics import median
 
-from shluk.languages import UNKNOWN_LANGUAGE
 from shluk.records import Coverage, Feed, Story
-from shluk.urls import is_web
+from shluk.text.addresses import is_web
+from shluk.text.languages import UNKNOWN_LANGUAGE
 
 Span = tuple[datetime, datetime]
 # A pause this long, and far longer than the feed's usual one, is a hole in what it shows.

@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from shluk.arrays import Sparse, count_matrix, dense, unit_rows
-from shluk.cluster.neighbours import top_columns
 from shluk.errors import InputError
 from shluk.methods.base import Batch, Concept, Method, Model
 from shluk.methods.term_space import TermSpace, language_map, term_model, term_rows, term_spaces
+from shluk.neighbours import top_columns
 from shluk.progress import track
 from shluk.settings import Settings
 from shluk.text.terms import Preprocessor

@@ -7,7 +7,6 @@ from scipy import sparse
 
 from shluk.arrays import Array, Matrix, Sparse, dense, membership, pair_dots, symmetric_graph
 from shluk.cluster.evidence import ALONE, BEST_OUTSIDE, MEAN_INSIDE
-from shluk.cluster.neighbours import nearest, unique_pairs
 from shluk.errors import UsageError
 from shluk.methods import (
     cca,
@@ -25,6 +24,7 @@ from shluk.methods import (
 from shluk.methods.base import Batch, Method, Scorer
 from shluk.methods.linker.scorer import Linker
 from shluk.methods.linker.traits import traits_of
+from shluk.neighbours import nearest, unique_pairs
 from shluk.settings import Settings
 
 METHODS: dict[str, Method] = {

@@ -17,8 +17,9 @@ from shluk.sources.news_rows import table_articles
 from shluk.sources.opml import read_opml
 from shluk.sources.tables import csv_items
 from shluk.sources.xml import after_stray_text, is_html_root, root_name
+from shluk.text.addresses import feed_address, is_web
 from shluk.text.clean import strip_html
-from shluk.urls import feed_address, is_web, without_secrets, without_secrets_in
+from shluk.text.secrets import without_secrets, without_secrets_in
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
 

@@ -20,7 +20,7 @@ from shluk.sources.cells import (
 )
 from shluk.sources.lists import looks_like_address
 from shluk.sources.services import Job, name_pattern, vocabulary
-from shluk.urls import is_web
+from shluk.text.addresses import is_web
 
 # No service keeps a field deeper than this.
 MAX_NESTING = 4

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import IO
 
 from shluk.errors import InputError
-from shluk.languages import language_code
 from shluk.progress import log
 from shluk.sources.cells import by_plain_names, cell_text, list_cell
 from shluk.sources.files import decompressor
 from shluk.text.clean import one_line
+from shluk.text.languages import language_code
 
 # A document's opening says what it is about, and the rest would only cost memory.
 MAX_CHARACTERS = 20_000

@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urljoin
 
-from shluk.languages import language_code
 from shluk.progress import counted, log
 from shluk.records import Article, Entity, Feed
 from shluk.sources.cells import Row, cell_text
@@ -21,13 +20,14 @@ from shluk.sources.xml import (
     parse_xml,
     text_of,
 )
+from shluk.text.addresses import host_of, is_web, site_of
 from shluk.text.clean import one_line, plain_title, strip_html, undeclared_text, undeclared_title
 from shluk.text.dates import parse_date
-from shluk.text.language import detect_language
+from shluk.text.languages import detect_language, language_code
+from shluk.text.secrets import without_secrets_in
 from shluk.text.spelling import fold
 from shluk.tidy.boilerplate import without_boilerplate
 from shluk.tidy.wrappers import unwrapped
-from shluk.urls import host_of, is_web, site_of, without_secrets_in
 
 FEED_ROOTS = ("rss", "rdf", "feed")
 _XML = "{http://www.w3.org/XML/1998/namespace}"

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from shluk.errors import InputError
-from shluk.languages import language_code
 from shluk.sources.cells import Items
 from shluk.sources.columns import Columns, Record, Table
 from shluk.sources.files import read_bytes
 from shluk.sources.items import read_items
 from shluk.sources.services import vocabulary
+from shluk.text.languages import language_code
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from shluk.languages import language_code
 from shluk.progress import counted, log
 from shluk.records import Article, Entity
 from shluk.sources.cells import cell_text, list_cell, name_of, structure_in
 from shluk.sources.columns import Record, Table
 from shluk.sources.feeds import lead_and_body
+from shluk.text.addresses import site_of
 from shluk.text.clean import one_line, plain_title, strip_html, undeclared_text
 from shluk.text.dates import Moment, day_comes_first, parse_date
-from shluk.text.language import detect_language
+from shluk.text.languages import detect_language, language_code
 from shluk.tidy.boilerplate import without_boilerplate
 from shluk.tidy.wrappers import unwrapped
-from shluk.urls import site_of
 
 # What news APIs write in place of the text that a plan does not cover.
 _WITHHELD = re.compile(r" \[\+?\d+ chars\]$|^ONLY AVAILABLE IN [A-Z ]+$")

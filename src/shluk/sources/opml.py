@@ -1,12 +1,13 @@
 """OPML subscription lists. Their folders become source groups."""
 
 from shluk.errors import InputError
-from shluk.languages import language_code
 from shluk.progress import log
 from shluk.records import Feed
 from shluk.sources.xml import Element, descendants, parse_xml
+from shluk.text.addresses import typed_address
 from shluk.text.clean import one_line
-from shluk.urls import typed_address, without_secrets_in
+from shluk.text.languages import language_code
+from shluk.text.secrets import without_secrets_in
 
 
 def read_opml(name: str, text: str) -> list[Feed]:

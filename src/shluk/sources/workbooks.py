@@ -11,7 +11,7 @@ from shluk.progress import log
 from shluk.sources.cells import Hyperlink, Item, Items, cell_text
 from shluk.sources.files import open_zip
 from shluk.sources.tables import under_header
-from shluk.urls import is_web
+from shluk.text.addresses import is_web
 
 # openpyxl reads links only by building every cell of a sheet's rectangle, empty or not.
 MAX_LINKED_CELLS = 5_000_000

@@ -13,11 +13,11 @@ from typing import Any, Self
 import numpy as np
 
 from shluk.arrays import Array
+from shluk.database import explained, open_database, transaction
 from shluk.disk import cache_folder
 from shluk.errors import DamagedFileError
 from shluk.progress import log
 from shluk.records import Page, Status
-from shluk.store.database import explained, open_database, transaction
 
 FOLDERS = ("experiment-models", "encoders")
 

@@ -1,1 +1,1 @@
-"""Words, names, dates and languages: strings in, values out."""
+"""Words, names, dates, languages and addresses: strings in, values out."""

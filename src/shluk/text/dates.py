@@ -200,3 +200,10 @@ def _months() -> dict[str, str]:
             for number, name in names.items():
                 table.setdefault(name.lower().rstrip("."), english[number])
     return table
+
+
+def time_text(time: datetime | None, exact: bool = True) -> str:
+    if time is None:
+        return "undated"
+    day = f"{time.day} {time:%b %Y}"
+    return f"{day} {time:%H:%M}" if exact else f"about {day}"

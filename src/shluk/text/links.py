@@ -7,12 +7,12 @@ from functools import cache
 
 from shluk.arrays import Sparse, count_matrix
 from shluk.disk import PACKAGED
-from shluk.languages import language_code
 from shluk.records import Bookmark, Page
 from shluk.settings import TopicSettings
+from shluk.text.addresses import address_words
 from shluk.text.clean import printable
+from shluk.text.languages import language_code
 from shluk.text.words import content_words, lemma, stem
-from shluk.urls import address_words
 
 NOTE_CHARACTERS = 4000
 

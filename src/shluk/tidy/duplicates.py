@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from shluk.records import Bookmark, Duplicates, Page
-from shluk.urls import same_page_key
+from shluk.text.addresses import same_page_key
 
 _OTHER_TITLE, _OTHER_KEYWORD = "Also saved as: ", "Also with the keyword: "
 

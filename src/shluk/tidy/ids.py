@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from shluk.records import Article
-from shluk.urls import is_web
+from shluk.text.addresses import is_web
 
 
 def derived_id(article: Article) -> str:

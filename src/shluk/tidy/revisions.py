@@ -10,7 +10,8 @@ from pathlib import PurePath
 
 from shluk.cluster.identity import QUIET
 from shluk.records import Article
-from shluk.urls import is_web, same_page_key, without_key
+from shluk.text.addresses import is_web, same_page_key
+from shluk.text.secrets import without_key
 
 # Of the words of two rows that have only their id in common, for one to correct the other.
 LEAST_SHARED_WORDS = 0.6

@@ -7,7 +7,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from shluk.records import Article
-from shluk.urls import is_web, site_of
+from shluk.text.addresses import is_web, site_of
 
 # In a feed's only link, just these names show that an address within it is where it leads.
 _TARGET_PARAMETERS = ("url", "u", "q", "target", "to", "uddg")

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from shluk.errors import UsageError
 from shluk.export.library import opml, subscription_json
 from shluk.export.stories import shown_address
-from shluk.urls import typed_address
+from shluk.text.addresses import typed_address
 from shluk.web.context import changed, download, in_background, library, route, shown, upload
 from shluk.workflows.collect import STARTER
 from shluk.workflows.library import Library

@@ -32,10 +32,10 @@ from shluk.sources.columns import Columns
 from shluk.text.links import LinkText, link_text
 from shluk.tidy.duplicates import find_duplicates, merged
 from shluk.tidy.filed_tree import filed_tree
+from shluk.workers import Workers, open_workers
 from shluk.workflows.encoding import encode_texts
 from shluk.workflows.folders import new_folders, own_folders, with_languages
 from shluk.workflows.pages import pages_of
-from shluk.workflows.workers import Workers, open_workers
 
 Input = str | Path | Bookmark | Collection
 WELL_FILED = 0.6

@@ -8,18 +8,17 @@ from pathlib import Path
 
 from shluk.disk import DEMO_NEWS, PACKAGED, is_own_result
 from shluk.errors import InputError
-from shluk.languages import language_code
 from shluk.progress import log
 from shluk.records import Article, Feed
 from shluk.settings import Settings
 from shluk.sources.articles import Delivery, read_articles
 from shluk.sources.columns import Columns
 from shluk.sources.files import STDIN, files_in, files_in_archive, is_archive, read_bytes
+from shluk.text.addresses import typed_address
 from shluk.text.clean import printable
-from shluk.text.language import detect_language
+from shluk.text.languages import detect_language, language_code
 from shluk.tidy.boilerplate import without_boilerplate
 from shluk.tidy.wrappers import unwrapped
-from shluk.urls import typed_address
 from shluk.workflows.deliveries import dated, failed
 from shluk.workflows.feed_downloads import Wanted, download_feeds
 

@@ -8,7 +8,7 @@ from shluk.progress import counted, log
 from shluk.records import Feed
 from shluk.sources.articles import Delivery
 from shluk.text.dates import EARLIEST
-from shluk.urls import without_secrets
+from shluk.text.secrets import without_secrets
 
 # Clocks and zones are often a little off. Later than this, a date is wrong.
 FUTURE = timedelta(hours=15)

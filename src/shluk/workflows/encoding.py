@@ -12,7 +12,7 @@ from shluk.errors import ShlukError
 from shluk.progress import log, report
 from shluk.settings import Settings
 from shluk.store.caches import VectorCache
-from shluk.workflows.workers import Workers
+from shluk.workers import Workers
 
 CHUNK = 48
 LOOKUP = 500

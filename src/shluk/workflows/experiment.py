@@ -30,12 +30,12 @@ from shluk.sources.labels import Label, read_labels
 from shluk.store.models import load_model, save_model
 from shluk.text.links import link_text, term_counts
 from shluk.tidy.ids import with_ids
+from shluk.workers import Workers, open_workers
 from shluk.workflows.bookmarks import read_collection, sort_bookmarks
 from shluk.workflows.collect import collect, require_a_source
 from shluk.workflows.evaluate import paired
 from shluk.workflows.grouping import Plan, group_articles, make_plan
 from shluk.workflows.train import trained_model
-from shluk.workflows.workers import Workers, open_workers
 
 RANDOM_DRAWS = 5
 Metrics = dict[str, float | None]

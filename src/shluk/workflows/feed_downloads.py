@@ -15,14 +15,8 @@ from shluk.settings import Settings
 from shluk.sources.articles import Delivery, PageError, read_articles
 from shluk.sources.columns import Columns
 from shluk.sources.files import unpacked
-from shluk.urls import (
-    authority_of,
-    is_web,
-    request_form,
-    without_key,
-    without_secrets,
-    without_secrets_in,
-)
+from shluk.text.addresses import authority_of, is_web, request_form
+from shluk.text.secrets import without_key, without_secrets, without_secrets_in
 from shluk.workflows.deliveries import dated, failed
 
 

@@ -20,7 +20,7 @@ from shluk.methods.bookmarks import (
 from shluk.progress import counted, log
 from shluk.records import UNSORTED, FolderPath
 from shluk.settings import Settings
-from shluk.text.language import detect_language, main_language
+from shluk.text.languages import detect_language, main_language
 from shluk.text.links import LinkText, term_counts
 from shluk.text.spelling import ngram_counts
 

@@ -21,9 +21,9 @@ from shluk.progress import counted, log, track
 from shluk.records import Article
 from shluk.settings import DEFAULT_ENCODER, Settings
 from shluk.store.models import load_model
-from shluk.text.language import language_name
+from shluk.text.languages import language_name
+from shluk.workers import Workers
 from shluk.workflows.encoding import encode_texts
-from shluk.workflows.workers import Workers
 
 SHIPPED_LINKER = PACKAGED / "linker.npz"
 

@@ -14,15 +14,9 @@ from shluk.progress import counted, log, report
 from shluk.records import Bookmark, Page, Status
 from shluk.settings import Settings
 from shluk.store.caches import PageCache
-from shluk.urls import (
-    host_of,
-    is_web,
-    request_form,
-    same_page_key,
-    why_acting,
-    why_sensitive,
-)
-from shluk.workflows.workers import Workers
+from shluk.text.addresses import host_of, is_web, request_form, same_page_key
+from shluk.text.secrets import why_acting, why_sensitive
+from shluk.workers import Workers
 
 # What stays in memory of each page. The cache has the rest.
 EXCERPT = 3000

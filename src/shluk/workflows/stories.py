@@ -18,12 +18,12 @@ from shluk.progress import counted, log, track
 from shluk.records import Article, Feed, Story, StoryResult
 from shluk.settings import BOOKMARK_SETTINGS, Settings, refuse_options, with_options
 from shluk.text.dates import time_bounds
-from shluk.text.language import main_language
+from shluk.text.languages import main_language
 from shluk.text.spelling import fold
 from shluk.tidy.ids import with_ids
+from shluk.workers import Workers, open_workers
 from shluk.workflows.collect import Input, as_list, collect, require_a_source
 from shluk.workflows.grouping import centralities, group_articles, make_plan
-from shluk.workflows.workers import Workers, open_workers
 
 
 def find_stories(

@@ -27,10 +27,10 @@ from shluk.sources.labels import labelled_items, labels_of
 from shluk.sources.news_rows import table_articles
 from shluk.sources.vocabularies import holds_descriptors, read_descriptors, read_word_vectors
 from shluk.store.models import save_model
+from shluk.workers import open_workers
 from shluk.workflows.collect import as_list
 from shluk.workflows.encoding import encode_texts
 from shluk.workflows.grouping import shipped_linker
-from shluk.workflows.workers import open_workers
 
 _VECTOR_FILE = re.compile(r"([a-z]{2,3})=(.+)")
 

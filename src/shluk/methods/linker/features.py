@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from shluk.arrays import Array, Matrix, Sparse, membership, pair_dots, unit_rows
-from shluk.cluster.neighbours import nearest, unique_pairs
 from shluk.methods.linker.traits import Traits
+from shluk.neighbours import nearest, unique_pairs
 
 NEIGHBOURS = 34
 # In the search for candidates, an hour apart costs this much cosine.

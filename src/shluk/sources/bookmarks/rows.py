@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from shluk.errors import InputError
-from shluk.languages import language_code
 from shluk.progress import log
 from shluk.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
 from shluk.sources.bookmarks.fields import check_depth, root_by_name, saved_time, tags_of
 from shluk.sources.cells import Row, by_plain_names, cell_text, list_cell, plain_name
 from shluk.sources.columns import Record, Table
 from shluk.text.dates import day_comes_first
+from shluk.text.languages import language_code
 
 # Browsers hand these out beside the bookmarks, with the same `url` and `title` columns.
 _PASSWORDS = ("password", "loginpassword", "heslo", "passwort", "kennwort", "motdepasse")

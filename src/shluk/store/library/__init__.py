@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from shluk.database import explained, open_database, transaction
 from shluk.errors import LibraryError
-from shluk.store.database import explained, open_database, transaction
 from shluk.store.library.schema import APPLICATION_ID, MIGRATIONS
 
 # For `column IN {LISTED}`, with a JSON list as the parameter.

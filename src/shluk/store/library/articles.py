@@ -11,10 +11,10 @@ import numpy as np
 
 from shluk.arrays import Array
 from shluk.records import Article, Entity, Filters, Member, Reason
-from shluk.settings import checked_language
 from shluk.store.library import LISTED, LibraryFile, time_of
+from shluk.text.addresses import before_tracking
+from shluk.text.languages import checked_language
 from shluk.tidy.revisions import Stored, digest_of
-from shluk.urls import before_tracking
 
 _PLAIN = ("id", "title", "text", "url", "lang", "source", "feed", "guid", "label")
 

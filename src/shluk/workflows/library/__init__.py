@@ -25,14 +25,16 @@ from shluk.records import (
     Subscription,
     WatchList,
 )
-from shluk.settings import Settings, checked_language, refuse_options, with_options
+from shluk.settings import Settings, refuse_options, with_options
 from shluk.sources.columns import Columns
 from shluk.store.library import LISTED, LibraryFile, corrections, stories
 from shluk.store.library.articles import article_of
 from shluk.store.library.feeds import all_sources
+from shluk.text.addresses import feed_address, is_web
 from shluk.text.clean import one_line
 from shluk.text.dates import parse_bound, time_bounds
-from shluk.urls import feed_address, is_web, without_secrets
+from shluk.text.languages import checked_language
+from shluk.text.secrets import without_secrets
 from shluk.workflows.collect import (
     Input,
     as_list,

@@ -27,12 +27,13 @@ from shluk.store.caches import PageCache
 from shluk.store.library import LibraryFile
 from shluk.store.library import bookmarks as stored
 from shluk.store.library.bookmarks import Shelf
+from shluk.text.addresses import request_form
 from shluk.text.clean import one_line
-from shluk.text.language import main_language
+from shluk.text.languages import main_language
 from shluk.text.links import link_text
 from shluk.tidy.duplicates import find_duplicates, note_lines, with_edits
 from shluk.tidy.filed_tree import filed_tree
-from shluk.urls import request_form
+from shluk.workers import open_workers
 from shluk.workflows.bookmarks import (
     Input,
     check_bookmark_settings,
@@ -53,7 +54,6 @@ from shluk.workflows.library.remembered import (
 )
 from shluk.workflows.library.search import words_query
 from shluk.workflows.pages import pages_of
-from shluk.workflows.workers import open_workers
 
 # What the first export was sorted with. Later runs go on with it.
 SORTING_SETTINGS = (

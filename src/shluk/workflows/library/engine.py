@@ -14,10 +14,10 @@ from shluk.progress import log
 from shluk.settings import DEFAULT_ENCODER, Settings
 from shluk.store.library import LibraryFile
 from shluk.store.library.articles import article_of, put_vectors
+from shluk.workers import Workers
 from shluk.workflows.encoding import encode_texts
 from shluk.workflows.grouping import Plan, make_plan, shipped_linker
 from shluk.workflows.library.remembered import given_values, recalled, with_recalled
-from shluk.workflows.workers import Workers
 
 _CHOSEN_TOGETHER = (("method", "weights", "models"), ("granularity", "threshold"))
 GROUPING_SETTINGS = (

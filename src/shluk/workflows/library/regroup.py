@@ -18,10 +18,10 @@ from shluk.progress import track
 from shluk.records import Story
 from shluk.store.library import LISTED, LibraryFile, corrections, stories, time_of
 from shluk.store.library.articles import article_of, vector_matrix, with_vectors
-from shluk.text.language import main_language
+from shluk.text.languages import main_language
+from shluk.workers import Workers
 from shluk.workflows.grouping import centralities, group_articles
 from shluk.workflows.library.engine import Engine
-from shluk.workflows.workers import Workers
 
 # Older articles than this still attract new ones, but no longer move themselves.
 RECONSIDERED = timedelta(hours=48)

@@ -20,7 +20,7 @@ from shluk.records import Filters, Hit
 from shluk.store.library import LISTED, LibraryFile, stories
 from shluk.store.library.articles import article_of, filter_condition, vector_matrix
 from shluk.text.dates import time_bounds
-from shluk.text.language import detect_language
+from shluk.text.languages import detect_language
 from shluk.workflows.library.engine import Engine
 
 LONGEST_QUERY = 500

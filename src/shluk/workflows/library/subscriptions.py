@@ -9,7 +9,7 @@ from shluk.label.coverage import merged_spans
 from shluk.records import Subscription
 from shluk.settings import Settings
 from shluk.sources.articles import Delivery
-from shluk.urls import authority_of, is_web
+from shluk.text.addresses import authority_of, is_web
 
 
 def superseded(sources: Mapping[str, Subscription], delivery: Delivery) -> Subscription | None:

@@ -1,12 +1,13 @@
-"""Which language a text is in."""
+"""Language codes however they are written, and which language a text is in."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from itertools import takewhile
 from typing import Any
 
-from shluk.languages import UNKNOWN_LANGUAGE
+from shluk.errors import UsageError
 
 # How many times likelier than the hinted language another must be, to overrule the hint.
 HINT_ODDS = 8.0
@@ -82,3 +83,39 @@ def main_language(langs: Iterable[str]) -> str:
         key=lambda lang: (lang == UNKNOWN_LANGUAGE, -counts[lang], lang != "en", lang),
         default="en",
     )
+
+
+UNKNOWN_LANGUAGE = "und"
+_CODES = {"cz": "cs", "ua": "uk", "jp": "ja", "gr": "el", "ger": "de", "fre": "fr", "cze": "cs"}
+
+
+def language_code(declared: str) -> str:
+    """The ISO 639 code in a declaration such as en-GB, DE, ces or Czech, if there is one."""
+    return _language_code(declared.strip().lower()) if declared else ""
+
+
+@cache
+def _language_code(declared: str) -> str:
+    code = re.split(r"[-_ ,;]", declared)[0]
+    if code in _CODES or (len(code) == 2 and code.isalpha()):
+        return _CODES.get(code, code)
+    from babel import Locale
+    from babel.core import get_global
+
+    if len(code) == 3 and code.isalpha():
+        return (
+            "" if code == UNKNOWN_LANGUAGE else str(get_global("language_aliases").get(code, code))
+        )
+    for spoken in ("en", "cs", "de", "fr", "it"):
+        for found, name in Locale(spoken).languages.items():
+            if name.lower() == code:
+                return str(found)
+    return ""
+
+
+def checked_language(written: str) -> str:
+    """The code that someone means by cs, CZ, en-GB or German."""
+    code = language_code(written) if re.fullmatch(r"[\w-]+", written.strip()) else ""
+    if written.strip() and not code and written != UNKNOWN_LANGUAGE:
+        raise UsageError(f"A language code such as cs or en is needed, not {written!r}.")
+    return code or written.strip()

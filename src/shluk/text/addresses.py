@@ -1,7 +1,5 @@
 """Decisions about addresses that need no network."""
 
-import hashlib
-import ipaddress
 import re
 from functools import lru_cache
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urljoin, urlsplit
@@ -11,35 +9,14 @@ _TRACKING = re.compile(
     r"|ref_src|xtor|ocid|cmp(?:id)?|smid|maca|mkt_tok|_hs(?:enc|mi)",
     re.IGNORECASE,
 )
-_ACTING_WORDS = (
-    r"unsub(?:scribe)?|opt[-_]?out|confirm(?:ation)?|verify|activate|log[-_]?(?:out|off)"
-    r"|sign[-_]?(?:out|off)|reset[-_]?password|password[-_]?reset|magic[-_]?link|delete|tokens?"
-    r"|abmelden|odhlasit|odhlaseni|desabonner|desinscription|deconnexion|disiscriviti"
-)
-_ACTING_SUFFIX = r"(?:[-_](?:e?mail|account|user|me|all|subscription|order|newsletter|link))?"
-# A whole path segment or parameter, so that "/how-to-verify-a-backup" is still an article.
-_ACTING = re.compile(
-    rf"(?:^|[/?&=;])(?:(?:e?mail|account|user|newsletter|list)[-_])?(?:{_ACTING_WORDS})"
-    rf"{_ACTING_SUFFIX}(?:\.\w{{2,5}})?(?=$|[/?&=;])",
-    re.IGNORECASE,
-)
-_SECRET_PARAMETER = re.compile(
-    r"[?&;#](?:[\w.-]*(?:token|secret|passw(?:or)?d|signature|api[-_]?key|sess(?:ion)?[-_]?id)"
-    r"|(?:\w+[-_])?key|auth|sig|otp|pwd|code|session|jwt|nonce|_wpnonce)=",
-    re.IGNORECASE,
-)
 _ADDRESS_NOISE = frozenset(["www", "html", "htm", "php", "aspx", "asp", "jsp", "index", "wiki"])
 _NOT_A_PERCENT_CODE = re.compile(r"%(?![0-9a-fA-F]{2})")
 # What a path or query may hold as it is, besides letters and digits.
 _LEGAL = "%/?:@!$&'()*+,;=[]"
-# A word or a small number, as in "/world-news/rss2.xml". A key is neither.
-_PLAIN_PIECE = re.compile(r"(?:[a-z]{0,15}|[A-Z]{1,4}|(?:[A-Z][a-z]{2,14}){1,3})\d{0,2}|\d{1,5}")
-_SECRET_WORD = re.compile(r"keys?\b|token|secret|private|auth\b|passw", re.IGNORECASE)
 _FILE_ENDINGS = frozenset(["bz", "md", "py", "sh"])
 _GENERIC_DOMAINS = frozenset(
     ["app", "biz", "blog", "com", "dev", "edu", "gov", "info", "int", "media", "net", "news", "org"]
 )
-_NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
 def host_of(url: str) -> str:
@@ -138,31 +115,6 @@ def before_tracking(url: str) -> str:
     return next((url[: name.start()] for name in names if _TRACKING.fullmatch(name[1])), url)
 
 
-def why_sensitive(url: str) -> str:
-    """Why a request for this web address could act or leak, or nothing if it looks harmless."""
-    if "@" in urlsplit(url.strip()).netloc:
-        return "the address holds credentials"
-    if _SECRET_PARAMETER.search(url):
-        return "the address holds a token"
-    return why_acting(url)
-
-
-def why_acting(url: str) -> str:
-    parts = urlsplit(url.strip())
-    first_label = host_of(url).partition(".")[0]
-    if _ACTING.search(unquote(f"{parts.path}?{parts.query}")) or first_label == "unsubscribe":
-        return "a request could unsubscribe, confirm or log out"
-    return ""
-
-
-def is_public_ip(address: str) -> bool:
-    ip = ipaddress.ip_address(address.partition("%")[0])
-    if isinstance(ip, ipaddress.IPv6Address):
-        embedded = ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 else None
-        ip = ip.ipv4_mapped or ip.sixtofour or embedded or ip
-    return ip.is_global and not ip.is_multicast
-
-
 def address_words(url: str) -> list[str]:
     """The words of an address's site and path that may say what it is about."""
     if not is_web(url):
@@ -172,60 +124,3 @@ def address_words(url: str) -> list[str]:
     return [
         word for word in pieces if word.isalpha() and len(word) > 2 and word not in _ADDRESS_NOISE
     ]
-
-
-def archive_address(url: str) -> str:
-    return f"https://web.archive.org/web/{url}" if is_web(url) and not why_sensitive(url) else ""
-
-
-def without_secrets(address: str) -> str:
-    """A feed's address as it may be shown or forwarded: no credentials, query or key in its path.
-
-    Where something is left out, a short checksum tells this feed from others like it.
-    """
-    parts = re.match(r"([a-zA-Z]+://)(?:[^/?#]*@)?([^/?#]*)([^?#]*)(.*)", address, re.DOTALL)
-    if not parts:
-        return re.sub(r"\?\S*=.*", "?…", address)
-    scheme, host, path, query = parts.groups()
-    segments = path.split("/")
-    shown_path = "/".join(
-        "…" if _may_be_secret(segment, before) else segment
-        for before, segment in zip(["", *segments], segments, strict=False)
-    )
-    shown = f"{scheme}{host}{shown_path}{'?…' if query else ''}"
-    if shown == address:
-        return address
-    return f"{shown}#{hashlib.sha256(address.encode(errors='replace')).hexdigest()[:4]}"
-
-
-def without_secrets_in(text: str) -> str:
-    """For a title or a message that may quote a feed's address."""
-    return re.sub(r"(?:\b[a-zA-Z]+://|/)\S+", lambda found: without_secrets(found[0]), text)
-
-
-def without_key(feed: str, link: str) -> str:
-    """An item's link without the parameters in which its feed repeats its own key."""
-    for key in (re.escape(key) for key in _keys_in(feed) if key in link):
-        link = re.sub(rf"(?<=[?&])[\w.-]+={key}&|[?&][\w.-]+={key}(?=#|$)", "", link)
-    return link
-
-
-@lru_cache(maxsize=1000)
-def _keys_in(address: str) -> list[str]:
-    """The values of its query that are called a key, or look like one."""
-    pairs = (pair.partition("=") for pair in address.partition("?")[2].split("&"))
-    return [
-        value
-        for name, _, value in pairs
-        if value and (_SECRET_WORD.search(name) or (len(value) >= 8 and _may_be_secret(value, "")))
-    ]
-
-
-def _may_be_secret(segment: str, segment_before: str) -> bool:
-    if segment and _SECRET_WORD.search(f"{segment_before} {segment}"):
-        return True
-    pieces = re.split(r"[-_.@]", segment)
-    numbered = sum(not piece.isalpha() for piece in pieces if piece)
-    letters = re.sub(r"[^a-z]", "", max(pieces, key=len).lower())
-    unspeakable = len(letters) >= 8 and 5 * len(re.findall("[aeiouy]", letters)) < len(letters)
-    return unspeakable or numbered > 2 or not all(map(_PLAIN_PIECE.fullmatch, pieces))

@@ -1,0 +1,103 @@
+"""Addresses that hold a key or would act when requested, and how to show them safely."""
+
+import hashlib
+import re
+from functools import lru_cache
+from urllib.parse import unquote, urlsplit
+
+from shluk.text.addresses import host_of, is_web
+
+_ACTING_WORDS = (
+    r"unsub(?:scribe)?|opt[-_]?out|confirm(?:ation)?|verify|activate|log[-_]?(?:out|off)"
+    r"|sign[-_]?(?:out|off)|reset[-_]?password|password[-_]?reset|magic[-_]?link|delete|tokens?"
+    r"|abmelden|odhlasit|odhlaseni|desabonner|desinscription|deconnexion|disiscriviti"
+)
+_ACTING_SUFFIX = r"(?:[-_](?:e?mail|account|user|me|all|subscription|order|newsletter|link))?"
+# A whole path segment or parameter, so that "/how-to-verify-a-backup" is still an article.
+_ACTING = re.compile(
+    rf"(?:^|[/?&=;])(?:(?:e?mail|account|user|newsletter|list)[-_])?(?:{_ACTING_WORDS})"
+    rf"{_ACTING_SUFFIX}(?:\.\w{{2,5}})?(?=$|[/?&=;])",
+    re.IGNORECASE,
+)
+_SECRET_PARAMETER = re.compile(
+    r"[?&;#](?:[\w.-]*(?:token|secret|passw(?:or)?d|signature|api[-_]?key|sess(?:ion)?[-_]?id)"
+    r"|(?:\w+[-_])?key|auth|sig|otp|pwd|code|session|jwt|nonce|_wpnonce)=",
+    re.IGNORECASE,
+)
+# A word or a small number, as in "/world-news/rss2.xml". A key is neither.
+_PLAIN_PIECE = re.compile(r"(?:[a-z]{0,15}|[A-Z]{1,4}|(?:[A-Z][a-z]{2,14}){1,3})\d{0,2}|\d{1,5}")
+_SECRET_WORD = re.compile(r"keys?\b|token|secret|private|auth\b|passw", re.IGNORECASE)
+
+
+def why_sensitive(url: str) -> str:
+    """Why a request for this web address could act or leak, or nothing if it looks harmless."""
+    if "@" in urlsplit(url.strip()).netloc:
+        return "the address holds credentials"
+    if _SECRET_PARAMETER.search(url):
+        return "the address holds a token"
+    return why_acting(url)
+
+
+def why_acting(url: str) -> str:
+    parts = urlsplit(url.strip())
+    first_label = host_of(url).partition(".")[0]
+    if _ACTING.search(unquote(f"{parts.path}?{parts.query}")) or first_label == "unsubscribe":
+        return "a request could unsubscribe, confirm or log out"
+    return ""
+
+
+def archive_address(url: str) -> str:
+    return f"https://web.archive.org/web/{url}" if is_web(url) and not why_sensitive(url) else ""
+
+
+def without_secrets(address: str) -> str:
+    """A feed's address as it may be shown or forwarded: no credentials, query or key in its path.
+
+    Where something is left out, a short checksum tells this feed from others like it.
+    """
+    parts = re.match(r"([a-zA-Z]+://)(?:[^/?#]*@)?([^/?#]*)([^?#]*)(.*)", address, re.DOTALL)
+    if not parts:
+        return re.sub(r"\?\S*=.*", "?…", address)
+    scheme, host, path, query = parts.groups()
+    segments = path.split("/")
+    shown_path = "/".join(
+        "…" if _may_be_secret(segment, before) else segment
+        for before, segment in zip(["", *segments], segments, strict=False)
+    )
+    shown = f"{scheme}{host}{shown_path}{'?…' if query else ''}"
+    if shown == address:
+        return address
+    return f"{shown}#{hashlib.sha256(address.encode(errors='replace')).hexdigest()[:4]}"
+
+
+def without_secrets_in(text: str) -> str:
+    """For a title or a message that may quote a feed's address."""
+    return re.sub(r"(?:\b[a-zA-Z]+://|/)\S+", lambda found: without_secrets(found[0]), text)
+
+
+def without_key(feed: str, link: str) -> str:
+    """An item's link without the parameters in which its feed repeats its own key."""
+    for key in (re.escape(key) for key in _keys_in(feed) if key in link):
+        link = re.sub(rf"(?<=[?&])[\w.-]+={key}&|[?&][\w.-]+={key}(?=#|$)", "", link)
+    return link
+
+
+@lru_cache(maxsize=1000)
+def _keys_in(address: str) -> list[str]:
+    """The values of its query that are called a key, or look like one."""
+    pairs = (pair.partition("=") for pair in address.partition("?")[2].split("&"))
+    return [
+        value
+        for name, _, value in pairs
+        if value and (_SECRET_WORD.search(name) or (len(value) >= 8 and _may_be_secret(value, "")))
+    ]
+
+
+def _may_be_secret(segment: str, segment_before: str) -> bool:
+    if segment and _SECRET_WORD.search(f"{segment_before} {segment}"):
+        return True
+    pieces = re.split(r"[-_.@]", segment)
+    numbered = sum(not piece.isalpha() for piece in pieces if piece)
+    letters = re.sub(r"[^a-z]", "", max(pieces, key=len).lower())
+    unspeakable = len(letters) >= 8 and 5 * len(re.findall("[aeiouy]", letters)) < len(letters)
+    return unspeakable or numbered > 2 or not all(map(_PLAIN_PIECE.fullmatch, pieces))
