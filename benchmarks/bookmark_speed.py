@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks import bookmark_quality, datasets
 from benchmarks.measure import shluk_run
 from benchmarks.tables import table
-from shluk.disk import cache_folder
+from shluk.paths import cache_folder
 from tests.server import Server
 
 LINKS = 34_077

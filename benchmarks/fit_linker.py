@@ -9,10 +9,10 @@ from pathlib import Path
 
 from benchmarks import datasets
 from shluk.encode.encoder import OnnxEncoder
+from shluk.formats.cells import Item, Items
 from shluk.methods.centres import fit_centres
 from shluk.methods.linker.fit import fit_linker, fit_priors
 from shluk.settings import DEFAULT_ENCODER, Settings
-from shluk.sources.cells import Item, Items
 from shluk.store.models import save_model
 from shluk.workflows.train import labelled_set, linker_model
 

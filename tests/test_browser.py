@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from shluk import Article
-from shluk.disk import DEMO_BOOKMARKS, DEMO_NEWS
+from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
 from shluk.sources.bookmarks import read_bookmarks
 from tests import samples
 from tests.conftest import ROOT, lacking

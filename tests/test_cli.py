@@ -10,8 +10,9 @@ import pytest
 
 from shluk import Settings
 from shluk.cli import main
-from shluk.disk import DEMO_NEWS, write_text
 from shluk.errors import ShlukError
+from shluk.formats.output import write_text
+from shluk.paths import DEMO_NEWS
 from tests.conftest import ROOT
 from tests.samples import read_rows, write, write_rows
 

@@ -12,8 +12,8 @@ from contextlib import closing
 import pytest
 
 from shluk import Library
-from shluk.disk import DEMO_NEWS
 from shluk.errors import LibraryError
+from shluk.paths import DEMO_NEWS
 from tests.conftest import ROOT
 from tests.samples import news
 

@@ -12,8 +12,8 @@ import pytest
 
 from shluk import Article, Filters, Library, database, evaluate
 from shluk.cluster.identity import carried_ids, plausible_newest
-from shluk.disk import DEMO_NEWS
 from shluk.errors import LibraryError, NotFoundError, UsageError
+from shluk.paths import DEMO_NEWS
 from shluk.store import library as library_file
 from shluk.store.library.schema import MIGRATIONS
 from tests.samples import gold_partition, news, partition, read_rows, write, write_rows

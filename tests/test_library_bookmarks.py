@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from shluk import Bookmark, Library
-from shluk.disk import DEMO_BOOKMARKS
 from shluk.errors import UsageError
+from shluk.paths import DEMO_BOOKMARKS
 from shluk.records import UNSORTED
 from tests.samples import FAST, page, read_rows
 

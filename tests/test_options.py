@@ -24,8 +24,8 @@ from shluk import (
     write_report,
     write_stories,
 )
-from shluk.disk import DEMO_BOOKMARKS, DEMO_NEWS
 from shluk.errors import UsageError
+from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
 from tests.samples import link, netscape, news, partition, read_rows, write
 from tests.test_library import VERSION_1
 
@@ -197,11 +197,11 @@ def test_a_full_stdout_is_a_plain_error():
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_sigterm_during_a_write_leaves_no_hidden_file():
     code = """
-import pathlib, signal, shluk.disk
+import pathlib, signal, shluk.formats.output
 def chunks():
     yield "half"
     signal.raise_signal(signal.SIGTERM)
-shluk.disk.write_text(pathlib.Path("out.txt"), chunks())
+shluk.formats.output.write_text(pathlib.Path("out.txt"), chunks())
 """
     assert (
         subprocess.run([sys.executable, "-c", code], check=False).returncode == 128 + signal.SIGTERM

@@ -8,7 +8,7 @@ import pytest
 from lxml import html
 
 from shluk import Bookmark, sort_bookmarks, write_report
-from shluk.disk import DEMO_BOOKMARKS
+from shluk.paths import DEMO_BOOKMARKS
 from shluk.records import UNSORTED, Root
 from shluk.sources.bookmarks import read_bookmarks
 from shluk.text.links import term, topic_vocabulary

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from shluk.errors import InputError
-from shluk.sources import files
+from shluk.formats import files
 from shluk.sources.articles import read_articles
 from tests.samples import write
 

@@ -7,8 +7,8 @@ import click
 
 from shluk.cli import corrections, jobs, library, research, upkeep
 from shluk.cli.console import reporting, say
-from shluk.disk import exiting_on_sigterm
 from shluk.errors import ShlukError, UsageError
+from shluk.formats.output import exiting_on_sigterm
 
 
 class _Shluk(click.Group):

@@ -18,8 +18,9 @@ from shluk.cli.options import (
     settings_from,
     shared,
 )
-from shluk.disk import DEMO_BOOKMARKS, DEMO_NEWS, check_output
 from shluk.errors import UsageError
+from shluk.formats.output import check_output
+from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
 from shluk.records import BookmarkResult, StoryResult
 
 if TYPE_CHECKING:
@@ -29,8 +30,8 @@ BROWSERS = ("firefox", "chrome", "chromium", "edge", "brave", "vivaldi", "opera"
 
 
 def check_story_output(out: Path | None, inputs: Any) -> None:
-    from shluk.export.rows import writer_for
     from shluk.export.stories import FORMATS
+    from shluk.formats.serialise import writer_for
 
     if out:
         writer_for(out, FORMATS)
@@ -131,7 +132,7 @@ def bookmarks(
 ) -> None:
     """Sort saved links into named folders, and flag the dead ones."""
     from shluk.export import bookmarks as export
-    from shluk.export.rows import writer_for
+    from shluk.formats.serialise import writer_for
     from shluk.sources.bookmarks.browsers import browser_files
     from shluk.workflows.bookmarks import check_bookmark_settings
 

@@ -12,8 +12,8 @@ import shluk
 from shluk.cli.console import say
 from shluk.cli.jobs import check_story_output, deliver_stories
 from shluk.cli.options import COUNT, FILE, GROUPING, refuse_given, settings_from, shared
-from shluk.disk import check_output
 from shluk.errors import InputError, UsageError
+from shluk.formats.output import check_output
 from shluk.progress import counted
 from shluk.records import Filters
 
@@ -53,7 +53,7 @@ def add(inputs: tuple[str, ...], **options: Any) -> None:
 def feeds(remove: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """List the subscribed feeds and their health."""
     from shluk.export import library as export
-    from shluk.export.rows import to_json
+    from shluk.formats.serialise import to_json
 
     with opened(options) as library:
         for name in remove:
@@ -112,7 +112,7 @@ def search(
 ) -> None:
     """Search articles across languages, and bookmarks. Without a QUERY, list the watch lists."""
     from shluk.export import library as export
-    from shluk.export.rows import to_json
+    from shluk.formats.serialise import to_json
 
     if out and as_json:
         raise UsageError("Give --out or --json, not both.")
@@ -157,9 +157,9 @@ def search(
 @shared("library", "lang", "json", "config")
 def show(story_id: str, as_json: bool, **options: Any) -> None:
     """Show a story and its articles. An id that was merged away leads to the survivor."""
-    from shluk.export.rows import to_json
     from shluk.export.stories import story_json
     from shluk.export.terminal import story_detail_lines
+    from shluk.formats.serialise import to_json
 
     with opened(options) as library:
         story = library.story(story_id)

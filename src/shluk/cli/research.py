@@ -10,7 +10,7 @@ import click
 import shluk
 from shluk.cli.console import say
 from shluk.cli.options import ENGINE, FILE, settings_from, shared
-from shluk.disk import check_output
+from shluk.formats.output import check_output
 
 
 @click.command()

@@ -7,7 +7,7 @@ import click
 
 from shluk.cli.console import say
 from shluk.cli.options import ENGINE, NETWORK, settings_from, shared
-from shluk.disk import cache_folder, default_library
+from shluk.paths import cache_folder, default_library
 
 CACHE_PARTS = ("vectors", "pages", "experiment-models", "encoders")
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from shluk.arrays import Array
-from shluk.disk import PACKAGED, cache_folder
 from shluk.errors import ModelError
+from shluk.paths import PACKAGED, cache_folder
 from shluk.progress import log
 from shluk.settings import DEFAULT_ENCODER
 

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from shluk.disk import check_output, write_text
 from shluk.errors import UsageError
-from shluk.export.html import render
 from shluk.export.importing import split_tags_text
-from shluk.export.rows import (
+from shluk.export.tree import nested, netscape
+from shluk.export.wording import balance_line, path_text
+from shluk.formats.html import render
+from shluk.formats.output import check_output, write_text
+from shluk.formats.serialise import (
     csv_lines,
     json_lines,
     markdown_link,
@@ -17,8 +19,6 @@ from shluk.export.rows import (
     to_json,
     writer_for,
 )
-from shluk.export.tree import nested, netscape
-from shluk.export.wording import balance_line, path_text
 from shluk.progress import log
 from shluk.records import BookmarkResult, Placed
 from shluk.text.addresses import is_web

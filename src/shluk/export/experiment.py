@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from shluk.disk import write_text
-from shluk.export.html import render
-from shluk.export.rows import csv_lines, markdown_text
 from shluk.export.wording import number_text
+from shluk.formats.html import render
+from shluk.formats.output import write_text
+from shluk.formats.serialise import csv_lines, markdown_text
 from shluk.records import Outcome
 
 LEADING = ("pairwise_f1", "purity", "bcubed_f1", "cross_language_f1", "ami", "seconds")

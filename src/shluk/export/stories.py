@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from shluk.disk import check_output, write_text
-from shluk.export.html import render
-from shluk.export.rows import (
+from shluk.export.wording import coverage_line, span_text, stories_summary
+from shluk.formats.html import render
+from shluk.formats.output import check_output, write_text
+from shluk.formats.serialise import (
     csv_lines,
     json_lines,
     markdown_link,
@@ -17,7 +18,6 @@ from shluk.export.rows import (
     to_json,
     writer_for,
 )
-from shluk.export.wording import coverage_line, span_text, stories_summary
 from shluk.records import LIBRARY, Feed, Member, Story, StoryResult
 from shluk.text.addresses import is_web
 from shluk.text.clean import printable

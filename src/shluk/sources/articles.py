@@ -4,19 +4,19 @@ from dataclasses import dataclass, field
 from urllib.parse import urljoin
 
 from shluk.errors import InputError
+from shluk.formats.cells import Items
+from shluk.formats.columns import Columns, Table
+from shluk.formats.files import ZIP_MAGIC, read_text
+from shluk.formats.items import no_header, read_items
+from shluk.formats.lists import listed_lines
+from shluk.formats.nested import json_values, looks_like_json, nested_items, xml_values
+from shluk.formats.tables import csv_items
+from shluk.formats.xml import after_stray_text, is_html_root, root_name
 from shluk.progress import log
 from shluk.records import Article, Feed
-from shluk.sources.cells import Items
-from shluk.sources.columns import Columns, Table
 from shluk.sources.feeds import FEED_ROOTS, is_json_feed, read_json_feed, read_xml_feed
-from shluk.sources.files import ZIP_MAGIC, read_text
-from shluk.sources.items import no_header, read_items
-from shluk.sources.lists import listed_lines
-from shluk.sources.nested import json_values, looks_like_json, nested_items, xml_values
 from shluk.sources.news_rows import table_articles
 from shluk.sources.opml import read_opml
-from shluk.sources.tables import csv_items
-from shluk.sources.xml import after_stray_text, is_html_root, root_name
 from shluk.text.addresses import feed_address, is_web
 from shluk.text.clean import strip_html
 from shluk.text.secrets import without_secrets, without_secrets_in

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO
 
 from shluk.errors import InputError
+from shluk.formats.cells import by_plain_names, cell_text, list_cell
+from shluk.formats.files import decompressor
 from shluk.progress import log
-from shluk.sources.cells import by_plain_names, cell_text, list_cell
-from shluk.sources.files import decompressor
 from shluk.text.clean import one_line
 from shluk.text.languages import language_code
 

@@ -8,10 +8,8 @@ from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urljoin
 
-from shluk.progress import counted, log
-from shluk.records import Article, Entity, Feed
-from shluk.sources.cells import Row, cell_text
-from shluk.sources.xml import (
+from shluk.formats.cells import Row, cell_text
+from shluk.formats.xml import (
     Element,
     child_text,
     children,
@@ -20,6 +18,8 @@ from shluk.sources.xml import (
     parse_xml,
     text_of,
 )
+from shluk.progress import counted, log
+from shluk.records import Article, Entity, Feed
 from shluk.text.addresses import host_of, is_web, site_of
 from shluk.text.clean import one_line, plain_title, strip_html, undeclared_text, undeclared_title
 from shluk.text.dates import parse_date

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from shluk.formats.cells import cell_text, list_cell, name_of, structure_in
+from shluk.formats.columns import Record, Table
 from shluk.progress import counted, log
 from shluk.records import Article, Entity
-from shluk.sources.cells import cell_text, list_cell, name_of, structure_in
-from shluk.sources.columns import Record, Table
 from shluk.sources.feeds import lead_and_body
 from shluk.text.addresses import site_of
 from shluk.text.clean import one_line, plain_title, strip_html, undeclared_text

@@ -1,9 +1,9 @@
 """OPML subscription lists. Their folders become source groups."""
 
 from shluk.errors import InputError
+from shluk.formats.xml import Element, descendants, parse_xml
 from shluk.progress import log
 from shluk.records import Feed
-from shluk.sources.xml import Element, descendants, parse_xml
 from shluk.text.addresses import typed_address
 from shluk.text.clean import one_line
 from shluk.text.languages import language_code

@@ -14,8 +14,8 @@ import numpy as np
 
 from shluk.arrays import Array
 from shluk.database import explained, open_database, transaction
-from shluk.disk import cache_folder
 from shluk.errors import DamagedFileError
+from shluk.paths import cache_folder
 from shluk.progress import log
 from shluk.records import Page, Status
 

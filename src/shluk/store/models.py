@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from shluk.disk import replacing
 from shluk.errors import ModelError
+from shluk.formats.output import replacing
 from shluk.methods.base import Model
 
 FORMAT_VERSION = 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from shluk.arrays import Sparse, count_matrix
-from shluk.disk import PACKAGED
+from shluk.paths import PACKAGED
 from shluk.records import Bookmark, Page
 from shluk.settings import TopicSettings
 from shluk.text.addresses import address_words

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from shluk.disk import PACKAGED
+from shluk.paths import PACKAGED
 
 # Marks belong to their letter in Indic and Arabic scripts, but `\w` leaves them out.
 _LETTER = r"[^\W\d_]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u0e31-\u0e4e]"

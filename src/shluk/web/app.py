@@ -11,8 +11,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from shluk.errors import LibraryError, NotFoundError, ShlukError
-from shluk.export.html import FILTERS, HELPERS, TEMPLATES
-from shluk.export.rows import to_json
+from shluk.formats.html import FILTERS, HELPERS, TEMPLATES
+from shluk.formats.serialise import to_json
 from shluk.settings import Settings
 from shluk.text.clean import printable
 from shluk.web import bookmarks, feeds, search, stories

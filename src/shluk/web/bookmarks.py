@@ -7,11 +7,11 @@ from flask.typing import ResponseReturnValue
 
 from shluk.errors import UsageError
 from shluk.export.bookmarks import FORMATS, link_json, result_json
-from shluk.export.rows import to_json
 from shluk.export.tree import nested, netscape
 from shluk.export.wording import balance_line, path_text
+from shluk.formats.cells import list_cell
+from shluk.formats.serialise import to_json
 from shluk.records import FolderPath, Status
-from shluk.sources.cells import list_cell
 from shluk.text.clean import one_line
 from shluk.web.context import (
     changed,

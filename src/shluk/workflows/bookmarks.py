@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from shluk.disk import input_paths
 from shluk.encode.encoder import Encoder, OnnxEncoder, own_encoder
 from shluk.errors import InputError, UsageError
 from shluk.fetch.skipped import note_idle_skips, skipped_hosts
+from shluk.formats.columns import Columns
+from shluk.formats.output import input_paths
 from shluk.label.folders import Encode
 from shluk.label.phrases import top_words
 from shluk.methods.bookmarks import BOOKMARK_METHODS, THESIS_METHODS
@@ -28,7 +29,6 @@ from shluk.records import (
 from shluk.settings import DEFAULT_ENCODER, STORY_SETTINGS, Settings, refuse_options, with_options
 from shluk.sources.bookmarks import read_bookmarks
 from shluk.sources.bookmarks.browsers import note_unread_twins
-from shluk.sources.columns import Columns
 from shluk.text.links import LinkText, link_text
 from shluk.tidy.duplicates import find_duplicates, merged
 from shluk.tidy.filed_tree import filed_tree

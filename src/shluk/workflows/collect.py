@@ -6,14 +6,15 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from shluk.disk import DEMO_NEWS, PACKAGED, is_own_result
 from shluk.errors import InputError
+from shluk.formats.columns import Columns
+from shluk.formats.files import STDIN, files_in, files_in_archive, is_archive, read_bytes
+from shluk.formats.output import is_own_result
+from shluk.paths import DEMO_NEWS, PACKAGED
 from shluk.progress import log
 from shluk.records import Article, Feed
 from shluk.settings import Settings
 from shluk.sources.articles import Delivery, read_articles
-from shluk.sources.columns import Columns
-from shluk.sources.files import STDIN, files_in, files_in_archive, is_archive, read_bytes
 from shluk.text.addresses import typed_address
 from shluk.text.clean import printable
 from shluk.text.languages import detect_language, language_code

@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 
 from shluk.arrays import Array, Matrix, codes, dense, members, tfidf
-from shluk.disk import cache_folder
 from shluk.errors import InputError, ModelError
 from shluk.methods.base import Batch, Model
 from shluk.methods.table import LINKER, joined_vectors
 from shluk.metrics.gold import gold_metrics
 from shluk.metrics.retrieval import translation_accuracy
 from shluk.metrics.shape import shape_metrics
+from shluk.paths import cache_folder
 from shluk.progress import log, track
 from shluk.records import Article, Bookmark, Outcome, Scored
 from shluk.settings import Settings

@@ -9,12 +9,12 @@ from functools import partial
 from shluk.errors import InputError
 from shluk.fetch.response import Request, Response, retry_delay
 from shluk.fetch.skipped import skipped_hosts, why_skipped
+from shluk.formats.columns import Columns
+from shluk.formats.files import unpacked
 from shluk.progress import log, report
 from shluk.records import Feed
 from shluk.settings import Settings
 from shluk.sources.articles import Delivery, PageError, read_articles
-from shluk.sources.columns import Columns
-from shluk.sources.files import unpacked
 from shluk.text.addresses import authority_of, is_web, request_form
 from shluk.text.secrets import without_key, without_secrets, without_secrets_in
 from shluk.workflows.deliveries import dated, failed

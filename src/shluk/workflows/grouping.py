@@ -11,12 +11,12 @@ from threadpoolctl import threadpool_limits
 from shluk.arrays import Array, codes, members
 from shluk.cluster.repeats import repeats
 from shluk.cluster.slices import join_slices, time_slices
-from shluk.disk import PACKAGED
 from shluk.encode.encoder import Encoder, OnnxEncoder
 from shluk.errors import UsageError
 from shluk.methods.base import Batch, Model
 from shluk.methods.strategies import Grouping, group
 from shluk.methods.table import BLEND, LINKER, TRAINED, chosen_weights
+from shluk.paths import PACKAGED
 from shluk.progress import counted, log, track
 from shluk.records import Article
 from shluk.settings import DEFAULT_ENCODER, Settings

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from shluk.arrays import members
-from shluk.disk import input_paths
 from shluk.encode.encoder import Encoder, own_encoder
 from shluk.fetch.skipped import note_idle_skips, skipped_hosts
+from shluk.formats.output import input_paths
 from shluk.label.coverage import Silence
 from shluk.label.stories import Candidate, describe, rank_key
 from shluk.methods.base import Batch

@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 
 from shluk.arrays import codes
-from shluk.disk import check_output, write_text
 from shluk.encode.encoder import Encoder, OnnxEncoder
 from shluk.errors import InputError, UsageError
+from shluk.formats.cells import Items
+from shluk.formats.columns import Columns, Table
+from shluk.formats.output import check_output, write_text
 from shluk.methods import eurovoc, word2vec
 from shluk.methods.base import Concept, Model
 from shluk.methods.linker.fit import Labelled, fit_linker, fit_priors
 from shluk.methods.table import LINKER, METHODS, TRAINED
 from shluk.progress import counted, log, track
 from shluk.settings import Settings, with_options
-from shluk.sources.cells import Items
-from shluk.sources.columns import Columns, Table
 from shluk.sources.corpora import read_documents
 from shluk.sources.labels import labelled_items, labels_of
 from shluk.sources.news_rows import table_articles

@@ -4,18 +4,18 @@ import re
 from pathlib import Path
 
 from shluk.errors import InputError
+from shluk.formats.cells import Items, plain_name
+from shluk.formats.columns import Columns, Table
+from shluk.formats.files import ZIP_MAGIC, files_in_archive, is_archive, read_bytes, read_text
+from shluk.formats.items import read_items
+from shluk.formats.lists import looks_like_address
+from shluk.formats.nested import json_values, looks_like_json, nested_items, xml_values
+from shluk.formats.services import Vocabulary
+from shluk.formats.tables import csv_items
+from shluk.formats.xml import is_html_root, root_name
 from shluk.progress import first_few, log
 from shluk.records import Collection
 from shluk.sources.bookmarks import chromium, firefox, netscape, notes, rows, safari, xbel
-from shluk.sources.cells import Items, plain_name
-from shluk.sources.columns import Columns, Table
-from shluk.sources.files import ZIP_MAGIC, files_in_archive, is_archive, read_bytes, read_text
-from shluk.sources.items import read_items
-from shluk.sources.lists import looks_like_address
-from shluk.sources.nested import json_values, looks_like_json, nested_items, xml_values
-from shluk.sources.services import Vocabulary
-from shluk.sources.tables import csv_items
-from shluk.sources.xml import is_html_root, root_name
 
 MOST_NAMED = 20
 _EXPORTED_HTML = re.compile(

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from shluk.errors import InputError, UsageError
+from shluk.formats.cells import cell_text
 from shluk.progress import log
-from shluk.sources.cells import cell_text
 
 # Patterns for the folder of all profiles, on Linux, macOS and Windows. `_bases` has their starts.
 PLACES = {

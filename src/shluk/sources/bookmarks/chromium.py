@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+from shluk.formats.cells import Row, cell_text
 from shluk.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
 from shluk.sources.bookmarks.fields import below, saved_time
-from shluk.sources.cells import Row, cell_text
 
 _MICROSECONDS_FROM_1601 = 11_644_473_600_000_000
 _VIVALDI_SEPARATOR = "http://bookmark.placeholder.url/"

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from shluk.errors import InputError
+from shluk.formats.cells import list_cell, structure_in
 from shluk.records import FolderPath, Root
-from shluk.sources.cells import list_cell, structure_in
 from shluk.text.dates import parse_date
 from shluk.text.spelling import fold
 

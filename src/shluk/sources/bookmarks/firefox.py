@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from shluk.errors import InputError
+from shluk.formats.cells import cell_text
+from shluk.formats.files import check_size
 from shluk.records import Bookmark, Collection, Folder, FolderPath, Root
 from shluk.sources.bookmarks.fields import below, saved_time, tags_of
-from shluk.sources.cells import cell_text
-from shluk.sources.files import check_size
 
 LZ4_MAGIC = b"mozLz40\0"
 SQLITE_MAGIC = b"SQLite format 3\0"

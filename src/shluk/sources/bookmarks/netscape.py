@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from shluk.formats.cells import is_set
 from shluk.progress import log, track
 from shluk.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
 from shluk.sources.bookmarks.fields import below, root_by_name, saved_time
-from shluk.sources.cells import is_set
 from shluk.text.clean import unescaped
 
 _ENTRY = re.compile(r"<dt\s*>", re.IGNORECASE)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from shluk.formats.columns import column_hint
+from shluk.formats.lists import Line, listed_lines, read_line
 from shluk.progress import log
 from shluk.records import Bookmark, Collection, Folder, LeftOut
-from shluk.sources.columns import column_hint
-from shluk.sources.lists import Line, listed_lines, read_line
 from shluk.text.clean import one_line
 
 _MARKDOWN_LINK = re.compile(r"\]\(<?[a-z]+:|<https?://|^\[[^\]\n]+\]: +https?://", re.MULTILINE)

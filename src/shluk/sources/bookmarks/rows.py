@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from shluk.errors import InputError
+from shluk.formats.cells import Row, by_plain_names, cell_text, list_cell, plain_name
+from shluk.formats.columns import Record, Table
 from shluk.progress import log
 from shluk.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
 from shluk.sources.bookmarks.fields import check_depth, root_by_name, saved_time, tags_of
-from shluk.sources.cells import Row, by_plain_names, cell_text, list_cell, plain_name
-from shluk.sources.columns import Record, Table
 from shluk.text.dates import day_comes_first
 from shluk.text.languages import language_code
 

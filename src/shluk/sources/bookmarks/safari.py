@@ -7,9 +7,9 @@ from typing import Any
 from xml.parsers.expat import ExpatError
 
 from shluk.errors import InputError
+from shluk.formats.cells import cell_text
 from shluk.records import Bookmark, Collection, Folder, FolderPath, Root
 from shluk.sources.bookmarks.fields import below, saved_time
-from shluk.sources.cells import cell_text
 
 _ROOTS = {
     "BookmarksBar": ("Favorites", Root.TOOLBAR),

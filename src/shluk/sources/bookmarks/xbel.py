@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from shluk.formats.cells import is_set
+from shluk.formats.xml import Element, child_text, local_name, parse_xml
 from shluk.progress import log
 from shluk.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
 from shluk.sources.bookmarks.fields import below, root_by_name, saved_time
-from shluk.sources.cells import is_set
-from shluk.sources.xml import Element, child_text, local_name, parse_xml
 
 
 def read(name: str, text: str) -> Collection:

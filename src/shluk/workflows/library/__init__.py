@@ -8,12 +8,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from shluk.disk import DEMO_BOOKMARKS, DEMO_NEWS, default_library
 from shluk.encode.encoder import Encoder, own_encoder
 from shluk.errors import LibraryError, NotFoundError, UsageError
 from shluk.fetch.schedule import is_due, validators_to_send
+from shluk.formats.columns import Columns
 from shluk.methods.bookmarks import BOOKMARK_METHODS
 from shluk.methods.table import chosen_weights
+from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
 from shluk.records import (
     LIBRARY,
     Article,
@@ -26,7 +27,6 @@ from shluk.records import (
     WatchList,
 )
 from shluk.settings import Settings, refuse_options, with_options
-from shluk.sources.columns import Columns
 from shluk.store.library import LISTED, LibraryFile, corrections, stories
 from shluk.store.library.articles import article_of
 from shluk.store.library.feeds import all_sources

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from shluk.disk import input_paths
 from shluk.encode.encoder import Encoder
 from shluk.errors import NotFoundError, UsageError
 from shluk.fetch.skipped import note_idle_skips
+from shluk.formats.output import input_paths
 from shluk.label.phrases import top_words
 from shluk.methods.bookmarks import THESIS_METHODS
 from shluk.progress import counted, log

@@ -1,4 +1,4 @@
-"""Where shluk keeps its files, and how it writes one whole or not at all."""
+"""Writing a file whole or not at all, and never over an input."""
 
 import os
 import re
@@ -12,12 +12,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import platformdirs
-
 from shluk.errors import ShlukError, UsageError
 
-PACKAGED = Path(__file__).parent / "data"
-DEMO_NEWS, DEMO_BOOKMARKS = PACKAGED / "demo_news.jsonl", PACKAGED / "demo_bookmarks.html"
 # How the stories begin as .csv, .jsonl, .json, .atom, .md and .html.
 _OWN_RESULT = re.compile(
     rb"\W*id\W+story\W+story_title\W"
@@ -27,22 +23,6 @@ _OWN_RESULT = re.compile(
     rb"|# .*\n\n[\d,]+ articles? in \d+ languages?: "
     rb'|(?s:<!doctype html>.*<meta name="generator" content="shluk">)'
 )
-
-
-def cache_folder() -> Path:
-    return _own_folder(os.environ.get("SHLUK_CACHE") or platformdirs.user_cache_dir("shluk"))
-
-
-def default_library() -> Path:
-    return _own_folder(platformdirs.user_data_dir("shluk")) / "library.db"
-
-
-def _own_folder(name: str) -> Path:
-    try:
-        Path(name).mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise ShlukError(f"Cannot create the folder {name}: {error.strerror}.") from error
-    return Path(name)
 
 
 def is_own_result(start: bytes) -> bool:

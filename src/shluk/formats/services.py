@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Literal
 
-from shluk.disk import PACKAGED
-from shluk.sources.cells import plain_name
+from shluk.formats.cells import plain_name
+from shluk.paths import PACKAGED
 
 Job = Literal["news", "bookmarks", "labels"]
 # A table is of use to a job only if it has one of these fields.

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from shluk.errors import InputError
+from shluk.formats.cells import Item, Items, Row, by_plain_names, cell_text, plain_name
+from shluk.formats.services import Vocabulary
+from shluk.formats.xml import Element, local_name, parse_xml, text_of
 from shluk.progress import log
-from shluk.sources.cells import Item, Items, Row, by_plain_names, cell_text, plain_name
-from shluk.sources.services import Vocabulary
-from shluk.sources.xml import Element, local_name, parse_xml, text_of
 
 MAX_XML_NESTING = 12
 # Beside one of these lists, a document's own address is that of a feed, not of an item.

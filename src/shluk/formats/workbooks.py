@@ -7,10 +7,10 @@ from collections.abc import Collection
 from typing import Any
 
 from shluk.errors import InputError
+from shluk.formats.cells import Hyperlink, Item, Items, cell_text
+from shluk.formats.files import open_zip
+from shluk.formats.tables import under_header
 from shluk.progress import log
-from shluk.sources.cells import Hyperlink, Item, Items, cell_text
-from shluk.sources.files import open_zip
-from shluk.sources.tables import under_header
 from shluk.text.addresses import is_web
 
 # openpyxl reads links only by building every cell of a sheet's rectangle, empty or not.

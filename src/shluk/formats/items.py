@@ -1,13 +1,13 @@
 """A file's items, whether it is CSV, a workbook, JSON or JSON Lines."""
 
 from shluk.errors import InputError
-from shluk.sources.cells import Items
-from shluk.sources.columns import column_hint
-from shluk.sources.files import ZIP_MAGIC, is_archive, read_text
-from shluk.sources.nested import json_values, looks_like_json, nested_items
-from shluk.sources.services import Vocabulary
-from shluk.sources.tables import csv_items
-from shluk.sources.workbooks import workbook_items
+from shluk.formats.cells import Items
+from shluk.formats.columns import column_hint
+from shluk.formats.files import ZIP_MAGIC, is_archive, read_text
+from shluk.formats.nested import json_values, looks_like_json, nested_items
+from shluk.formats.services import Vocabulary
+from shluk.formats.tables import csv_items
+from shluk.formats.workbooks import workbook_items
 
 
 def read_items(name: str, data: bytes, words: Vocabulary) -> Items:

@@ -4,7 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from shluk.export import charts, importing, wording
+from shluk.export import importing, wording
+from shluk.formats import charts
 from shluk.progress import counted
 from shluk.text.addresses import is_web, site_of
 from shluk.text.clean import printable

@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from shluk.errors import InputError, UsageError
-from shluk.progress import counted, log
-from shluk.sources.cells import (
+from shluk.formats.cells import (
     Hyperlink,
     Item,
     Items,
@@ -18,8 +17,9 @@ from shluk.sources.cells import (
     list_cell,
     plain_name,
 )
-from shluk.sources.lists import looks_like_address
-from shluk.sources.services import Job, name_pattern, vocabulary
+from shluk.formats.lists import looks_like_address
+from shluk.formats.services import Job, name_pattern, vocabulary
+from shluk.progress import counted, log
 from shluk.text.addresses import is_web
 
 # No service keeps a field deeper than this.

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
+from shluk.formats.cells import Hyperlink, Item, Items, cell_text, plain_name
+from shluk.formats.files import MAX_BYTES
 from shluk.progress import log
-from shluk.sources.cells import Hyperlink, Item, Items, cell_text, plain_name
-from shluk.sources.files import MAX_BYTES
 
 HEADER_SEARCH_ROWS = 30
 _GUARDED_FORMULA = re.compile(r"^'(?='*[=+\-@\t\r])")
