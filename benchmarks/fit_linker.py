@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 from benchmarks import datasets
+from shluk.encode.centres import fit_centres
 from shluk.encode.encoder import OnnxEncoder
 from shluk.formats.cells import Item, Items
-from shluk.methods.centres import fit_centres
 from shluk.methods.linker.fit import fit_linker, fit_priors
 from shluk.settings import DEFAULT_ENCODER, Settings
 from shluk.store.models import save_model

@@ -15,9 +15,9 @@ from benchmarks.measure import peer_run, shluk_run, timed
 from benchmarks.tables import table
 from shluk.encode.encoder import MAX_TOKENS, OnnxEncoder
 from shluk.encode.prepare import prepared_folder
+from shluk.encode.vectors import encode_texts
 from shluk.settings import DEFAULT_ENCODER
 from shluk.workers import open_workers
-from shluk.workflows.encoding import encode_texts
 
 PEERS = {
     "community": "sentence-transformers, community detection",

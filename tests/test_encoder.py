@@ -9,14 +9,15 @@ import numpy as np
 import pytest
 from huggingface_hub.utils import build_hf_headers
 
+from shluk.encode.cache import VectorCache
 from shluk.encode.encoder import OnnxEncoder
 from shluk.encode.prepare import prepared_folder
+from shluk.encode.vectors import encode_texts
 from shluk.errors import ModelError
-from shluk.records import Page, Status
+from shluk.fetch.cache import PageCache
+from shluk.fetch.records import Page, Status
 from shluk.settings import DEFAULT_ENCODER, load_settings
-from shluk.store.caches import PageCache, VectorCache
 from shluk.workers import open_workers
-from shluk.workflows.encoding import encode_texts
 from tests.samples import write, write_rows
 
 # Made by `python -m benchmarks.peers reference ROWS OUT`, with sentence-transformers.

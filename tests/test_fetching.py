@@ -7,15 +7,14 @@ import pytest
 
 from benchmarks.datasets import read_rows
 from shluk import Bookmark, load_settings
-from shluk.fetch import worker
+from shluk.fetch import pages, worker
+from shluk.fetch.cache import PageCache
 from shluk.fetch.network import is_public_ip
+from shluk.fetch.pages import pages_of
 from shluk.fetch.response import Response, retry_delay
-from shluk.store.caches import PageCache
 from shluk.text.addresses import request_form
 from shluk.text.secrets import archive_address, why_sensitive
 from shluk.workers import open_workers
-from shluk.workflows import pages
-from shluk.workflows.pages import pages_of
 from tests.samples import FAST, PROSE, page
 from tests.server import endless
 

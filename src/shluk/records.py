@@ -7,6 +7,8 @@ from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
+from shluk.fetch.records import Page
+
 FolderPath = tuple[str, ...]
 # The method of a result that comes from a library, whose story ids last.
 LIBRARY = "library"
@@ -288,39 +290,6 @@ class Collection:
     @property
     def bookmarks(self) -> list[Bookmark]:
         return [entry for entry in self.entries if isinstance(entry, Bookmark)]
-
-
-class Status(StrEnum):
-    OK = "ok"
-    MOVED = "moved"
-    GONE = "gone"
-    PROBABLY_GONE = "probably gone"
-    PARKED = "parked"
-    BLOCKED = "blocked"
-    LOGIN_NEEDED = "login needed"
-    UNREACHABLE = "unreachable"
-    NOT_TEXT = "not text"
-    PRIVATE = "private"
-    NOT_FETCHED = "not fetched"
-
-    @property
-    def dead(self) -> bool:
-        return self in (Status.GONE, Status.PROBABLY_GONE, Status.PARKED)
-
-
-@dataclass(frozen=True, slots=True)
-class Page:
-    """What came of asking for an address. Only a real page has a title, headings or text."""
-
-    status: Status
-    detail: str = ""
-    final_url: str = ""
-    title: str = ""
-    headings: str = ""
-    text: str = ""
-    digest: str = ""
-    # True where asking again later may give another answer.
-    passing: bool = False
 
 
 @dataclass(frozen=True, slots=True)

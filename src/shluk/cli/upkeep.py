@@ -1,12 +1,16 @@
 """The web app and the cache."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
+from shluk.cache import FOLDERS
 from shluk.cli.console import say
 from shluk.cli.options import ENGINE, NETWORK, settings_from, shared
+from shluk.encode.cache import VectorCache
+from shluk.fetch.cache import PageCache
 from shluk.paths import cache_folder, default_library
 
 CACHE_PARTS = ("vectors", "pages", "experiment-models", "encoders")
@@ -49,7 +53,7 @@ def serve(
 )
 def cache(clear: str | None) -> None:
     """Show or clear the cached vectors, pages, experiment models and prepared encoders."""
-    from shluk.store.caches import cache_report, clear_cache
+    from shluk.cache import clear_cache
 
     for part in CACHE_PARTS if clear == "all" else filter(None, [clear]):
         clear_cache(part)
@@ -58,3 +62,14 @@ def cache(clear: str | None) -> None:
 
 
 COMMANDS = (serve, cache)
+
+
+def cache_report() -> Iterator[tuple[str, int, int]]:
+    """Each part's name, number of entries and bytes on disk."""
+    for kind in (VectorCache, PageCache):
+        with kind() as cache:
+            count = len(cache)
+        yield kind.table, count, cache.path.stat().st_size
+    for folder in (cache_folder() / name for name in FOLDERS):
+        size = sum(file.stat().st_size for file in folder.rglob("*"))
+        yield folder.name, len(list(folder.glob("*"))), size

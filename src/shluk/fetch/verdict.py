@@ -5,8 +5,8 @@ import re
 from urllib.parse import urlsplit
 
 from shluk.fetch.extract import Extract, kind_of
+from shluk.fetch.records import Page, Status
 from shluk.fetch.response import Failure, Response
-from shluk.records import Page, Status
 from shluk.text.addresses import on_host, same_page_key, site_of
 from shluk.text.spelling import fold
 

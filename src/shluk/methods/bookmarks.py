@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from shluk.arrays import Array, Matrix, Sparse, document_frequency, tfidf, unit_rows
-from shluk.methods.centres import centred
+from shluk.encode.centres import centred
 from shluk.settings import Settings
 
 # Beside the encoder's vector, whose weight is one.

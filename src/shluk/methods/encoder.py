@@ -1,8 +1,8 @@
 """`encoder`: the cosine of the encoder's vectors, centred per language."""
 
 from shluk.arrays import Array
+from shluk.encode.centres import centred
 from shluk.methods.base import Batch, Method
-from shluk.methods.centres import centred
 
 
 def vectors(batch: Batch) -> Array:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from shluk.arrays import Sparse, count_matrix
+from shluk.fetch.records import Page
 from shluk.paths import PACKAGED
-from shluk.records import Bookmark, Page
+from shluk.records import Bookmark
 from shluk.settings import TopicSettings
 from shluk.text.addresses import address_words
 from shluk.text.clean import printable

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import replace
 
-from shluk.records import Bookmark, Duplicates, Page
+from shluk.fetch.records import Page
+from shluk.records import Bookmark, Duplicates
 from shluk.text.addresses import same_page_key
 
 _OTHER_TITLE, _OTHER_KEYWORD = "Also saved as: ", "Also with the keyword: "

@@ -9,9 +9,10 @@ from shluk.errors import UsageError
 from shluk.export.bookmarks import FORMATS, link_json, result_json
 from shluk.export.tree import nested, netscape
 from shluk.export.wording import balance_line, path_text
+from shluk.fetch.records import Status
 from shluk.formats.cells import list_cell
 from shluk.formats.serialise import to_json
-from shluk.records import FolderPath, Status
+from shluk.records import FolderPath
 from shluk.text.clean import one_line
 from shluk.web.context import (
     changed,

@@ -8,7 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from shluk.encode.encoder import Encoder, OnnxEncoder, own_encoder
+from shluk.encode.vectors import encode_texts
 from shluk.errors import InputError, UsageError
+from shluk.fetch.pages import pages_of
+from shluk.fetch.records import Page
 from shluk.fetch.skipped import note_idle_skips, skipped_hosts
 from shluk.formats.columns import Columns
 from shluk.formats.output import input_paths
@@ -16,16 +19,7 @@ from shluk.label.folders import Encode
 from shluk.label.phrases import top_words
 from shluk.methods.bookmarks import BOOKMARK_METHODS, THESIS_METHODS
 from shluk.progress import log
-from shluk.records import (
-    Bookmark,
-    BookmarkResult,
-    Collection,
-    Folder,
-    FolderPath,
-    Page,
-    Placed,
-    Root,
-)
+from shluk.records import Bookmark, BookmarkResult, Collection, Folder, FolderPath, Placed, Root
 from shluk.settings import DEFAULT_ENCODER, STORY_SETTINGS, Settings, refuse_options, with_options
 from shluk.sources.bookmarks import read_bookmarks
 from shluk.sources.bookmarks.browsers import note_unread_twins
@@ -33,9 +27,7 @@ from shluk.text.links import LinkText, link_text
 from shluk.tidy.duplicates import find_duplicates, merged
 from shluk.tidy.filed_tree import filed_tree
 from shluk.workers import Workers, open_workers
-from shluk.workflows.encoding import encode_texts
 from shluk.workflows.folders import new_folders, own_folders, with_languages
-from shluk.workflows.pages import pages_of
 
 Input = str | Path | Bookmark | Collection
 WELL_FILED = 0.6

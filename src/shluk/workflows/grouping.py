@@ -12,6 +12,7 @@ from shluk.arrays import Array, codes, members
 from shluk.cluster.repeats import repeats
 from shluk.cluster.slices import join_slices, time_slices
 from shluk.encode.encoder import Encoder, OnnxEncoder
+from shluk.encode.vectors import encode_texts
 from shluk.errors import UsageError
 from shluk.methods.base import Batch, Model
 from shluk.methods.strategies import Grouping, group
@@ -23,7 +24,6 @@ from shluk.settings import DEFAULT_ENCODER, Settings
 from shluk.store.models import load_model
 from shluk.text.languages import language_name
 from shluk.workers import Workers
-from shluk.workflows.encoding import encode_texts
 
 SHIPPED_LINKER = PACKAGED / "linker.npz"
 

@@ -79,7 +79,7 @@ def matching(stories: Iterable[Story], text: str) -> tuple[Story, ...]:
 def with_full_text(
     articles: Sequence[Article], settings: Settings, workers: Workers
 ) -> list[Article]:
-    from shluk.workflows.pages import fetch_pages, withheld
+    from shluk.fetch.pages import fetch_pages, withheld
 
     skipped = skipped_hosts(settings.skip)
     held = {article.url: withheld(article.url, skipped) for article in articles}

@@ -12,6 +12,7 @@ import numpy as np
 
 from shluk.arrays import codes
 from shluk.encode.encoder import Encoder, OnnxEncoder
+from shluk.encode.vectors import encode_texts
 from shluk.errors import InputError, UsageError
 from shluk.formats.cells import Items
 from shluk.formats.columns import Columns, Table
@@ -29,7 +30,6 @@ from shluk.sources.vocabularies import holds_descriptors, read_descriptors, read
 from shluk.store.models import save_model
 from shluk.workers import open_workers
 from shluk.workflows.collect import as_list
-from shluk.workflows.encoding import encode_texts
 from shluk.workflows.grouping import shipped_linker
 
 _VECTOR_FILE = re.compile(r"([a-z]{2,3})=(.+)")

@@ -10,8 +10,8 @@ from scipy import sparse
 from shluk.arrays import Array, codes, document_frequency, membership, pair_dots, unit_rows
 from shluk.cluster.evidence import weigh
 from shluk.cluster.linkage import link
+from shluk.encode.centres import fit_centres
 from shluk.errors import InputError
-from shluk.methods.centres import fit_centres
 from shluk.methods.linker import network
 from shluk.methods.linker.features import Pairs
 from shluk.methods.linker.scorer import NETWORKS, Linker

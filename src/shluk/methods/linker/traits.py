@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shluk.arrays import Array, Sparse, count_matrix, document_frequency, tfidf
-from shluk.methods.centres import centred
+from shluk.encode.centres import centred
 from shluk.records import Article
 from shluk.text.names import mentions
 from shluk.text.spelling import ngram_counts

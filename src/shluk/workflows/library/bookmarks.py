@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from shluk.encode.encoder import Encoder
 from shluk.errors import NotFoundError, UsageError
+from shluk.fetch.cache import PageCache
+from shluk.fetch.pages import pages_of
 from shluk.fetch.skipped import note_idle_skips
 from shluk.formats.output import input_paths
 from shluk.label.phrases import top_words
@@ -23,7 +25,6 @@ from shluk.records import (
     Root,
 )
 from shluk.settings import Settings, changed, values_of
-from shluk.store.caches import PageCache
 from shluk.store.library import LibraryFile
 from shluk.store.library import bookmarks as stored
 from shluk.store.library.bookmarks import Shelf
@@ -53,7 +54,6 @@ from shluk.workflows.library.remembered import (
     with_skipped_hosts,
 )
 from shluk.workflows.library.search import words_query
-from shluk.workflows.pages import pages_of
 
 # What the first export was sorted with. Later runs go on with it.
 SORTING_SETTINGS = (

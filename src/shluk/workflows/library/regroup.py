@@ -10,10 +10,10 @@ import numpy as np
 
 from shluk.arrays import unit_rows
 from shluk.cluster.identity import QUIET, carried_ids, corrected_stories, plausible_newest
+from shluk.encode.centres import centred
 from shluk.label.coverage import merged_spans
 from shluk.label.stories import Candidate, describe
 from shluk.methods.base import Batch
-from shluk.methods.centres import centred
 from shluk.progress import track
 from shluk.records import Story
 from shluk.store.library import LISTED, LibraryFile, corrections, stories, time_of

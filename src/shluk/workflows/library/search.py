@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from shluk.arrays import Array, unit_rows
+from shluk.encode.centres import centred
 from shluk.errors import UsageError
 from shluk.label.stories import in_language
-from shluk.methods.centres import centred
 from shluk.progress import log
 from shluk.records import Filters, Hit
 from shluk.store.library import LISTED, LibraryFile, stories

@@ -5,15 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from shluk.fetch.cache import PageCache
 from shluk.fetch.extract import Extract, kind_of
+from shluk.fetch.records import Page, Status
 from shluk.fetch.response import Failure, Request, Response
 from shluk.fetch.skipped import SkippedHost, skipped_hosts, why_skipped
 from shluk.fetch.verdict import judge, needs_extraction
 from shluk.fetch.worker import extract_in_worker, stop_workers
 from shluk.progress import counted, log, report
-from shluk.records import Bookmark, Page, Status
+from shluk.records import Bookmark
 from shluk.settings import Settings
-from shluk.store.caches import PageCache
 from shluk.text.addresses import host_of, is_web, request_form, same_page_key
 from shluk.text.secrets import why_acting, why_sensitive
 from shluk.workers import Workers

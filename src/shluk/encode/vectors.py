@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from shluk.arrays import Array
+from shluk.encode.cache import VectorCache
 from shluk.encode.encoder import MAX_CHARACTERS, Encoder
 from shluk.errors import ShlukError
 from shluk.progress import log, report
 from shluk.settings import Settings
-from shluk.store.caches import VectorCache
 from shluk.workers import Workers
 
 CHUNK = 48

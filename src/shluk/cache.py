@@ -1,0 +1,69 @@
+"""What the caches in the user's cache folder share: one table in a file that can be thrown away."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from shluk.database import explained, open_database
+from shluk.errors import DamagedFileError
+from shluk.paths import cache_folder
+from shluk.progress import log
+
+FOLDERS = ("experiment-models", "encoders")
+
+
+class Cache:
+    """One table in a file of its own, which starts afresh if it turns out to be damaged."""
+
+    table: str
+    columns: str
+
+    def __init__(self) -> None:
+        self.path: Path = cache_folder() / f"{self.table}.db"
+        try:
+            self._open()
+        except DamagedFileError:
+            self._start_afresh()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
+
+    def __len__(self) -> int:
+        found = self._select(f"SELECT count(*) FROM {self.table}")
+        return int(found[0][0]) if found else 0
+
+    def _open(self) -> None:
+        schema = f"CREATE TABLE {self.table} ({self.columns});"
+        self.db = open_database(self.path, "cache", 0x73686C43, [schema])
+        self.db.execute("PRAGMA synchronous = NORMAL")
+
+    def _start_afresh(self) -> None:
+        log.warning("The cache %s was damaged, so it is built again.", self.path)
+        clear_cache(self.table)
+        self._open()
+
+    @contextmanager
+    def _mending(self) -> Iterator[None]:
+        try:
+            yield
+        except DamagedFileError:
+            self.db.close()
+            self._start_afresh()
+
+    def _select(self, query: str, values: Sequence[Any] = ()) -> list[Any]:
+        with self._mending(), explained(self.path):
+            return self.db.execute(query, values).fetchall()
+        return []
+
+
+def clear_cache(part: str) -> None:
+    with explained(cache_folder()):
+        for suffix in (".db", ".db-wal", ".db-shm"):
+            (cache_folder() / f"{part}{suffix}").unlink(missing_ok=True)
+        if part in FOLDERS and (cache_folder() / part).is_dir():
+            shutil.rmtree(cache_folder() / part)
