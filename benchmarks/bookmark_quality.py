@@ -10,7 +10,7 @@ import shluk
 from benchmarks import datasets
 from benchmarks.tables import table
 from shluk.arrays import codes
-from shluk.records import UNSORTED
+from shluk.bookmarks.records import UNSORTED
 
 
 def collections(data):

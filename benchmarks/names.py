@@ -16,7 +16,7 @@ import shluk
 from benchmarks import bookmark_quality, datasets
 from benchmarks.measure import peer_run
 from benchmarks.tables import table
-from shluk.records import UNSORTED
+from shluk.bookmarks.records import UNSORTED
 
 KEY = datasets.LABELS / "names.csv"
 COLLECTIONS, FOLDERS, SHOWN = ("useful_websites", "public_apis", "sib200"), 12, 10

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import shluk
 from shluk import Article, load_settings
-from shluk.workflows.bookmarks import read_collection
+from shluk.bookmarks.read.collect import read_collection
 from shluk.workflows.collect import collect
 
 PACKAGED = Path(shluk.__file__).parent / "data"

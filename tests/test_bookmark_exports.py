@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 
 from shluk import Bookmark, sort_bookmarks, write_bookmarks
+from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.errors import InputError
-from shluk.sources.bookmarks import read_bookmarks
 from tests.samples import FILES, link, links, netscape, read_rows, write, zipped
 
 URL, TITLE, NOTE, TAGS = (

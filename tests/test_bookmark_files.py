@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shluk import Bookmark, sort_bookmarks, write_bookmarks
+from shluk.bookmarks.read.documents import read_bookmarks
+from shluk.bookmarks.records import Collection, Root
+from shluk.bookmarks.write import netscape as tree
 from shluk.errors import InputError
-from shluk.export import tree
-from shluk.records import Collection, Root
-from shluk.sources.bookmarks import read_bookmarks
 from tests.samples import folder, link, netscape, read_rows, write
 
 text = st.text(

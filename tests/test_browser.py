@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from shluk import Article
+from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
-from shluk.sources.bookmarks import read_bookmarks
 from tests import samples
 from tests.conftest import ROOT, lacking
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from shluk import Bookmark
-from shluk.export.importing import import_steps
-from shluk.records import Collection
-from shluk.sources.bookmarks import read_bookmarks
+from shluk.bookmarks.read.documents import read_bookmarks
+from shluk.bookmarks.records import Collection
+from shluk.bookmarks.write.importing import import_steps
 from tests.samples import FILES, read_rows, write
 
 

@@ -7,10 +7,10 @@ import pytest
 
 from benchmarks.datasets import read_rows
 from shluk import Bookmark, load_settings
+from shluk.bookmarks.check import pages_of
 from shluk.fetch import pages, worker
 from shluk.fetch.cache import PageCache
 from shluk.fetch.network import is_public_ip
-from shluk.fetch.pages import pages_of
 from shluk.fetch.response import Response, retry_delay
 from shluk.text.addresses import request_form
 from shluk.text.secrets import archive_address, why_sensitive

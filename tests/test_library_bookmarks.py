@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from shluk import Bookmark, Library
+from shluk.bookmarks.records import UNSORTED
 from shluk.errors import UsageError
 from shluk.paths import DEMO_BOOKMARKS
-from shluk.records import UNSORTED
 from tests.samples import FAST, page, read_rows
 
 

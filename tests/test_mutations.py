@@ -10,10 +10,10 @@ from contextlib import suppress
 import cramjam
 import pytest
 
+from shluk.bookmarks.read.collect import read_collection
+from shluk.bookmarks.write.netscape import netscape
 from shluk.errors import InputError
-from shluk.export.tree import netscape
 from shluk.paths import DEMO_BOOKMARKS, PACKAGED
-from shluk.workflows.bookmarks import read_collection
 from tests import test_bookmark_exports, test_news_exports
 from tests.samples import FILES, gather, write, zipped
 

@@ -8,10 +8,10 @@ import pytest
 from lxml import html
 
 from shluk import Bookmark, sort_bookmarks, write_report
+from shluk.bookmarks.folders.texts import term, topic_vocabulary
+from shluk.bookmarks.read.documents import read_bookmarks
+from shluk.bookmarks.records import UNSORTED, Root
 from shluk.paths import DEMO_BOOKMARKS
-from shluk.records import UNSORTED, Root
-from shluk.sources.bookmarks import read_bookmarks
-from shluk.text.links import term, topic_vocabulary
 from tests.samples import FAST, folder, link, netscape, page, read_rows, write
 
 LINKS = [each for each in read_bookmarks(DEMO_BOOKMARKS).bookmarks if not each.root]

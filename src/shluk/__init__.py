@@ -4,14 +4,15 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from shluk.bookmarks.records import Bookmark, BookmarkResult
 from shluk.errors import ShlukError
-from shluk.records import Article, Bookmark, BookmarkResult, Filters, Story, StoryResult
+from shluk.records import Article, Filters, Story, StoryResult
 from shluk.settings import Settings, load_settings
 
 if TYPE_CHECKING:
-    from shluk.export.bookmarks import write_bookmarks, write_report
+    from shluk.bookmarks.sort import sort_bookmarks
+    from shluk.bookmarks.write.files import write_bookmarks, write_report
     from shluk.export.stories import write_stories
-    from shluk.workflows.bookmarks import sort_bookmarks
     from shluk.workflows.evaluate import evaluate
     from shluk.workflows.experiment import run_experiment
     from shluk.workflows.library import Library
@@ -49,10 +50,10 @@ _HOMES = {
     "evaluate": "workflows.evaluate",
     "find_stories": "workflows.stories",
     "run_experiment": "workflows.experiment",
-    "sort_bookmarks": "workflows.bookmarks",
+    "sort_bookmarks": "bookmarks.sort",
     "train": "workflows.train",
-    "write_bookmarks": "export.bookmarks",
-    "write_report": "export.bookmarks",
+    "write_bookmarks": "bookmarks.write.files",
+    "write_report": "bookmarks.write.files",
     "write_stories": "export.stories",
 }
 

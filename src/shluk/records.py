@@ -1,18 +1,12 @@
 """The values that go into and come out of both jobs."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
 from pathlib import Path
 
-from shluk.fetch.records import Page
-
-FolderPath = tuple[str, ...]
 # The method of a result that comes from a library, whose story ids last.
 LIBRARY = "library"
-UNSORTED: FolderPath = ("Unsorted",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -219,120 +213,6 @@ class Correction:
     story: str
     description: str
     made: datetime
-
-
-class Root(StrEnum):
-    """The part a browser gives to one of its own top folders."""
-
-    NONE = ""
-    TOOLBAR = "toolbar"
-    OTHER = "other"
-
-
-@dataclass(frozen=True, slots=True)
-class Bookmark:
-    url: str
-    title: str = ""
-    folder: FolderPath = ()
-    # The part that `folder[0]` plays in the browser, if any.
-    root: Root = Root.NONE
-    note: str = ""
-    tags: tuple[str, ...] = ()
-    added: datetime | None = None
-    modified: datetime | None = None
-    keyword: str = ""
-    icon: str = ""
-    private: bool = False
-    to_read: bool = False
-    lang: str = ""
-    # Further attributes of a Netscape entry, carried through untouched.
-    extra: tuple[tuple[str, str], ...] = ()
-
-    @property
-    def loose(self) -> bool:
-        return self.folder in ((), UNSORTED) or (self.root is Root.OTHER and len(self.folder) == 1)
-
-    @property
-    def takes_links(self) -> bool:
-        """Whether new links may be filed beside it. The toolbar itself is arranged by hand."""
-        return not self.loose and not (self.root is Root.TOOLBAR and len(self.folder) == 1)
-
-
-@dataclass(frozen=True, slots=True)
-class Folder:
-    """A folder of the input, which may be empty."""
-
-    path: FolderPath
-    root: Root = Root.NONE
-    note: str = ""
-    added: datetime | None = None
-    modified: datetime | None = None
-
-
-class LeftOut(StrEnum):
-    NO_ADDRESS = "without an address"
-    UNREADABLE = "unreadable"
-    TRASH = "in the trash"
-
-
-@dataclass
-class Collection:
-    """Links and folders in the order in which the owner had them."""
-
-    entries: list[Bookmark | Folder] = field(default_factory=list)
-    # The file's other entries, by why they are no links of the collection.
-    left_out: Counter[LeftOut] = field(default_factory=Counter)
-
-    def extend(self, other: "Collection") -> None:
-        self.entries += other.entries
-        self.left_out += other.left_out
-
-    @property
-    def bookmarks(self) -> list[Bookmark]:
-        return [entry for entry in self.entries if isinstance(entry, Bookmark)]
-
-
-@dataclass(frozen=True, slots=True)
-class Placed:
-    """One input link and where it went."""
-
-    bookmark: Bookmark
-    folder: FolderPath
-    page: Page
-    score: float
-    # The position of the link with the very same address as part of which it is written.
-    merged_into: int | None = None
-    suggestions: tuple[FolderPath, ...] = ()
-
-    @property
-    def merged(self) -> bool:
-        return self.merged_into is not None
-
-    @property
-    def title(self) -> str:
-        return self.bookmark.title or self.page.title or self.bookmark.url
-
-
-@dataclass(frozen=True, slots=True)
-class Duplicates:
-    """Positions of links that are the same by `kind`: address, redirect or content."""
-
-    kind: str
-    links: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class BookmarkResult:
-    links: tuple[Placed, ...]
-    tree: Collection
-    original: Collection
-    duplicates: tuple[Duplicates, ...] = ()
-    top_words: Mapping[FolderPath, tuple[tuple[str, int], ...]] = field(default_factory=dict)
-    method: str = ""
-    # True if the owner's own folders held most links and were replaced.
-    was_well_filed: bool = False
-    # The files that it was made from, which are never written over.
-    inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)

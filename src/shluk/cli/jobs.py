@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import shluk
+from shluk.bookmarks.records import BookmarkResult
 from shluk.cli.console import say
 from shluk.cli.options import (
     COUNT,
@@ -21,7 +22,7 @@ from shluk.cli.options import (
 from shluk.errors import UsageError
 from shluk.formats.output import check_output
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
-from shluk.records import BookmarkResult, StoryResult
+from shluk.records import StoryResult
 
 if TYPE_CHECKING:
     from shluk.workflows.library import Library
@@ -39,13 +40,14 @@ def check_story_output(out: Path | None, inputs: Any) -> None:
 
 
 def deliver_stories(result: StoryResult, out: Path | None) -> None:
-    from shluk.export import terminal, wording
+    from shluk.export.terminal import stories_lines
+    from shluk.export.wording import stories_summary
 
     if out:
         shluk.write_stories(result, out)
-        say(f"{wording.stories_summary(result)} Written to {out}.", err=True)
+        say(f"{stories_summary(result)} Written to {out}.", err=True)
     else:
-        say(terminal.stories_lines(result))
+        say(stories_lines(result))
 
 
 @click.command()
@@ -54,8 +56,9 @@ def deliver_stories(result: StoryResult, out: Path | None) -> None:
 @shared("method", "lang", *ENGINE)
 def demo(serve: bool, port: int, **options: Any) -> None:
     """Run both jobs on a packaged sample of invented news and links."""
-    from shluk.export import terminal
-    from shluk.workflows.bookmarks import for_bookmarks
+    from shluk.bookmarks.sort import for_bookmarks
+    from shluk.bookmarks.write.terminal import bookmarks_lines
+    from shluk.export.terminal import stories_lines
 
     settings = settings_from(options)
     if serve:
@@ -66,11 +69,9 @@ def demo(serve: bool, port: int, **options: Any) -> None:
                 library.add_demo()
             return run_server(library.path, settings, port=port, open_browser=True)
     refuse_given(["port"], "needs --serve")
-    say(
-        ["STORIES (all invented)", *terminal.stories_lines(shluk.find_stories(DEMO_NEWS, settings))]
-    )
+    say(["STORIES (all invented)", *stories_lines(shluk.find_stories(DEMO_NEWS, settings))])
     sorted_links = shluk.sort_bookmarks(DEMO_BOOKMARKS, for_bookmarks(settings), offline=True)
-    say(["", "BOOKMARKS", *terminal.bookmarks_lines(sorted_links)])
+    say(["", "BOOKMARKS", *bookmarks_lines(sorted_links)])
     say(["", "Next, for today's news: shluk stories starter --out today.html"])
     return None
 
@@ -131,10 +132,10 @@ def bookmarks(
     **options: Any,
 ) -> None:
     """Sort saved links into named folders, and flag the dead ones."""
-    from shluk.export import bookmarks as export
+    from shluk.bookmarks.read.browsers import browser_files
+    from shluk.bookmarks.sort import check_bookmark_settings
+    from shluk.bookmarks.write import files as export
     from shluk.formats.serialise import writer_for
-    from shluk.sources.bookmarks.browsers import browser_files
-    from shluk.workflows.bookmarks import check_bookmark_settings
 
     if not (files or browser or library):
         raise UsageError("Name an export file, or a browser with --from.")
@@ -181,17 +182,15 @@ def _from_library(library: "Library", inputs: list[str | Path]) -> BookmarkResul
 
 
 def _deliver_bookmarks(result: BookmarkResult, out: Path | None, report: Path | None) -> None:
-    from shluk.export import terminal
-    from shluk.export.bookmarks import HTML_SUFFIXES
-    from shluk.export.importing import import_steps
-    from shluk.methods.bookmarks import THESIS_METHODS
+    from shluk.bookmarks.folders.vectors import THESIS_METHODS
+    from shluk.bookmarks.write.files import HTML_SUFFIXES
+    from shluk.bookmarks.write.importing import import_steps
+    from shluk.bookmarks.write.terminal import bookmarks_lines
 
     before = shluk.write_bookmarks(result, out) if out else None
     if report:
         shluk.write_report(result, report)
-    say(
-        terminal.bookmarks_lines(result, with_addresses=result.method in THESIS_METHODS and not out)
-    )
+    say(bookmarks_lines(result, with_addresses=result.method in THESIS_METHODS and not out))
     if written := [str(path) for path in (out, before, report) if path]:
         say(f"Written: {', '.join(written)}.")
     if out and out.suffix.lower() in HTML_SUFFIXES:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from shluk.export.wording import number_text
-from shluk.formats.html import render
+from shluk.formats.html import Templates
 from shluk.formats.output import write_text
 from shluk.formats.serialise import csv_lines, markdown_text
 from shluk.records import Outcome
@@ -29,7 +29,12 @@ def write_experiment(outcome: Outcome, out: Path) -> None:
     write_text(table, csv_lines(["label", "method", "strategy", *every], rows))
     write_text(markdown, (line + "\n" for line in _markdown(outcome, every)))
     write_text(
-        page, [render("experiment_report.html", outcome=outcome, charted=_leading(outcome)[0])]
+        page,
+        [
+            _TEMPLATES.render(
+                "experiment_report.html", outcome=outcome, charted=_leading(outcome)[0]
+            )
+        ],
     )
 
 
@@ -76,3 +81,6 @@ def _markdown(outcome: Outcome, every: Sequence[str]) -> Iterator[str]:
                 yield from (
                     f"- **{markdown_text(gold)}** {markdown_text(title)}" for title, gold in items
                 )
+
+
+_TEMPLATES = Templates(Path(__file__).parent / "templates", [number_text])

@@ -5,12 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from shluk.export.bookmarks import link_row
+from shluk.bookmarks.records import Placed
+from shluk.bookmarks.write.files import link_row
+from shluk.bookmarks.write.wording import path_text
 from shluk.export.stories import feed_json, shown_address
-from shluk.export.wording import health_text, path_text
+from shluk.export.wording import health_text
 from shluk.formats.output import write_text
 from shluk.formats.serialise import csv_lines, json_lines, writer_for
-from shluk.records import Article, Hit, Placed, Subscription
+from shluk.records import Article, Hit, Subscription
 from shluk.text.addresses import site_of
 from shluk.text.clean import printable
 from shluk.text.dates import format_date, time_text

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from shluk.export.wording import coverage_line, span_text, stories_summary
-from shluk.formats.html import render
 from shluk.formats.output import check_output, write_text
 from shluk.formats.serialise import (
     csv_lines,
@@ -19,6 +18,7 @@ from shluk.formats.serialise import (
     writer_for,
 )
 from shluk.records import LIBRARY, Feed, Member, Story, StoryResult
+from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.addresses import is_web
 from shluk.text.clean import printable
 from shluk.text.dates import format_date
@@ -142,7 +142,9 @@ def _atom(result: StoryResult) -> Iterator[str]:
             make.title(printable(story.title)),
             make.updated(format_date(story.end or newest)),
             *(make.link(href=link) for link in links[:1]),
-            make.content(printable(render("story_entry.html", story=story)), type="html"),
+            make.content(
+                printable(STORY_TEMPLATES.render("story_entry.html", story=story)), type="html"
+            ),
         )
 
     head = [
@@ -158,7 +160,7 @@ def _atom(result: StoryResult) -> Iterator[str]:
 
 def _html(result: StoryResult) -> Iterable[str]:
     failed = [(shown_address(feed), feed.error) for feed in result.feeds if feed.error]
-    return [render("stories_report.html", result=result, failed=failed)]
+    return [STORY_TEMPLATES.render("stories_report.html", result=result, failed=failed)]
 
 
 FORMATS: dict[str, Callable[[StoryResult], Iterable[str]]] = {

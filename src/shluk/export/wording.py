@@ -1,17 +1,7 @@
 """Sentences that the terminal, Markdown and HTML outputs share."""
 
-from collections import Counter
-
 from shluk.progress import counted
-from shluk.records import (
-    BookmarkResult,
-    Coverage,
-    FolderPath,
-    Reason,
-    Story,
-    StoryResult,
-    Subscription,
-)
+from shluk.records import Coverage, Reason, Story, StoryResult, Subscription
 from shluk.text.dates import time_text
 from shluk.text.languages import UNKNOWN_LANGUAGE
 
@@ -70,23 +60,3 @@ def number_text(value: float | None) -> str:
         if abs(value) < 100 and isinstance(value, float)
         else f"{value:.0f}"
     )
-
-
-def path_text(path: FolderPath) -> str:
-    return " › ".join(name or "(no name)" for name in path) or "(no folder)"
-
-
-def balance_line(result: BookmarkResult) -> str:
-    merged = sum(link.merged for link in result.links)
-    line = (
-        f"{counted(len(result.links), 'link')} in = {len(result.tree.bookmarks):,} written"
-        f" + {counted(merged, 'merged duplicate')}"
-    )
-    left_out = (+result.original.left_out).items()
-    others = ", ".join(f"{counted(count, 'entry', 'entries')} {why}" for why, count in left_out)
-    return f"{line}. Also in the input, and left there: {others}" if others else line
-
-
-def status_line(result: BookmarkResult) -> str:
-    counts = Counter(link.page.status for link in result.links)
-    return ", ".join(f"{count:,} {status}" for status, count in counts.most_common())

@@ -1,7 +1,7 @@
 """The pages behind links: from the cache, or downloaded, extracted and judged."""
 
 import asyncio
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -13,16 +13,13 @@ from shluk.fetch.skipped import SkippedHost, skipped_hosts, why_skipped
 from shluk.fetch.verdict import judge, needs_extraction
 from shluk.fetch.worker import extract_in_worker, stop_workers
 from shluk.progress import counted, log, report
-from shluk.records import Bookmark
 from shluk.settings import Settings
-from shluk.text.addresses import host_of, is_web, request_form, same_page_key
+from shluk.text.addresses import host_of, is_web, request_form
 from shluk.text.secrets import why_acting, why_sensitive
 from shluk.workers import Workers
 
 # What stays in memory of each page. The cache has the rest.
 EXCERPT = 3000
-# The same text behind this many different pages is a wall or a portal, whatever it says.
-WALL_ADDRESSES = 4
 
 
 def withheld(url: str, skipped: Sequence[SkippedHost], private: bool = False) -> Page | None:
@@ -32,33 +29,6 @@ def withheld(url: str, skipped: Sequence[SkippedHost], private: bool = False) ->
     if cause := "marked private" if private else why_sensitive(url):
         return Page(Status.PRIVATE, cause)
     return Page(Status.NOT_FETCHED, cause) if (cause := why_skipped(skipped, url)) else None
-
-
-def pages_of(bookmarks: Sequence[Bookmark], settings: Settings, workers: Workers) -> list[Page]:
-    private = {request_form(bookmark.url) for bookmark in bookmarks if bookmark.private}
-    skipped = skipped_hosts(settings.skip)
-    held = [
-        withheld(b.url, skipped, bool(private) and request_form(b.url) in private)
-        for b in bookmarks
-    ]
-    fetched = fetch_pages(
-        (b.url for b, page in zip(bookmarks, held, strict=True) if not page), settings, workers
-    )
-    pages = [page or fetched[b.url] for b, page in zip(bookmarks, held, strict=True)]
-    titles, addresses = defaultdict(set), defaultdict(set)
-    for bookmark, page in zip(bookmarks, pages, strict=True):
-        if page.digest:
-            titles[page.digest].add(bookmark.title or bookmark.url)
-            addresses[page.digest].add(same_page_key(bookmark.url).partition("?")[0])
-    walls = {
-        digest
-        for digest in titles
-        if min(len(titles[digest]), len(addresses[digest])) >= WALL_ADDRESSES
-    }
-    return [
-        replace(page, title="", headings="", text="") if page.digest in walls else page
-        for page in pages
-    ]
 
 
 def fetch_pages(

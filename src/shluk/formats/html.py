@@ -1,42 +1,49 @@
-"""The templates that the reports and the web app share."""
+"""HTML pages from templates. Each job brings a folder of its own, and the helpers that it calls."""
 
-from functools import cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from shluk.export import importing, wording
 from shluk.formats import charts
 from shluk.progress import counted
 from shluk.text.addresses import is_web, site_of
 from shluk.text.clean import printable
+from shluk.text.dates import time_text
 from shluk.text.languages import language_name
-from shluk.text.secrets import archive_address
 
-TEMPLATES = Path(__file__).parent / "templates"
-HELPERS = {
-    "charts": charts,
-    "importing": importing,
-    "wording": wording,
-    "counted": counted,
-    "is_web": is_web,
-    "site_of": site_of,
-    "archive_address": archive_address,
-}
-FILTERS = {"language_name": language_name, "path_text": wording.path_text}
-
-
-def render(template: str, **values: Any) -> str:
-    return printable(_environment().get_template(template).render(values))
-
-
-@cache
-def _environment() -> Any:
+if TYPE_CHECKING:
     import jinja2
 
-    loader = jinja2.FileSystemLoader(TEMPLATES)
-    environment = jinja2.Environment(
-        loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.globals.update(HELPERS)
-    environment.filters.update(FILTERS)
-    return environment
+SHARED_FOLDER = Path(__file__).parent / "templates"
+
+
+@dataclass(frozen=True)
+class Templates:
+    folder: Path
+    # What these templates call by name. Each is a filter too.
+    helpers: Sequence[Callable[..., object]]
+
+    def render(self, template: str, **values: object) -> str:
+        return printable(self._environment.get_template(template).render(values))
+
+    @cached_property
+    def _environment(self) -> "jinja2.Environment":
+        import jinja2
+
+        environment = jinja2.Environment(autoescape=True)
+        install_templates(environment, self)
+        return environment
+
+
+def install_templates(environment: "jinja2.Environment", *sets: Templates) -> None:
+    """Give an environment the shared templates and helpers, and those of `sets`."""
+    import jinja2
+
+    shared = Templates(SHARED_FOLDER, [counted, is_web, language_name, site_of, time_text])
+    environment.loader = jinja2.FileSystemLoader([own.folder for own in (*sets, shared)])
+    environment.trim_blocks = environment.lstrip_blocks = True
+    helpers = {helper.__name__: helper for own in (*sets, shared) for helper in own.helpers}
+    environment.globals.update(helpers, charts=charts)
+    environment.filters.update(helpers)

@@ -5,15 +5,17 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-import jinja2
 from flask import Flask, g, jsonify, make_response, render_template, request, send_from_directory
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
+from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.errors import LibraryError, NotFoundError, ShlukError
-from shluk.formats.html import FILTERS, HELPERS, TEMPLATES
+from shluk.export.wording import health_text
+from shluk.formats.html import SHARED_FOLDER, Templates, install_templates
 from shluk.formats.serialise import to_json
 from shluk.settings import Settings
+from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.clean import printable
 from shluk.web import bookmarks, feeds, search, stories
 from shluk.web.context import jobs, wants_json
@@ -25,16 +27,13 @@ def create_app(path: Path, settings: Settings, token: str = "") -> Flask:
     app = Flask(__name__)
     app.config.update(LIBRARY=path, SETTINGS=settings, JOBS=Jobs())
     protect(app, token)
-    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_loader = jinja2.FileSystemLoader([Path(__file__).parent / "templates", TEMPLATES])
-    app.jinja_env.globals.update(
-        HELPERS, jobs=jobs, here_with=_here_with, upload_limit=MAX_UPLOAD_BYTES >> 20
-    )
-    app.jinja_env.filters.update(FILTERS, to_json=to_json)
+    own = Templates(Path(__file__).parent / "templates", [health_text, here_with, jobs, to_json])
+    install_templates(app.jinja_env, own, STORY_TEMPLATES, BOOKMARK_TEMPLATES)
+    app.jinja_env.globals["upload_limit"] = MAX_UPLOAD_BYTES >> 20
     app.json.sort_keys = False  # type: ignore[attr-defined]
     for module in (stories, search, feeds, bookmarks):
         app.register_blueprint(module.views)
-    app.add_url_rule("/style.css", "style", lambda: send_from_directory(TEMPLATES, "style.css"))
+    app.add_url_rule("/style.css", "style", lambda: send_from_directory(SHARED_FOLDER, "style.css"))
     app.add_url_rule("/job", view_func=_job)
     app.add_url_rule(
         "/api/job",
@@ -47,7 +46,7 @@ def create_app(path: Path, settings: Settings, token: str = "") -> Flask:
     return app
 
 
-def _here_with(path: str = "", **changes: Any) -> str:
+def here_with(path: str = "", **changes: Any) -> str:
     """This page's address, or another with the same filters, with some parameters changed."""
     kept = {key: value for key, value in {**request.args, **changes}.items() if value}
     return f"{path or request.path}?{urlencode(kept)}"

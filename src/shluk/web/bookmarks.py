@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
+from shluk.bookmarks.records import FolderPath
+from shluk.bookmarks.write.files import FORMATS, link_json, result_json
+from shluk.bookmarks.write.nesting import nested
+from shluk.bookmarks.write.netscape import netscape
+from shluk.bookmarks.write.wording import balance_line, path_text
 from shluk.errors import UsageError
-from shluk.export.bookmarks import FORMATS, link_json, result_json
-from shluk.export.tree import nested, netscape
-from shluk.export.wording import balance_line, path_text
 from shluk.fetch.records import Status
 from shluk.formats.cells import list_cell
 from shluk.formats.serialise import to_json
-from shluk.records import FolderPath
 from shluk.text.clean import one_line
 from shluk.web.context import (
     changed,

@@ -5,10 +5,11 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from pathlib import Path
 
+from shluk.bookmarks.records import BookmarkResult
 from shluk.errors import InputError
 from shluk.metrics.gold import gold_metrics
 from shluk.progress import counted, log
-from shluk.records import BookmarkResult, StoryResult
+from shluk.records import StoryResult
 from shluk.sources.labels import Label, read_labels
 
 Result = StoryResult | BookmarkResult | str | Path

@@ -14,6 +14,10 @@ from typing import Any
 import numpy as np
 
 from shluk.arrays import Array, Matrix, codes, dense, members, tfidf
+from shluk.bookmarks.folders.texts import link_text, term_counts
+from shluk.bookmarks.read.collect import read_collection
+from shluk.bookmarks.records import Bookmark
+from shluk.bookmarks.sort import sort_bookmarks
 from shluk.errors import InputError, ModelError
 from shluk.methods.base import Batch, Model
 from shluk.methods.table import LINKER, joined_vectors
@@ -22,16 +26,14 @@ from shluk.metrics.retrieval import translation_accuracy
 from shluk.metrics.shape import shape_metrics
 from shluk.paths import cache_folder
 from shluk.progress import log, track
-from shluk.records import Article, Bookmark, Outcome, Scored
+from shluk.records import Article, Outcome, Scored
 from shluk.settings import Settings
 from shluk.sources.corpora import read_documents
 from shluk.sources.experiment import Recipe, Run, Setup, read_experiment
 from shluk.sources.labels import Label, read_labels
 from shluk.store.models import load_model, save_model
-from shluk.text.links import link_text, term_counts
 from shluk.tidy.ids import with_ids
 from shluk.workers import Workers, open_workers
-from shluk.workflows.bookmarks import read_collection, sort_bookmarks
 from shluk.workflows.collect import collect, require_a_source
 from shluk.workflows.evaluate import paired
 from shluk.workflows.grouping import Plan, group_articles, make_plan

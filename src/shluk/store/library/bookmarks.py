@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, Placed, Root
 from shluk.fetch.records import Page, Status
-from shluk.records import Bookmark, Collection, Folder, FolderPath, Placed, Root
 from shluk.store.library import LibraryFile, time_of
 
 

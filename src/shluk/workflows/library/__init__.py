@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
+from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS
 from shluk.encode.encoder import Encoder, own_encoder
 from shluk.errors import LibraryError, NotFoundError, UsageError
 from shluk.fetch.schedule import is_due, validators_to_send
 from shluk.formats.columns import Columns
-from shluk.methods.bookmarks import BOOKMARK_METHODS
 from shluk.methods.table import chosen_weights
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
 from shluk.records import (

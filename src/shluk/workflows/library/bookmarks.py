@@ -5,16 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from shluk.encode.encoder import Encoder
-from shluk.errors import NotFoundError, UsageError
-from shluk.fetch.cache import PageCache
-from shluk.fetch.pages import pages_of
-from shluk.fetch.skipped import note_idle_skips
-from shluk.formats.output import input_paths
-from shluk.label.phrases import top_words
-from shluk.methods.bookmarks import THESIS_METHODS
-from shluk.progress import counted, log
-from shluk.records import (
+from shluk.bookmarks.check import pages_of
+from shluk.bookmarks.duplicates import find_duplicates, note_lines, with_edits
+from shluk.bookmarks.folders.kept import folders_named, kept_folders
+from shluk.bookmarks.folders.phrases import top_words
+from shluk.bookmarks.folders.texts import link_text, with_languages
+from shluk.bookmarks.folders.tree import filed_tree
+from shluk.bookmarks.folders.vectors import THESIS_METHODS
+from shluk.bookmarks.read.collect import Input, listed_inputs, read_collection
+from shluk.bookmarks.records import (
     UNSORTED,
     Bookmark,
     BookmarkResult,
@@ -24,6 +23,13 @@ from shluk.records import (
     Placed,
     Root,
 )
+from shluk.bookmarks.sort import check_bookmark_settings, for_bookmarks, sort_collection
+from shluk.encode.encoder import Encoder
+from shluk.errors import NotFoundError, UsageError
+from shluk.fetch.cache import PageCache
+from shluk.fetch.skipped import note_idle_skips
+from shluk.formats.output import input_paths
+from shluk.progress import counted, log
 from shluk.settings import Settings, changed, values_of
 from shluk.store.library import LibraryFile
 from shluk.store.library import bookmarks as stored
@@ -31,21 +37,7 @@ from shluk.store.library.bookmarks import Shelf
 from shluk.text.addresses import request_form
 from shluk.text.clean import one_line
 from shluk.text.languages import main_language
-from shluk.text.links import link_text
-from shluk.tidy.duplicates import find_duplicates, note_lines, with_edits
-from shluk.tidy.filed_tree import filed_tree
 from shluk.workers import open_workers
-from shluk.workflows.bookmarks import (
-    Input,
-    check_bookmark_settings,
-    folders_named,
-    for_bookmarks,
-    kept_folders,
-    listed_inputs,
-    read_collection,
-    sort_collection,
-)
-from shluk.workflows.folders import with_languages
 from shluk.workflows.library.remembered import (
     change_skipped_hosts,
     given_values,

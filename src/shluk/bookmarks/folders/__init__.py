@@ -1,0 +1,1 @@
+"""Which folder each link goes to, and what new folders are called."""

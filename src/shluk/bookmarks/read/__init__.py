@@ -1,0 +1,1 @@
+"""From exports and browsers' own files to a collection."""

@@ -1,0 +1,142 @@
+"""Links that people keep in Markdown or in plain text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from shluk.bookmarks.records import Bookmark, Collection, Folder, LeftOut
+from shluk.formats.columns import column_hint
+from shluk.formats.lists import Line, listed_lines, read_line
+from shluk.progress import log
+from shluk.text.clean import one_line
+
+_MARKDOWN_LINK = re.compile(r"\]\(<?[a-z]+:|<https?://|^\[[^\]\n]+\]: +https?://", re.MULTILINE)
+_HTML_LINK = re.compile(
+    r"""<a\s[^<>]*?href=["']([^"'<>]+)["'][^<>]*>([^<>\[\]]*)</a>""", re.IGNORECASE
+)
+# Around whole words only, so that an address such as /__main__.html stays as it is.
+_EMPHASIS = re.compile(r"(?<![^\s(\[])(\*{1,3}|_{1,3})(?=\S)(.{0,300}?[^\s*_])\1(?![^\s.,:;!?)\]])")
+
+
+def is_markdown_name(name: str) -> bool:
+    return name.lower().endswith((".md", ".markdown"))
+
+
+def has_markdown_links(text: str) -> bool:
+    return bool(_MARKDOWN_LINK.search(text))
+
+
+def has_markdown_table(text: str) -> bool:
+    return bool(re.search(r"^\|? ?:?-{2,}:? ?\|", text[:20_000], re.MULTILINE))
+
+
+def read_plain(name: str, text: str) -> Collection:
+    lines = [line for line in listed_lines(text) if line.addresses or not line.is_comment]
+    collection = Collection([link for line in lines for link in _links_in(line)])
+    for line in (line for line in lines if collection.entries and not line.addresses):
+        may_be_header = line is lines[0] and any(other.is_row for other in lines)
+        hint = column_hint("bookmarks") if may_be_header else ""
+        log.warning("%s, line %d: skipped, since it holds no address.%s", name, line.number, hint)
+        collection.left_out[LeftOut.NO_ADDRESS] += 1
+    return collection
+
+
+def read_markdown(text: str) -> Collection:
+    """Headings become folders, and the words beside a link become its note."""
+    from markdown_it import MarkdownIt
+
+    parser: Any = MarkdownIt("commonmark", {"html": False, "maxNesting": 200})
+    parser.enable("table").disable("emphasis")
+    # Addresses stay as written, whatever their scheme.
+    parser.normalizeLink = parser.normalizeLinkText = lambda url: url
+    parser.validateLink = lambda url: True
+    found: dict[str, Any] = {}
+    tokens = parser.parse(_HTML_LINK.sub(r"[\2](<\1>)", text), found)
+    collection = Collection(list(_entries(tokens)))
+    # A definition such as "[tea]: address" is a link even if nothing refers to it.
+    used = {link.url for link in collection.bookmarks}
+    defined = [*found.get("references", {}).values(), *found.get("duplicate_refs", ())]
+    collection.entries += [
+        Bookmark(d["href"], d["title"]) for d in defined if d["href"] not in used
+    ]
+    return collection
+
+
+def _entries(tokens: Sequence[Any]) -> Iterator[Bookmark | Folder]:
+    levels = [token.tag for token in tokens if token.type == "heading_open"]
+    # The one top heading of a document with sections is its title.
+    has_title = levels[:1] == ["h1"] and levels.count("h1") == 1 and len(levels) > 1
+    headings: dict[str, str] = {}
+    cells: list[Any] = []
+    for opening, token in zip([None, *tokens], tokens, strict=False):
+        links: list[Bookmark] = []
+        if opening and opening.type == "heading_open":
+            headings = {tag: words for tag, words in headings.items() if tag < opening.tag}
+            if opening.tag != "h1" or not has_title:
+                headings[opening.tag] = _plain(child.content for child in token.children)
+                yield Folder(tuple(headings.values()))
+        if opening and opening.type in ("td_open", "th_open"):
+            cells += [*token.children, token.copy(type="text", content=" ")]
+        elif token.type == "tr_close":
+            links, cells = _line_links(cells)[0], []
+        elif token.type == "inline":
+            links = _paragraph_links(token.children)
+        elif token.type in ("fence", "code_block"):
+            lines = map(read_line, token.content.splitlines())
+            links = [link for line in lines for link in _links_in(line)]
+        yield from (replace(link, folder=tuple(headings.values())) for link in links)
+
+
+def _links_in(line: Line) -> list[Bookmark]:
+    if len(line.addresses) == 1:
+        return [Bookmark(line.addresses[0], line.rest)]
+    return [Bookmark(address, note=line.rest) for address in line.addresses]
+
+
+def _paragraph_links(tokens: Sequence[Any]) -> list[Bookmark]:
+    """A line without a link goes on with the note of the link above it."""
+    links: list[Bookmark] = []
+    for found, words in map(_line_links, _lines(tokens)):
+        if links and not found:
+            links[-1] = replace(links[-1], note=f"{links[-1].note} {words}".strip())
+        links += found
+    return links
+
+
+def _lines(tokens: Sequence[Any]) -> Iterator[list[Any]]:
+    line: list[Any] = []
+    within_link = False
+    for token in tokens:
+        within_link = token.type == "link_open" or (within_link and token.type != "link_close")
+        if token.type.endswith("break") and not within_link:
+            yield line
+            line = []
+        else:
+            line.append(token)
+    yield line
+
+
+def _line_links(tokens: Sequence[Any]) -> tuple[list[Bookmark], str]:
+    """A line's links, and its other words."""
+    links, outside = list[Bookmark](), list[str]()
+    words = outside
+    for token in tokens:
+        if token.type == "link_open":
+            url, words = token.attrs["href"], []
+        elif token.type == "link_close":
+            title, words = _plain(words), outside
+            if url and not url.startswith("#"):  # not a jump within the document
+                links.append(Bookmark(url, "" if title == url else title))
+        else:
+            words.append(" " if token.type.endswith("break") else token.content)
+    # Without a checkbox, or the marks that stood around a link.
+    line = read_line(_plain([re.sub(r"^\[[ xX]\] |\(\)|\*{4}|_{4}", "", "".join(outside))]))
+    if not links:
+        return _links_in(line), line.rest
+    bare = [Bookmark(address) for address in line.addresses]
+    return [replace(links[0], note=line.rest), *links[1:], *bare], line.rest
+
+
+def _plain(pieces: Iterable[str]) -> str:
+    return one_line(_EMPHASIS.sub(r"\2", "".join(pieces)))

@@ -1,0 +1,134 @@
+"""Links from the rows of a table or of a service's export."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from shluk.bookmarks.read.fields import check_depth, root_by_name, saved_time, tags_of
+from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
+from shluk.errors import InputError
+from shluk.formats.cells import Row, by_plain_names, cell_text, list_cell, plain_name
+from shluk.formats.columns import Record, Table
+from shluk.progress import log
+from shluk.text.dates import day_comes_first
+from shluk.text.languages import language_code
+
+# Browsers hand these out beside the bookmarks, with the same `url` and `title` columns.
+_PASSWORDS = ("password", "loginpassword", "heslo", "passwort", "kennwort", "motdepasse")
+_NOT_BOOKMARKS = {**dict.fromkeys(_PASSWORDS, "passwords"), "timeusec": "browsing history"}
+
+
+def refuse_other_data(name: str, headings: Sequence[str]) -> None:
+    kinds = (_NOT_BOOKMARKS.get(plain_name(heading.strip('" \r')[:40])) for heading in headings)
+    if len(headings) > 1 and (kind := next(filter(None, kinds), None)):
+        raise InputError(f"{name}: it holds {kind}, which shluk leaves alone.")
+
+
+def _is_export(table: Table) -> bool:
+    """Not so a stray record with an address, or Pocket's highlights on links that it lists elsewhere."""
+    if {name.partition(".")[0] for name in table.headings} == {"url", "title", "highlights"}:
+        return False
+    return bool(table.service.name) or table.items.in_usual_place
+
+
+def read(table: Table, exports_only: bool = False) -> Collection:
+    refuse_other_data(table.name, table.headings)
+    if exports_only and not _is_export(table):
+        raise InputError(f"{table.name}: not a bookmark export.")
+    table.require("no row has an address", linked_cells=True)
+    folders, collection = _Folders(table), Collection()
+    collection.entries += [Folder(path, _root_of(path)) for path in folders.paths()]
+    collection.left_out[LeftOut.UNREADABLE] = table.items.unreadable
+    day_first = table.service.day_first or day_comes_first(table.values("added"))
+    for record in table.records():
+        if record.is_marked("separator"):
+            record.discard()
+        elif record.is_marked("deleted"):
+            record.discard()
+            collection.left_out[LeftOut.TRASH] += 1
+        elif record.address():
+            collection.entries.append(_bookmark(table, record, folders, day_first))
+        else:
+            said = record.text("title") or record.text("note")
+            what = f"{record.item.place} ({said[:60]!r})" if said else record.item.place
+            log.warning("%s, %s: skipped, since it has no address.", table.name, what)
+            record.discard()
+            collection.left_out[LeftOut.NO_ADDRESS] += 1
+    return collection
+
+
+class _Folders:
+    """The folders that enclose a document's links, or that it lists beside them."""
+
+    def __init__(self, table: Table) -> None:
+        self.name = table.name
+        listed = table.items.beside.get(table.service.folders)
+        rows = [row for row in listed if isinstance(row, dict)] if isinstance(listed, list) else []
+        self.chains = [*table.items.containers, *((row,) for row in rows)]
+        self.by_id = {cell_text(chain[-1].get("id")): chain for chain in self.chains}
+        self.by_id.pop("", None)
+
+    def paths(self) -> list[FolderPath]:
+        return list(filter(None, dict.fromkeys(map(self.path_of, self.chains))))
+
+    def path_of(self, chain: tuple[Row, ...]) -> FolderPath:
+        """Of the innermost of nested objects. The outermost may name a parent by its id."""
+        path: FolderPath = ()
+        visited = {cell_text(row.get("id")) for row in chain}
+        while chain:
+            for row in reversed(chain):
+                if name := cell_text(row.get("name")) or cell_text(row.get("title")):
+                    path = (name, *path)
+            parent = cell_text(by_plain_names(chain[0]).get("parentid"))
+            chain = () if parent in visited else self.by_id.get(parent, ())
+            visited.add(parent)
+            check_depth(self.name, path)
+        return path
+
+
+def _bookmark(table: Table, record: Record, folders: _Folders, day_first: bool | None) -> Bookmark:
+    written = record.text("added")
+    added = saved_time(written, day_first)
+    if written.strip("0") and not added:
+        place, date = record.item.place, written[:40]
+        log.warning("%s, %s: %r is not a clear date, so it is unknown.", table.name, place, date)
+    path, *further = _paths(table, record, folders)
+    tags = [tag for v in record.all("tags") for tag in tags_of(v, table.service.tag_separators)]
+    return Bookmark(
+        url=record.address(),
+        title=record.text("title"),
+        folder=path,
+        root=_root_of(path),
+        note="\n".join(dict.fromkeys(filter(None, _texts(record.all("note"))))),
+        # A link can be in several of a service's lists, but in only one folder.
+        tags=tuple(dict.fromkeys([*tags, *(other[-1] for other in further)])),
+        added=added,
+        modified=saved_time(record.text("modified"), day_first),
+        keyword=record.text("keyword"),
+        icon=record.text("icon"),
+        private=record.is_marked("private"),
+        to_read=record.is_marked("to_read"),
+        lang=language_code(record.text("lang")),
+    )
+
+
+def _paths(table: Table, record: Record, folders: _Folders) -> list[FolderPath]:
+    ids = [name for value in record.all("folder_id") for name in list_cell(value)]
+    listed = [folders.path_of(folders.by_id.get(name, ())) for name in ids]
+    if paths := list(filter(None, [folders.path_of(record.item.above), *listed])):
+        return paths
+    names = record.first_list("folder")
+    if len(names) == 1 and table.service.folder_separator:
+        names = tuple(names[0].split(table.service.folder_separator))
+    if len(names) == 1 and names[0] in table.service.no_folder:
+        return [()]
+    check_depth(f"{table.name}, {record.item.place}", names)
+    return [names]
+
+
+def _texts(values: list[Any]) -> Iterator[str]:
+    for value in values:
+        yield from _texts(value) if isinstance(value, list) else [cell_text(value)]
+
+
+def _root_of(path: FolderPath) -> Root:
+    return root_by_name(path[0]) if path else Root.NONE

@@ -1,0 +1,46 @@
+"""Safari's `Bookmarks.plist`, binary or XML."""
+
+import plistlib
+import re
+from collections.abc import Iterator
+from typing import Any
+from xml.parsers.expat import ExpatError
+
+from shluk.bookmarks.read.fields import below, saved_time
+from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, Root
+from shluk.errors import InputError
+from shluk.formats.cells import cell_text
+
+_ROOTS = {
+    "BookmarksBar": ("Favorites", Root.TOOLBAR),
+    "BookmarksMenu": ("Bookmarks Menu", Root.OTHER),
+    "com.apple.ReadingList": ("Reading List", Root.OTHER),
+}
+
+
+def read(name: str, data: bytes) -> Collection:
+    if not data.startswith(b"bplist"):
+        data = re.sub(rb"(<date>[^<.]*)\.\d+", rb"\1", data)  # plistlib knows no fractions
+    try:
+        document = plistlib.loads(data)
+    except (ValueError, LookupError, ExpatError, MemoryError) as error:
+        raise InputError(f"{name}: the property list is damaged ({error}).") from error
+
+    def walk(node: dict[str, Any], path: FolderPath, root: Root) -> Iterator[Bookmark | Folder]:
+        if url := cell_text(node.get("URLString")):
+            reading = node.get("ReadingList", {})
+            title = cell_text(node.get("URIDictionary", {}).get("title"))
+            note, added = (
+                cell_text(reading.get("PreviewText")),
+                saved_time(reading.get("DateAdded")),
+            )
+            yield Bookmark(url, title, path, root, note, added=added, to_read="ReadingList" in node)
+        elif node.get("WebBookmarkType") == "WebBookmarkTypeList" or "Children" in node:
+            title = cell_text(node.get("Title"))
+            title, root = (title, root) if path else _ROOTS.get(title, (title, root))
+            path = below(name, path, title)
+            yield Folder(path, root)
+            for child in node.get("Children", ()):
+                yield from walk(child, path, root)
+
+    return Collection([e for top in document.get("Children", ()) for e in walk(top, (), Root.NONE)])

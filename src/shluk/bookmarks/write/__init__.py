@@ -1,0 +1,1 @@
+"""Sorted bookmarks as files, reports and terminal lines."""

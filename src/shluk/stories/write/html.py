@@ -1,0 +1,10 @@
+"""The templates that show stories, in reports, Atom entries and the web app."""
+
+from pathlib import Path
+
+from shluk.export.wording import coverage_line, reason_text, span_text, stories_summary
+from shluk.formats.html import Templates
+
+STORY_TEMPLATES = Templates(
+    Path(__file__).parent / "templates", [coverage_line, reason_text, span_text, stories_summary]
+)
