@@ -19,7 +19,7 @@ from benchmarks import (
     story_quality,
     training,
 )
-from shluk.export.experiment import table_lines
+from shluk.research.report import table_lines
 
 ROOT = Path(__file__).parent.parent
 PAGE = ROOT / "docs/benchmarks.md"

@@ -13,7 +13,7 @@ from benchmarks import datasets
 from benchmarks.tables import table
 from shluk.arrays import codes
 from shluk.methods.linker.fit import rightly_placed
-from shluk.metrics.gold import cross_language_f1, gold_metrics
+from shluk.research.metrics.gold import cross_language_f1, gold_metrics
 
 MEASURES = ("bcubed_f1", "pairwise_f1", "cross_language_f1")
 HEADINGS = ("B-cubed F1", "Pairwise F1", "Cross-language F1")

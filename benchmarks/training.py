@@ -15,7 +15,7 @@ from benchmarks.measure import measured, timed
 from benchmarks.tables import table
 from shluk.methods.basis import stacked
 from shluk.methods.term_space import term_spaces
-from shluk.workflows.train import joined_concepts
+from shluk.research.train import joined_concepts
 
 LANGUAGES, TERMS, CONCEPTS, WORDS, TOPICS = ("cs", "de", "en", "fr", "it"), 22_000, 16_000, 200, 800
 

@@ -6,8 +6,8 @@ from sklearn.metrics import davies_bouldin_score
 
 from shluk import evaluate
 from shluk.errors import InputError
-from shluk.metrics.gold import gold_metrics
-from shluk.metrics.shape import shape_metrics
+from shluk.research.metrics.gold import gold_metrics
+from shluk.research.metrics.shape import shape_metrics
 from tests.samples import write, write_rows
 
 

@@ -17,10 +17,10 @@ from shluk.methods.cca import canonical_weights
 from shluk.methods.table import METHODS
 from shluk.methods.term_space import term_rows, term_spaces
 from shluk.records import Entity
+from shluk.research.train import joined_concepts
 from shluk.settings import TextSettings
 from shluk.store.models import load_model
 from shluk.text.terms import Preprocessor
-from shluk.workflows.train import joined_concepts
 from tests.samples import NEWS, gold_partition, news, partition, read_rows, write, write_rows
 
 SMALL = {"text": {"min_documents": 1}, "train": {"dimensions": 6, "languages": ["en", "de"]}}

@@ -8,7 +8,7 @@ import pytest
 
 from shluk import find_stories, write_stories
 from shluk.errors import UsageError
-from shluk.sources.corpora import read_documents
+from shluk.research.read.corpora import read_documents
 from shluk.text.dates import format_date
 from tests.samples import FILES, articles, gather, item, read_rows, rss, write, zipped
 

@@ -13,11 +13,11 @@ if TYPE_CHECKING:
     from shluk.bookmarks.sort import sort_bookmarks
     from shluk.bookmarks.write.files import write_bookmarks, write_report
     from shluk.export.stories import write_stories
-    from shluk.workflows.evaluate import evaluate
-    from shluk.workflows.experiment import run_experiment
+    from shluk.research.evaluate import evaluate
+    from shluk.research.experiment import run_experiment
+    from shluk.research.train import train
     from shluk.workflows.library import Library
     from shluk.workflows.stories import find_stories
-    from shluk.workflows.train import train
 
 # ONNX Runtime and the model hub report usage unless told not to before they load. Every process
 # that works for shluk, a Dask worker too, runs this first.
@@ -47,11 +47,11 @@ __all__ = [
 # Loaded on first use, so that `import shluk` and `shluk --help` need no numeric library.
 _HOMES = {
     "Library": "workflows.library",
-    "evaluate": "workflows.evaluate",
+    "evaluate": "research.evaluate",
     "find_stories": "workflows.stories",
-    "run_experiment": "workflows.experiment",
+    "run_experiment": "research.experiment",
     "sort_bookmarks": "bookmarks.sort",
-    "train": "workflows.train",
+    "train": "research.train",
     "write_bookmarks": "bookmarks.write.files",
     "write_report": "bookmarks.write.files",
     "write_stories": "export.stories",

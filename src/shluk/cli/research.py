@@ -25,7 +25,7 @@ from shluk.formats.output import check_output
 @shared("json")
 def evaluate(result: Path, gold: Path, beta: float, as_json: bool) -> None:
     """Score stories or folders against gold labels."""
-    from shluk.export.terminal import metric_lines
+    from shluk.research.report import metric_lines
 
     metrics = shluk.evaluate(result, gold, beta)
     say(json.dumps(metrics, indent=1).splitlines() if as_json else metric_lines(metrics))
@@ -73,7 +73,7 @@ def train(
 @shared("jobs")
 def experiment(config: Path, out: Path | None, data: Path | None, jobs: int | None) -> None:
     """Compare a grid of methods, weights and strategies in one table."""
-    from shluk.export.experiment import report_paths, table_lines, write_experiment
+    from shluk.research.report import report_paths, table_lines, write_experiment
 
     for target in report_paths(out) if out else ():
         check_output(target, [config])

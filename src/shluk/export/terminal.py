@@ -1,8 +1,8 @@
 """Readable summaries, as lines of plain text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from shluk.export.wording import coverage_line, number_text, reason_text, span_text, stories_summary
+from shluk.export.wording import coverage_line, reason_text, span_text, stories_summary
 from shluk.progress import counted
 from shluk.records import Story, StoryResult
 from shluk.text.dates import time_text
@@ -56,7 +56,3 @@ def story_detail_lines(story: Story) -> Iterator[str]:
     for label, links in (("Follows from", story.earlier), ("Related, kept apart", story.related)):
         if links:
             yield from ["", f"{label}:", *(f"  {link.id}  {link.title}" for link in links)]
-
-
-def metric_lines(metrics: Mapping[str, float | None]) -> Iterator[str]:
-    return (f"{name:20} {number_text(value):>10}" for name, value in metrics.items())

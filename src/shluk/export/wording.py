@@ -50,13 +50,3 @@ def health_text(source: Subscription) -> str:
     if not source.failures:
         return f"ok, {last}" if source.succeeded else "not polled yet"
     return f"failing ({counted(source.failures, 'time')} in a row): {source.feed.error}; {last}"
-
-
-def number_text(value: float | None) -> str:
-    return (
-        "–"
-        if value is None
-        else f"{value:.3f}"
-        if abs(value) < 100 and isinstance(value, float)
-        else f"{value:.0f}"
-    )

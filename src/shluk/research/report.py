@@ -1,13 +1,12 @@
 """An experiment's report, as Markdown, CSV and HTML."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from shluk.export.wording import number_text
 from shluk.formats.html import Templates
 from shluk.formats.output import write_text
 from shluk.formats.serialise import csv_lines, markdown_text
-from shluk.records import Outcome
+from shluk.research.records import Outcome
 
 LEADING = ("pairwise_f1", "purity", "bcubed_f1", "cross_language_f1", "ami", "seconds")
 _SUFFIXES = (".md", ".csv", ".html")
@@ -81,6 +80,20 @@ def _markdown(outcome: Outcome, every: Sequence[str]) -> Iterator[str]:
                 yield from (
                     f"- **{markdown_text(gold)}** {markdown_text(title)}" for title, gold in items
                 )
+
+
+def number_text(value: float | None) -> str:
+    return (
+        "–"
+        if value is None
+        else f"{value:.3f}"
+        if abs(value) < 100 and isinstance(value, float)
+        else f"{value:.0f}"
+    )
+
+
+def metric_lines(metrics: Mapping[str, float | None]) -> Iterator[str]:
+    return (f"{name:20} {number_text(value):>10}" for name, value in metrics.items())
 
 
 _TEMPLATES = Templates(Path(__file__).parent / "templates", [number_text])

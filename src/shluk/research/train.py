@@ -22,11 +22,11 @@ from shluk.methods.base import Concept, Model
 from shluk.methods.linker.fit import Labelled, fit_linker, fit_priors
 from shluk.methods.table import LINKER, METHODS, TRAINED
 from shluk.progress import counted, log, track
+from shluk.research.read.corpora import read_documents
+from shluk.research.read.labels import labelled_items, labels_of
+from shluk.research.read.vocabularies import holds_descriptors, read_descriptors, read_word_vectors
 from shluk.settings import Settings, with_options
-from shluk.sources.corpora import read_documents
-from shluk.sources.labels import labelled_items, labels_of
 from shluk.sources.news_rows import table_articles
-from shluk.sources.vocabularies import holds_descriptors, read_descriptors, read_word_vectors
 from shluk.store.models import save_model
 from shluk.workers import open_workers
 from shluk.workflows.collect import as_list

@@ -14,7 +14,7 @@ from shluk.formats.files import read_bytes, read_text
 from shluk.formats.nested import Unreadable, json_values
 from shluk.methods.eurovoc import Descriptor
 from shluk.progress import log
-from shluk.sources.corpora import open_text
+from shluk.research.read.corpora import open_text
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _SKOS = "{http://www.w3.org/2004/02/skos/core#}"

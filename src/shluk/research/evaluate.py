@@ -7,10 +7,10 @@ from pathlib import Path
 
 from shluk.bookmarks.records import BookmarkResult
 from shluk.errors import InputError
-from shluk.metrics.gold import gold_metrics
 from shluk.progress import counted, log
 from shluk.records import StoryResult
-from shluk.sources.labels import Label, read_labels
+from shluk.research.metrics.gold import gold_metrics
+from shluk.research.read.labels import Label, read_labels
 
 Result = StoryResult | BookmarkResult | str | Path
 

@@ -21,23 +21,24 @@ from shluk.bookmarks.sort import sort_bookmarks
 from shluk.errors import InputError, ModelError
 from shluk.methods.base import Batch, Model
 from shluk.methods.table import LINKER, joined_vectors
-from shluk.metrics.gold import gold_metrics
-from shluk.metrics.retrieval import translation_accuracy
-from shluk.metrics.shape import shape_metrics
 from shluk.paths import cache_folder
 from shluk.progress import log, track
-from shluk.records import Article, Outcome, Scored
+from shluk.records import Article
+from shluk.research.evaluate import paired
+from shluk.research.metrics.gold import gold_metrics
+from shluk.research.metrics.retrieval import translation_accuracy
+from shluk.research.metrics.shape import shape_metrics
+from shluk.research.read.corpora import read_documents
+from shluk.research.read.experiment import Recipe, Run, Setup, read_experiment
+from shluk.research.read.labels import Label, read_labels
+from shluk.research.records import Outcome, Scored
+from shluk.research.train import trained_model
 from shluk.settings import Settings
-from shluk.sources.corpora import read_documents
-from shluk.sources.experiment import Recipe, Run, Setup, read_experiment
-from shluk.sources.labels import Label, read_labels
 from shluk.store.models import load_model, save_model
 from shluk.tidy.ids import with_ids
 from shluk.workers import Workers, open_workers
 from shluk.workflows.collect import collect, require_a_source
-from shluk.workflows.evaluate import paired
 from shluk.workflows.grouping import Plan, group_articles, make_plan
-from shluk.workflows.train import trained_model
 
 RANDOM_DRAWS = 5
 Metrics = dict[str, float | None]

@@ -1,0 +1,1 @@
+"""Training models, comparing methods, and scoring a result against gold labels."""

@@ -1,0 +1,1 @@
+"""Corpora, vocabularies, gold labels and experiment files."""
