@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from shluk import Article, Filters, Library, database, evaluate
-from shluk.cluster.identity import carried_ids, plausible_newest
 from shluk.errors import LibraryError, NotFoundError, UsageError
+from shluk.library.identity import carried_ids, plausible_newest
+from shluk.library.store import file as library_file
+from shluk.library.store.schema import MIGRATIONS
 from shluk.paths import DEMO_NEWS
-from shluk.store import library as library_file
-from shluk.store.library.schema import MIGRATIONS
 from tests.samples import gold_partition, news, partition, read_rows, write, write_rows
 
 VERSION_1 = Path(__file__).parent / "fixtures/library-1.db"

@@ -7,7 +7,7 @@ import pytest
 from lxml import etree
 
 from shluk import Library, write_stories
-from shluk.export.library import opml
+from shluk.library.write import opml
 from shluk.text.addresses import typed_address
 from shluk.text.secrets import without_secrets
 from tests.samples import FAST, FILES, gather, item, news, rss, write

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from shluk import Library
-from shluk.fetch.schedule import UNCONDITIONAL_EVERY, back_off
+from shluk.library.schedule import UNCONDITIONAL_EVERY, back_off
 from tests.samples import FAST, item, rss, write
 
 

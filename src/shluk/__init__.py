@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from shluk.bookmarks.sort import sort_bookmarks
     from shluk.bookmarks.write.files import write_bookmarks, write_report
     from shluk.export.stories import write_stories
+    from shluk.library.library import Library
     from shluk.research.evaluate import evaluate
     from shluk.research.experiment import run_experiment
     from shluk.research.train import train
-    from shluk.workflows.library import Library
     from shluk.workflows.stories import find_stories
 
 # ONNX Runtime and the model hub report usage unless told not to before they load. Every process
@@ -46,7 +46,7 @@ __all__ = [
 
 # Loaded on first use, so that `import shluk` and `shluk --help` need no numeric library.
 _HOMES = {
-    "Library": "workflows.library",
+    "Library": "library.library",
     "evaluate": "research.evaluate",
     "find_stories": "workflows.stories",
     "run_experiment": "research.experiment",

@@ -8,7 +8,7 @@ from shluk.cli.console import say
 from shluk.cli.library import opened
 from shluk.cli.options import shared
 from shluk.errors import UsageError
-from shluk.records import Correction
+from shluk.library.records import Correction
 
 
 def _confirm(correction: Correction) -> None:

@@ -25,7 +25,7 @@ from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
 from shluk.records import StoryResult
 
 if TYPE_CHECKING:
-    from shluk.workflows.library import Library
+    from shluk.library.library import Library
 
 BROWSERS = ("firefox", "chrome", "chromium", "edge", "brave", "vivaldi", "opera", "safari")
 

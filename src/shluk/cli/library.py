@@ -18,7 +18,7 @@ from shluk.progress import counted
 from shluk.records import Filters
 
 if TYPE_CHECKING:
-    from shluk.workflows.library import Library
+    from shluk.library.library import Library
 
 FILTERS = ("since", "until", "source", "group")
 
@@ -36,7 +36,7 @@ def _filters(options: dict[str, Any], lang: str | None) -> Filters:
 @shared("library", "columns", *GROUPING)
 def add(inputs: tuple[str, ...], **options: Any) -> None:
     """Add articles to the library, and subscribe to feeds. INPUT is as for `stories`."""
-    from shluk.workflows.library.watching import added_text
+    from shluk.library.watching import added_text
 
     with opened(options, create=True) as library:
         say(added_text(library.add(inputs)))
@@ -52,8 +52,8 @@ def add(inputs: tuple[str, ...], **options: Any) -> None:
 @shared("library", "json")
 def feeds(remove: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """List the subscribed feeds and their health."""
-    from shluk.export import library as export
     from shluk.formats.serialise import to_json
+    from shluk.library import write as export
 
     with opened(options) as library:
         for name in remove:
@@ -71,7 +71,7 @@ def feeds(remove: tuple[str, ...], as_json: bool, **options: Any) -> None:
 @shared("library", *GROUPING)
 def watch(once: bool, **options: Any) -> None:
     """Poll the subscribed feeds until stopped."""
-    from shluk.workflows.library import watching
+    from shluk.library import watching
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -111,8 +111,8 @@ def search(
     **options: Any,
 ) -> None:
     """Search articles across languages, and bookmarks. Without a QUERY, list the watch lists."""
-    from shluk.export import library as export
     from shluk.formats.serialise import to_json
+    from shluk.library import write as export
 
     if out and as_json:
         raise UsageError("Give --out or --json, not both.")
@@ -174,7 +174,7 @@ def show(story_id: str, as_json: bool, **options: Any) -> None:
 @shared(*FILTERS, "match", "lang", "library", "config")
 def export(out: Path | None, gold: bool, match: str | None, **options: Any) -> None:
     """Write the library's stories, as `stories` would."""
-    from shluk.export.library import write_gold
+    from shluk.library.write import write_gold
 
     if gold:
         refuse_given([*FILTERS, "match", "lang"], "cannot go with --gold, which writes all labels")

@@ -1,7 +1,7 @@
 """Sentences that the terminal, Markdown and HTML outputs share."""
 
 from shluk.progress import counted
-from shluk.records import Coverage, Reason, Story, StoryResult, Subscription
+from shluk.records import Coverage, Reason, Story, StoryResult
 from shluk.text.dates import time_text
 from shluk.text.languages import UNKNOWN_LANGUAGE
 
@@ -41,12 +41,3 @@ def stories_summary(result: StoryResult) -> str:
         f"{counted(several, 'story', 'stories')} with several articles, "
         f"{len(result.stories) - several:,} standing alone."
     )
-
-
-def health_text(source: Subscription) -> str:
-    last = f"last read {time_text(source.succeeded)} UTC" if source.succeeded else "never read"
-    if source.gone:
-        return f"gone (HTTP 410), so it is no longer polled; {last}"
-    if not source.failures:
-        return f"ok, {last}" if source.succeeded else "not polled yet"
-    return f"failing ({counted(source.failures, 'time')} in a row): {source.feed.error}; {last}"

@@ -11,9 +11,9 @@ from werkzeug.exceptions import HTTPException
 
 from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.errors import LibraryError, NotFoundError, ShlukError
-from shluk.export.wording import health_text
 from shluk.formats.html import SHARED_FOLDER, Templates, install_templates
 from shluk.formats.serialise import to_json
+from shluk.library.write import health_text
 from shluk.settings import Settings
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.clean import printable

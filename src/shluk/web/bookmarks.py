@@ -14,6 +14,7 @@ from shluk.errors import UsageError
 from shluk.fetch.records import Status
 from shluk.formats.cells import list_cell
 from shluk.formats.serialise import to_json
+from shluk.library.library import Library
 from shluk.text.clean import one_line
 from shluk.web.context import (
     changed,
@@ -25,7 +26,6 @@ from shluk.web.context import (
     shown,
     upload,
 )
-from shluk.workflows.library import Library
 
 views = Blueprint("bookmarks", __name__)
 PAGE = 150

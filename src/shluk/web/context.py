@@ -26,10 +26,10 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from shluk.errors import UsageError
+from shluk.library.library import Library
 from shluk.records import Filters
 from shluk.text.dates import format_date, parse_bound
 from shluk.web.jobs import Jobs
-from shluk.workflows.library import Library
 
 View = Callable[..., ResponseReturnValue]
 DEFAULT_SPAN = "48h"

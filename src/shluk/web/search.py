@@ -5,8 +5,8 @@ from dataclasses import asdict
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
-from shluk.export.library import search_json
 from shluk.export.stories import FORMATS
+from shluk.library.write import search_json
 from shluk.records import Filters
 from shluk.web.context import changed, filters, library, route, shown
 

@@ -6,12 +6,12 @@ import webbrowser
 from pathlib import Path
 
 from shluk.errors import ShlukError, UsageError
+from shluk.library.library import Library
+from shluk.library.watching import watch
 from shluk.progress import log
 from shluk.settings import Settings
 from shluk.web.app import create_app
 from shluk.web.safety import LOOPBACK_NAMES, MAX_UPLOAD_BYTES, SHORTEST_TOKEN
-from shluk.workflows.library import Library
-from shluk.workflows.library.watching import watch
 
 
 def run_server(

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from shluk.errors import UsageError
 from shluk.export.stories import FORMATS, story_json
-from shluk.records import Correction
+from shluk.library.records import Correction
 from shluk.web.context import (
     DEFAULT_SPAN,
     changed,

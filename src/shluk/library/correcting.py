@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from shluk.errors import NotFoundError, UsageError
+from shluk.library.engine import Engine
+from shluk.library.records import Correction
+from shluk.library.regroup import settle
+from shluk.library.store import corrections, stories
+from shluk.library.store.file import LISTED, LibraryFile
 from shluk.progress import counted
-from shluk.records import Correction
-from shluk.store.library import LISTED, LibraryFile, corrections, stories
 from shluk.text.clean import one_line
-from shluk.workflows.library.engine import Engine
-from shluk.workflows.library.regroup import settle
 
 LONGEST_TITLE = 300
 

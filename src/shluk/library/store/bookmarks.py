@@ -7,7 +7,7 @@ from typing import Any
 
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, Placed, Root
 from shluk.fetch.records import Page, Status
-from shluk.store.library import LibraryFile, time_of
+from shluk.library.store.file import LibraryFile, time_of
 
 
 @dataclass

@@ -9,19 +9,20 @@ from sqlite3 import Row
 import numpy as np
 
 from shluk.arrays import unit_rows
-from shluk.cluster.identity import QUIET, carried_ids, corrected_stories, plausible_newest
 from shluk.encode.centres import centred
 from shluk.label.coverage import merged_spans
 from shluk.label.stories import Candidate, describe
+from shluk.library.engine import Engine
+from shluk.library.identity import QUIET, carried_ids, corrected_stories, plausible_newest
+from shluk.library.store import corrections, stories
+from shluk.library.store.articles import article_of, vector_matrix, with_vectors
+from shluk.library.store.file import LISTED, LibraryFile, time_of
 from shluk.methods.base import Batch
 from shluk.progress import track
 from shluk.records import Story
-from shluk.store.library import LISTED, LibraryFile, corrections, stories, time_of
-from shluk.store.library.articles import article_of, vector_matrix, with_vectors
 from shluk.text.languages import main_language
 from shluk.workers import Workers
 from shluk.workflows.grouping import centralities, group_articles
-from shluk.workflows.library.engine import Engine
 
 # Older articles than this still attract new ones, but no longer move themselves.
 RECONSIDERED = timedelta(hours=48)

@@ -4,9 +4,9 @@ import time
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
-from shluk.records import Correction
-from shluk.store.library import LISTED, LibraryFile
-from shluk.store.library.stories import story_id
+from shluk.library.records import Correction
+from shluk.library.store.file import LISTED, LibraryFile
+from shluk.library.store.stories import story_id
 
 _STANDING = "pins JOIN corrections ON id = correction AND NOT undone"
 

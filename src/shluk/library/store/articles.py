@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from shluk.arrays import Array
+from shluk.library.revisions import Stored, digest_of
+from shluk.library.store.file import LISTED, LibraryFile, time_of
 from shluk.records import Article, Entity, Filters, Member, Reason
-from shluk.store.library import LISTED, LibraryFile, time_of
 from shluk.text.addresses import before_tracking
 from shluk.text.languages import checked_language
-from shluk.tidy.revisions import Stored, digest_of
 
 _PLAIN = ("id", "title", "text", "url", "lang", "source", "feed", "guid", "label")
 

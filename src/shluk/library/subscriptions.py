@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from shluk.fetch.schedule import back_off
 from shluk.label.coverage import merged_spans
-from shluk.records import Subscription
+from shluk.library.records import Subscription
+from shluk.library.schedule import back_off
 from shluk.settings import Settings
 from shluk.sources.articles import Delivery
 from shluk.text.addresses import authority_of, is_web

@@ -10,7 +10,7 @@ from typing import Any
 
 from shluk.database import explained, open_database, transaction
 from shluk.errors import LibraryError
-from shluk.store.library.schema import APPLICATION_ID, MIGRATIONS
+from shluk.library.store.schema import APPLICATION_ID, MIGRATIONS
 
 # For `column IN {LISTED}`, with a JSON list as the parameter.
 LISTED = "(SELECT value FROM json_each(?))"

@@ -11,13 +11,13 @@ from shluk.encode.encoder import Encoder, OnnxEncoder
 from shluk.encode.spelling import SpellingEncoder
 from shluk.encode.vectors import encode_texts
 from shluk.errors import LibraryError
+from shluk.library.remembered import given_values, recalled, with_recalled
+from shluk.library.store.articles import article_of, put_vectors
+from shluk.library.store.file import LibraryFile
 from shluk.progress import log
 from shluk.settings import DEFAULT_ENCODER, Settings
-from shluk.store.library import LibraryFile
-from shluk.store.library.articles import article_of, put_vectors
 from shluk.workers import Workers
 from shluk.workflows.grouping import Plan, make_plan, shipped_linker
-from shluk.workflows.library.remembered import given_values, recalled, with_recalled
 
 _CHOSEN_TOGETHER = (("method", "weights", "models"), ("granularity", "threshold"))
 GROUPING_SETTINGS = (

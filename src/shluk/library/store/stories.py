@@ -8,8 +8,8 @@ from dataclasses import astuple
 from typing import Any
 
 from shluk.errors import NotFoundError
+from shluk.library.store.file import LibraryFile, time_of
 from shluk.records import Article, Coverage, Member, Story
-from shluk.store.library import LibraryFile, time_of
 
 _AS_THEY_ARE = ("title", "title_lang", "headlines", "publishers")
 _LISTS = ("names", "words", "activity")

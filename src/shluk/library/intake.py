@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from shluk.library.engine import Engine
+from shluk.library.regroup import regroup, settle
+from shluk.library.remembered import with_skipped_hosts
+from shluk.library.revisions import Stored, digest_of, recognise, revised
+from shluk.library.store.articles import article_of, columns_of, lookalikes, put_vectors
+from shluk.library.store.feeds import all_sources, drop_moved_source, put_source
+from shluk.library.store.file import LISTED, LibraryFile, time_of
+from shluk.library.subscriptions import after_delivery, after_move, superseded
 from shluk.records import Article
 from shluk.sources.articles import Delivery
-from shluk.store.library import LISTED, LibraryFile, time_of
-from shluk.store.library.articles import article_of, columns_of, lookalikes, put_vectors
-from shluk.store.library.feeds import all_sources, drop_moved_source, put_source
 from shluk.text.addresses import is_web
 from shluk.tidy.ids import derived_id
-from shluk.tidy.revisions import Stored, digest_of, recognise, revised
 from shluk.workers import open_workers
-from shluk.workflows.library.engine import Engine
-from shluk.workflows.library.regroup import regroup, settle
-from shluk.workflows.library.remembered import with_skipped_hosts
-from shluk.workflows.library.subscriptions import after_delivery, after_move, superseded
 from shluk.workflows.stories import with_full_text
 
 

@@ -4,9 +4,9 @@ import threading
 from datetime import datetime
 
 from shluk.errors import ShlukError
+from shluk.library.intake import Added
+from shluk.library.library import Library
 from shluk.progress import counted, log
-from shluk.workflows.library import Library
-from shluk.workflows.library.intake import Added
 
 
 def added_text(added: Added) -> str:

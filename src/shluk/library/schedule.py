@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from shluk.records import Subscription
+from shluk.library.records import Subscription
 
 LONGEST_WAIT = timedelta(hours=24)
 # Some servers answer 304 forever, so every so many polls go without validators.

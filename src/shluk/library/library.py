@@ -11,25 +11,25 @@ from typing import Any, Self
 from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS
 from shluk.encode.encoder import Encoder, own_encoder
 from shluk.errors import LibraryError, NotFoundError, UsageError
-from shluk.fetch.schedule import is_due, validators_to_send
 from shluk.formats.columns import Columns
+from shluk.library.bookmarks import Bookmarks
+from shluk.library.correcting import Corrector
+from shluk.library.engine import Engine
+from shluk.library.intake import Added, take_in
+from shluk.library.reading import Reader
+from shluk.library.records import Correction, Hit, Subscription, WatchList
+from shluk.library.regroup import clock, settle, wind_clock
+from shluk.library.remembered import change_skipped_hosts, with_skipped_hosts
+from shluk.library.schedule import is_due, validators_to_send
+from shluk.library.search import search, words_query
+from shluk.library.store import corrections, stories
+from shluk.library.store.articles import article_of
+from shluk.library.store.feeds import all_sources
+from shluk.library.store.file import LISTED, LibraryFile
 from shluk.methods.table import chosen_weights
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
-from shluk.records import (
-    LIBRARY,
-    Article,
-    Correction,
-    Filters,
-    Hit,
-    Story,
-    StoryResult,
-    Subscription,
-    WatchList,
-)
+from shluk.records import LIBRARY, Article, Filters, Story, StoryResult
 from shluk.settings import Settings, refuse_options, with_options
-from shluk.store.library import LISTED, LibraryFile, corrections, stories
-from shluk.store.library.articles import article_of
-from shluk.store.library.feeds import all_sources
 from shluk.text.addresses import feed_address, is_web
 from shluk.text.clean import one_line
 from shluk.text.dates import parse_bound, time_bounds
@@ -42,14 +42,6 @@ from shluk.workflows.collect import (
     require_a_source,
 )
 from shluk.workflows.feed_downloads import Wanted, download_feeds
-from shluk.workflows.library.bookmarks import Bookmarks
-from shluk.workflows.library.correcting import Corrector
-from shluk.workflows.library.engine import Engine
-from shluk.workflows.library.intake import Added, take_in
-from shluk.workflows.library.reading import Reader
-from shluk.workflows.library.regroup import clock, settle, wind_clock
-from shluk.workflows.library.remembered import change_skipped_hosts, with_skipped_hosts
-from shluk.workflows.library.search import search, words_query
 from shluk.workflows.stories import matching
 
 ALL = Filters()

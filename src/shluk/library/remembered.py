@@ -7,8 +7,8 @@ from typing import Any
 
 from shluk.errors import UsageError
 from shluk.fetch.skipped import skipped_hosts
+from shluk.library.store.file import LibraryFile
 from shluk.settings import Settings, changed, values_of
-from shluk.store.library import LibraryFile
 
 
 def recalled(file: LibraryFile, fact: str) -> dict[str, Any]:

@@ -5,15 +5,16 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from sqlite3 import Row
 
-from shluk.cluster.identity import QUIET
 from shluk.label.coverage import Silence
 from shluk.label.stories import in_language
+from shluk.library.identity import QUIET
+from shluk.library.regroup import clock, story_from
+from shluk.library.store import corrections, stories
+from shluk.library.store.articles import filter_condition, member_of, with_vectors
+from shluk.library.store.feeds import all_sources
+from shluk.library.store.file import LISTED, LibraryFile
 from shluk.records import Filters, Story
-from shluk.store.library import LISTED, LibraryFile, corrections, stories
-from shluk.store.library.articles import filter_condition, member_of, with_vectors
-from shluk.store.library.feeds import all_sources
 from shluk.text.dates import time_bounds
-from shluk.workflows.library.regroup import clock, story_from
 
 # A blind spot is a story with at least this many publishers, among this many leading ones.
 BIG_STORY = 3

@@ -29,23 +29,23 @@ from shluk.errors import NotFoundError, UsageError
 from shluk.fetch.cache import PageCache
 from shluk.fetch.skipped import note_idle_skips
 from shluk.formats.output import input_paths
-from shluk.progress import counted, log
-from shluk.settings import Settings, changed, values_of
-from shluk.store.library import LibraryFile
-from shluk.store.library import bookmarks as stored
-from shluk.store.library.bookmarks import Shelf
-from shluk.text.addresses import request_form
-from shluk.text.clean import one_line
-from shluk.text.languages import main_language
-from shluk.workers import open_workers
-from shluk.workflows.library.remembered import (
+from shluk.library.remembered import (
     change_skipped_hosts,
     given_values,
     recalled,
     with_recalled,
     with_skipped_hosts,
 )
-from shluk.workflows.library.search import words_query
+from shluk.library.search import words_query
+from shluk.library.store import bookmarks as stored
+from shluk.library.store.bookmarks import Shelf
+from shluk.library.store.file import LibraryFile
+from shluk.progress import counted, log
+from shluk.settings import Settings, changed, values_of
+from shluk.text.addresses import request_form
+from shluk.text.clean import one_line
+from shluk.text.languages import main_language
+from shluk.workers import open_workers
 
 # What the first export was sorted with. Later runs go on with it.
 SORTING_SETTINGS = (

@@ -15,13 +15,15 @@ from shluk.arrays import Array, unit_rows
 from shluk.encode.centres import centred
 from shluk.errors import UsageError
 from shluk.label.stories import in_language
+from shluk.library.engine import Engine
+from shluk.library.records import Hit
+from shluk.library.store import stories
+from shluk.library.store.articles import article_of, filter_condition, vector_matrix
+from shluk.library.store.file import LISTED, LibraryFile
 from shluk.progress import log
-from shluk.records import Filters, Hit
-from shluk.store.library import LISTED, LibraryFile, stories
-from shluk.store.library.articles import article_of, filter_condition, vector_matrix
+from shluk.records import Filters
 from shluk.text.dates import time_bounds
 from shluk.text.languages import detect_language
-from shluk.workflows.library.engine import Engine
 
 LONGEST_QUERY = 500
 # Below this centred cosine, a text is not about the query.

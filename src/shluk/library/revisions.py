@@ -8,7 +8,7 @@ from datetime import timedelta
 from functools import cache
 from pathlib import PurePath
 
-from shluk.cluster.identity import QUIET
+from shluk.library.identity import QUIET
 from shluk.records import Article
 from shluk.text.addresses import is_web, same_page_key
 from shluk.text.secrets import without_key

@@ -3,8 +3,9 @@
 import json
 from datetime import UTC, datetime
 
-from shluk.records import Feed, Subscription
-from shluk.store.library import LibraryFile, time_of
+from shluk.library.records import Subscription
+from shluk.library.store.file import LibraryFile, time_of
+from shluk.records import Feed
 
 
 def all_sources(file: LibraryFile) -> list[Subscription]:

@@ -9,10 +9,11 @@ from shluk.bookmarks.records import Placed
 from shluk.bookmarks.write.files import link_row
 from shluk.bookmarks.write.wording import path_text
 from shluk.export.stories import feed_json, shown_address
-from shluk.export.wording import health_text
 from shluk.formats.output import write_text
 from shluk.formats.serialise import csv_lines, json_lines, writer_for
-from shluk.records import Article, Hit, Subscription
+from shluk.library.records import Hit, Subscription
+from shluk.progress import counted
+from shluk.records import Article
 from shluk.text.addresses import site_of
 from shluk.text.clean import printable
 from shluk.text.dates import format_date, time_text
@@ -100,3 +101,12 @@ def write_gold(labelled: Sequence[tuple[Article, str]], path: Path) -> None:
 def _article_json(article: Article) -> dict[str, Any]:
     plain = {name: getattr(article, name) for name in ("id", "lang", "title", "url", "source")}
     return {**plain, "date": format_date(article.date, article.date_exact)}
+
+
+def health_text(source: Subscription) -> str:
+    last = f"last read {time_text(source.succeeded)} UTC" if source.succeeded else "never read"
+    if source.gone:
+        return f"gone (HTTP 410), so it is no longer polled; {last}"
+    if not source.failures:
+        return f"ok, {last}" if source.succeeded else "not polled yet"
+    return f"failing ({counted(source.failures, 'time')} in a row): {source.feed.error}; {last}"
