@@ -11,10 +11,10 @@ from threadpoolctl import threadpool_limits
 from benchmarks import datasets, fit_linker, story_quality
 from benchmarks.tables import table
 from shluk.encode.encoder import OnnxEncoder
-from shluk.methods.base import Batch
-from shluk.methods.linker import features, fit, network, scorer
-from shluk.methods.strategies import group
 from shluk.settings import DEFAULT_ENCODER
+from shluk.stories.group.batch import Batch
+from shluk.stories.group.linker import features, fit, network, scorer
+from shluk.stories.group.strategies import group
 
 # Seven fits must be quick, so each sees the windows at their own density and has one network.
 QUICK = [(network, "MEMBERS", 1), (network, "STEPS", 2500), (fit, "LOOK_ALIKE_VIEWS", 5)]

@@ -11,10 +11,10 @@ from benchmarks import datasets
 from shluk.encode.centres import fit_centres
 from shluk.encode.encoder import OnnxEncoder
 from shluk.formats.cells import Item, Items
-from shluk.methods.linker.fit import fit_linker, fit_priors
 from shluk.research.train import labelled_set, linker_model
 from shluk.settings import DEFAULT_ENCODER, Settings
-from shluk.store.models import save_model
+from shluk.stories.group.linker.fit import fit_linker, fit_priors
+from shluk.stories.group.models import save_model
 
 ENCODER = OnnxEncoder(DEFAULT_ENCODER, "events")
 

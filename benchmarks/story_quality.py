@@ -12,8 +12,8 @@ import shluk
 from benchmarks import datasets
 from benchmarks.tables import table
 from shluk.arrays import codes
-from shluk.methods.linker.fit import rightly_placed
 from shluk.research.metrics.gold import cross_language_f1, gold_metrics
+from shluk.stories.group.linker.fit import rightly_placed
 
 MEASURES = ("bcubed_f1", "pairwise_f1", "cross_language_f1")
 HEADINGS = ("B-cubed F1", "Pairwise F1", "Cross-language F1")
@@ -96,9 +96,9 @@ def translated(rows, test):
 def semeval(data):
     """Pearson's and Spearman's correlation of the linker's pair score with people's, by pairing."""
     from benchmarks.fit_linker import labelled
-    from shluk.methods.linker.scorer import Linker
-    from shluk.methods.linker.traits import traits_of
-    from shluk.workflows.grouping import shipped_linker
+    from shluk.stories.group.linker.scorer import Linker
+    from shluk.stories.group.linker.traits import traits_of
+    from shluk.stories.group.plan import shipped_linker
 
     pairs = [
         p

@@ -13,9 +13,9 @@ import shluk
 from benchmarks import datasets
 from benchmarks.measure import measured, timed
 from benchmarks.tables import table
-from shluk.methods.basis import stacked
-from shluk.methods.term_space import term_spaces
 from shluk.research.train import joined_concepts
+from shluk.stories.group.methods.basis import stacked
+from shluk.stories.group.methods.term_space import term_spaces
 
 LANGUAGES, TERMS, CONCEPTS, WORDS, TOPICS = ("cs", "de", "en", "fr", "it"), 22_000, 16_000, 200, 800
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import shluk
 from shluk import Article, load_settings
 from shluk.bookmarks.read.collect import read_collection
-from shluk.workflows.collect import collect
+from shluk.stories.read.collect import collect
 
 PACKAGED = Path(shluk.__file__).parent / "data"
 DEMO_NEWS, DEMO_BOOKMARKS = PACKAGED / "demo_news.jsonl", PACKAGED / "demo_bookmarks.html"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shluk import Article, Library, find_stories
-from shluk.tidy.boilerplate import without_boilerplate
+from shluk.stories.read.boilerplate import without_boilerplate
 from tests.samples import FILES, articles, gather, item, news, rss
 
 ITEMS = [

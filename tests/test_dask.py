@@ -9,8 +9,8 @@ import pytest
 
 from benchmarks import datasets
 from shluk import Bookmark, find_stories, sort_bookmarks
-from shluk.cluster import slices
 from shluk.progress import listener
+from shluk.stories.group import slices
 from tests.samples import FAST, page
 
 distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from shluk.sources.articles import read_articles
+from shluk.stories.read.documents import read_articles
+from shluk.stories.read.ids import with_ids
 from shluk.text.dates import parse_date
-from shluk.tidy.ids import with_ids
 from tests.samples import FAST, articles, gather, item, rss, write
 from tests.server import endless
 

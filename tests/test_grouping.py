@@ -14,8 +14,8 @@ from scipy.spatial.distance import squareform
 
 from shluk import Article, find_stories, neighbours
 from shluk.arrays import codes, unit_rows
-from shluk.cluster import slices
-from shluk.cluster.linkage import link
+from shluk.stories.group import slices
+from shluk.stories.group.linkage import link
 from tests.samples import gold_partition, news, partition
 
 

@@ -10,17 +10,17 @@ from scipy import linalg
 from shluk import Article, find_stories, load_settings, train
 from shluk.arrays import unit_rows
 from shluk.errors import ModelError, UsageError
-from shluk.methods import kmeans
-from shluk.methods.base import Batch
-from shluk.methods.basis import stacked
-from shluk.methods.cca import canonical_weights
-from shluk.methods.table import METHODS
-from shluk.methods.term_space import term_rows, term_spaces
-from shluk.records import Entity
 from shluk.research.train import joined_concepts
 from shluk.settings import TextSettings
-from shluk.store.models import load_model
-from shluk.text.terms import Preprocessor
+from shluk.stories.group.batch import Batch
+from shluk.stories.group.methods import kmeans
+from shluk.stories.group.methods.basis import stacked
+from shluk.stories.group.methods.cca import canonical_weights
+from shluk.stories.group.methods.table import METHODS
+from shluk.stories.group.methods.term_space import term_rows, term_spaces
+from shluk.stories.group.methods.terms import Preprocessor
+from shluk.stories.group.models import load_model
+from shluk.stories.records import Entity
 from tests.samples import NEWS, gold_partition, news, partition, read_rows, write, write_rows
 
 SMALL = {"text": {"min_documents": 1}, "train": {"dimensions": 6, "languages": ["en", "de"]}}

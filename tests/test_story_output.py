@@ -10,9 +10,9 @@ import pytest
 from lxml import etree, html
 
 from shluk import Article, find_stories, write_stories
-from shluk.export.stories import COLUMNS
-from shluk.label.stories import Candidate, describe
 from shluk.paths import DEMO_NEWS
+from shluk.stories.describe.story import Candidate, describe
+from shluk.stories.write.files import COLUMNS
 from tests.samples import FAST, PROSE, item, news, page, read_rows, rss, write, write_rows
 
 NOON = datetime(2024, 6, 3, 12, tzinfo=UTC)

@@ -8,7 +8,7 @@ import pytest
 
 from shluk.errors import InputError
 from shluk.formats import files
-from shluk.sources.articles import read_articles
+from shluk.stories.read.documents import read_articles
 from tests.samples import write
 
 EXPECTED = [

@@ -6,18 +6,19 @@ from typing import TYPE_CHECKING, Any
 
 from shluk.bookmarks.records import Bookmark, BookmarkResult
 from shluk.errors import ShlukError
-from shluk.records import Article, Filters, Story, StoryResult
 from shluk.settings import Settings, load_settings
+from shluk.stories.filters import Filters
+from shluk.stories.records import Article, Story, StoryResult
 
 if TYPE_CHECKING:
     from shluk.bookmarks.sort import sort_bookmarks
     from shluk.bookmarks.write.files import write_bookmarks, write_report
-    from shluk.export.stories import write_stories
     from shluk.library.library import Library
     from shluk.research.evaluate import evaluate
     from shluk.research.experiment import run_experiment
     from shluk.research.train import train
-    from shluk.workflows.stories import find_stories
+    from shluk.stories.find import find_stories
+    from shluk.stories.write.files import write_stories
 
 # ONNX Runtime and the model hub report usage unless told not to before they load. Every process
 # that works for shluk, a Dask worker too, runs this first.
@@ -48,13 +49,13 @@ __all__ = [
 _HOMES = {
     "Library": "library.library",
     "evaluate": "research.evaluate",
-    "find_stories": "workflows.stories",
+    "find_stories": "stories.find",
     "run_experiment": "research.experiment",
     "sort_bookmarks": "bookmarks.sort",
     "train": "research.train",
     "write_bookmarks": "bookmarks.write.files",
     "write_report": "bookmarks.write.files",
-    "write_stories": "export.stories",
+    "write_stories": "stories.write.files",
 }
 
 

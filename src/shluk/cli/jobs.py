@@ -22,7 +22,7 @@ from shluk.cli.options import (
 from shluk.errors import UsageError
 from shluk.formats.output import check_output
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
-from shluk.records import StoryResult
+from shluk.stories.records import StoryResult
 
 if TYPE_CHECKING:
     from shluk.library.library import Library
@@ -31,8 +31,8 @@ BROWSERS = ("firefox", "chrome", "chromium", "edge", "brave", "vivaldi", "opera"
 
 
 def check_story_output(out: Path | None, inputs: Any) -> None:
-    from shluk.export.stories import FORMATS
     from shluk.formats.serialise import writer_for
+    from shluk.stories.write.files import FORMATS
 
     if out:
         writer_for(out, FORMATS)
@@ -40,8 +40,8 @@ def check_story_output(out: Path | None, inputs: Any) -> None:
 
 
 def deliver_stories(result: StoryResult, out: Path | None) -> None:
-    from shluk.export.terminal import stories_lines
-    from shluk.export.wording import stories_summary
+    from shluk.stories.write.terminal import stories_lines
+    from shluk.stories.write.wording import stories_summary
 
     if out:
         shluk.write_stories(result, out)
@@ -58,7 +58,7 @@ def demo(serve: bool, port: int, **options: Any) -> None:
     """Run both jobs on a packaged sample of invented news and links."""
     from shluk.bookmarks.sort import for_bookmarks
     from shluk.bookmarks.write.terminal import bookmarks_lines
-    from shluk.export.terminal import stories_lines
+    from shluk.stories.write.terminal import stories_lines
 
     settings = settings_from(options)
     if serve:

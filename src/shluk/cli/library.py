@@ -15,7 +15,7 @@ from shluk.cli.options import COUNT, FILE, GROUPING, refuse_given, settings_from
 from shluk.errors import InputError, UsageError
 from shluk.formats.output import check_output
 from shluk.progress import counted
-from shluk.records import Filters
+from shluk.stories.filters import Filters
 
 if TYPE_CHECKING:
     from shluk.library.library import Library
@@ -157,9 +157,9 @@ def search(
 @shared("library", "lang", "json", "config")
 def show(story_id: str, as_json: bool, **options: Any) -> None:
     """Show a story and its articles. An id that was merged away leads to the survivor."""
-    from shluk.export.stories import story_json
-    from shluk.export.terminal import story_detail_lines
     from shluk.formats.serialise import to_json
+    from shluk.stories.write.files import story_json
+    from shluk.stories.write.terminal import story_detail_lines
 
     with opened(options) as library:
         story = library.story(story_id)

@@ -16,8 +16,8 @@ from shluk.library.store.articles import article_of, put_vectors
 from shluk.library.store.file import LibraryFile
 from shluk.progress import log
 from shluk.settings import DEFAULT_ENCODER, Settings
+from shluk.stories.group.plan import Plan, make_plan, shipped_linker
 from shluk.workers import Workers
-from shluk.workflows.grouping import Plan, make_plan, shipped_linker
 
 _CHOSEN_TOGETHER = (("method", "weights", "models"), ("granularity", "threshold"))
 GROUPING_SETTINGS = (

@@ -12,12 +12,12 @@ from shluk.library.store.articles import article_of, columns_of, lookalikes, put
 from shluk.library.store.feeds import all_sources, drop_moved_source, put_source
 from shluk.library.store.file import LISTED, LibraryFile, time_of
 from shluk.library.subscriptions import after_delivery, after_move, superseded
-from shluk.records import Article
-from shluk.sources.articles import Delivery
+from shluk.stories.read.deliveries import Delivery
+from shluk.stories.read.full_text import with_full_text
+from shluk.stories.read.ids import derived_id
+from shluk.stories.records import Article
 from shluk.text.addresses import is_web
-from shluk.tidy.ids import derived_id
 from shluk.workers import open_workers
-from shluk.workflows.stories import with_full_text
 
 
 @dataclass(frozen=True)

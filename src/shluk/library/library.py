@@ -26,23 +26,19 @@ from shluk.library.store import corrections, stories
 from shluk.library.store.articles import article_of
 from shluk.library.store.feeds import all_sources
 from shluk.library.store.file import LISTED, LibraryFile
-from shluk.methods.table import chosen_weights
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
-from shluk.records import LIBRARY, Article, Filters, Story, StoryResult
 from shluk.settings import Settings, refuse_options, with_options
+from shluk.stories.filters import Filters
+from shluk.stories.find import matching
+from shluk.stories.group.methods.table import chosen_weights
+from shluk.stories.read.collect import Input, as_list, collect, require_a_source
+from shluk.stories.read.downloads import Wanted, download_feeds
+from shluk.stories.records import LIBRARY, Article, Story, StoryResult
 from shluk.text.addresses import feed_address, is_web
 from shluk.text.clean import one_line
 from shluk.text.dates import parse_bound, time_bounds
 from shluk.text.languages import checked_language
 from shluk.text.secrets import without_secrets
-from shluk.workflows.collect import (
-    Input,
-    as_list,
-    collect,
-    require_a_source,
-)
-from shluk.workflows.feed_downloads import Wanted, download_feeds
-from shluk.workflows.stories import matching
 
 ALL = Filters()
 

@@ -5,15 +5,16 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from sqlite3 import Row
 
-from shluk.label.coverage import Silence
-from shluk.label.stories import in_language
 from shluk.library.identity import QUIET
 from shluk.library.regroup import clock, story_from
 from shluk.library.store import corrections, stories
 from shluk.library.store.articles import filter_condition, member_of, with_vectors
 from shluk.library.store.feeds import all_sources
 from shluk.library.store.file import LISTED, LibraryFile
-from shluk.records import Filters, Story
+from shluk.stories.describe.silence import Silence
+from shluk.stories.describe.story import in_language
+from shluk.stories.filters import Filters
+from shluk.stories.records import Story
 from shluk.text.dates import time_bounds
 
 # A blind spot is a story with at least this many publishers, among this many leading ones.

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from shluk.records import Article, Feed, Filters, StoryLink
+from shluk.stories.filters import Filters
+from shluk.stories.records import Article, Feed, StoryLink
 
 
 @dataclass(frozen=True, slots=True)

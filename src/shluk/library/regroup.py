@@ -10,19 +10,19 @@ import numpy as np
 
 from shluk.arrays import unit_rows
 from shluk.encode.centres import centred
-from shluk.label.coverage import merged_spans
-from shluk.label.stories import Candidate, describe
 from shluk.library.engine import Engine
 from shluk.library.identity import QUIET, carried_ids, corrected_stories, plausible_newest
 from shluk.library.store import corrections, stories
 from shluk.library.store.articles import article_of, vector_matrix, with_vectors
 from shluk.library.store.file import LISTED, LibraryFile, time_of
-from shluk.methods.base import Batch
 from shluk.progress import track
-from shluk.records import Story
+from shluk.stories.describe.story import Candidate, describe
+from shluk.stories.group.batch import Batch
+from shluk.stories.group.grouping import centralities, group_articles
+from shluk.stories.read.spans import merged_spans
+from shluk.stories.records import Story
 from shluk.text.languages import main_language
 from shluk.workers import Workers
-from shluk.workflows.grouping import centralities, group_articles
 
 # Older articles than this still attract new ones, but no longer move themselves.
 RECONSIDERED = timedelta(hours=48)

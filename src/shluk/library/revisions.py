@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import PurePath
 
 from shluk.library.identity import QUIET
-from shluk.records import Article
+from shluk.stories.records import Article
 from shluk.text.addresses import is_web, same_page_key
 from shluk.text.secrets import without_key
 

@@ -14,14 +14,14 @@ import numpy as np
 from shluk.arrays import Array, unit_rows
 from shluk.encode.centres import centred
 from shluk.errors import UsageError
-from shluk.label.stories import in_language
 from shluk.library.engine import Engine
 from shluk.library.records import Hit
 from shluk.library.store import stories
 from shluk.library.store.articles import article_of, filter_condition, vector_matrix
 from shluk.library.store.file import LISTED, LibraryFile
 from shluk.progress import log
-from shluk.records import Filters
+from shluk.stories.describe.story import in_language
+from shluk.stories.filters import Filters
 from shluk.text.dates import time_bounds
 from shluk.text.languages import detect_language
 

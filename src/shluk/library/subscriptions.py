@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from shluk.label.coverage import merged_spans
 from shluk.library.records import Subscription
 from shluk.library.schedule import back_off
 from shluk.settings import Settings
-from shluk.sources.articles import Delivery
+from shluk.stories.read.deliveries import Delivery
+from shluk.stories.read.spans import merged_spans
 from shluk.text.addresses import authority_of, is_web
 
 

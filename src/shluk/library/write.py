@@ -8,12 +8,12 @@ from typing import Any
 from shluk.bookmarks.records import Placed
 from shluk.bookmarks.write.files import link_row
 from shluk.bookmarks.write.wording import path_text
-from shluk.export.stories import feed_json, shown_address
 from shluk.formats.output import write_text
 from shluk.formats.serialise import csv_lines, json_lines, writer_for
 from shluk.library.records import Hit, Subscription
 from shluk.progress import counted
-from shluk.records import Article
+from shluk.stories.records import Article
+from shluk.stories.write.files import feed_json, shown_address
 from shluk.text.addresses import site_of
 from shluk.text.clean import printable
 from shluk.text.dates import format_date, time_text

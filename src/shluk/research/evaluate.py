@@ -8,9 +8,9 @@ from pathlib import Path
 from shluk.bookmarks.records import BookmarkResult
 from shluk.errors import InputError
 from shluk.progress import counted, log
-from shluk.records import StoryResult
 from shluk.research.metrics.gold import gold_metrics
 from shluk.research.read.labels import Label, read_labels
+from shluk.stories.records import StoryResult
 
 Result = StoryResult | BookmarkResult | str | Path
 

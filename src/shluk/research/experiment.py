@@ -19,11 +19,8 @@ from shluk.bookmarks.read.collect import read_collection
 from shluk.bookmarks.records import Bookmark
 from shluk.bookmarks.sort import sort_bookmarks
 from shluk.errors import InputError, ModelError
-from shluk.methods.base import Batch, Model
-from shluk.methods.table import LINKER, joined_vectors
 from shluk.paths import cache_folder
 from shluk.progress import log, track
-from shluk.records import Article
 from shluk.research.evaluate import paired
 from shluk.research.metrics.gold import gold_metrics
 from shluk.research.metrics.retrieval import translation_accuracy
@@ -34,11 +31,16 @@ from shluk.research.read.labels import Label, read_labels
 from shluk.research.records import Outcome, Scored
 from shluk.research.train import trained_model
 from shluk.settings import Settings
-from shluk.store.models import load_model, save_model
-from shluk.tidy.ids import with_ids
+from shluk.stories.group.batch import Batch
+from shluk.stories.group.grouping import group_articles
+from shluk.stories.group.methods.table import LINKER
+from shluk.stories.group.models import Model, load_model, save_model
+from shluk.stories.group.plan import Plan, make_plan
+from shluk.stories.group.scorers import joined_vectors
+from shluk.stories.read.collect import collect, require_a_source
+from shluk.stories.read.ids import with_ids
+from shluk.stories.records import Article
 from shluk.workers import Workers, open_workers
-from shluk.workflows.collect import collect, require_a_source
-from shluk.workflows.grouping import Plan, group_articles, make_plan
 
 RANDOM_DRAWS = 5
 Metrics = dict[str, float | None]

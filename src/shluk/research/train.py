@@ -17,20 +17,20 @@ from shluk.errors import InputError, UsageError
 from shluk.formats.cells import Items
 from shluk.formats.columns import Columns, Table
 from shluk.formats.output import check_output, write_text
-from shluk.methods import eurovoc, word2vec
-from shluk.methods.base import Concept, Model
-from shluk.methods.linker.fit import Labelled, fit_linker, fit_priors
-from shluk.methods.table import LINKER, METHODS, TRAINED
 from shluk.progress import counted, log, track
 from shluk.research.read.corpora import read_documents
 from shluk.research.read.labels import labelled_items, labels_of
 from shluk.research.read.vocabularies import holds_descriptors, read_descriptors, read_word_vectors
 from shluk.settings import Settings, with_options
-from shluk.sources.news_rows import table_articles
-from shluk.store.models import save_model
+from shluk.stories.group.linker.fit import Labelled, fit_linker, fit_priors
+from shluk.stories.group.methods import eurovoc, word2vec
+from shluk.stories.group.methods.base import Concept
+from shluk.stories.group.methods.table import LINKER, METHODS, TRAINED
+from shluk.stories.group.models import Model, save_model
+from shluk.stories.group.plan import shipped_linker
+from shluk.stories.read.collect import as_list
+from shluk.stories.read.rows import table_articles
 from shluk.workers import open_workers
-from shluk.workflows.collect import as_list
-from shluk.workflows.grouping import shipped_linker
 
 _VECTOR_FILE = re.compile(r"([a-z]{2,3})=(.+)")
 

@@ -27,7 +27,7 @@ from werkzeug.utils import secure_filename
 
 from shluk.errors import UsageError
 from shluk.library.library import Library
-from shluk.records import Filters
+from shluk.stories.filters import Filters
 from shluk.text.dates import format_date, parse_bound
 from shluk.web.jobs import Jobs
 

@@ -6,13 +6,13 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.errors import UsageError
-from shluk.export.stories import shown_address
 from shluk.library.library import Library
 from shluk.library.watching import added_text
 from shluk.library.write import opml, subscription_json
+from shluk.stories.read.collect import STARTER
+from shluk.stories.write.files import shown_address
 from shluk.text.addresses import typed_address
 from shluk.web.context import changed, download, in_background, library, route, shown, upload
-from shluk.workflows.collect import STARTER
 
 views = Blueprint("feeds", __name__)
 

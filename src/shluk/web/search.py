@@ -5,9 +5,9 @@ from dataclasses import asdict
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
-from shluk.export.stories import FORMATS
 from shluk.library.write import search_json
-from shluk.records import Filters
+from shluk.stories.filters import Filters
+from shluk.stories.write.files import FORMATS
 from shluk.web.context import changed, filters, library, route, shown
 
 views = Blueprint("search", __name__)

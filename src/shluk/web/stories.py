@@ -6,8 +6,8 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.errors import UsageError
-from shluk.export.stories import FORMATS, story_json
 from shluk.library.records import Correction
+from shluk.stories.write.files import FORMATS, story_json
 from shluk.web.context import (
     DEFAULT_SPAN,
     changed,

@@ -12,7 +12,8 @@ import numpy as np
 from shluk.arrays import Array
 from shluk.library.revisions import Stored, digest_of
 from shluk.library.store.file import LISTED, LibraryFile, time_of
-from shluk.records import Article, Entity, Filters, Member, Reason
+from shluk.stories.filters import Filters
+from shluk.stories.records import Article, Entity, Member, Reason
 from shluk.text.addresses import before_tracking
 from shluk.text.languages import checked_language
 

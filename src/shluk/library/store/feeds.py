@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from shluk.library.records import Subscription
 from shluk.library.store.file import LibraryFile, time_of
-from shluk.records import Feed
+from shluk.stories.records import Feed
 
 
 def all_sources(file: LibraryFile) -> list[Subscription]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from shluk.errors import NotFoundError
 from shluk.library.store.file import LibraryFile, time_of
-from shluk.records import Article, Coverage, Member, Story
+from shluk.stories.records import Article, Coverage, Member, Story
 
 _AS_THEY_ARE = ("title", "title_lang", "headlines", "publishers")
 _LISTS = ("names", "words", "activity")

@@ -12,9 +12,9 @@ from shluk.errors import InputError
 from shluk.formats.cells import by_plain_names, cell_text
 from shluk.formats.files import read_bytes, read_text
 from shluk.formats.nested import Unreadable, json_values
-from shluk.methods.eurovoc import Descriptor
 from shluk.progress import log
 from shluk.research.read.corpora import open_text
+from shluk.stories.group.methods.eurovoc import Descriptor
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _SKOS = "{http://www.w3.org/2004/02/skos/core#}"

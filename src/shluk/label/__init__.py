@@ -1,1 +1,0 @@
-"""Names and summaries for groups."""

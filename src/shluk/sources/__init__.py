@@ -1,1 +1,0 @@
-"""Readers of articles, bookmarks, labels and corpora."""

@@ -1,0 +1,1 @@
+"""What a story says: its headline, names, first report, coverage and rank."""

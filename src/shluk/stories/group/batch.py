@@ -1,0 +1,46 @@
+"""What every method is given, and what a strategy asks of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+import numpy as np
+
+from shluk.arrays import Array, Sparse
+from shluk.settings import Settings
+from shluk.stories.group.models import Model
+from shluk.stories.records import Article
+
+
+@dataclass(frozen=True)
+class Batch:
+    articles: Sequence[Article]
+    settings: Settings = field(default_factory=Settings)
+    # The encoder's vectors, if a method needs them.
+    vectors: Array = field(default_factory=lambda: np.empty((0, 0)))
+    models: Mapping[str, Model] = field(default_factory=dict)
+    # What has been computed for these very articles, so that an experiment does it once.
+    memo: dict[Any, Any] = field(default_factory=dict)
+
+    def only(self, positions: Array) -> "Batch":
+        key = ("only", positions.tobytes())
+        return replace(
+            self,
+            articles=[self.articles[position] for position in positions],
+            vectors=self.vectors[positions] if len(self.vectors) else self.vectors,
+            memo=self.memo.setdefault(key, {}),
+        )
+
+
+class Scorer(Protocol):
+    """Scores groups of a batch's articles against each other. Grouping starts from single ones."""
+
+    @property
+    def cuts(self) -> tuple[float, ...]:
+        """The score above which groups are joined, in each round."""
+
+    def between(self, groups: Array, round_number: int) -> Sparse:
+        """A symmetric matrix of mean scores between the groups that are worth comparing."""
+
+    def confidence(self, evidence: Array) -> Array:
+        """How sure each article's place is, from the columns of `cluster.evidence`."""

@@ -1,0 +1,49 @@
+"""The linker at work: one network scores pairs of articles, a second the fragments they form."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy import sparse
+
+from shluk.arrays import Array, Sparse, symmetric_graph
+from shluk.stories.group.linker.features import Pairs, candidate_pairs
+from shluk.stories.group.linker.network import predict
+from shluk.stories.group.linker.traits import Traits
+
+NETWORKS = ("articles", "fragments")
+CUTS = {"fine": (0.7, 0.8), "normal": (0.5, 0.45), "broad": (0.35, 0.15)}
+# Only scores above this are passed on to an article's neighbours, which keeps the graph sparse.
+SHARED_ABOVE = 0.1
+
+
+class Linker:
+    def __init__(self, traits: Traits, weights: Mapping[str, Array], granularity: str) -> None:
+        self.traits, self.weights = traits, weights
+        self.cuts: tuple[float, ...] = CUTS[granularity]
+        self._article_scores: Sparse | None = None
+
+    def pairs(self, groups: Array, round_number: int) -> Pairs:
+        return candidate_pairs(self.traits, groups, self._article_scores if round_number else None)
+
+    def between(self, groups: Array, round_number: int) -> Sparse:
+        pairs = self.pairs(groups, round_number)
+        chances = predict(self.weights, NETWORKS[min(round_number, 1)], pairs.matrix())
+        scores = symmetric_graph(groups.max() + 1, pairs.left, pairs.right, chances.clip(1e-6))
+        if not round_number:
+            self._article_scores = scores = _diffused(scores)
+        return scores
+
+    def confidence(self, evidence: Array) -> Array:
+        return predict(self.weights, "confidence", evidence)
+
+
+def _diffused(scores: Sparse) -> Sparse:
+    """Each score averaged with those of the two articles' close neighbours.
+
+    This also scores pairs that were never candidates, as in a story too large for the search.
+    """
+    close = scores * (scores > SHARED_ABOVE) + sparse.eye_array(scores.shape[0], dtype=np.float32)
+    spread = sparse.diags_array(1 / close.sum(axis=1)) @ close @ close
+    spread = (spread + spread.T) / 2
+    spread = spread * (spread > SHARED_ABOVE / 4) - sparse.diags_array(spread.diagonal())
+    return ((scores + spread.maximum(0)) / 2).tocsr()

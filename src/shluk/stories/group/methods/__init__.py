@@ -1,0 +1,1 @@
+"""The news thesis's ways to compare articles. `table.py` lists them."""

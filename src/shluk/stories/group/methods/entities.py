@@ -1,0 +1,33 @@
+"""`entities`: shared names, places and tagged entities, over the geometric mean of their counts."""
+
+from shluk.arrays import Sparse, count_matrix, unit_rows
+from shluk.stories.group.batch import Batch
+from shluk.stories.group.methods.base import Method
+from shluk.stories.records import Article
+from shluk.text.names import mentions, name_key
+from shluk.text.words import lemma, words
+
+READ_CHARACTERS = 5000
+
+
+def vectors(batch: Batch) -> Sparse:
+    # Ids can stand alone only if every article has them; otherwise spellings are the common ground.
+    tagged = all(article.entities for article in batch.articles)
+    return unit_rows(count_matrix(sorted(_keys(a, tagged)) for a in batch.articles)[0])
+
+
+def _keys(article: Article, tagged: bool) -> set[str]:
+    found = mentions(article.content[:READ_CHARACTERS], article.lang)
+    keys = {f"id {entity.id}" for entity in article.entities} | {
+        f"in {code}" for code in found.places
+    }
+    if not tagged:
+        # A word that the dictionary writes in lower case merely opened a sentence.
+        keys |= {
+            key for key, word in found.names.items() if not lemma(word, article.lang)[0].islower()
+        }
+        keys |= {name_key(word) for entity in article.entities for word in words(entity.name)}
+    return keys
+
+
+METHOD = Method(vectors, cut=0.4)

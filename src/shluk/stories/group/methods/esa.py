@@ -1,0 +1,18 @@
+"""`esa` (CL-ESA): an article as its similarities to every concept in its own language."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shluk.settings import Settings
+from shluk.stories.group.methods.base import Concept, Method
+from shluk.stories.group.methods.term_space import mapped, term_model, term_spaces
+from shluk.stories.group.models import Model
+
+
+def train(concepts: Sequence[Concept], settings: Settings) -> Model:
+    settings = replace(settings, text=settings.esa or settings.text)
+    spaces = term_spaces(concepts, settings.text)
+    return term_model("esa", spaces, {lang: s.matrix.T for lang, s in spaces.items()}, settings)
+
+
+METHOD = Method(mapped("esa"), cut=0.55, train=train)

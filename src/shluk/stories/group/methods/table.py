@@ -1,0 +1,49 @@
+"""The story methods by name."""
+
+from shluk.errors import UsageError
+from shluk.settings import Settings
+from shluk.stories.group.methods import (
+    cca,
+    encoder,
+    entities,
+    esa,
+    eurovoc,
+    kmeans,
+    lsa,
+    ngrams,
+    random,
+    word2vec,
+    words,
+)
+from shluk.stories.group.methods.base import Method
+
+METHODS: dict[str, Method] = {
+    "encoder": encoder.METHOD,
+    "entities": entities.METHOD,
+    "eurovoc": eurovoc.METHOD,
+    "kmeans": kmeans.METHOD,
+    "lsa": lsa.METHOD,
+    "esa": esa.METHOD,
+    "cca": cca.METHOD,
+    "ngrams": ngrams.METHOD,
+    "word2vec": word2vec.METHOD,
+    "words": words.METHOD,
+    "random": random.METHOD,
+}
+LINKER = "linker"
+TRAINED = ("eurovoc", "kmeans", "lsa", "esa", "cca", "word2vec")
+# What stands in for the linker with an encoder that it was not fitted to.
+BLEND = {"encoder": 0.6, "ngrams": 0.4}
+
+
+def chosen_weights(settings: Settings) -> dict[str, float]:
+    """The methods that the settings ask for, with weights that sum to one."""
+    asked = dict(settings.weights) or {settings.method or LINKER: 1.0}
+    for name in asked:
+        if name not in METHODS and list(asked) != [LINKER]:
+            raise UsageError(
+                f"Unknown story method {name!r}. Use {LINKER} alone, or any of: {', '.join(METHODS)}."
+            )
+    if not (total := sum(asked.values())):
+        raise UsageError("At least one method in [weights] needs a weight above zero.")
+    return {name: weight / total for name, weight in asked.items() if weight}

@@ -1,0 +1,111 @@
+"""Each language's vocabulary, as the trained methods learn it, store it and use it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+from scipy import sparse
+
+from shluk.arrays import (
+    Array,
+    Matrix,
+    Sparse,
+    count_matrix,
+    dense,
+    inverse_frequency,
+    tfidf,
+    unit_rows,
+)
+from shluk.errors import InputError
+from shluk.progress import track
+from shluk.settings import Settings, TextSettings, changed
+from shluk.stories.group.batch import Batch
+from shluk.stories.group.methods.base import Concept
+from shluk.stories.group.methods.terms import Preprocessor, kept_terms, own_stop_words
+from shluk.stories.group.models import Model
+
+
+@dataclass(frozen=True)
+class TermSpace:
+    terms: list[str]
+    idf: Array
+    # Concepts by terms. A concept that lacks the language is a row of zeros.
+    matrix: Sparse
+
+
+def term_spaces(concepts: Sequence[Concept], text: TextSettings) -> dict[str, TermSpace]:
+    spaces = {}
+    for lang in sorted({lang for concept in concepts for lang in concept.texts}):
+        prepare = Preprocessor(lang, text, own_stop_words(text))
+        listed = track(concepts, f"Counting terms ({lang})", len(concepts))
+        counts, terms = count_matrix(prepare(concept.texts.get(lang, "")) for concept in listed)
+        present = np.array([lang in concept.texts for concept in concepts])
+        columns = kept_terms(counts[present], text)
+        if not len(columns):
+            raise InputError(
+                f"No term of the language {lang} is within the bounds of [text]. "
+                "Use more text, loosen the bounds, or leave it out with --languages."
+            )
+        counts = counts[:, columns]
+        idf = inverse_frequency(counts[present])
+        spaces[lang] = TermSpace([terms[c] for c in columns], idf, _weighted(counts, idf, text))
+    return spaces
+
+
+def term_model(
+    method: str, spaces: Mapping[str, TermSpace], maps: Mapping[str, Matrix], settings: Settings
+) -> Model:
+    """A model whose `maps` take each language's terms into one shared space."""
+    arrays = {f"{lang}.idf": space.idf for lang, space in spaces.items()}
+    for lang, matrix in maps.items():
+        if sparse.issparse(matrix):
+            entries = matrix.tocoo()
+            arrays[f"{lang}.cells"] = np.stack(entries.coords).astype(np.int32)
+            matrix = entries.data
+        arrays[f"{lang}.map"] = matrix.astype(np.float32, copy=False)
+    info = {
+        "languages": list(spaces),
+        "terms": {lang: space.terms for lang, space in spaces.items()},
+        "width": next(iter(maps.values())).shape[1],
+        "text": asdict(settings.text),
+        "stop_words": own_stop_words(settings.text),
+        "train": asdict(settings.train),
+    }
+    return Model(method, info, arrays)
+
+
+def language_map(model: Model, lang: str) -> Matrix:
+    values = model.arrays[f"{lang}.map"]
+    if f"{lang}.cells" not in model.arrays:
+        return values
+    shape = (len(model.info["terms"][lang]), model.info["width"])
+    return sparse.csr_array((values, tuple(model.arrays[f"{lang}.cells"])), shape=shape)
+
+
+def term_rows(batch: Batch, model: Model) -> Iterator[tuple[str, Array, Sparse]]:
+    """For each language of the model: its articles' positions, and their weighted terms."""
+    text = changed(TextSettings(), model.info["text"], "The model")
+    langs = np.array([article.lang for article in batch.articles])
+    for lang in model.info["languages"]:
+        positions = np.flatnonzero(langs == lang)
+        prepare = Preprocessor(lang, text, model.info["stop_words"])
+        documents = (prepare(batch.articles[position].content) for position in positions.tolist())
+        counts = count_matrix(documents, model.info["terms"][lang])[0]
+        yield lang, positions, _weighted(counts, model.arrays[f"{lang}.idf"], text)
+
+
+def mapped(method: str) -> Callable[[Batch], Array]:
+    """The `vectors` function of a method whose model is a `term_model`."""
+
+    def vectors(batch: Batch) -> Array:
+        model = batch.models[method]
+        result = np.zeros((len(batch.articles), model.info["width"]), dtype=np.float32)
+        for lang, positions, rows in term_rows(batch, model):
+            result[positions] = unit_rows(dense(rows @ language_map(model, lang)))
+        return result
+
+    return vectors
+
+
+def _weighted(counts: Sparse, idf: Array, text: TextSettings) -> Sparse:
+    return tfidf(counts, idf) if text.tfidf else unit_rows(counts)

@@ -1,0 +1,18 @@
+"""`words`: TF-IDF of the input's own terms. `by-language` uses it where word2vec has no vectors."""
+
+from shluk.arrays import Sparse, count_matrix, tfidf, unit_rows
+from shluk.stories.group.batch import Batch
+from shluk.stories.group.methods.base import Method
+from shluk.stories.group.methods.terms import Preprocessor, kept_terms, own_stop_words
+
+
+def vectors(batch: Batch) -> Sparse:
+    text = batch.settings.text
+    langs = {article.lang for article in batch.articles}
+    prepare = {lang: Preprocessor(lang, text, own_stop_words(text)) for lang in langs}
+    counts = count_matrix(prepare[a.lang](a.content) for a in batch.articles)[0]
+    counts = counts[:, kept_terms(counts, text)]
+    return tfidf(counts) if text.tfidf else unit_rows(counts)
+
+
+METHOD = Method(vectors, cut=0.27)

@@ -1,0 +1,62 @@
+"""What every source's delivery goes through, from a file or from the web."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from shluk.progress import counted, log
+from shluk.stories.read.spans import spans_of
+from shluk.stories.records import Article, Feed
+from shluk.text.dates import EARLIEST
+from shluk.text.secrets import without_secrets
+
+# Clocks and zones are often a little off. Later than this, a date is wrong.
+FUTURE = timedelta(hours=15)
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """What one document held: articles, or in a list the feeds to follow."""
+
+    feed: Feed
+    articles: list[Article] = field(default_factory=list)
+    listed: list[Feed] = field(default_factory=list)
+    # For a download: whether the user typed its address, and the server's ETag and Last-Modified.
+    typed: bool = False
+    validators: dict[str, str] = field(default_factory=dict)
+    unchanged: bool = False
+    retry_seconds: float = 0
+    # The feed's earlier address, if it has moved for good, and whether it says that it has ended.
+    moved_from: str = ""
+    gone: bool = False
+    # The page that was asked for, if it only advertised this feed.
+    found_on: str = ""
+    # Its error is only that the settings forbade a request.
+    unasked: bool = False
+    # The private servers on the way to it, as host:port.
+    private_hosts: frozenset[str] = frozenset()
+
+
+def failed(feed: Feed, cause: str) -> Delivery:
+    """The delivery of a source that could not be read, after a notice."""
+    name = without_secrets(feed.address)
+    cause = cause.removeprefix(f"{name}: ").rstrip(".")
+    log.warning("%s: %s.", name, cause)
+    return Delivery(replace(feed, error=cause, spans=()))
+
+
+def dated(delivery: Delivery, now: datetime, downloaded: bool) -> Delivery:
+    """Without impossible dates, and with the times that the feed covers."""
+    articles = [
+        replace(a, date=None) if a.date and not EARLIEST < a.date < now + FUTURE else a
+        for a in delivery.articles
+    ]
+    if wrong := sum(a is not b for a, b in zip(articles, delivery.articles, strict=True)):
+        name = without_secrets(delivery.feed.address)
+        log.warning(
+            "%s: %s in the future or before 1970, taken as unknown.", name, counted(wrong, "date")
+        )
+    spans = spans_of((a.date for a in articles if a.date), now if downloaded else None)
+    groups = delivery.feed.groups or tuple(sorted({g for a in articles for g in a.groups}))
+    return replace(
+        delivery, feed=replace(delivery.feed, spans=spans, groups=groups), articles=articles
+    )

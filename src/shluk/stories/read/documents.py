@@ -1,0 +1,119 @@
+"""Articles from any supported document, recognised by its content."""
+
+from urllib.parse import urljoin
+
+from shluk.errors import InputError
+from shluk.formats.cells import Items
+from shluk.formats.columns import Columns, Table
+from shluk.formats.files import ZIP_MAGIC, read_text
+from shluk.formats.items import no_header, read_items
+from shluk.formats.lists import listed_lines
+from shluk.formats.nested import json_values, looks_like_json, nested_items, xml_values
+from shluk.formats.tables import csv_items
+from shluk.formats.xml import after_stray_text, is_html_root, root_name
+from shluk.progress import log
+from shluk.stories.read.deliveries import Delivery
+from shluk.stories.read.feeds import FEED_ROOTS, is_json_feed, read_json_feed, read_xml_feed
+from shluk.stories.read.opml import read_opml
+from shluk.stories.read.rows import table_articles
+from shluk.stories.records import Feed
+from shluk.text.addresses import feed_address, is_web
+from shluk.text.clean import strip_html
+from shluk.text.secrets import without_secrets, without_secrets_in
+
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
+
+
+class PageError(InputError):
+    """A web page came in place of a feed. `feeds` are the addresses of those that it advertises."""
+
+    def __init__(self, name: str, feeds: list[str]) -> None:
+        advertised = f", which names the feed {without_secrets(feeds[0])}" if feeds else ""
+        super().__init__(f"{name}: not a feed, but an HTML page{advertised}.")
+        self.feeds = feeds
+
+
+def read_articles(
+    name: str,
+    data: bytes,
+    base: str = "",
+    charset: str | None = None,
+    columns: Columns | None = None,
+) -> Delivery:
+    """`base` is the address after redirects, for a document that was downloaded."""
+    columns = columns or Columns("news")
+    try:
+        if data.startswith(ZIP_MAGIC):
+            return _table(name, read_items(name, data, columns.vocabulary), columns)
+        return _from_text(name, read_text(name, data, charset), base, columns)
+    except RecursionError as error:
+        raise InputError(f"{name}: nested too deeply.") from error
+
+
+def _from_text(name: str, text: str, base: str, columns: Columns) -> Delivery:
+    words = columns.vocabulary
+    if not text.strip():
+        if base:
+            raise InputError(f"{name}: not a feed, but an empty answer.")
+        return _table(name, Items(), columns)
+    if looks_like_json(text):
+        values = json_values(name, text)
+        if len(values) == 1 and is_json_feed(values[0][1]):
+            return Delivery(*read_json_feed(name, values[0][1], base))
+        return _table(name, nested_items(name, values, words), columns)
+    text, stray = after_stray_text(text)
+    if stray:
+        said = without_secrets_in(strip_html(stray))[:60]
+        log.warning("%s: skipped the text before the feed: %r.", name, said)
+    root = root_name(text)
+    if root == "opml":
+        return Delivery(Feed(name), listed=read_opml(name, text))
+    if root in FEED_ROOTS:
+        return Delivery(*read_xml_feed(name, text, base))
+    if is_html_root(root):
+        raise PageError(name, _advertised_feeds(text, base))
+    if root:
+        return _table(name, nested_items(name, xml_values(name, text), words), columns)
+    if items := csv_items(name, text, words.essential_names):
+        return _table(name, items, columns)
+    if listed := _listed_feeds(name, text):
+        return Delivery(Feed(name), listed=listed)
+    raise InputError(f"{name}: not a feed, but plain text.") if base else no_header(name, words)
+
+
+def _table(name: str, items: Items, columns: Columns) -> Delivery:
+    table = Table(name, items, columns)
+    table.require("not a feed, and no row has a title or a text")
+    articles = list(filter(None, table_articles(table)))
+    if not articles:
+        log.warning("%s holds no articles.", name)
+    return Delivery(Feed(name, langs=tuple(sorted({a.lang for a in articles}))), articles)
+
+
+def _listed_feeds(name: str, text: str) -> list[Feed]:
+    """None from a table with an unknown header, whose addresses are those of articles."""
+    lines = [line for line in listed_lines(text) if not line.is_comment]
+    if any(line.is_row for line in lines) or 2 * sum(not s.addresses for s in lines) > len(lines):
+        return []
+    feeds = []
+    for line in lines:
+        if not line.addresses:
+            log.warning("%s, line %d: skipped, since it holds no address.", name, line.number)
+        feeds += [Feed(feed_address(address)) for address in line.addresses]
+    return feeds if any(is_web(feed.address) for feed in feeds) else []
+
+
+def _advertised_feeds(page: str, base: str) -> list[str]:
+    """In the page's order, but with feeds of comments last."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    tree, addresses = LexborHTMLParser(page), []
+    declared = tree.css_first("base[href]")
+    for link in tree.css('link[rel~="alternate" i][href][type]'):
+        if (link.attributes["type"] or "").partition(";")[0].strip().lower() in _FEED_TYPES:
+            try:
+                start = urljoin(base, declared.attributes["href"] if declared else "")
+                addresses.append(urljoin(start, feed_address(link.attributes["href"] or "")))
+            except ValueError:
+                continue
+    return sorted(dict.fromkeys(addresses), key=lambda address: "comment" in address)

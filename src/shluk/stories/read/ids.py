@@ -1,0 +1,31 @@
+"""An id for every article: its own where that is unique, and otherwise a stable derived one."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from shluk.stories.records import Article
+from shluk.text.addresses import is_web
+
+
+def derived_id(article: Article) -> str:
+    feed = article.feed if is_web(article.feed) else article.source
+    identity = article.url or f"{article.date} {article.content}"
+    return hashlib.sha256(f"{feed} {identity}".encode(errors="replace")).hexdigest()[:12]
+
+
+def with_ids(articles: Iterable[Article]) -> list[Article]:
+    """In canonical order, each with its own guid as id where that is unique."""
+    ordered = sorted(articles, key=lambda article: (article.order, article.guid, article.feed))
+    uses = Counter(article.guid for article in ordered)
+    result = []
+    for article in ordered:
+        chosen = article.guid
+        if not chosen or uses[chosen] > 1:
+            chosen = derived_id(article)
+            uses[f"derived {chosen}"] += 1
+            if (repeat := uses[f"derived {chosen}"] + uses[chosen]) > 1:
+                chosen = f"{chosen}-{repeat}"
+        result.append(replace(article, id=chosen))
+    return result

@@ -1,0 +1,160 @@
+"""The values that go into and come out of finding stories."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+# The method of a result that comes from a library, whose story ids last.
+LIBRARY = "library"
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A person, organisation or place that a feed has tagged."""
+
+    id: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    id: str = ""
+    title: str = ""
+    text: str = ""
+    url: str = ""
+    lang: str = ""
+    date: datetime | None = None
+    # False for a bare day, an unknown zone, or a time that is not that of publication.
+    date_exact: bool = True
+    source: str = ""
+    feed: str = ""
+    groups: tuple[str, ...] = ()
+    entities: tuple[Entity, ...] = ()
+    # What the feed or row calls it, unique or not.
+    guid: str = ""
+    # In a library: the headlines that it had before a correction.
+    earlier_titles: tuple[str, ...] = ()
+    # The start or end of the title that its source gives every headline, such as " | Sport".
+    label: str = ""
+
+    @property
+    def own_title(self) -> str:
+        """The title without its source's label."""
+        if self.title.endswith(self.label):
+            return self.title.removesuffix(self.label)
+        return self.title.removeprefix(self.label)
+
+    @property
+    def content(self) -> str:
+        """Title and text as one string, the title said once."""
+        title = self.own_title
+        return self.text if self.text.startswith(title) else f"{title}\n{self.text}".strip()
+
+    @property
+    def order(self) -> tuple[float, str, str, str, str, str]:
+        """A key that sorts by time, and never by where the article stood in the input."""
+        time = self.date.timestamp() if self.date else float("inf")
+        return time, self.title, self.text, self.lang, self.source, self.url
+
+    @property
+    def headline(self) -> str:
+        opening = self.text if len(self.text) <= 120 else self.text[:120].rsplit(" ", 1)[0] + "…"
+        return self.own_title or " ".join(opening.split()) or self.url or "(empty item)"
+
+
+@dataclass(frozen=True, slots=True)
+class Feed:
+    """One input, and the span of time for which its silence means something."""
+
+    address: str
+    title: str = ""
+    langs: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    error: str = ""
+    spans: tuple[tuple[datetime, datetime], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why an article is in its story."""
+
+    nearest: str
+    hours_apart: float | None
+    shared_names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    article: Article
+    score: float
+    why: Reason | None = None
+    # The id of the earlier article whose text this one repeats.
+    copy_of: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """Distinct texts by language or source group, and who has none."""
+
+    counts: Mapping[str, int]
+    silent: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class StoryLink:
+    id: str
+    title: str
+    lang: str
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    id: str
+    title: str
+    title_lang: str
+    headlines: Mapping[str, str]
+    size: int
+    # In order of time. A listing from the library may hold fewer than `size`.
+    members: tuple[Member, ...]
+    names: tuple[str, ...]
+    words: tuple[str, ...]
+    start: datetime | None
+    end: datetime | None
+    # Articles in equal steps of time from start to end.
+    activity: tuple[int, ...]
+    first: Article | None
+    languages: Coverage
+    groups: Coverage
+    publishers: Mapping[str, int]
+    # Stories that came close but were kept apart.
+    related: tuple[StoryLink, ...] = ()
+    # In a library: the stories that this one follows from, and whether it has gone quiet.
+    earlier: tuple[StoryLink, ...] = ()
+    closed: bool = False
+
+    @property
+    def breadth(self) -> int:
+        """What stories are ranked by: every language and every publisher counts once."""
+        return len(self.languages.counts) + len(self.publishers)
+
+    @property
+    def link(self) -> StoryLink:
+        return StoryLink(self.id, self.title, self.title_lang)
+
+
+@dataclass(frozen=True)
+class StoryResult:
+    stories: tuple[Story, ...]
+    feeds: tuple[Feed, ...] = ()
+    method: str = ""
+    title: str = "Stories"
+    # The same for every run of one query or set of sources, so that feed readers know it again.
+    identity: str = field(default="", compare=False, repr=False)
+    # The files that it was made from, which are never written over.
+    inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def article_count(self) -> int:
+        return sum(story.size for story in self.stories)
