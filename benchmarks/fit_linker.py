@@ -8,11 +8,12 @@ import sys
 from pathlib import Path
 
 from benchmarks import datasets
+from shluk.config import Settings
 from shluk.encode.centres import fit_centres
 from shluk.encode.encoder import OnnxEncoder
 from shluk.formats.cells import Item, Items
 from shluk.research.train import labelled_set, linker_model
-from shluk.settings import DEFAULT_ENCODER, Settings
+from shluk.settings import DEFAULT_ENCODER
 from shluk.stories.group.linker.fit import fit_linker, fit_priors
 from shluk.stories.group.models import save_model
 

@@ -45,7 +45,8 @@ def in_batches(rows):
 
 
 def page_seconds(path):
-    client = create_app(path, shluk.Settings()).test_client()
+    with shluk.Library(path) as library:
+        client = create_app(library).test_client()
     top = client.get("/api/stories").json["stories"][0]["id"]
     return [
         np.median([timed(lambda page=page: client.get(page)) for _ in range(40)])

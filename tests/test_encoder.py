@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from huggingface_hub.utils import build_hf_headers
 
+from shluk.config import load_settings
 from shluk.encode.cache import VectorCache
 from shluk.encode.encoder import OnnxEncoder
 from shluk.encode.prepare import prepared_folder
@@ -16,7 +17,7 @@ from shluk.encode.vectors import encode_texts
 from shluk.errors import ModelError
 from shluk.fetch.cache import PageCache
 from shluk.fetch.records import Page, Status
-from shluk.settings import DEFAULT_ENCODER, load_settings
+from shluk.settings import DEFAULT_ENCODER
 from shluk.workers import open_workers
 from tests.samples import write, write_rows
 
@@ -103,7 +104,7 @@ def test_a_truncated_page_cache_is_built_again(share, caplog):
     with PageCache() as cache:
         assert cache.get("https://example.org/199") is None
         cache.put("https://example.org/", Page(Status.GONE))
-        assert cache.get("https://example.org/")[0].status == "gone"
+        assert cache.get("https://example.org/").page.status == "gone"
     assert "built again" in caplog.text
 
 

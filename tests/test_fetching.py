@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.datasets import read_rows
 from shluk import Bookmark, load_settings
-from shluk.bookmarks.check import pages_of
+from shluk.bookmarks.check import check_links
 from shluk.fetch import pages, worker
 from shluk.fetch.cache import PageCache
 from shluk.fetch.network import is_public_ip
@@ -37,7 +37,7 @@ def warm_workers(monkeypatch):
 def fetched(*links, fetch=(), **options):
     settings = load_settings(**{"allow_private": True, **options}, fetch=FAST | dict(fetch))
     with open_workers(settings) as workers:
-        return pages_of(
+        return check_links(
             [each if isinstance(each, Bookmark) else Bookmark(each) for each in links],
             settings,
             workers,
@@ -109,7 +109,7 @@ def test_13_a_host_is_paced_and_paused_as_it_asks(server):
 
 def test_13_a_long_wait_is_left_for_a_later_run(server):
     found = fetched(*(server.serve(f"/{n}", status=429, retry_after="3600") for n in range(300)))
-    assert len(server.asked) <= 2 and all(each.passing and not each.status.dead for each in found)
+    assert len(server.asked) <= 2 and all(each.temporary and not each.status.dead for each in found)
     by_date = Response("", 429, headers={"retry-after": "Mon, 03 Jun 2024 09:01:00 GMT"})
     assert retry_delay(by_date, datetime(2024, 6, 3, 9, tzinfo=UTC)) == 60
 

@@ -12,7 +12,8 @@ import pytest
 
 from shluk import Article, Filters, Library, database, evaluate
 from shluk.errors import LibraryError, NotFoundError, UsageError
-from shluk.library.identity import carried_ids, plausible_newest
+from shluk.library.clock import plausible_newest
+from shluk.library.regroup import carried_ids
 from shluk.library.store import file as library_file
 from shluk.library.store.schema import MIGRATIONS
 from shluk.paths import DEMO_NEWS

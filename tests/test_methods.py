@@ -11,7 +11,6 @@ from shluk import Article, find_stories, load_settings, train
 from shluk.arrays import unit_rows
 from shluk.errors import ModelError, UsageError
 from shluk.research.train import joined_concepts
-from shluk.settings import TextSettings
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods import kmeans
 from shluk.stories.group.methods.basis import stacked
@@ -21,6 +20,7 @@ from shluk.stories.group.methods.term_space import term_rows, term_spaces
 from shluk.stories.group.methods.terms import Preprocessor
 from shluk.stories.group.models import load_model
 from shluk.stories.records import Entity
+from shluk.stories.settings import TextSettings
 from tests.samples import NEWS, gold_partition, news, partition, read_rows, write, write_rows
 
 SMALL = {"text": {"min_documents": 1}, "train": {"dimensions": 6, "languages": ["en", "de"]}}

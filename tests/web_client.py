@@ -1,13 +1,12 @@
 """The web app without a browser."""
 
-from pathlib import Path
-
-from shluk import Settings
+from shluk import Library
 from shluk.web.app import create_app
 
 
 def client_of(path, token="", settings=None):
-    app = create_app(Path(path), settings or Settings(), token)
+    with Library(path, settings) as library:
+        app = create_app(library, token)
     client = app.test_client()
     client.environ_base["HTTP_X_FORM_TOKEN"] = app.config["FORM_TOKEN"]
     return client

@@ -5,8 +5,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from shluk.bookmarks.records import Bookmark, BookmarkResult
+from shluk.config import Settings, load_settings
 from shluk.errors import ShlukError
-from shluk.settings import Settings, load_settings
 from shluk.stories.filters import Filters
 from shluk.stories.records import Article, Story, StoryResult
 

@@ -11,14 +11,16 @@ from shluk.errors import DamagedFileError
 from shluk.paths import cache_folder
 from shluk.progress import log
 
+APPLICATION_ID = 0x73686C43  # "shlC"
 FOLDERS = ("experiment-models", "encoders")
+CACHE_PARTS = ("vectors", "pages", *FOLDERS)
 
 
 class Cache:
     """One table in a file of its own, which starts afresh if it turns out to be damaged."""
 
     table: str
-    columns: str
+    migrations: tuple[str, ...]
 
     def __init__(self) -> None:
         self.path: Path = cache_folder() / f"{self.table}.db"
@@ -38,8 +40,7 @@ class Cache:
         return int(found[0][0]) if found else 0
 
     def _open(self) -> None:
-        schema = f"CREATE TABLE {self.table} ({self.columns});"
-        self.db = open_database(self.path, "cache", 0x73686C43, [schema])
+        self.db = open_database(self.path, "cache", APPLICATION_ID, self.migrations)
         self.db.execute("PRAGMA synchronous = NORMAL")
 
     def _start_afresh(self) -> None:
@@ -48,7 +49,7 @@ class Cache:
         self._open()
 
     @contextmanager
-    def _mending(self) -> Iterator[None]:
+    def _rebuilding_if_damaged(self) -> Iterator[None]:
         try:
             yield
         except DamagedFileError:
@@ -56,7 +57,7 @@ class Cache:
             self._start_afresh()
 
     def _select(self, query: str, values: Sequence[Any] = ()) -> list[Any]:
-        with self._mending(), explained(self.path):
+        with self._rebuilding_if_damaged(), explained(self.path):
             return self.db.execute(query, values).fetchall()
         return []
 

@@ -1,169 +1,116 @@
-"""Every setting and its default. They are filled from one TOML file, then from the options."""
+"""The settings that both jobs have, and how any setting is checked against its type."""
 
 import tomllib
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from datetime import date
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Self, TypedDict, TypeVar, get_args, get_origin, get_type_hints
 
 from shluk.errors import UsageError
 from shluk.text.languages import checked_language
 
 DEFAULT_ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
-Granularity = Literal["fine", "normal", "broad"]
 Strategy = Literal["direct", "by-language"]
 Section = TypeVar("Section")
-CUT_SETTINGS = ("stories", "granularity", "threshold")
-# Those that only one of the two jobs reads.
-STORY_SETTINGS = (*CUT_SETTINGS, "weights", "models", "since", "until", "match", "full_text")
-BOOKMARK_SETTINGS = ("folders", "file_new", "keep")
+_TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", bool: "true or false"}
 
 
-def _positive(default: Any) -> Any:
+def positive(default: float | None) -> Any:
+    """A dataclass field that must not be zero. No setting may be negative."""
     return field(default=default, metadata={"positive": True})
 
 
 @dataclass(frozen=True)
-class TextSettings:
-    """How the theses' methods turn a text into terms."""
-
-    lowercase: bool = True
-    strip_html: bool = True
-    strip_punctuation: bool = True
-    min_length: int = 3
-    stop_words: bool = True
-    stop_word_files: tuple[str, ...] = ()
-    stem: bool = True
-    min_documents: int = 2
-    max_document_share: float = _positive(0.5)
-    min_count: int = 1
-    max_count: int | None = _positive(None)
-    max_terms: int = _positive(22_000)
-    tfidf: bool = True
-
-
-@dataclass(frozen=True)
-class TrainSettings:
-    dimensions: int = _positive(500)
-    max_concepts: int = _positive(16_000)
-    languages: tuple[str, ...] = ()
-    regularisation: float = _positive(0.1)
-    word_dimensions: int = _positive(100)
-    profile_words: int = _positive(100)
-
-
-@dataclass(frozen=True)
-class TopicSettings:
-    """The bookmark thesis's counts."""
-
-    clusters: int = _positive(50)
-    iterations: int = _positive(100)
-    words: int = _positive(1000)
-    lda_topics: int = _positive(200)
-    lda_min_pages: int = 4
-    lda_max_share: float = _positive(0.1)
-    heading_weight: int = 3
-    address_weight: int = 2
-
-
-@dataclass(frozen=True)
 class FetchSettings:
-    workers: int = _positive(48)
+    workers: int = positive(48)
     host_interval_seconds: float = 0.25
     retries: int = 2
-    request_seconds: float = _positive(30.0)
-    extract_seconds: float = _positive(20.0)
+    request_seconds: float = positive(30.0)
+    extract_seconds: float = positive(20.0)
     max_wait_seconds: float = 90.0
-    page_megabytes: float = _positive(10.0)
-    feed_megabytes: float = _positive(50.0)
+    page_megabytes: float = positive(10.0)
+    feed_megabytes: float = positive(50.0)
     keep_days: float = 30.0
-    poll_minutes: float = _positive(15.0)
+    poll_minutes: float = positive(15.0)
 
 
 @dataclass(frozen=True)
-class Settings:
+class SharedSettings:
     method: str = ""
-    weights: Mapping[str, float] = field(default_factory=dict)
     strategy: Strategy = "direct"
     encoder: str = DEFAULT_ENCODER
-    models: tuple[str, ...] = ()
     lang: str = ""
     seed: int = 0
-    jobs: int | None = _positive(None)
+    jobs: int | None = positive(None)
     scheduler: str = ""
     cache: bool = True
-    cache_megabytes: float = _positive(1000.0)
+    cache_megabytes: float = positive(1000.0)
     offline: bool = False
     allow_private: bool = False
-    # By field, the column of a table that holds it.
-    columns: Mapping[str, str] = field(default_factory=dict)
-
-    stories: int | None = _positive(None)
-    granularity: Granularity = "normal"
-    threshold: float | None = None
-    since: str = ""
-    until: str = ""
-    match: str = ""
-    full_text: bool = False
-
-    folders: int | None = _positive(None)
-    file_new: bool = False
-    keep: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
     refresh: bool = False
-
-    text: TextSettings = TextSettings()
-    esa: TextSettings | None = None
-    train: TrainSettings = TrainSettings()
-    topics: TopicSettings = TopicSettings()
+    # By field, the column of a table that holds it.
+    columns: Mapping[str, str] = field(default_factory=dict)
     fetch: FetchSettings = FetchSettings()
-
-    # Those that a file or an option has set, perhaps to their default.
+    # The settings that a file or an option has set, perhaps to their default.
     given: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
 
     def is_given(self, name: str) -> bool:
-        return name in self.given or getattr(self, name) != getattr(Settings(), name)
+        return name in self.given or getattr(self, name) != getattr(type(self)(), name)
+
+    def with_options(self, options: Mapping[str, object]) -> Self:
+        """A copy with `options` filled in. All of it is checked, as it may be built by hand."""
+        checked = replace(changed(type(self)(), values_of(self), "Settings"), given=self.given)
+        result = changed(checked, options, "Options")
+        if result.refresh and result.offline:
+            if "refresh" in options or "offline" not in options:
+                raise UsageError("--refresh downloads pages again, so it cannot go with --offline.")
+            result = replace(result, refresh=False)  # the option overrules the file
+        return replace(result, lang=checked_language(result.lang))
 
 
-def load_settings(config: str | Path | None = None, /, **options: Any) -> Settings:
-    """The defaults, changed by a TOML file and then by `options`."""
-    base = changed(Settings(), read_toml(config), str(config)) if config else Settings()
-    return with_options(base, options)
+JobSettings = TypeVar("JobSettings", bound=SharedSettings)
 
 
-def with_options(settings: Settings | None, options: Mapping[str, Any]) -> Settings:
-    """Checked as a whole, since a caller may have built `settings` by hand."""
-    base = changed(Settings(), values_of(settings), "Settings") if settings else Settings()
-    base = replace(base, given=settings.given if settings else frozenset())
-    if options.get("method"):
-        base = replace(base, weights={})  # a method named later replaces a combination
-    cuts = [name for name in CUT_SETTINGS if options.get(name) is not None]
-    if "stories" in cuts and cuts[1:]:
-        raise UsageError(f"Give --stories or --{cuts[1]}, not both.")
-    if "granularity" in cuts:
-        base = replace(base, stories=None, threshold=None)  # either would overrule it
-    result = changed(base, options, "Options")
-    if result.refresh and result.offline:
-        if "refresh" in options or "offline" not in options:
-            raise UsageError("--refresh downloads pages again, so it cannot go with --offline.")
-        result = replace(result, refresh=False)  # the option overrules the file
-    train = replace(result.train, languages=tuple(map(checked_language, result.train.languages)))
-    return replace(result, lang=checked_language(result.lang), train=train)
+class WorkOptions(TypedDict, total=False):
+    """The keyword arguments of every call that computes."""
+
+    method: str
+    seed: int
+    jobs: int | None
+    scheduler: str
+    cache: bool
+    cache_megabytes: float
+    offline: bool
 
 
-def refuse_options(options: Iterable[str], unfit: Collection[str], where: str) -> None:
-    """A TOML file serves every command, but an option is meant for the call that it is given to."""
-    if wrong := [name for name in options if name in unfit]:
-        raise UsageError(f"{where} has no use for {', '.join(wrong)}.")
+class SharedOptions(WorkOptions, total=False):
+    """The keyword arguments of both jobs."""
+
+    strategy: Strategy
+    lang: str
+    allow_private: bool
+    skip: str | Sequence[str]
+    refresh: bool
+    columns: Mapping[str, str]
+    fetch: Mapping[str, float]
+
+
+def refuse_other_options(call: str, accepted: type, options: Mapping[str, object]) -> None:
+    """Refuse what is not in the TypedDict `accepted`. Unlike a file, an option is for one call."""
+    known = sorted(accepted.__annotations__)
+    if wrong := [name for name in options if name not in known]:
+        raise UsageError(f"{call} has no use for {', '.join(wrong)}. It takes: {', '.join(known)}.")
 
 
 def values_of(section: Any) -> dict[str, Any]:
-    """As `changed` takes them."""
-    values = {each.name: getattr(section, each.name) for each in fields(section)}
-    values.pop("given", None)
-    return {name: values_of(v) if is_dataclass(v) else v for name, v in values.items()}
+    """A settings dataclass as nested dicts, which `changed` takes."""
+    values = {name: getattr(section, name) for name in _fields_of(section)}
+    return {
+        name: values_of(value) if is_dataclass(value) else value for name, value in values.items()
+    }
 
 
 def read_toml(path: str | Path) -> dict[str, Any]:
@@ -175,12 +122,11 @@ def read_toml(path: str | Path) -> dict[str, Any]:
         raise UsageError(f"{path} is not valid TOML in UTF-8: {error}.") from error
 
 
-def changed(section: Section, values: Mapping[str, Any], where: str) -> Section:
+def changed(section: Section, values: Mapping[str, object], where: str) -> Section:
     """A copy of a settings dataclass with `values` checked and filled in."""
     current: Any = section
-    types, known = get_type_hints(type(current)), {each.name: each for each in fields(current)}
+    types, known = get_type_hints(type(current)), _fields_of(current)
     changes = {}
-    tracks_given = known.pop("given", None)
     for key, value in values.items():
         name = key.replace("-", "_")
         if name not in known:
@@ -188,19 +134,22 @@ def changed(section: Section, values: Mapping[str, Any], where: str) -> Section:
         changes[name] = _checked(value, types[name], getattr(current, name), f"{where}: {key}")
         if known[name].metadata.get("positive") and value == 0:
             raise UsageError(f"{where}: {key} must be more than zero.")
-    if tracks_given:
+    if isinstance(current, SharedSettings):
         changes["given"] = current.given | changes.keys()
     return replace(current, **changes)
 
 
-def _checked(value: Any, kind: Any, current: Any, where: str) -> Any:
+def _fields_of(section: Any) -> dict[str, Field[Any]]:
+    return {setting.name: setting for setting in fields(section) if setting.name != "given"}
+
+
+def _checked(value: object, kind: Any, current: object, where: str) -> Any:
+    """`value` as the type `kind`. A table is filled into `current`."""
     origin, parts = get_origin(kind), get_args(kind)
     if origin is UnionType:
-        return (
-            None
-            if value is None and NoneType in parts
-            else _checked(value, parts[0], current, where)
-        )
+        if value is None and NoneType in parts:
+            return None
+        return _checked(value, parts[0], current, where)
     if origin is Literal:
         if value not in parts:
             raise UsageError(f"{where} must be one of {', '.join(parts)}, not {value!r}.")
@@ -209,7 +158,9 @@ def _checked(value: Any, kind: Any, current: Any, where: str) -> Any:
         items = value if isinstance(value, list | tuple) else [value]
         return tuple(_checked(item, parts[0], None, where) for item in items)
     if isinstance(value, Mapping) and origin is Mapping:
-        return {k: _checked(v, parts[1], None, f"{where}.{k}") for k, v in value.items()}
+        return {
+            key: _checked(item, parts[1], None, f"{where}.{key}") for key, item in value.items()
+        }
     if isinstance(value, Mapping) and isinstance(kind, type) and is_dataclass(kind):
         return changed(current or kind(), value, where)
     if kind is str and isinstance(value, Path | date):
@@ -217,8 +168,7 @@ def _checked(value: Any, kind: Any, current: Any, where: str) -> Any:
     if kind is float and type(value) is int:
         value = float(value)
     if type(value) is not kind:
-        wanted = {int: "a whole number", float: "a number", str: "text", bool: "true or false"}
-        raise UsageError(f"{where} must be {wanted.get(kind, 'a table')}, not {value!r}.")
-    if kind in (int, float) and not 0 <= value < float("inf"):
+        raise UsageError(f"{where} must be {_TYPE_NAMES.get(kind, 'a table')}, not {value!r}.")
+    if isinstance(value, int | float) and not 0 <= value < float("inf"):
         raise UsageError(f"{where} must be a finite number from zero up, not {value}.")
     return value

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from shluk.errors import ShlukError
-from shluk.settings import Settings
+from shluk.settings import SharedSettings
 
 Result = TypeVar("Result")
 CONNECT_SECONDS = 20
@@ -35,7 +35,7 @@ class Workers:
 
 
 @contextmanager
-def open_workers(settings: Settings) -> Iterator[Workers]:
+def open_workers(settings: SharedSettings) -> Iterator[Workers]:
     if settings.scheduler:
         with _dask_client(settings.scheduler) as client:
             yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))

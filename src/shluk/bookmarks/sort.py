@@ -1,133 +1,122 @@
-"""The bookmarks job: read, fetch, sort or file, and build the tree to write."""
+"""The bookmarks job from start to end: read, check, choose folders."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Unpack
 
-from shluk.bookmarks.check import pages_of
-from shluk.bookmarks.duplicates import find_duplicates, merged
+from shluk.bookmarks.check import check_links
+from shluk.bookmarks.duplicates import merged
 from shluk.bookmarks.folders.choose import new_folders, own_folders
 from shluk.bookmarks.folders.kept import free_links, kept_folders, staying_folders
 from shluk.bookmarks.folders.names import Encode
-from shluk.bookmarks.folders.phrases import top_words
-from shluk.bookmarks.folders.texts import LinkText, link_text, with_languages
-from shluk.bookmarks.folders.tree import filed_tree
-from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS, THESIS_METHODS
-from shluk.bookmarks.read.collect import Input, listed_inputs, read_collection
-from shluk.bookmarks.records import (
-    Bookmark,
-    BookmarkResult,
-    Collection,
-    Placed,
-)
-from shluk.encode.encoder import Encoder, OnnxEncoder, own_encoder
+from shluk.bookmarks.folders.texts import LinkText, link_texts
+from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS, DEFAULT_METHOD, THESIS_METHODS
+from shluk.bookmarks.read.collect import BookmarkInput, read_collection
+from shluk.bookmarks.records import Bookmark, BookmarkResult, Collection, FolderPath, Placed
+from shluk.bookmarks.result import bookmark_result
+from shluk.bookmarks.settings import BookmarkOptions, BookmarkSettings
+from shluk.encode.encoder import Encoder, OnnxEncoder, with_encoder
 from shluk.encode.vectors import encode_texts
 from shluk.errors import InputError, UsageError
-from shluk.fetch.records import Page
 from shluk.fetch.skipped import note_idle_skips, skipped_hosts
-from shluk.formats.output import input_paths
+from shluk.formats.files import as_list
 from shluk.progress import log
-from shluk.settings import DEFAULT_ENCODER, STORY_SETTINGS, Settings, refuse_options, with_options
+from shluk.settings import DEFAULT_ENCODER, JobSettings, refuse_other_options
 from shluk.workers import Workers, open_workers
 
+# With this share of the free links in folders already, their owner is told of --file-new.
 WELL_FILED = 0.6
 
 
+@dataclass(frozen=True)
+class Sorting:
+    """Where each link of a collection went."""
+
+    links: list[Placed]
+    # The input's folders that stay in the tree, even when empty.
+    staying: set[FolderPath]
+    # By position, the texts by which links were placed.
+    texts: dict[int, LinkText]
+    was_well_filed: bool
+
+
 def sort_bookmarks(
-    inputs: Input | Iterable[Input],
-    settings: Settings | None = None,
+    inputs: BookmarkInput | Iterable[BookmarkInput],
+    settings: BookmarkSettings | None = None,
     *,
-    encoder: Encoder | str | None = None,
-    **options: Any,
+    encoder: Encoder | str | Path | None = None,
+    **options: Unpack[BookmarkOptions],
 ) -> BookmarkResult:
     """Sort links into named folders, or with `file_new=True` into their owner's own.
 
-    `inputs` are export files or `Bookmark` records. `options` are fields of `Settings`.
+    `inputs` are export files or `Bookmark` records. `options` overrule `settings`.
     """
-    encoder, options = own_encoder(encoder, options)
-    refuse_options(options, STORY_SETTINGS, "sort_bookmarks")
-    settings = with_options(settings, options)
+    refuse_other_options("sort_bookmarks", BookmarkOptions, options)
+    settings = (settings or BookmarkSettings()).with_options(options)
+    settings, encoder = with_encoder(settings, encoder)
     check_bookmark_settings(settings)
-    inputs = listed_inputs(inputs)
+    inputs = as_list(inputs)
     original = read_collection(inputs, settings.columns)
     note_idle_skips(settings.skip, [bookmark.url for bookmark in original.bookmarks])
-    return replace(sort_collection(original, settings, encoder), inputs=input_paths(inputs))
+    sorting = sort_collection(original, settings, encoder)
+    result = bookmark_result(
+        original,
+        sorting.links,
+        sorting.staying,
+        method=settings.method or DEFAULT_METHOD,
+        inputs=inputs,
+        texts=sorting.texts,
+    )
+    return replace(result, was_well_filed=sorting.was_well_filed)
 
 
 def sort_collection(
-    original: Collection, settings: Settings, encoder: Encoder | None
-) -> BookmarkResult:
+    original: Collection, settings: BookmarkSettings, encoder: Encoder | None
+) -> Sorting:
     bookmarks, kept = original.bookmarks, kept_folders(original, settings.keep)
-    first = free_links(bookmarks, kept, settings.file_new)
-    same_address = defaultdict(list)
-    for position, leader in first.items():
-        same_address[leader].append(bookmarks[position])
-    entries = {leader: merged(same) for leader, same in same_address.items()}
-    examples = {
-        n: b
-        for n, b in enumerate(bookmarks)
-        if settings.file_new and b.takes_links and b.folder not in kept
-    }
-    if settings.file_new and not examples:
-        raise InputError("--file-new needs folders to file into, and this collection has none.")
+    first_with_address = free_links(bookmarks, kept, settings.file_new)
+    moving = _one_for_each_address(bookmarks, first_with_address)
+    examples = _filed_links(bookmarks, kept) if settings.file_new else {}
     staying = staying_folders(original, kept, settings.file_new)
 
     with open_workers(settings) as workers:
-        encode = topic_encoding(settings, workers, encoder)
-        pages = pages_of(bookmarks, settings, workers)
-        texts = _texts(entries | examples, pages)
-        order = [n for n in texts if n in entries]
-        moving = [texts[n] for n in order]
-        if settings.file_new and moving:
-            filed = [(texts[n], bookmarks[n].folder) for n in texts if n in examples]
-            chosen = own_folders(filed, moving, settings, encode)
+        encode = _topic_encoding(settings, workers, encoder)
+        pages = check_links(bookmarks, settings, workers)
+        texts = link_texts(moving | examples, pages)
+        to_place = {position: text for position, text in texts.items() if position in moving}
+        if settings.file_new and to_place:
+            filed = [(text, bookmarks[n].folder) for n, text in texts.items() if n in examples]
+            chosen = own_folders(filed, list(to_place.values()), settings, encode)
         else:
-            chosen = new_folders(moving, settings, encode, sorted({path[0] for path in staying}))
-    choices = dict(zip(order, chosen, strict=True))
+            taken_names = sorted({path[0] for path in staying})
+            chosen = new_folders(list(to_place.values()), settings, encode, taken_names)
+    choices = dict(zip(to_place, chosen, strict=True))
 
     def placed(position: int) -> Placed:
-        bookmark, page, leader = bookmarks[position], pages[position], first.get(position)
-        if leader is None:
-            return Placed(bookmark, bookmark.folder, page, 1.0)
-        choice = choices[leader]
-        folder = bookmarks[leader].folder if choice.folder is None else choice.folder
-        into = None if leader == position else leader
-        return Placed(bookmark, folder, page, round(choice.score, 3), into, choice.suggestions)
+        bookmark, page = bookmarks[position], pages[position]
+        first = first_with_address.get(position)
+        if first is None:
+            return Placed(bookmark, bookmark.folder, page, score=1.0)
+        choice = choices[first]
+        folder = bookmarks[first].folder if choice.folder is None else choice.folder
+        merged_into = None if first == position else first
+        score = round(choice.score, 3)
+        return Placed(bookmark, folder, page, score, merged_into, choice.suggestions)
 
-    links = tuple(map(placed, range(len(bookmarks))))
-    in_folder = defaultdict(list)
-    for position, text in texts.items():
-        in_folder[links[position].folder].append(text)
-    replaced = [bookmarks[n].folder for n in first if not bookmarks[n].loose]
-    return BookmarkResult(
-        links=links,
-        tree=filed_tree(original, links, staying),
-        original=original,
-        duplicates=find_duplicates(bookmarks, pages),
-        top_words={path: top_words(found) for path, found in in_folder.items()},
-        method=settings.method or "encoder",
-        was_well_filed=len(set(replaced)) >= 2 and len(replaced) >= WELL_FILED * len(first),
-    )
+    links = [placed(position) for position in range(len(bookmarks))]
+    free = [bookmarks[position] for position in first_with_address]
+    return Sorting(links, staying, texts, _is_well_filed(free))
 
 
-def for_bookmarks(settings: Settings) -> Settings:
-    """Where one set of settings serves both jobs, a story method leaves bookmarks at their default."""
+def for_bookmarks(settings: JobSettings) -> JobSettings:
+    """Settings that serve both jobs, without a method that only stories have."""
     return settings if settings.method in BOOKMARK_METHODS else replace(settings, method="")
 
 
-def topic_encoding(settings: Settings, workers: Workers, encoder: Encoder | None) -> Encode | None:
-    if settings.method not in ("", "encoder"):
-        if settings.encoder != DEFAULT_ENCODER:
-            log.warning("The encoder is not used, since the method is %s.", settings.method)
-        return None
-    encoder = encoder or OnnxEncoder(settings.encoder, "topics")
-    encoder.fingerprint  # noqa: B018 (a missing model should fail before the downloads, not after)
-    return partial(encode_texts, encoder=encoder, workers=workers, settings=settings)
-
-
-def check_bookmark_settings(settings: Settings) -> None:
+def check_bookmark_settings(settings: BookmarkSettings) -> None:
     skipped_hosts(settings.skip)
     if settings.method and settings.method not in BOOKMARK_METHODS:
         raise UsageError(
@@ -142,9 +131,40 @@ def check_bookmark_settings(settings: Settings) -> None:
         )
 
 
-def _texts(links: Mapping[int, Bookmark], pages: Sequence[Page]) -> dict[int, LinkText]:
-    """By position, in an order that does not depend on the input's."""
-    order = sorted(links, key=lambda n: (links[n].url, links[n].title, links[n].folder))
-    return dict(
-        zip(order, with_languages([link_text(links[n], pages[n]) for n in order]), strict=True)
-    )
+def _one_for_each_address(
+    bookmarks: Sequence[Bookmark], first_with_address: Mapping[int, int]
+) -> dict[int, Bookmark]:
+    same_address = defaultdict(list)
+    for position, first in first_with_address.items():
+        same_address[first].append(bookmarks[position])
+    return {first: merged(same) for first, same in same_address.items()}
+
+
+def _filed_links(bookmarks: Sequence[Bookmark], kept: Set[FolderPath]) -> dict[int, Bookmark]:
+    """By position, the links that show what belongs in each of the owner's folders."""
+    filed = {
+        position: bookmark
+        for position, bookmark in enumerate(bookmarks)
+        if bookmark.takes_links and bookmark.folder not in kept
+    }
+    if not filed:
+        raise InputError("--file-new needs folders to file into, and this collection has none.")
+    return filed
+
+
+def _topic_encoding(
+    settings: BookmarkSettings, workers: Workers, encoder: Encoder | None
+) -> Encode | None:
+    """The function from texts to vectors, or None if the method needs no encoder."""
+    if settings.method not in ("", DEFAULT_METHOD):
+        if settings.encoder != DEFAULT_ENCODER:
+            log.warning("The encoder is not used, since the method is %s.", settings.method)
+        return None
+    encoder = encoder or OnnxEncoder(settings.encoder, "topics")
+    encoder.fingerprint  # noqa: B018 (a missing model should fail before the downloads, not after)
+    return partial(encode_texts, encoder=encoder, workers=workers, settings=settings)
+
+
+def _is_well_filed(free: Sequence[Bookmark]) -> bool:
+    folders = [bookmark.folder for bookmark in free if not bookmark.loose]
+    return len(set(folders)) >= 2 and len(folders) >= WELL_FILED * len(free)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from shluk.cli import corrections, jobs, library, research, upkeep
+from shluk.cli import bookmarks, cache, corrections, demo, library, research, search, serve, stories
 from shluk.cli.console import reporting, say
 from shluk.errors import ShlukError, UsageError
 from shluk.formats.output import exiting_on_sigterm
@@ -35,6 +35,6 @@ def main() -> None:
     gc.set_threshold(200_000)
 
 
-for module in (jobs, library, corrections, research, upkeep):
+for module in (demo, stories, bookmarks, library, search, corrections, research, serve, cache):
     for command in module.COMMANDS:
         main.add_command(command)

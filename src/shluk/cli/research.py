@@ -3,13 +3,13 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 
 import shluk
+from shluk.cli import options
 from shluk.cli.console import say
-from shluk.cli.options import ENGINE, FILE, settings_from, shared
+from shluk.cli.options import FILE, config_file, given_options, given_settings, setting
 from shluk.formats.output import check_output
 
 
@@ -22,7 +22,7 @@ from shluk.formats.output import check_output
     default=1.0,
     help="The β of pairwise Fβ.",
 )
-@shared("json")
+@options.JSON
 def evaluate(result: Path, gold: Path, beta: float, as_json: bool) -> None:
     """Score stories or folders against gold labels."""
     from shluk.research.report import metric_lines
@@ -33,7 +33,7 @@ def evaluate(result: Path, gold: Path, beta: float, as_json: bool) -> None:
 
 @click.command()
 @click.argument("corpora", nargs=-1, required=True, metavar="CORPUS...")
-@click.option(
+@setting(
     "--method",
     required=True,
     metavar="NAME",
@@ -42,21 +42,20 @@ def evaluate(result: Path, gold: Path, beta: float, as_json: bool) -> None:
 @click.option("--out", type=FILE, required=True, help="The model file to write.")
 @click.option("--languages", metavar="CODES", help="Train only these, such as cs,en,de.")
 @click.option("--save-corpus", type=FILE, help="Also write the joined corpus as JSON Lines.")
-@shared(*ENGINE)
+@options.COMPUTING
 def train(
     corpora: tuple[str, ...],
     out: Path,
     languages: str | None,
     save_corpus: Path | None,
-    **options: Any,
 ) -> None:
     """Train a model, to be given back with --model.
 
     CORPUS is linguatools XML or aligned JSON Lines. For linker it is articles with a `story`.
     eurovoc also takes its SKOS file or label table, and word2vec takes LANG=FILE for ready vectors.
     """
-    check_output(out, [options["config"]])
-    settings = settings_from(options)
+    check_output(out, [config_file()])
+    settings = given_settings()
     if languages:
         wanted = tuple(languages.replace(",", " ").split())
         settings = replace(settings, train=replace(settings.train, languages=wanted))
@@ -70,14 +69,14 @@ def train(
 @click.option(
     "--data", type=FILE, help="The folder that the file's paths start from. By default, its own."
 )
-@shared("jobs")
-def experiment(config: Path, out: Path | None, data: Path | None, jobs: int | None) -> None:
+@options.JOBS
+def experiment(config: Path, out: Path | None, data: Path | None) -> None:
     """Compare a grid of methods, weights and strategies in one table."""
     from shluk.research.report import report_paths, table_lines, write_experiment
 
     for target in report_paths(out) if out else ():
         check_output(target, [config])
-    outcome = shluk.run_experiment(config, data, jobs=jobs)
+    outcome = shluk.run_experiment(config, data, **given_options())
     if out:
         for target in report_paths(out):
             check_output(target, outcome.inputs)

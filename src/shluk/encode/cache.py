@@ -12,7 +12,7 @@ from shluk.database import transaction
 
 class VectorCache(Cache):
     table = "vectors"
-    columns = "key BLOB NOT NULL UNIQUE, vector BLOB NOT NULL"
+    migrations = ("CREATE TABLE vectors (key BLOB NOT NULL UNIQUE, vector BLOB NOT NULL);",)
     # Key, index entry and SQLite's own overhead.
     ROW_OVERHEAD = 90
 
@@ -29,7 +29,7 @@ class VectorCache(Cache):
         """Store vectors, and drop the oldest ones past the size limit."""
         blobs = [vector.astype("<f2").tobytes() for vector in vectors]
         capacity = int(megabytes * 2**20) // (len(blobs[0]) + self.ROW_OVERHEAD)
-        with self._mending(), transaction(self.db, self.path):
+        with self._rebuilding_if_damaged(), transaction(self.db, self.path):
             self.db.executemany(
                 "INSERT OR IGNORE INTO vectors VALUES (?, ?)", zip(keys, blobs, strict=True)
             )

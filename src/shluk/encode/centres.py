@@ -8,11 +8,16 @@ from shluk.arrays import Array, unit_rows
 
 # The prior counts as this many articles, so that thin or one-sided input keeps its signal.
 PRIOR_WEIGHT = 300
+# For a language without a centre of its own, the overall one counts this many times less.
+UNKNOWN_LANGUAGE_DISCOUNT = 6
+# A mean of few vectors is mostly their subject, so it is taken as if this many more were zero.
+MEAN_DAMPING = 10
+# Centres are stored under this prefix and their language. The overall one has no language.
 PREFIX = "centre."
 
 
 def fit_centres(vectors: Array, langs: Sequence[str]) -> dict[str, Array]:
-    """Each language's mean, and under the empty name the mean of those."""
+    """Each language's mean, and the overall mean of those."""
     column = np.array(langs)
     centres = {
         lang: vectors[column == lang].mean(axis=0, dtype=np.float32) for lang in sorted(set(langs))
@@ -21,16 +26,23 @@ def fit_centres(vectors: Array, langs: Sequence[str]) -> dict[str, Array]:
     return {PREFIX + lang: centre for lang, centre in centres.items()}
 
 
+def overall_centre(vectors: Array) -> dict[str, Array]:
+    """A prior made of the input itself, for an encoder that has no fitted one."""
+    return {PREFIX: vectors.sum(axis=0, dtype=np.float32) / (len(vectors) + MEAN_DAMPING)}
+
+
 def centred(
     vectors: Array, langs: Sequence[str], prior: Mapping[str, Array], weight: float = PRIOR_WEIGHT
 ) -> Array:
-    """Without a prior for this encoder, a thin language leans on the mean of the whole input."""
+    """Unit rows without their language's mean. A thin language's mean leans on the prior."""
     result, column = vectors.astype(np.float32), np.array(langs)
-    general = prior.get(PREFIX, result.sum(axis=0) / (len(result) + 10))
+    if PREFIX not in prior:
+        prior = overall_centre(result)
     for lang in set(langs):
+        if PREFIX + lang in prior:
+            expected, pull = prior[PREFIX + lang], weight
+        else:
+            expected, pull = prior[PREFIX], weight / UNKNOWN_LANGUAGE_DISCOUNT
         rows = column == lang
-        known = PREFIX + lang in prior
-        pull = weight if known else weight / 6
-        expected = prior[PREFIX + lang] if known else general
         result[rows] -= (result[rows].sum(axis=0) + pull * expected) / (rows.sum() + pull)
     return unit_rows(result)

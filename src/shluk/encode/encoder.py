@@ -4,12 +4,13 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 
 from shluk.arrays import Array, unit_rows
 from shluk.encode.prepare import prepared_folder
+from shluk.settings import JobSettings
 
 MAX_TOKENS = 128
 # No script needs more than this many characters to fill MAX_TOKENS.
@@ -25,13 +26,13 @@ class Encoder(Protocol):
         """One unit row for each text."""
 
 
-def own_encoder(
-    given: Encoder | str | Path | None, options: dict[str, Any]
-) -> tuple[Encoder | None, dict[str, Any]]:
-    """A caller's `encoder` is either an object to use, or a name, which is a setting."""
-    return (
-        (None, {**options, "encoder": given}) if isinstance(given, str | Path) else (given, options)
-    )
+def with_encoder(
+    settings: JobSettings, given: Encoder | str | Path | None
+) -> tuple[JobSettings, Encoder | None]:
+    """The settings and the caller's own encoder. One that is given by name is a setting."""
+    if isinstance(given, str | Path):
+        return settings.with_options({"encoder": given}), None
+    return settings, given
 
 
 class OnnxEncoder:

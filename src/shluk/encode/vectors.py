@@ -11,7 +11,7 @@ from shluk.encode.cache import VectorCache
 from shluk.encode.encoder import MAX_CHARACTERS, Encoder
 from shluk.errors import ShlukError
 from shluk.progress import log, report
-from shluk.settings import Settings
+from shluk.settings import SharedSettings
 from shluk.workers import Workers
 
 CHUNK = 48
@@ -19,7 +19,7 @@ LOOKUP = 500
 
 
 def encode_texts(
-    texts: Sequence[str], encoder: Encoder, workers: Workers, settings: Settings
+    texts: Sequence[str], encoder: Encoder, workers: Workers, settings: SharedSettings
 ) -> Array:
     """Half-precision rows, fresh or cached alike, so that the cache never changes a result."""
     fingerprint = encoder.fingerprint
@@ -62,7 +62,7 @@ class _Table:
 class _OptionalCache:
     """A cache that is locked or out of disk costs time, never the run."""
 
-    def __init__(self, stack: ExitStack, settings: Settings) -> None:
+    def __init__(self, stack: ExitStack, settings: SharedSettings) -> None:
         self.megabytes, self.cache = settings.cache_megabytes, None
         if settings.cache:
             try:

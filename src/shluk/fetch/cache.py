@@ -2,19 +2,29 @@
 
 import json
 import time
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 from shluk.cache import Cache
 from shluk.database import transaction
-from shluk.fetch.records import Page, Status
+from shluk.fetch.records import Page, page_from_json
+
+
+@dataclass(frozen=True)
+class CachedPage:
+    page: Page
+    age_days: float
 
 
 class PageCache(Cache):
     table = "pages"
-    columns = "url TEXT PRIMARY KEY, fetched REAL NOT NULL, page TEXT NOT NULL"
+    migrations = (
+        "CREATE TABLE pages (url TEXT PRIMARY KEY, fetched REAL NOT NULL, page TEXT NOT NULL);",
+        """UPDATE pages SET page = json_set(
+            json_remove(page, '$.passing'), '$.temporary', json_extract(page, '$.passing')
+        ) WHERE json_valid(page);""",
+    )
 
-    def get(self, url: str) -> tuple[Page, float] | None:
-        """The page, and its age in days."""
+    def get(self, url: str) -> CachedPage | None:
         found = self._select("SELECT page, fetched FROM pages WHERE url = ?", [url])
         try:
             ((text, fetched),) = found
@@ -22,9 +32,9 @@ class PageCache(Cache):
         except ValueError:  # no row, or one that was cut short
             return None
         age_days = (time.time() - fetched) / 86_400
-        return Page(**{**stored, "status": Status(stored["status"])}), age_days
+        return CachedPage(page_from_json(stored), age_days)
 
     def put(self, url: str, page: Page) -> None:
-        with self._mending(), transaction(self.db, self.path):
+        with self._rebuilding_if_damaged(), transaction(self.db, self.path):
             row = [url, time.time(), json.dumps(asdict(page))]
             self.db.execute("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", row)

@@ -28,7 +28,7 @@ class Extract:
     # Why there is no text, if the page could not be read.
     problem: str = ""
     # The machine may have been at fault, not the page.
-    passing: bool = False
+    temporary: bool = False
 
 
 def kind_of(content_type: str, start: bytes) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
 from shluk.fetch.cache import PageCache
@@ -13,7 +13,7 @@ from shluk.fetch.skipped import SkippedHost, skipped_hosts, why_skipped
 from shluk.fetch.verdict import judge, needs_extraction
 from shluk.fetch.worker import extract_in_worker, stop_workers
 from shluk.progress import counted, log, report
-from shluk.settings import Settings
+from shluk.settings import SharedSettings
 from shluk.text.addresses import host_of, is_web, request_form
 from shluk.text.secrets import why_acting, why_sensitive
 from shluk.workers import Workers
@@ -22,22 +22,42 @@ from shluk.workers import Workers
 EXCERPT = 3000
 
 
-def withheld(url: str, skipped: Sequence[SkippedHost], private: bool = False) -> Page | None:
-    """The verdict on a link that must not be requested, or None if it may be."""
-    if not is_web(url):
-        return Page(Status.NOT_FETCHED, "not a web address")
-    if cause := "marked private" if private else why_sensitive(url):
-        return Page(Status.PRIVATE, cause)
-    return Page(Status.NOT_FETCHED, cause) if (cause := why_skipped(skipped, url)) else None
-
-
-def fetch_pages(
-    urls: Iterable[str], settings: Settings, workers: Workers, crawling: bool = False
-) -> dict[str, Page]:
-    """A page for each of `urls`, none of which is `withheld`. Spellings of one are asked for once.
+def pages_at(
+    urls: Sequence[str],
+    settings: SharedSettings,
+    workers: Workers,
+    *,
+    private: Iterable[str] = (),
+    crawling: bool = False,
+) -> list[Page]:
+    """A page for each address. `private` ones are never requested, however they are spelled.
 
     `crawling` is for pages that the user did not pick one by one, where robots.txt has a say.
     """
+    skipped, private_forms = skipped_hosts(settings.skip), set(map(request_form, private))
+    refusals = {url: _refusal(url, skipped, private_forms) for url in urls}
+    allowed = (url for url, refusal in refusals.items() if refusal is None)
+    fetched = _fetch(allowed, settings, workers, crawling)
+    return [refusals[url] or fetched[url] for url in urls]
+
+
+def _refusal(url: str, skipped: Sequence[SkippedHost], private_forms: Set[str]) -> Page | None:
+    """The verdict on an address that must not be requested, or None if it may be."""
+    if not is_web(url):
+        return Page(Status.NOT_FETCHED, "not a web address")
+    if request_form(url) in private_forms:
+        return Page(Status.PRIVATE, "marked private")
+    if cause := why_sensitive(url):
+        return Page(Status.PRIVATE, cause)
+    if cause := why_skipped(skipped, url):
+        return Page(Status.NOT_FETCHED, cause)
+    return None
+
+
+def _fetch(
+    urls: Iterable[str], settings: SharedSettings, workers: Workers, crawling: bool
+) -> dict[str, Page]:
+    """From the cache, or else downloaded. Spellings of one address are asked for once."""
     forms = {url: request_form(url) for url in urls}
     pages: dict[str, Page] = {}
     with PageCache() as cache:
@@ -45,14 +65,14 @@ def fetch_pages(
         for form in dict.fromkeys(forms.values()):
             cached = cache.get(form)
             if cached:
-                pages[form] = _excerpt(cached[0])
+                pages[form] = _excerpt(cached.page)
             if settings.offline:
                 pages.setdefault(form, Page(Status.NOT_FETCHED, "--offline"))
             elif (
                 not cached
-                or cached[0].passing
+                or cached.page.temporary
                 or settings.refresh
-                or cached[1] > settings.fetch.keep_days
+                or cached.age_days > settings.fetch.keep_days
             ):
                 asked.append(form)
         if asked:
@@ -68,7 +88,7 @@ def _download(
     urls: list[str],
     earlier: dict[str, Page],
     cache: PageCache,
-    settings: Settings,
+    settings: SharedSettings,
     workers: Workers,
     crawling: bool,
 ) -> dict[str, Page]:
@@ -104,7 +124,7 @@ def _download(
             private.append(response.detail)
         if response.failure is Failure.NO_NETWORK:
             no_network.append(request.url)
-        elif not (page.passing and request.url in earlier):  # a bad day keeps the last good copy
+        elif not (page.temporary and request.url in earlier):  # a bad day keeps the last good copy
             cache.put(request.url, page)
         report("Downloading pages", len(pages), len(urls))
 
@@ -119,7 +139,7 @@ def _download(
     if private and not answered:
         log.warning("No page was requested: %s.", Counter(private).most_common(1)[0][0])
     # Names that failed last time too are no sign of a lost network.
-    if not answered and any(url not in earlier or not earlier[url].passing for url in no_network):
+    if not answered and any(url not in earlier or not earlier[url].temporary for url in no_network):
         log.warning(
             "No host could be reached (%s), so this machine seems to be offline. "
             "No link is called dead.",

@@ -1,7 +1,9 @@
 """What came of asking for a page."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 
 class Status(StrEnum):
@@ -34,4 +36,11 @@ class Page:
     text: str = ""
     digest: str = ""
     # True where asking again later may give another answer.
-    passing: bool = False
+    temporary: bool = False
+
+
+def page_from_json(stored: Mapping[str, Any]) -> Page:
+    """The reverse of `dataclasses.asdict`, for the page cache and the library."""
+    return Page(
+        **{**stored, "status": Status(stored["status"]), "temporary": bool(stored["temporary"])}
+    )

@@ -75,11 +75,13 @@ def judge(url: str, response: Response, content: Extract) -> Page:
     if response.failure:
         status = _FAILURES.get(response.failure, Status.UNREACHABLE)
         lasting = response.failure in (Failure.TOO_LARGE, Failure.LOOP)
-        return Page(status, response.detail, passing=not lasting)
+        return Page(status, response.detail, temporary=not lasting)
     wall = _by_content(content)
     if response.problem and not (wall and wall[0] is Status.BLOCKED):
         status = _CODES.get(response.status, Status.UNREACHABLE)
-        return Page(status, response.problem, passing=response.transient or response.status >= 500)
+        return Page(
+            status, response.problem, temporary=response.transient or response.status >= 500
+        )
     if wall:
         return Page(*wall)
     if content.problem or (response.body and not needs_extraction(response)):
@@ -87,7 +89,7 @@ def judge(url: str, response: Response, content: Extract) -> Page:
             Status.NOT_TEXT,
             content.problem or response.content_type,
             response.url,
-            passing=content.passing,
+            temporary=content.temporary,
         )
     moved = response.redirected and same_page_key(url) != same_page_key(response.url)
     when = "now" if response.moved_to == response.url else "for now"

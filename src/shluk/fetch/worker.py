@@ -55,7 +55,9 @@ def extract_in_worker(
         answer = worker.ask((body, content_type, charset), seconds)
     except (EOFError, OSError, pickle.UnpicklingError):
         worker.stop()
-        return Extract(problem=f"reading it crashed or took over {seconds:g} seconds", passing=True)
+        return Extract(
+            problem=f"reading it crashed or took over {seconds:g} seconds", temporary=True
+        )
     _idle.append(worker)
     return answer
 

@@ -8,9 +8,9 @@ import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from shluk.errors import InputError
 from shluk.progress import counted, log
@@ -18,6 +18,7 @@ from shluk.text.clean import decode, invalid_bytes
 
 MAX_BYTES = 500 * 2**20
 STDIN = "-"
+Input = TypeVar("Input")
 ZIP_MAGIC = b"PK\x03\x04"
 # What a damaged, encrypted or oddly packed archive raises.
 _ZIP_ERRORS = (
@@ -29,6 +30,13 @@ _ZIP_ERRORS = (
     RuntimeError,
     ValueError,
 )
+
+
+def as_list(inputs: Input | Iterable[Input]) -> list[Input]:
+    """One input or several, as a list. A name is one input, though Python can iterate over it."""
+    if isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes):
+        return list(inputs)
+    return [cast(Input, inputs)]
 
 
 def read_bytes(name: str | Path) -> bytes:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from shluk.errors import NotFoundError, UsageError
 from shluk.library.engine import Engine
 from shluk.library.records import Correction
-from shluk.library.regroup import settle
-from shluk.library.store import corrections, stories
-from shluk.library.store.file import LISTED, LibraryFile
+from shluk.library.store import articles, corrections, stories
+from shluk.library.store.file import LibraryFile
+from shluk.library.update import apply_corrections
 from shluk.progress import counted
 from shluk.text.clean import one_line
 
@@ -18,73 +18,56 @@ class Corrector:
     """A correction also pins the rest of the stories it touches: the owner has looked at them."""
 
     def __init__(self, file: LibraryFile, engine: Engine) -> None:
-        self.file, self.engine = file, engine
+        self._file, self._engine = file, engine
 
-    def merge(self, given: Sequence[str]) -> Correction:
-        numbers = list(dict.fromkeys(self._number(each) for each in given))
+    def merge(self, story_ids: Sequence[str]) -> Correction:
+        numbers = list(dict.fromkeys(map(self._number, story_ids)))
         if len(numbers) < 2:
             raise UsageError("A merge needs two different stories. These ids lead to the same one.")
-        titles = corrections.titles(self.file)
+        titles = corrections.titles(self._file)
         title = next((titles[number] for number in numbers if number in titles), None)
         first, *others = map(stories.story_id, numbers)
-        pins = dict.fromkeys(self._members(numbers), numbers[0])
-        return self._apply(
-            "merge", numbers[0], f"Merged {', '.join(others)} into {first}", pins, title
-        )
+        pins = dict.fromkeys(articles.in_stories(self._file, numbers), numbers[0])
+        description = f"Merged {', '.join(others)} into {first}"
+        return self._apply("merge", numbers[0], description, pins, title)
 
-    def split(self, given: str, article_ids: Sequence[str]) -> Correction:
-        number, chosen = self._number(given), self._articles(article_ids)
-        pins = self._members([number])
-        if strangers := [
-            id_ for id_, key in zip(article_ids, chosen, strict=True) if key not in pins
-        ]:
-            raise UsageError(f"The story {given} does not hold {', '.join(strangers)}.")
-        leaving = min(set(chosen), set(pins) - set(chosen), key=len)  # the larger part keeps the id
+    def split(self, story_id: str, article_ids: Sequence[str]) -> Correction:
+        number, chosen = self._number(story_id), self._keys(article_ids)
+        pins = articles.in_stories(self._file, [number])
+        if strangers := [id_ for id_, key in chosen.items() if key not in pins]:
+            raise UsageError(f"The story {story_id} does not hold {', '.join(strangers)}.")
+        named = set(chosen.values())
+        leaving = min(named, set(pins) - named, key=len)  # the larger part keeps the id
         if not leaving:
             raise UsageError("A split needs some of the story's articles, but not all of them.")
-        new = stories.new_story(self.file)
+        new = stories.next_number(self._file)
+        stories.create(self._file, [new])
         old_id, new_id = stories.story_id(number), stories.story_id(new)
         description = f"Split {counted(len(leaving), 'article')} off {old_id} as {new_id}"
         return self._apply("split", new, description, pins | dict.fromkeys(leaving, new))
 
-    def move(self, article_ids: Sequence[str], given: str) -> Correction:
-        number, chosen = self._number(given), self._articles(article_ids)
-        sources = self.file.column(
-            f"SELECT DISTINCT story FROM articles WHERE key IN {LISTED}", chosen
-        )
-        pins = self._members([number, *sources]) | dict.fromkeys(chosen, number)
-        return self._apply(
-            "move",
-            number,
-            f"Moved {counted(len(set(chosen)), 'article')} to {stories.story_id(number)}",
-            pins,
-        )
+    def move(self, article_ids: Sequence[str], story_id: str) -> Correction:
+        number, keys = self._number(story_id), list(self._keys(article_ids).values())
+        touched = [number, *articles.stories_of(self._file, keys).values()]
+        pins = articles.in_stories(self._file, touched) | dict.fromkeys(keys, number)
+        description = f"Moved {counted(len(keys), 'article')} to {stories.story_id(number)}"
+        return self._apply("move", number, description, pins)
 
-    def rename(self, given: str, title: str) -> Correction:
-        number, title = self._number(given), one_line(title)
+    def rename(self, story_id: str, title: str) -> Correction:
+        number, title = self._number(story_id), one_line(title)
         if not 0 < len(title) <= LONGEST_TITLE:
             raise UsageError(f"A story's name needs 1 to {LONGEST_TITLE} characters.")
-        return self._apply(
-            "rename",
-            number,
-            f"Renamed {stories.story_id(number)} to “{title}”",
-            self._members([number]),
-            title,
-        )
+        pins = articles.in_stories(self._file, [number])
+        description = f"Renamed {stories.story_id(number)} to “{title}”"
+        return self._apply("rename", number, description, pins, title)
 
     def undo(self, number: int | None) -> Correction:
-        undone = next(
-            (c for c in corrections.standing(self.file) if number in (None, c.number)), None
-        )
-        if undone is None:
-            raise NotFoundError("There is no such correction to undo.")
-        self.file.update("corrections", undone.number, {"undone": True})
-        settle(
-            self.file,
-            self.engine,
-            self.file.column("SELECT article FROM pins WHERE correction = ?", undone.number),
-        )
-        return undone
+        for correction in corrections.standing(self._file):
+            if number in (None, correction.number):
+                unpinned = corrections.undo(self._file, correction.number)
+                apply_corrections(self._file, self._engine, unpinned)
+                return correction
+        raise NotFoundError("There is no such correction to undo.")
 
     def _apply(
         self,
@@ -94,21 +77,19 @@ class Corrector:
         pins: Mapping[int, int],
         title: str | None = None,
     ) -> Correction:
-        corrections.record(self.file, kind, story, description, pins, title)
-        settle(self.file, self.engine, list(pins))
-        return corrections.standing(self.file)[0]
+        corrections.record(self._file, kind, story, description, pins, title)
+        apply_corrections(self._file, self._engine, list(pins))
+        return corrections.standing(self._file)[0]
 
-    def _number(self, given: str) -> int:
-        return int(stories.resolve(self.file, given)["id"])
+    def _number(self, story_id: str) -> int:
+        return stories.resolve(self._file, story_id).number
 
-    def _members(self, numbers: Sequence[int]) -> dict[int, int]:
-        rows = self.file.rows(f"SELECT key, story FROM articles WHERE story IN {LISTED}", numbers)
-        return {row["key"]: row["story"] for row in rows}
-
-    def _articles(self, ids: Sequence[str]) -> list[int]:
-        if not ids:
+    def _keys(self, article_ids: Sequence[str]) -> dict[str, int]:
+        if not article_ids:
             raise UsageError("Choose at least one article.")
-        keys = [self.file.value("SELECT key FROM articles WHERE id = ?", id_) for id_ in ids]
-        if None in keys:
-            raise NotFoundError(f"The library has no article {ids[keys.index(None)]}.")
+        keys = {}
+        for article_id in article_ids:
+            if (key := articles.key_of(self._file, article_id)) is None:
+                raise NotFoundError(f"The library has no article {article_id}.")
+            keys[article_id] = key
         return keys

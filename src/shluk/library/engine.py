@@ -1,6 +1,6 @@
 """The method and encoder of a library, which never mixes two kinds of vectors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -9,116 +9,105 @@ from typing import Any
 from shluk.arrays import Array
 from shluk.encode.encoder import Encoder, OnnxEncoder
 from shluk.encode.spelling import SpellingEncoder
-from shluk.encode.vectors import encode_texts
 from shluk.errors import LibraryError
-from shluk.library.remembered import given_values, recalled, with_recalled
-from shluk.library.store.articles import article_of, put_vectors
+from shluk.library.records import RecordedEncoder
+from shluk.library.remembered import given_values, with_remembered
+from shluk.library.store import facts
 from shluk.library.store.file import LibraryFile
-from shluk.progress import log
-from shluk.settings import DEFAULT_ENCODER, Settings
+from shluk.settings import DEFAULT_ENCODER
 from shluk.stories.group.plan import Plan, make_plan, shipped_linker
-from shluk.workers import Workers
+from shluk.stories.settings import StorySettings
 
-_CHOSEN_TOGETHER = (("method", "weights", "models"), ("granularity", "threshold"))
-GROUPING_SETTINGS = (
-    *_CHOSEN_TOGETHER[0],
-    *_CHOSEN_TOGETHER[1],
-    "strategy",
-    "encoder",
-    "seed",
-    "text",
-)
+# Giving one setting of such a set replaces all that the library remembers of the set.
+_METHOD_SETTINGS = ("method", "weights", "models")
+_CUT_SETTINGS = ("granularity", "threshold")
+GROUPING_SETTINGS = (*_METHOD_SETTINGS, *_CUT_SETTINGS, "strategy", "encoder", "seed", "text")
 
 
 class Engine:
-    def __init__(self, file: LibraryFile, settings: Settings, encoder: Encoder | None) -> None:
-        self.file, self.settings, self.own_encoder = file, settings, encoder
+    def __init__(self, file: LibraryFile, settings: StorySettings, encoder: Encoder | None) -> None:
+        self._file, self.settings, self._own_encoder = file, settings, encoder
 
     @cached_property
     def plan(self) -> Plan:
-        """Unless told otherwise, a library goes on with the encoder and settings that it has had."""
-        settings = with_recalled(replace(self.settings, stories=None), self._recalled())
-        recorded = self.file.fact("encoder_name")
-        if recorded == SpellingEncoder.fingerprint:
+        """How to group. Unless told otherwise, a library goes on as it last did."""
+        settings = with_remembered(replace(self.settings, stories=None), self._remembered())
+        recorded = facts.encoder(self._file)
+        if recorded and recorded.name == SpellingEncoder.fingerprint:
             settings = replace(settings, method=settings.method or "ngrams")
         elif recorded and settings.encoder == DEFAULT_ENCODER:
-            settings = replace(settings, encoder=recorded)
-        for name in () if self.settings.models else settings.models:
-            if not Path(name).is_file():
-                raise LibraryError(
-                    f"{self.file.path} groups with the model {name}, which is missing. "
-                    "Put it back, or give --model or --method."
-                )
-        return make_plan(settings, self.own_encoder)
+            settings = replace(settings, encoder=recorded.name)
+        missing = [name for name in settings.models if not Path(name).is_file()]
+        if missing and not self.settings.models:
+            raise LibraryError(
+                f"{self._file.path} groups with the model {missing[0]}, which is missing. "
+                "Put it back, or give --model or --method."
+            )
+        return make_plan(settings, self._own_encoder)
 
     @cached_property
     def encoder(self) -> Encoder:
-        """A search needs only this, and none of the models that group."""
-        recorded = self.file.fact("encoder_name")
-        if not recorded or self.own_encoder or any(map(self.settings.is_given, GROUPING_SETTINGS)):
+        """What makes the vectors. A search needs only this, and none of the models that group."""
+        recorded = facts.encoder(self._file)
+        if not recorded or self._own_encoder or any(map(self.settings.is_given, GROUPING_SETTINGS)):
             return self.plan.encoder or SpellingEncoder()
-        if recorded == SpellingEncoder.fingerprint:
+        if recorded.name == SpellingEncoder.fingerprint:
             return SpellingEncoder()
-        return OnnxEncoder(recorded, "events")
+        return OnnxEncoder(recorded.name, "events")
 
     @property
     def priors(self) -> Mapping[str, Array]:
         """The shipped language centres, if they fit the stored vectors."""
-        linker = shipped_linker()
-        return linker.arrays if linker.info["encoder"] == self.file.fact("encoder") else {}
+        linker, recorded = shipped_linker(), facts.encoder(self._file)
+        fit = recorded and recorded.fingerprint == linker.info["encoder"]
+        return linker.arrays if fit else {}
 
     @property
-    def fits(self) -> bool:
-        return self.file.fact("encoder") in (None, self.encoder.fingerprint)
+    def fits_stored_vectors(self) -> bool:
+        recorded = facts.encoder(self._file)
+        return recorded is None or recorded.fingerprint == self.encoder.fingerprint
 
-    def remember_settings(self) -> None:
-        """Those that were given, once they have been shown to fit the library."""
-        if not (given := given_values(self.settings, GROUPING_SETTINGS)):
-            return
-        if "models" in given:
-            given["models"] = [str(Path(name).resolve()) for name in given["models"]]
-        if "encoder" in given and isinstance(self.encoder, OnnxEncoder):
-            given["encoder"] = self.encoder.name
-        if not self.fits:
-            self._refuse_other_vectors()
-        self.file.set_fact("grouping", self._recalled() | given)
-
-    def _recalled(self) -> dict[str, Any]:
-        stored = recalled(self.file, "grouping")
-        replaced = [
-            name
-            for together in _CHOSEN_TOGETHER
-            if any(map(self.settings.is_given, together))
-            for name in together
-        ]
-        return {name: value for name, value in stored.items() if name not in replaced}
-
-    def vectors(self, texts: Sequence[str], workers: Workers) -> Array:
-        return encode_texts(texts, self.encoder, workers, self.settings)
-
-    def claim(self, workers: Workers) -> bool:
-        """Record the encoder, before vectors are stored. True if all had to be made again."""
-        name, fits = self._encoder_name, self.fits
-        if not fits:
-            self._refuse_other_vectors()
-            log.info("The encoder %s has changed, so the library's vectors are made again.", name)
-            rows = self.file.rows("SELECT * FROM articles")
-            texts = [article_of(row).content for row in rows]
-            put_vectors(self.file, (row["key"] for row in rows), self.vectors(texts, workers))
-        self.file.set_fact("encoder", self.encoder.fingerprint)
-        self.file.set_fact("encoder_name", name)
-        return not fits
+    def refuse_other_encoder(self) -> None:
+        """A new release of the same encoder is no other one: its vectors are made again."""
+        recorded = facts.encoder(self._file)
+        if recorded and not self.fits_stored_vectors and recorded.name != self.encoder_name:
+            raise LibraryError(
+                f"{self._file.path} holds vectors made by {recorded.name}, which cannot be mixed "
+                f"with those of {self.encoder_name}. Use the same encoder and method, or another "
+                "library."
+            )
 
     @property
-    def _encoder_name(self) -> str:
+    def encoder_name(self) -> str:
         encoder = self.encoder
         return encoder.name if isinstance(encoder, OnnxEncoder) else encoder.fingerprint
 
-    def _refuse_other_vectors(self) -> None:
-        """A new release of the same encoder is no other one: its vectors are made again."""
-        recorded, name = self.file.fact("encoder_name"), self._encoder_name
-        if name != recorded:
-            raise LibraryError(
-                f"{self.file.path} holds vectors made by {recorded}, which cannot be mixed "
-                f"with those of {name}. Use the same encoder and method, or another library."
-            )
+    def record_encoder(self) -> None:
+        facts.set_encoder(self._file, RecordedEncoder(self.encoder_name, self.encoder.fingerprint))
+
+    def settings_to_remember(self) -> dict[str, object]:
+        """The grouping settings that were given, once they have been shown to fit the library."""
+        given = given_values(self.settings, GROUPING_SETTINGS)
+        if not given:
+            return {}
+        encoder = self.encoder  # fails here if the settings make no plan
+        self.refuse_other_encoder()
+        if "models" in given:
+            given["models"] = [str(Path(name).resolve()) for name in self.settings.models]
+        if "encoder" in given and isinstance(encoder, OnnxEncoder):
+            given["encoder"] = encoder.name
+        return given
+
+    def remember(self, given: Mapping[str, object]) -> None:
+        if given:
+            facts.set_grouping_settings(self._file, {**self._remembered(), **given})
+
+    def _remembered(self) -> dict[str, Any]:
+        replaced = [
+            name
+            for together in (_METHOD_SETTINGS, _CUT_SETTINGS)
+            if any(map(self.settings.is_given, together))
+            for name in together
+        ]
+        stored = facts.grouping_settings(self._file)
+        return {name: value for name, value in stored.items() if name not in replaced}

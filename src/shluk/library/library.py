@@ -3,44 +3,52 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Self, Unpack
 
 from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS
-from shluk.encode.encoder import Encoder, own_encoder
+from shluk.bookmarks.settings import BookmarkOptions
+from shluk.config import Settings
+from shluk.encode.encoder import Encoder, with_encoder
 from shluk.errors import LibraryError, NotFoundError, UsageError
-from shluk.formats.columns import Columns
+from shluk.formats.files import as_list
+from shluk.library import update
 from shluk.library.bookmarks import Bookmarks
 from shluk.library.correcting import Corrector
 from shluk.library.engine import Engine
-from shluk.library.intake import Added, take_in
+from shluk.library.importing import import_articles
 from shluk.library.reading import Reader
-from shluk.library.records import Correction, Hit, Subscription, WatchList
-from shluk.library.regroup import clock, settle, wind_clock
+from shluk.library.records import Added, Correction, Found, Hit, Subscription, WatchList
 from shluk.library.remembered import change_skipped_hosts, with_skipped_hosts
-from shluk.library.schedule import is_due, validators_to_send
-from shluk.library.search import search, words_query
-from shluk.library.store import corrections, stories
-from shluk.library.store.articles import article_of
-from shluk.library.store.feeds import all_sources
-from shluk.library.store.file import LISTED, LibraryFile
+from shluk.library.schedule import is_due, poll_request
+from shluk.library.search import SearchIndex, best_articles, query_words
+from shluk.library.store import articles, corrections, facts, stories, watch_lists
+from shluk.library.store.feeds import all_sources, drop_source
+from shluk.library.store.file import LibraryFile
+from shluk.library.subscriptions import feed_called
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
-from shluk.settings import Settings, refuse_options, with_options
-from shluk.stories.filters import Filters
-from shluk.stories.find import matching
+from shluk.settings import refuse_other_options
+from shluk.stories.describe.result import story_result
+from shluk.stories.filters import Filters, Selection, parse_time
 from shluk.stories.group.methods.table import chosen_weights
-from shluk.stories.read.collect import Input, as_list, collect, require_a_source
-from shluk.stories.read.downloads import Wanted, download_feeds
+from shluk.stories.read.collect import NewsInput, collect, require_a_source
+from shluk.stories.read.downloads import download_feeds
 from shluk.stories.records import LIBRARY, Article, Story, StoryResult
-from shluk.text.addresses import feed_address, is_web
+from shluk.stories.settings import GroupingOptions
+from shluk.text.addresses import is_web
 from shluk.text.clean import one_line
-from shluk.text.dates import parse_bound, time_bounds
-from shluk.text.languages import checked_language
-from shluk.text.secrets import without_secrets
+from shluk.text.dates import EARLIEST
 
 ALL = Filters()
+# How many articles a search gives, and by how many it finds stories.
+HITS = 20
+HITS_FOR_STORIES = 200
+
+
+class LibraryOptions(GroupingOptions, BookmarkOptions, total=False):
+    """The keyword arguments of `Library`."""
 
 
 class Library:
@@ -54,21 +62,23 @@ class Library:
         path: str | Path | None = None,
         settings: Settings | None = None,
         *,
-        encoder: Encoder | str | None = None,
+        encoder: Encoder | str | Path | None = None,
         create: bool = True,
-        **options: Any,
+        **options: Unpack[LibraryOptions],
     ) -> None:
-        encoder, options = own_encoder(encoder, options)
         self.path = Path(path) if path else default_library()
         if not create and not self.path.exists():
             raise LibraryError(f"There is no library at {self.path}. `shluk add` starts one.")
-        refuse_options(options, ("stories", "since", "until", "match"), "A library")
-        self.settings = with_options(settings, options)
+        refuse_other_options("A library", LibraryOptions, options)
+        settings = (settings or Settings()).with_options(options)
+        self.settings, self._encoder = with_encoder(settings, encoder)
         if self.settings.method not in ("", *BOOKMARK_METHODS):
             chosen_weights(self.settings)  # a method of neither job is refused before any change
-        self._file, self._encoder = LibraryFile(self.path), encoder
-        self._engine = Engine(self._file, self.settings, encoder)
-        self.bookmarks = Bookmarks(self._file, self.settings, encoder)
+        # The language in which headlines are shown, where a story has one.
+        self.reading_language = self.settings.lang
+        self._file, self._index = LibraryFile(self.path), SearchIndex()
+        self._engine = Engine(self._file, self.settings, self._encoder)
+        self.bookmarks = Bookmarks(self._file, self.settings, self._encoder)
 
     def __enter__(self) -> Self:
         return self
@@ -77,153 +87,135 @@ class Library:
         self.close()
 
     def close(self) -> None:
-        self._file.db.close()
+        self._file.close()
+
+    def for_thread(self, **options: Unpack[LibraryOptions]) -> "Library":
+        """The same library for another thread, sharing this object's search index."""
+        other = Library(self.path, self.settings, encoder=self._encoder, **options)
+        other._index = self._index
+        return other
 
     @property
     def clock(self) -> datetime | None:
-        """The newest plausible article date, by which quiet stories close."""
-        return clock(self._file)
+        """The newest plausible article date. Spans count back from it, and stories close by it."""
+        return facts.clock(self._file)
 
     @property
     def has_articles(self) -> bool:
-        return bool(self._file.value("SELECT 1 FROM articles LIMIT 1"))
+        return articles.exist(self._file)
 
-    def add(self, inputs: Input | Iterable[Input]) -> Added:
+    def add(self, inputs: NewsInput | Iterable[NewsInput]) -> Added:
         """Add all that `find_stories` takes. Feed addresses are also subscribed to."""
         now = datetime.now(UTC)
         deliveries = collect(as_list(inputs), self._fetch_settings(), now)
-        added = take_in(self._file, self._engine, deliveries, now)
-        if not (self.settings.offline and any(is_web(each.feed.address) for each in deliveries)):
+        added = import_articles(self._file, self._engine, deliveries, now, polling=False)
+        has_feeds = any(is_web(delivery.feed.address) for delivery in deliveries)
+        if not (self.settings.offline and has_feeds):  # subscribing needs no request
             require_a_source(deliveries)
         return added
 
     def add_demo(self) -> None:
         self.add(DEMO_NEWS)
-        Bookmarks(self._file, replace(self.settings, offline=True), self._encoder).add(
-            DEMO_BOOKMARKS
-        )
+        offline = replace(self.settings, offline=True)
+        Bookmarks(self._file, offline, self._encoder).add(DEMO_BOOKMARKS)
 
     def poll(self) -> Added:
         """Ask every subscribed feed once, except those that are gone or are backing off."""
         now = datetime.now(UTC)
-        due = [
-            Wanted(
-                each.feed,
-                each.trusted,
-                validators_to_send(each),
-                each.private_hosts,
-                Columns("news", each.columns),
-                may_be_page=each.succeeded is None,
-            )
-            for each in self.feeds()
-            if is_due(each, now)
-        ]
+        due = [poll_request(source) for source in self.feeds() if is_due(source, now)]
         deliveries = download_feeds(due, self._fetch_settings(), now)
-        return take_in(self._file, self._engine, deliveries, now, polling=True)
+        return import_articles(self._file, self._engine, deliveries, now, polling=True)
 
     def skip(self, *hosts: str) -> None:
         """From now on, request nothing from these hosts or those below them."""
-        change_skipped_hosts(self._file, hosts)
+        change_skipped_hosts(self._file, skip=hosts)
 
     def unskip(self, *hosts: str) -> None:
-        change_skipped_hosts(self._file, (), hosts)
+        change_skipped_hosts(self._file, skip=(), unskip=hosts)
 
     def feeds(self) -> list[Subscription]:
         return [source for source in all_sources(self._file) if is_web(source.feed.address)]
 
     def remove_feed(self, name: str) -> None:
-        """By address or title. Its articles stay."""
+        """Unsubscribe from a feed, by its address or title. Its articles stay."""
         with self._file.writing():
-            feeds = [source.feed for source in self.feeds()]
-            found = [f for f in feeds if feed_address(name) == f.address] or [
-                f for f in feeds if name in (f.title, without_secrets(f.address))
-            ]
-            if len(found) != 1:
-                raise NotFoundError(
-                    f"{'Several feeds are' if found else 'No feed is'} called "
-                    f"{without_secrets(name)}. Give its address."
-                )
-            self._file.rows("DELETE FROM feeds WHERE address = ?", found[0].address)
+            drop_source(self._file, feed_called(name, self.feeds()).address)
+
+    def languages(self) -> list[str]:
+        """Those that there are to filter by."""
+        return sorted({lang for source in all_sources(self._file) for lang in source.feed.langs})
+
+    def source_groups(self) -> list[str]:
+        return sorted({group for source in all_sources(self._file) for group in source.feed.groups})
 
     def story(self, story_id: str, most_articles: int | None = None) -> Story:
         """The story that an id leads to today."""
         with self._reader() as reader:
-            return reader.whole(stories.resolve(self._file, story_id), most_articles)
+            return reader.whole(story_id, most_articles)
 
     def stories(self, filters: Filters = ALL, match: str = "") -> StoryResult:
         """Whole stories, as `find_stories` gives them."""
-        bounds = time_bounds(filters.since, filters.until, datetime.now(UTC))
         with self._reader() as reader:
-            found = filter(None, (reader.within(row, *bounds) for row in reader.ranked(filters)))
-            return self._result(matching(found, match), reader, _query_key(match, filters))
+            found = reader.selected(self._parsed(filters))
+            return self._result(found, reader, _query_key(match, filters), match)
 
     def headlines(self, filters: Filters = ALL, limit: int = 30, offset: int = 0) -> list[Story]:
         """The leading stories, without their articles."""
         with self._reader() as reader:
-            return [reader.summary(row) for row in reader.ranked(filters, limit, offset)]
+            return reader.headlines(self._parsed(filters), limit, offset)
 
-    def blind_spots(self, filters: Filters = ALL) -> Sequence[Story]:
+    def blind_spots(self, filters: Filters = ALL) -> list[Story]:
         """Big stories on which a language or source group with healthy feeds is silent."""
         with self._reader() as reader:
-            return reader.blind_spots(filters)
+            return reader.blind_spots(self._parsed(filters))
 
-    def sources(self) -> tuple[list[str], list[str]]:
-        """The languages and the source groups that there are to filter by."""
-        feeds = [source.feed for source in all_sources(self._file)]
-        return sorted({lang for f in feeds for lang in f.langs}), sorted(
-            {g for f in feeds for g in f.groups}
-        )
-
-    def search(self, query: str, filters: Filters = ALL, limit: int = 20) -> list[Hit]:
+    def search(self, query: str, filters: Filters = ALL, limit: int = HITS) -> list[Hit]:
         with self._reader() as reader:
-            return search(self._file, self._engine, query, filters, limit, reader.lang)
+            selection = self._parsed(filters)
+            best = best_articles(self._file, self._engine, self._index, query, selection, limit)
+            return reader.hits(best)
+
+    def search_everything(self, query: str, filters: Filters = ALL, limit: int = HITS) -> Found:
+        """Articles and, unless a filter asks for what only articles have, bookmarks."""
+        unfiltered = self._parsed(filters) == Selection()
+        links = self.bookmarks.search(query, limit) if unfiltered else []
+        return Found(self.search(query, filters, limit), links)
+
+    def found_stories(
+        self, query: str, filters: Filters = ALL, limit: int = HITS_FOR_STORIES
+    ) -> StoryResult:
+        """The stories of a search's best `limit` articles, newest first."""
+        return self._found_stories(query, filters, limit, f"search {_query_key(query, filters)}")
+
+    def watched_stories(self, name: str, limit: int = HITS_FOR_STORIES) -> StoryResult:
+        """The stories that a watch list finds. Its name identifies them, whatever its query becomes."""
+        saved = self.watch_list(name)
+        return self._found_stories(saved.query, saved.filters, limit, f"watch list {saved.name}")
 
     def watch_lists(self) -> list[WatchList]:
-        saved = (
-            (row["name"], json.loads(row["search"]))
-            for row in self._file.rows("SELECT * FROM watch_lists ORDER BY name")
-        )
-        return [WatchList(name, values.pop("query"), Filters(**values)) for name, values in saved]
+        return watch_lists.load(self._file)
 
     def watch_list(self, name: str) -> WatchList:
-        if found := next((w for w in self.watch_lists() if w.name == one_line(name)), None):
-            return found
+        for saved in self.watch_lists():
+            if saved.name == one_line(name):
+                return saved
         raise NotFoundError(f"There is no watch list called {name}.")
 
     def save_search(self, name: str, query: str, filters: Filters = ALL) -> None:
-        words_query(query)
-        time_bounds(filters.since, filters.until, datetime.now(UTC))
-        checked_language(filters.lang)
+        # Both raise now for what would fail at every later run.
+        query_words(query)
+        self._parsed(filters)
         if not one_line(name):
             raise UsageError("A watch list needs a name.")
         with self._file.writing():
-            self._file.insert(
-                "watch_lists",
-                {"name": one_line(name), "search": {"query": query, **asdict(filters)}},
-                "REPLACE",
-            )
+            watch_lists.save(self._file, WatchList(one_line(name), query, filters))
 
     def forget_search(self, name: str) -> None:
         with self._file.writing():
-            self._file.rows("DELETE FROM watch_lists WHERE name = ?", self.watch_list(name).name)
-
-    def found_stories(self, query: str, filters: Filters = ALL, limit: int = 200) -> StoryResult:
-        """The stories of a search's best `limit` articles, newest first."""
-        with self._reader() as reader:
-            ids = dict.fromkeys(hit.story.id for hit in self.search(query, filters, limit))
-            found = [reader.whole(stories.resolve(self._file, each)) for each in ids]
-        found.sort(key=lambda story: story.end.timestamp() if story.end else 0, reverse=True)
-        result = self._result(found, reader, f"search {_query_key(query, filters)}")
-        return replace(result, title=query)
-
-    def watched_stories(self, name: str, limit: int = 200) -> StoryResult:
-        """The stories that a watch list finds. Its name identifies them, whatever its query becomes."""
-        saved = self.watch_list(name)
-        found = self.found_stories(saved.query, saved.filters, limit)
-        return replace(found, identity=f"{self._file.fact('identity')} watch list {saved.name}")
+            watch_lists.delete(self._file, self.watch_list(name).name)
 
     def merge(self, *story_ids: str) -> Correction:
-        """Into the first. The other ids then lead to it."""
+        """Merge stories into the first. The other ids then lead to it."""
         with self._corrector() as correct:
             return correct.merge(story_ids)
 
@@ -251,39 +243,51 @@ class Library:
     def gold(self) -> list[tuple[Article, str]]:
         """The articles of corrected stories, each with its story's id."""
         with self._file.reading():
-            rows = self._file.rows(
-                f"SELECT * FROM articles WHERE key IN {LISTED}",
-                corrections.judged_articles(self._file),
+            keys = corrections.judged_articles(self._file)
+            judged, numbers = (
+                articles.with_keys(self._file, keys),
+                articles.stories_of(self._file, keys),
             )
-        return [(article_of(row), stories.story_id(row["story"])) for row in rows]
+        return [(article, stories.story_id(numbers[key])) for key, article in judged.items()]
 
     def prune(self, before: str | datetime, dry_run: bool = False) -> int:
-        """Drop the articles dated before a time, such as 2024-06-01 or 90d. Returns their number."""
-        limit = parse_bound(str(before), datetime.now(UTC))
+        """Drop the articles dated before a time, and return their number.
+
+        A span such as 90d is their age, and so counts back from now.
+        """
+        limit = parse_time(str(before), spans_from=datetime.now(UTC))
         with self._file.writing():
-            affected = self._file.column("SELECT story FROM articles WHERE date < ?", limit)
-            if affected and not dry_run:
-                newest = self._file.value("SELECT max(date) FROM articles WHERE date < ?", limit)
-                self._file.set_fact(
-                    "pruned_before", max(newest + 1, self._file.fact("pruned_before") or 0)
-                )
-                self._file.rows("DELETE FROM articles WHERE date < ?", limit)
-                settle(self._file, self._engine, [], also=affected)
-                wind_clock(self._file)
-        return len(affected)
+            old = articles.dates_before(self._file, limit)
+            if old and not dry_run:
+                update.prune(self._file, self._engine, old)
+        return len(old)
+
+    def _parsed(self, filters: Filters) -> Selection:
+        return filters.parsed(spans_from=self.clock or datetime.now(UTC))
 
     def _fetch_settings(self) -> Settings:
         self.skip(*self.settings.skip)
         return with_skipped_hosts(self._file, self.settings)
 
-    def _result(self, found: Iterable[Story], reader: Reader, query: str) -> StoryResult:
-        identity, inputs = f"{self._file.fact('identity')} {query}", (self.path.resolve(),)
-        return StoryResult(tuple(found), reader.feeds, LIBRARY, identity=identity, inputs=inputs)
+    def _found_stories(self, query: str, filters: Filters, limit: int, key: str) -> StoryResult:
+        with self._reader() as reader:
+            ids = dict.fromkeys(hit.story.id for hit in self.search(query, filters, limit))
+            found = [reader.whole(story_id) for story_id in ids]
+        found.sort(key=lambda story: story.end or EARLIEST, reverse=True)
+        return replace(self._result(found, reader, key), title=query)
+
+    def _result(
+        self, found: Iterable[Story], reader: Reader, key: str, match: str = ""
+    ) -> StoryResult:
+        identity = f"{facts.identity(self._file)} {key}"
+        return story_result(
+            found, reader.feeds, method=LIBRARY, match=match, identity=identity, inputs=[self.path]
+        )
 
     @contextmanager
     def _reader(self) -> Iterator[Reader]:
         with self._file.reading():
-            yield Reader(self._file, self.settings.lang)
+            yield Reader(self._file, self.reading_language)
 
     @contextmanager
     def _corrector(self) -> Iterator[Corrector]:
@@ -292,5 +296,5 @@ class Library:
 
 
 def _query_key(text: str, filters: Filters) -> str:
-    """Without the times, which move on while it is still the same feed to its reader."""
+    """What names a query's Atom feed. Its times move on, while it is still the same feed."""
     return json.dumps([text, filters.lang, filters.source, filters.group])

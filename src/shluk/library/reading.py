@@ -1,21 +1,20 @@
 """Stories as a reader sees them: in their language, with coverage by the feeds' health."""
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from datetime import UTC, datetime
-from sqlite3 import Row
 
-from shluk.library.identity import QUIET
-from shluk.library.regroup import clock, story_from
-from shluk.library.store import corrections, stories
-from shluk.library.store.articles import filter_condition, member_of, with_vectors
+from shluk.library.clock import is_closed
+from shluk.library.records import Hit, StoredStory
+from shluk.library.store import articles, corrections, facts, stories
 from shluk.library.store.feeds import all_sources
-from shluk.library.store.file import LISTED, LibraryFile
+from shluk.library.store.file import LibraryFile
+from shluk.library.update import story_from
+from shluk.stories.describe.ranking import rank_key, ranked
 from shluk.stories.describe.silence import Silence
 from shluk.stories.describe.story import in_language
-from shluk.stories.filters import Filters
-from shluk.stories.records import Story
-from shluk.text.dates import time_bounds
+from shluk.stories.filters import Selection
+from shluk.stories.records import Story, StoryLink
 
 # A blind spot is a story with at least this many publishers, among this many leading ones.
 BIG_STORY = 3
@@ -23,104 +22,84 @@ BLIND_SPOT_REACH = 300
 
 
 class Reader:
+    """Reads inside the caller's snapshot of the library."""
+
     def __init__(self, file: LibraryFile, lang: str) -> None:
-        self.file, self.lang = file, lang or file.fact("lang") or "en"
+        self._file, self._lang = file, lang or facts.language(file)
         self.feeds = tuple(source.feed for source in all_sources(file))
-        self.silence, self.clock = Silence(self.feeds), clock(file)
+        self._silence, self._clock = Silence(self.feeds), facts.clock(file)
 
-    def ranked(self, filters: Filters, limit: int = -1, offset: int = 0) -> list[Row]:
-        """Undated stories are neither early nor late, so no time filter drops them."""
-        since, until = time_bounds(filters.since, filters.until, datetime.now(UTC))
-        test, values = filter_condition(filters, None, None)
-        holding = (
-            f"AND EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND {test})"
-            if values
-            else ""
-        )
-        numbers = self.file.column(
-            f"""SELECT id FROM (
-                SELECT id, breadth, size, end FROM stories WHERE end >= ? AND start <= ?
-                UNION ALL SELECT id, breadth, size, end FROM stories WHERE end IS NULL
-            ) AS stories WHERE size {holding}
-            ORDER BY breadth DESC, size DESC, end DESC, id LIMIT ? OFFSET ?""",
-            since or -1e18,
-            until or 1e18,
-            *values,
-            limit,
-            offset,
-        )
-        rows = {
-            row["id"]: row
-            for row in self.file.rows(f"SELECT * FROM stories WHERE id IN {LISTED}", numbers)
-        }
-        return [rows[number] for number in numbers]
+    def whole(self, story_id: str, most_articles: int | None = None) -> Story:
+        """A story with its links and articles: all, or the earliest of each language."""
+        return self._whole(stories.resolve(self._file, story_id), most_articles)
 
-    def summary(self, row: Row) -> Story:
-        """Without members or links, which cost further queries."""
-        return self._shown(stories.story_of(row))
+    def selected(self, selection: Selection) -> list[Story]:
+        """The stories in rank order, as they are without their articles of other times."""
+        numbers = [standing.number for standing in stories.standings(self._file, selection)]
+        found = stories.with_numbers(self._file, numbers)
+        return ranked(self._within(stored, selection) for stored in found)
 
-    def whole(self, row: Row, most: int | None = None) -> Story:
-        """With at most `most` members, the earliest of each language, or else all."""
-        share = most and max(most // len(stories.story_of(row).languages.counts), 1)
-        found = self.file.rows(
-            """SELECT * FROM articles WHERE key IN (
-                SELECT key FROM (
-                    SELECT key, row_number() OVER (PARTITION BY lang ORDER BY date IS NULL, date) AS place
-                    FROM articles WHERE story = ?
-                ) WHERE place <= ?
-            )""",
-            row["id"],
-            share if share and row["size"] > (most or 0) else row["size"],
-        )
-        members = sorted(map(member_of, found), key=lambda m: (m.article.order, m.article.id))
-        return self._with_links(row, stories.story_of(row, members))
+    def headlines(self, selection: Selection, limit: int, offset: int) -> list[Story]:
+        """One page of the stories in rank order, without their articles or links."""
+        standings = sorted(stories.standings(self._file, selection), key=rank_key)
+        if not (page := standings[offset:][:limit]):
+            return []
+        # Titles break ties, so all that tie with the page's first or last story are loaded too.
+        start = bisect_left(standings, rank_key(page[0]), key=rank_key)
+        end = bisect_right(standings, rank_key(page[-1]), key=rank_key)
+        numbers = [standing.number for standing in standings[start:end]]
+        found = stories.with_numbers(self._file, numbers)
+        return ranked(self._shown(stored.story) for stored in found)[offset - start :][:limit]
 
-    def within(self, row: Row, since: datetime | None, until: datetime | None) -> Story | None:
-        """The story as it is without its articles outside these times."""
-        story = self.whole(row)
-        if not (story.start and story.end) or (
-            (since or story.start) <= story.start and story.end <= (until or story.end)
-        ):
-            return story
-        kept = with_vectors(
-            self.file,
-            "story = ? AND (date IS NULL OR date BETWEEN ? AND ?)",
-            row["id"],
-            since or story.start,
-            until or story.end,
-        )
-        title = corrections.titles(self.file).get(row["id"])
-        return (
-            replace(
-                self._with_links(row, story_from(row["id"], kept, self.lang, title)),
-                closed=story.closed,
-            )
-            if kept
-            else None
-        )
-
-    def blind_spots(self, filters: Filters) -> Sequence[Story]:
-        leading = map(self.summary, self.ranked(filters, BLIND_SPOT_REACH))
+    def blind_spots(self, selection: Selection) -> list[Story]:
         return [
-            s
-            for s in leading
-            if len(s.publishers) >= BIG_STORY and (s.languages.silent or s.groups.silent)
+            story
+            for story in self.headlines(selection, BLIND_SPOT_REACH, offset=0)
+            if len(story.publishers) >= BIG_STORY
+            and (story.languages.silent or story.groups.silent)
         ]
 
-    def _with_links(self, row: Row, story: Story) -> Story:
-        related, earlier = (
-            tuple(
-                in_language(other, self.lang).link
-                for other in stories.linked(self.file, row, column)
-            )
-            for column in ("related", "earlier")
-        )
-        return replace(
-            self._shown(story),
-            related=tuple(link for link in related if link not in earlier),
-            earlier=earlier,
-        )
+    def hits(self, scores: Mapping[int, float]) -> list[Hit]:
+        """The articles with these keys, in the same order, each with a link to its story."""
+        found = articles.with_keys(self._file, list(scores))
+        numbers = articles.stories_of(self._file, list(scores))
+        return [
+            Hit(found[key], self._link(stories.resolve(self._file, numbers[key])), round(score, 3))
+            for key, score in scores.items()
+        ]
+
+    def _whole(self, stored: StoredStory, most_articles: int | None = None) -> Story:
+        story = stored.story
+        per_language = story.size
+        if most_articles and story.size > most_articles:
+            per_language = max(most_articles // len(story.languages.counts), 1)
+        own = articles.earliest_members(self._file, stored.number, per_language)
+        own.sort(key=lambda member: (member.article.order, member.article.id))
+        return self._with_links(stored, replace(story, members=tuple(own)))
+
+    def _within(self, stored: StoredStory, selection: Selection) -> Story:
+        if selection.covers(stored.story.start) and selection.covers(stored.story.end):
+            return self._whole(stored)
+        own = articles.grouped_in_story(self._file, stored.number)
+        kept = [grouped for grouped in own if selection.covers(grouped.article.date)]
+        title = corrections.titles(self._file).get(stored.number)
+        part = self._with_links(stored, story_from(stored.number, kept, self._lang, title))
+        return replace(part, closed=is_closed(stored.story, self._clock))
+
+    def _with_links(self, stored: StoredStory, story: Story) -> Story:
+        earlier = self._links(stored, stored.earlier)
+        related = tuple(link for link in self._links(stored, stored.related) if link not in earlier)
+        return replace(self._shown(story), related=related, earlier=earlier)
+
+    def _links(self, source: StoredStory, numbers: Iterable[int]) -> tuple[StoryLink, ...]:
+        """Links to these stories as they are today. Some may have merged or been pruned."""
+        found = filter(None, (stories.current(self._file, number) for number in numbers))
+        links = (self._link(other) for other in found if other.number != source.number)
+        return tuple(dict.fromkeys(links))
+
+    def _link(self, stored: StoredStory) -> StoryLink:
+        return in_language(stored.story, self._lang).link
 
     def _shown(self, story: Story) -> Story:
-        closed = bool(self.clock and story.end and self.clock - story.end > QUIET)
-        return replace(self.silence.noted(in_language(story, self.lang)), closed=closed)
+        shown = self._silence.added_to(in_language(story, self._lang))
+        return replace(shown, closed=is_closed(story, self._clock))

@@ -1,11 +1,14 @@
 """The values that only a library has."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
+from shluk.arrays import Array
+from shluk.bookmarks.records import Collection, FolderPath, Placed
 from shluk.stories.filters import Filters
-from shluk.stories.records import Article, Feed, StoryLink
+from shluk.stories.records import Article, Feed, Story, StoryLink
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,3 +53,127 @@ class Correction:
     story: str
     description: str
     made: datetime
+
+
+@dataclass(frozen=True)
+class Added:
+    """How many articles were new, corrected or known already."""
+
+    new: int = 0
+    updated: int = 0
+    known: int = 0
+    failed_sources: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class StoredArticle:
+    key: int
+    article: Article
+    # Of the article as its feed gave it, before any page text was added.
+    digest: str
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """What a search finds among articles and bookmarks."""
+
+    hits: Sequence[Hit] = ()
+    links: Sequence[Placed] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class GroupedArticle:
+    """A stored article, with what grouping last found out about it."""
+
+    key: int
+    article: Article
+    vector: Array
+    # The number of the story that grouping gave it, before the owner's corrections.
+    computed: int | None
+    score: float
+    nearest_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    """An article's story by grouping, and the story that it is shown in. A new one has none yet."""
+
+    key: int
+    vector: Array
+    computed: int
+    story: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class StoredStory:
+    """A story without its articles, and the numbers of the stories that it links to."""
+
+    number: int
+    story: Story
+    related: Sequence[int]
+    earlier: Sequence[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """What a story is ranked by."""
+
+    number: int
+    breadth: int
+    size: int
+    end: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """When a story ran, and the mean of its vectors."""
+
+    number: int
+    start: datetime
+    end: datetime
+    centre: Array
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedEncoder:
+    """What made a library's vectors. A new release of an encoder keeps its name only."""
+
+    name: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class SavedBookmarks:
+    """The bookmark collection as the library holds it."""
+
+    original: Collection
+    links: Sequence[Placed]
+    # The input's folders that stay in the tree, even when empty.
+    staying: Set[FolderPath]
+    # By address, the folders that a link has been in. A later export that shows one is no news.
+    past_folders: Mapping[str, Set[FolderPath]]
+    # The settings that the first sort was given. Libraries of format 1 did not keep them.
+    first_sort: Mapping[str, Any]
+    # No page had been downloaded, and the owner has changed nothing since.
+    sorted_by_titles: bool
+    # Rises with each change, so that a writer can tell whether another came first.
+    revision: int
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """What a regrouping has decided for one article."""
+
+    key: int
+    computed: int
+    nearest_id: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """An article that is to be shown in another story."""
+
+    key: int
+    from_story: int | None
+    to_story: int

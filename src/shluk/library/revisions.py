@@ -3,12 +3,13 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 from pathlib import PurePath
 
-from shluk.library.identity import QUIET
+from shluk.library.clock import QUIET
+from shluk.library.records import StoredArticle
 from shluk.stories.records import Article
 from shluk.text.addresses import is_web, same_page_key
 from shluk.text.secrets import without_key
@@ -17,21 +18,15 @@ from shluk.text.secrets import without_key
 LEAST_SHARED_WORDS = 0.6
 
 
-@dataclass(frozen=True, slots=True)
-class Stored:
-    key: int
-    article: Article
-    # Of the article as its feed gave it, before any page text was added.
-    digest: str
-
-
 def digest_of(article: Article) -> str:
     return hashlib.blake2b(
         f"{article.title}\0{article.text}".encode(errors="replace"), digest_size=12
     ).hexdigest()
 
 
-def recognise(incoming: Sequence[Article], stored: Sequence[Stored]) -> list[Stored | None]:
+def recognise(
+    incoming: Sequence[Article], stored: Sequence[StoredArticle]
+) -> list[StoredArticle | None]:
     """For each article of one delivery, the stored one that it repeats or corrects."""
     # Every rule asks for it, and parsing an address is most of their work.
     page_key = cache(lambda feed, url: same_page_key(without_key(feed, url)))
@@ -51,7 +46,7 @@ def recognise(incoming: Sequence[Article], stored: Sequence[Stored]) -> list[Sto
     guids = Counter(article.guid for article in incoming)
     pages = Counter(page_of(article) for article in incoming)
 
-    def unchanged(new: Article) -> list[Stored]:
+    def unchanged(new: Article) -> list[StoredArticle]:
         return [
             old
             for old in index["digest", digest_of(new)]
@@ -69,7 +64,7 @@ def recognise(incoming: Sequence[Article], stored: Sequence[Stored]) -> list[Sto
         same_path = old.url.partition("?")[0] == new.url.partition("?")[0]
         return replaced and same_path and bool(new.date) and new.date == old.date
 
-    def same_link(new: Article) -> list[Stored]:
+    def same_link(new: Article) -> list[StoredArticle]:
         """A link that several entries share, such as a home page, says nothing by itself."""
         page = page_of(new)
         found = index["page", page] if new.url else []
@@ -93,7 +88,7 @@ def recognise(incoming: Sequence[Article], stored: Sequence[Stored]) -> list[Sto
             and (_has_path(new.url) or _resembles(new, old.article) or new.feed == old.article.feed)
         ]
 
-    def same_guid(new: Article) -> list[Stored]:
+    def same_guid(new: Article) -> list[StoredArticle]:
         """Files and feeds reuse ids, so source, day and text must agree too."""
         found = index["guid", new.guid] if new.guid and guids[new.guid] == 1 else []
         return [
@@ -109,7 +104,7 @@ def recognise(incoming: Sequence[Article], stored: Sequence[Stored]) -> list[Sto
             )
         ]
 
-    def same_title(new: Article) -> list[Stored]:
+    def same_title(new: Article) -> list[StoredArticle]:
         """For items with neither link nor id, whose text loses its template once that is known."""
         found = index["title", new.title] if new.title and new.date and not new.guid else []
         return [
@@ -120,7 +115,7 @@ def recognise(incoming: Sequence[Article], stored: Sequence[Stored]) -> list[Sto
             and (new.text in old.article.text or old.article.text in new.text)
         ]
 
-    matches: list[Stored | None] = [None] * len(incoming)
+    matches: list[StoredArticle | None] = [None] * len(incoming)
     taken = set()
     for rule in (unchanged, same_link, same_guid, same_title):
         for number, article in enumerate(incoming):
@@ -132,7 +127,7 @@ def recognise(incoming: Sequence[Article], stored: Sequence[Stored]) -> list[Sto
     return matches
 
 
-def revised(old: Stored, new: Article) -> Stored:
+def revised(old: StoredArticle, new: Article) -> StoredArticle:
     """The stored article after it was seen again. It keeps its id, and its earlier headlines."""
     kept = replace(old.article, groups=tuple(dict.fromkeys(old.article.groups + new.groups)))
     # An old headline coming back is a stale copy of the feed, not a correction.
@@ -157,7 +152,7 @@ def revised(old: Stored, new: Article) -> Stored:
         label=new.label,
         earlier_titles=earlier,
     )
-    return Stored(old.key, corrected, digest_of(new))
+    return StoredArticle(old.key, corrected, digest_of(new))
 
 
 def _may_correct(new: Article, old: Article) -> bool:

@@ -1,15 +1,30 @@
 """What becomes of a source's record when it delivers, fails or moves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from shluk.errors import NotFoundError
 from shluk.library.records import Subscription
 from shluk.library.schedule import back_off
-from shluk.settings import Settings
+from shluk.settings import SharedSettings
 from shluk.stories.read.deliveries import Delivery
 from shluk.stories.read.spans import merged_spans
-from shluk.text.addresses import authority_of, is_web
+from shluk.stories.records import Feed
+from shluk.text.addresses import authority_of, feed_address, is_web
+from shluk.text.secrets import without_secrets
+
+
+def feed_called(name: str, sources: Sequence[Subscription]) -> Feed:
+    """The one feed with this address or, failing that, this title or shown address."""
+    feeds = [source.feed for source in sources]
+    found = [feed for feed in feeds if feed.address == feed_address(name)]
+    if not found:
+        found = [feed for feed in feeds if name in (feed.title, without_secrets(feed.address))]
+    if len(found) != 1:
+        subject = "Several feeds are" if found else "No feed is"
+        raise NotFoundError(f"{subject} called {without_secrets(name)}. Give its address.")
+    return found[0]
 
 
 def superseded(sources: Mapping[str, Subscription], delivery: Delivery) -> Subscription | None:
@@ -27,7 +42,11 @@ def after_move(moved: Subscription, existing: Subscription | None, address: str)
 
 
 def after_delivery(
-    known: Subscription | None, delivery: Delivery, settings: Settings, now: datetime, polling: bool
+    known: Subscription | None,
+    delivery: Delivery,
+    settings: SharedSettings,
+    now: datetime,
+    polling: bool,
 ) -> Subscription | None:
     """None for a mistyped address or an unreadable file, which is not kept."""
     feed, interval = delivery.feed, timedelta(minutes=settings.fetch.poll_minutes)
@@ -76,7 +95,7 @@ def after_delivery(
     )
 
 
-def _allowed_hosts(delivery: Delivery, settings: Settings, polling: bool) -> frozenset[str]:
+def _allowed_hosts(delivery: Delivery, settings: SharedSettings, polling: bool) -> frozenset[str]:
     """The private servers for which this run's --allow-private goes on holding."""
     own = frozenset([authority_of(delivery.feed.address)])
     if not settings.allow_private or not is_web(delivery.feed.address):

@@ -4,15 +4,9 @@ import threading
 from datetime import datetime
 
 from shluk.errors import ShlukError
-from shluk.library.intake import Added
 from shluk.library.library import Library
-from shluk.progress import counted, log
-
-
-def added_text(added: Added) -> str:
-    failed = f" {counted(added.failed_sources, 'source')} failed." * bool(added.failed_sources)
-    new = counted(added.new, "new article")
-    return f"{new}, {added.updated:,} updated, {added.known:,} known already.{failed}"
+from shluk.library.write import added_text
+from shluk.progress import log
 
 
 def watch(library: Library, stop: threading.Event) -> None:

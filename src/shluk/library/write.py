@@ -5,12 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from shluk.bookmarks.records import Placed
 from shluk.bookmarks.write.files import link_row
 from shluk.bookmarks.write.wording import path_text
 from shluk.formats.output import write_text
 from shluk.formats.serialise import csv_lines, json_lines, writer_for
-from shluk.library.records import Hit, Subscription
+from shluk.library.records import Added, Correction, Found, Subscription
 from shluk.progress import counted
 from shluk.stories.records import Article
 from shluk.stories.write.files import feed_json, shown_address
@@ -27,6 +26,10 @@ def subscription_json(source: Subscription) -> dict[str, Any]:
         "not_before": format_date(source.not_before),
     }
     return {**feed_json(source.feed), "failures": source.failures, "gone": source.gone, **times}
+
+
+def correction_json(correction: Correction) -> dict[str, Any]:
+    return asdict(correction) | {"made": correction.made.isoformat()}
 
 
 def feed_lines(sources: Sequence[Subscription]) -> Iterator[str]:
@@ -64,24 +67,23 @@ def opml(sources: Sequence[Subscription]) -> Iterator[str]:
     yield etree.tostring(root, encoding="unicode", pretty_print=True)
 
 
-def search_json(hits: Sequence[Hit], links: Sequence[Placed]) -> dict[str, Any]:
+def search_json(found: Found) -> dict[str, Any]:
     articles = [
         {**_article_json(hit.article), "story": asdict(hit.story), "score": hit.score}
-        for hit in hits
+        for hit in found.hits
     ]
-    return {"articles": articles, "bookmarks": [link_row(link) for link in links]}
+    return {"articles": articles, "bookmarks": [link_row(link) for link in found.links]}
 
 
-def search_lines(hits: Sequence[Hit], links: Sequence[Placed]) -> Iterator[str]:
-    if not hits and not links:
+def search_lines(found: Found) -> Iterator[str]:
+    if not found.hits and not found.links:
         yield "Nothing found."
-    for hit in hits:
-        a = hit.article
-        yield f"{hit.story.id:7} [{a.lang}] {a.headline}"
-        yield f"{'':7} " + " · ".join(
-            filter(None, [a.source, time_text(a.date, a.date_exact), a.id])
-        )
-    for link in links:
+    for hit in found.hits:
+        article = hit.article
+        facts = [article.source, time_text(article.date, article.date_exact), article.id]
+        yield f"{hit.story.id:7} [{article.lang}] {article.headline}"
+        yield f"{'':7} {' · '.join(filter(None, facts))}"
+    for link in found.links:
         yield f"{'link':7} {link.title}"
         yield f"{'':7} {link.bookmark.url} in {path_text(link.folder)}"
 
@@ -110,3 +112,11 @@ def health_text(source: Subscription) -> str:
     if not source.failures:
         return f"ok, {last}" if source.succeeded else "not polled yet"
     return f"failing ({counted(source.failures, 'time')} in a row): {source.feed.error}; {last}"
+
+
+def added_text(added: Added) -> str:
+    new = counted(added.new, "new article")
+    text = f"{new}, {added.updated:,} updated, {added.known:,} known already."
+    if added.failed_sources:
+        text += f" {counted(added.failed_sources, 'source')} failed."
+    return text

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from shluk.bookmarks.folders.texts import link_text, term_counts
 from shluk.bookmarks.read.collect import read_collection
 from shluk.bookmarks.records import Bookmark
 from shluk.bookmarks.sort import sort_bookmarks
+from shluk.config import Options, Settings
 from shluk.errors import InputError, ModelError
 from shluk.paths import cache_folder
 from shluk.progress import log, track
@@ -30,7 +31,6 @@ from shluk.research.read.experiment import Recipe, Run, Setup, read_experiment
 from shluk.research.read.labels import Label, read_labels
 from shluk.research.records import Outcome, Scored
 from shluk.research.train import trained_model
-from shluk.settings import Settings
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.grouping import group_articles
 from shluk.stories.group.methods.table import LINKER
@@ -48,7 +48,9 @@ Metrics = dict[str, float | None]
 Trial = tuple[str, Metrics, list[list[tuple[str, str]]]]
 
 
-def run_experiment(config: str | Path, data: str | Path | None = None, **options: Any) -> Outcome:
+def run_experiment(
+    config: str | Path, data: str | Path | None = None, **options: Unpack[Options]
+) -> Outcome:
     """Paths in the file start from `data`, or else from its own folder."""
     experiment = read_experiment(Path(config), Path(data) if data else None, options)
     setup, rows = experiment.setup, []

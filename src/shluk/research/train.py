@@ -6,7 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -16,20 +16,21 @@ from shluk.encode.vectors import encode_texts
 from shluk.errors import InputError, UsageError
 from shluk.formats.cells import Items
 from shluk.formats.columns import Columns, Table
+from shluk.formats.files import as_list
 from shluk.formats.output import check_output, write_text
 from shluk.progress import counted, log, track
 from shluk.research.read.corpora import read_documents
 from shluk.research.read.labels import labelled_items, labels_of
 from shluk.research.read.vocabularies import holds_descriptors, read_descriptors, read_word_vectors
-from shluk.settings import Settings, with_options
+from shluk.settings import refuse_other_options
 from shluk.stories.group.linker.fit import Labelled, fit_linker, fit_priors
 from shluk.stories.group.methods import eurovoc, word2vec
 from shluk.stories.group.methods.base import Concept
 from shluk.stories.group.methods.table import LINKER, METHODS, TRAINED
 from shluk.stories.group.models import Model, save_model
 from shluk.stories.group.plan import shipped_linker
-from shluk.stories.read.collect import as_list
 from shluk.stories.read.rows import table_articles
+from shluk.stories.settings import StorySettings, TrainOptions
 from shluk.workers import open_workers
 
 _VECTOR_FILE = re.compile(r"([a-z]{2,3})=(.+)")
@@ -38,24 +39,27 @@ _VECTOR_FILE = re.compile(r"([a-z]{2,3})=(.+)")
 def train(
     corpora: str | Path | Iterable[str | Path],
     out: str | Path,
-    settings: Settings | None = None,
+    settings: StorySettings | None = None,
     *,
     save_corpus: str | Path | None = None,
-    **options: Any,
+    **options: Unpack[TrainOptions],
 ) -> Model:
     """Train the model of `method` and write it to `out`."""
-    names = [str(each) for each in as_list(corpora)]
+    refuse_other_options("train", TrainOptions, options)
+    settings = (settings or StorySettings()).with_options(options)
+    listed: list[str | Path] = as_list(corpora)
+    names = list(map(str, listed))
     if save_corpus and Path(save_corpus).resolve() == Path(out).resolve():
         raise UsageError("--out and --save-corpus need two different files.")
     for target in filter(None, [out, save_corpus]):
         check_output(Path(target), [name.rpartition("=")[2] for name in names] + names)
-    model = trained_model(names, with_options(settings, options), save_corpus)
+    model = trained_model(names, settings, save_corpus)
     save_model(model, Path(out))
     return model
 
 
 def trained_model(
-    names: Sequence[str], settings: Settings, save_corpus: str | Path | None = None
+    names: Sequence[str], settings: StorySettings, save_corpus: str | Path | None = None
 ) -> Model:
     method = settings.method
     if method == LINKER and settings.train.languages:
@@ -96,7 +100,7 @@ def trained_model(
 
 
 def joined_concepts(
-    names: Sequence[str], settings: Settings, least_languages: int
+    names: Sequence[str], settings: StorySettings, least_languages: int
 ) -> list[Concept]:
     """Two passes, so that only the chosen concepts' texts are ever in memory."""
     wanted = settings.train.languages
@@ -143,7 +147,7 @@ def _aligned_lines(concepts: Sequence[Concept]) -> Iterable[str]:
             yield json.dumps(row, ensure_ascii=False) + "\n"
 
 
-def labelled_set(items: Items, name: str, encoder: Encoder, settings: Settings) -> Labelled:
+def labelled_set(items: Items, name: str, encoder: Encoder, settings: StorySettings) -> Labelled:
     """Rows as the linker learns from them. Those without a story stay in the input, unscored."""
     names = ["/".join(label.group) for label in labels_of(name, items)]
     pairs = zip(table_articles(Table(name, items, Columns("news"))), names, strict=True)
@@ -160,7 +164,7 @@ def linker_model(weights: dict[str, Any], encoder: OnnxEncoder) -> Model:
     return Model(LINKER, {"encoder": encoder.fingerprint, "encoder_name": encoder.name}, weights)
 
 
-def _linker(names: Sequence[str], settings: Settings) -> Model:
+def _linker(names: Sequence[str], settings: StorySettings) -> Model:
     encoder = OnnxEncoder(settings.encoder, "events")
     sets = [labelled_set(labelled_items(name), name, encoder, settings) for name in names]
     start = dict(shipped_linker().arrays)

@@ -1,14 +1,76 @@
-"""Which articles count: as the user typed it, and parsed."""
+"""Which articles count. Every interface passes on what the user typed, and it is parsed here."""
 
+import re
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from shluk.errors import UsageError
+from shluk.text.dates import parse_date
+from shluk.text.languages import checked_language
+
+NO_START = "all"
+_SPAN = re.compile(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?")
+_SPAN_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Parsed filters. An article passes if all of them hold for it."""
+
+    since: datetime | None = None
+    until: datetime | None = None
+    lang: str = ""
+    source: str = ""
+    group: str = ""
+
+    def covers(self, time: datetime | None) -> bool:
+        """Whether a time passes. An unknown one is neither early nor late, so it does."""
+        if time is None:
+            return True
+        too_early = self.since is not None and time < self.since
+        too_late = self.until is not None and time > self.until
+        return not (too_early or too_late)
 
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """Which of a library's articles count. Times are as typed: a date, or a span such as 24h."""
+    """Filters as typed. A time is a date, or a span such as 24h."""
 
     since: str = ""
     until: str = ""
     lang: str = ""
     source: str = ""
     group: str = ""
+
+    @property
+    def has_span(self) -> bool:
+        return bool(_span(self.since) or _span(self.until))
+
+    def parsed(self, spans_from: datetime) -> Selection:
+        """`spans_from` is the moment from which a span counts back."""
+        no_start = self.since.strip().lower() == NO_START
+        since = None if no_start else parse_time(self.since, spans_from)
+        until = parse_time(self.until, spans_from, is_end=True)
+        if since and until and since > until:
+            raise UsageError(f"--since {self.since} lies after --until {self.until}.")
+        lang = checked_language(self.lang)
+        return Selection(since, until, lang, self.source.strip(), self.group.strip())
+
+
+def parse_time(typed: str, spans_from: datetime, *, is_end: bool = False) -> datetime | None:
+    """The time that a date or span stands for. As an end, a bare day includes all of it."""
+    if not typed.strip():
+        return None
+    if (span := _span(typed)) is not None:
+        return spans_from - span
+    try:
+        time = parse_date(typed).time
+    except ValueError as error:
+        raise UsageError(f"{error}. Write a time as 2024-06-03, 2024-06-03T09:00 or 24h.") from None
+    is_bare_day = ":" not in typed and not (time.hour or time.minute)
+    return time + timedelta(days=1, microseconds=-1) if is_end and is_bare_day else time
+
+
+def _span(typed: str) -> timedelta | None:
+    found = _SPAN.fullmatch(typed.strip().lower())
+    return timedelta(hours=int(found[1]) * _SPAN_HOURS[found[2]]) if found else None

@@ -1,115 +1,77 @@
-"""The stories job: read, encode, group, describe."""
+"""The stories job from start to end: read, group, describe."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
+from pathlib import Path
+from typing import Unpack
 
-from shluk.arrays import members
-from shluk.encode.encoder import Encoder, own_encoder
+from shluk.encode.encoder import Encoder, with_encoder
 from shluk.fetch.skipped import note_idle_skips
-from shluk.formats.output import input_paths
-from shluk.progress import counted, log, track
-from shluk.settings import BOOKMARK_SETTINGS, Settings, refuse_options, with_options
-from shluk.stories.describe.silence import Silence
-from shluk.stories.describe.story import Candidate, describe, rank_key
-from shluk.stories.group.batch import Batch
-from shluk.stories.group.grouping import centralities, group_articles
+from shluk.formats.files import as_list
+from shluk.progress import counted, log
+from shluk.settings import refuse_other_options
+from shluk.stories.describe.result import ranked_stories, story_result
+from shluk.stories.filters import Filters, Selection
+from shluk.stories.group.grouping import group_articles
 from shluk.stories.group.plan import make_plan
-from shluk.stories.group.strategies import Grouping
-from shluk.stories.read.collect import Input, as_list, collect, require_a_source
-from shluk.stories.read.full_text import with_full_text
+from shluk.stories.read.collect import NewsInput, collect, require_a_source
+from shluk.stories.read.full_text import page_texts, with_page_text
 from shluk.stories.read.ids import with_ids
-from shluk.stories.records import Article, Feed, Story, StoryResult
-from shluk.text.dates import time_bounds
-from shluk.text.languages import main_language
-from shluk.text.spelling import fold
+from shluk.stories.records import Article, Feed, StoryResult
+from shluk.stories.settings import StoryOptions, StorySettings
 from shluk.workers import open_workers
 
 
 def find_stories(
-    inputs: Input | Iterable[Input],
-    settings: Settings | None = None,
+    inputs: NewsInput | Iterable[NewsInput],
+    settings: StorySettings | None = None,
     *,
-    encoder: Encoder | str | None = None,
-    **options: Any,
+    encoder: Encoder | str | Path | None = None,
+    **options: Unpack[StoryOptions],
 ) -> StoryResult:
     """Group articles into stories, the most widely covered first.
 
-    `inputs` are paths, folders, feed addresses or `Article` records. `options` are fields of
-    `Settings`, such as `lang="cs"`. `encoder` is a name, a folder, or an object of your own.
+    `inputs` are paths, folders, feed addresses or `Article` records. `options` overrule
+    `settings`, as in `lang="cs"`. `encoder` is a name, a folder, or an object of your own.
     """
-    encoder, options = own_encoder(encoder, options)
-    refuse_options(options, BOOKMARK_SETTINGS, "find_stories")
-    settings, now, inputs = with_options(settings, options), datetime.now(UTC), as_list(inputs)
-    since, until = time_bounds(settings.since, settings.until, now)
+    refuse_other_options("find_stories", StoryOptions, options)
+    settings = (settings or StorySettings()).with_options(options)
+    settings, encoder = with_encoder(settings, encoder)
+    now, inputs = datetime.now(UTC), as_list(inputs)
+    selection = Filters(settings.since, settings.until).parsed(spans_from=now)
     plan = make_plan(settings, encoder)
-    deliveries = collect(inputs, settings, now)
-    require_a_source(deliveries)
-    feeds = tuple(delivery.feed for delivery in deliveries)
-    read = with_ids(article for delivery in deliveries for article in delivery.articles)
-    del deliveries
-    note_idle_skips(settings.skip, [*(feed.address for feed in feeds), *(a.url for a in read)])
-    articles = [a for a in read if not a.date or (since or a.date) <= a.date <= (until or a.date)]
-    if len(articles) < len(read):
-        log.info(
-            "Left out %s outside the time asked for.", counted(len(read) - len(articles), "article")
-        )
+
+    feeds, articles = _read(inputs, settings, selection, now)
     with open_workers(settings) as workers:
         if settings.full_text:
-            articles = with_full_text(articles, settings, workers)
+            texts = page_texts(articles, settings, workers)
+            articles = [with_page_text(article, texts) for article in articles]
         batch = plan.batch(articles, workers)
-        stories = described(batch, group_articles(batch, plan.weights, workers), feeds)
-    identity = " ".join(
-        [settings.match, *sorted(str(each) for each in inputs if not isinstance(each, Article))]
-    )
-    read_from = input_paths([*inputs, *settings.models])
-    return StoryResult(
-        matching(stories, settings.match), feeds, plan.name, identity=identity, inputs=read_from
-    )
+        grouping = group_articles(batch, plan.weights, workers)
+        stories = ranked_stories(batch, grouping, feeds)
 
-
-def matching(stories: Iterable[Story], text: str) -> tuple[Story, ...]:
-    """The whole of each story in which some article holds `text`, whatever its case and accents."""
-    wanted = fold(text)
-    return tuple(
-        s for s in stories if not text or any(wanted in fold(m.article.content) for m in s.members)
+    names = sorted(str(source) for source in inputs if not isinstance(source, Article))
+    return story_result(
+        stories,
+        feeds,
+        method=plan.name,
+        match=settings.match,
+        identity=" ".join([settings.match, *names]),
+        inputs=[*inputs, *settings.models],
     )
 
 
-def described(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> list[Story]:
-    articles, labels = batch.articles, grouping.labels
-    lang = batch.settings.lang or main_language(article.lang for article in articles)
-    typical = centralities(labels, batch.vectors) if len(batch.vectors) else grouping.confidence
-    scores, typical, nearest = (
-        grouping.confidence.tolist(),
-        typical.tolist(),
-        grouping.nearest.tolist(),
-    )
-
-    def candidate(n: int) -> Candidate:
-        return Candidate(
-            articles[n], scores[n], typical[n], articles[nearest[n]].id if nearest[n] >= 0 else ""
-        )
-
-    silence, groups = Silence(feeds), members(labels)
-    stories = [
-        silence.noted(describe("", map(candidate, positions.tolist()), lang))
-        for positions in track(groups, "Describing stories", len(groups))
-    ]
-    ranked = sorted(range(len(stories)), key=lambda label: rank_key(stories[label]))
-    links = {
-        label: replace(stories[label].link, id=f"s{rank}") for rank, label in enumerate(ranked, 1)
-    }
-    related: dict[int, dict[int, None]] = {}
-    for one, other in labels[grouping.related].tolist():
-        if one != other:
-            related.setdefault(one, {})[other] = None
-    return [
-        replace(
-            stories[label],
-            id=links[label].id,
-            related=tuple(links[n] for n in related.get(label, ())),
-        )
-        for label in ranked
-    ]
+def _read(
+    inputs: Sequence[NewsInput], settings: StorySettings, selection: Selection, now: datetime
+) -> tuple[list[Feed], list[Article]]:
+    """The sources, and their articles of the selected time, in canonical order."""
+    deliveries = collect(inputs, settings, now)
+    require_a_source(deliveries)
+    feeds = [delivery.feed for delivery in deliveries]
+    articles = with_ids(article for delivery in deliveries for article in delivery.articles)
+    addresses = [feed.address for feed in feeds] + [article.url for article in articles]
+    note_idle_skips(settings.skip, addresses)
+    selected = [article for article in articles if selection.covers(article.date)]
+    if left_out := len(articles) - len(selected):
+        log.info("Left out %s outside the time asked for.", counted(left_out, "article"))
+    return feeds, selected

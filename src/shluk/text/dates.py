@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from dateutil import parser
 
-from shluk.errors import UsageError
-
 # Hours east of UTC. IST, CST and AST name several zones each, so they are left out.
 ZONES = {
     **dict.fromkeys(["UTC", "UT", "GMT", "Z", "WET"], 0),
@@ -61,7 +59,6 @@ _ENGLISH = re.compile(
 )
 # 202411191030, with or without seconds. As a count from 1970 it would lie in 1976.
 _PACKED = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)([0-2]\d[0-5]\d(?:[0-5]\d)?)")
-_SPAN = re.compile(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?")
 
 
 class Moment(NamedTuple):
@@ -93,27 +90,6 @@ def day_comes_first(values: Iterable[object]) -> bool | None:
     found = [match for value in values if (match := _NUMERIC.match(str(value).strip()))]
     days, months = (any(int(match[part]) > 12 for match in found) for part in (1, 3))
     return None if days == months else days
-
-
-def parse_bound(text: str, now: datetime, *, end: bool = False) -> datetime | None:
-    """A limit that the user typed: a date, or a span back from `now` such as 24h or 3d."""
-    if not text:
-        return None
-    if span := _SPAN.fullmatch(text.strip().lower()):
-        return now - timedelta(hours=int(span[1]) * {"h": 1, "d": 24, "w": 168}[span[2]])
-    try:
-        time = parse_date(text).time
-    except ValueError as error:
-        raise UsageError(f"{error}. Write a time as 2024-06-03, 2024-06-03T09:00 or 24h.") from None
-    whole_day = end and ":" not in text and not (time.hour or time.minute)
-    return time + timedelta(days=1, microseconds=-1) if whole_day else time
-
-
-def time_bounds(since: str, until: str, now: datetime) -> tuple[datetime | None, datetime | None]:
-    start, end = parse_bound(since, now), parse_bound(until, now, end=True)
-    if start and end and start > end:
-        raise UsageError(f"--since {since} lies after --until {until}.")
-    return start, end
 
 
 def format_date(time: datetime | None, exact: bool = True) -> str | None:

@@ -5,16 +5,25 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import Flask, g, jsonify, make_response, render_template, request, send_from_directory
+from flask import (
+    Flask,
+    current_app,
+    g,
+    jsonify,
+    make_response,
+    render_template,
+    request,
+    send_from_directory,
+)
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.errors import LibraryError, NotFoundError, ShlukError
 from shluk.formats.html import SHARED_FOLDER, Templates, install_templates
 from shluk.formats.serialise import to_json
+from shluk.library.library import Library
 from shluk.library.write import health_text
-from shluk.settings import Settings
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.clean import printable
 from shluk.web import bookmarks, feeds, search, stories
@@ -23,9 +32,10 @@ from shluk.web.jobs import Jobs
 from shluk.web.safety import MAX_UPLOAD_BYTES, protect
 
 
-def create_app(path: Path, settings: Settings, token: str = "") -> Flask:
+def create_app(library: Library, token: str = "") -> Flask:
+    """Each request opens `library` again for its own thread."""
     app = Flask(__name__)
-    app.config.update(LIBRARY=path, SETTINGS=settings, JOBS=Jobs())
+    app.config.update(LIBRARY=library, JOBS=Jobs())
     protect(app, token)
     own = Templates(Path(__file__).parent / "templates", [health_text, here_with, jobs, to_json])
     install_templates(app.jinja_env, own, STORY_TEMPLATES, BOOKMARK_TEMPLATES)
@@ -35,14 +45,10 @@ def create_app(path: Path, settings: Settings, token: str = "") -> Flask:
         app.register_blueprint(module.views)
     app.add_url_rule("/style.css", "style", lambda: send_from_directory(SHARED_FOLDER, "style.css"))
     app.add_url_rule("/job", view_func=_job)
-    app.add_url_rule(
-        "/api/job",
-        "job_json",
-        lambda: jsonify(asdict(jobs().state) | {"form_token": app.config["FORM_TOKEN"]}),
-    )
+    app.add_url_rule("/api/job", view_func=_job_json)
     app.register_error_handler(ShlukError, _error)
     app.register_error_handler(HTTPException, _error)
-    app.teardown_appcontext(lambda _: g.library.close() if "library" in g else None)
+    app.teardown_appcontext(_close_library)
     return app
 
 
@@ -59,20 +65,30 @@ def _job() -> ResponseReturnValue:
     return response
 
 
+def _job_json() -> ResponseReturnValue:
+    return jsonify(**asdict(jobs().state), form_token=current_app.config["FORM_TOKEN"])
+
+
+def _close_library(_: BaseException | None) -> None:
+    if "library" in g:
+        g.library.close()
+
+
 def _error(error: Exception) -> ResponseReturnValue:
-    if isinstance(error, HTTPException):
-        status, message = error.code or 500, error.description or ""
-        if status == 413:
-            message = f"An upload may have at most {MAX_UPLOAD_BYTES >> 20} MB."
+    if isinstance(error, RequestEntityTooLarge):
+        message = f"An upload may have at most {MAX_UPLOAD_BYTES >> 20} MB."
+    elif isinstance(error, HTTPException):
+        message = error.description or ""
     else:
-        status = (
-            404
-            if isinstance(error, NotFoundError)
-            else 503
-            if isinstance(error, LibraryError)
-            else 400
-        )
         message = printable(str(error))
-    return jsonify(error=message) if wants_json() else render_template(
-        "error.html", message=message
-    ), status
+    if wants_json():
+        return jsonify(error=message), _status_of(error)
+    return render_template("error.html", message=message), _status_of(error)
+
+
+def _status_of(error: Exception) -> int:
+    if isinstance(error, HTTPException):
+        return error.code or 500
+    if isinstance(error, NotFoundError):
+        return 404
+    return 503 if isinstance(error, LibraryError) else 400

@@ -14,16 +14,16 @@ from shluk.errors import UsageError
 from shluk.fetch.records import Status
 from shluk.formats.cells import list_cell
 from shluk.formats.serialise import to_json
-from shluk.library.library import Library
+from shluk.library.library import Library, LibraryOptions
 from shluk.text.clean import one_line
 from shluk.web.context import (
-    changed,
+    answer_change,
+    answer_view,
     download,
     in_background,
     library,
     page_number,
     route,
-    shown,
     upload,
 )
 
@@ -43,7 +43,7 @@ def browse() -> ResponseReturnValue:
         key=lambda link: link.title.casefold(),
     )
     start = (page_number() - 1) * PAGE
-    return shown(
+    return answer_view(
         "bookmarks.html",
         lambda: result_json(result),
         result=result,
@@ -64,7 +64,7 @@ def review() -> ResponseReturnValue:
         for link in result.links
         if not link.merged and (link.page.status.dead or link.page.status is Status.UNREACHABLE)
     ]
-    return shown(
+    return answer_view(
         "review.html",
         lambda: {
             "links": [link_json(link) for link in troubled],
@@ -78,7 +78,7 @@ def review() -> ResponseReturnValue:
 @route(views, "/bookmarks/upload", "POST")
 def add() -> ResponseReturnValue:
     on_disk, fetching = upload(), bool(request.form.get("fetch"))
-    options = {"file_new": True} if request.form.get("file_new") else {}
+    options: LibraryOptions = {"file_new": True} if request.form.get("file_new") else {}
 
     def task(own: Library) -> Iterator[str]:
         with on_disk() as path:
@@ -133,17 +133,16 @@ def export_original() -> ResponseReturnValue:
     return download(
         "sorted.before.html",
         {".html": netscape},
-        lambda: library().bookmarks.result(False).original,
+        lambda: library().bookmarks.result(with_words=False).original,
     )
 
 
 def _check(own: Library) -> Iterator[str]:
     own.bookmarks.check()
-    yield (
-        "No page was asked for, because of --offline."
-        if own.settings.offline
-        else "The pages were checked."
-    )
+    if own.settings.offline:
+        yield "No page was asked for, because of --offline."
+    else:
+        yield "The pages were checked."
 
 
 def _target() -> FolderPath:
@@ -156,4 +155,4 @@ def _folder_moved(path: FolderPath, new_path: FolderPath, verb: str) -> Response
 
 
 def _done(message: str, path: FolderPath) -> ResponseReturnValue:
-    return changed(message, url_for(".browse", folder=to_json(path)))
+    return answer_change(message, url_for(".browse", folder=to_json(path)))

@@ -3,11 +3,10 @@
 import io
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
-from datetime import UTC, datetime
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from flask import (
     Blueprint,
@@ -26,32 +25,29 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from shluk.errors import UsageError
-from shluk.library.library import Library
+from shluk.library.library import Library, LibraryOptions
 from shluk.stories.filters import Filters
-from shluk.text.dates import format_date, parse_bound
 from shluk.web.jobs import Jobs
 
 View = Callable[..., ResponseReturnValue]
 DEFAULT_SPAN = "48h"
 # A task that ends this soon needs no progress bar.
 QUICK_SECONDS = 1.0
+# A message travels in the session cookie, which has little room.
+LONGEST_MESSAGE = 300
+LAST_PAGE = 10**6
 
 
 def library() -> Library:
+    """The library, opened for this request, with headlines in the visitor's language."""
     if "library" not in g:
-        settings = current_app.config["SETTINGS"]
-        opened = Library(current_app.config["LIBRARY"], settings)
-        g.langs, g.groups = opened.sources()
+        g.library = current_app.config["LIBRARY"].for_thread()
+        g.langs, g.groups = g.library.languages(), g.library.source_groups()
         if request.args.get("read") in g.langs:
             session["read"] = request.args["read"]
         spoken = (code.partition("-")[0] for code in request.accept_languages.values())
-        lang = (
-            session.get("read")
-            or settings.lang
-            or next((code for code in spoken if code in g.langs), "")
-        )
-        opened.settings = replace(settings, lang=lang)
-        g.library = opened
+        from_browser = next((code for code in spoken if code in g.langs), "")
+        g.library.reading_language = session.get("read") or g.library.settings.lang or from_browser
     return g.library
 
 
@@ -60,20 +56,24 @@ def jobs() -> Jobs:
 
 
 def in_background(
-    step: str, task: Callable[[Library], Iterable[str]], then: str, **options: Any
+    step: str,
+    task: Callable[[Library], Iterable[str]],
+    then: str,
+    **options: Unpack[LibraryOptions],
 ) -> ResponseReturnValue:
-    path, settings = current_app.config["LIBRARY"], current_app.config["SETTINGS"]
+    """Start a task with a library of its own, and send the visitor on to `then`."""
+    served: Library = current_app.config["LIBRARY"]
 
     def with_library() -> Iterator[str]:
-        with Library(path, settings, **options) as own:
+        with served.for_thread(**options) as own:
             yield from task(own)
 
     jobs().start(step, with_library)
     jobs().wait(QUICK_SECONDS)
-    return changed(f"{step}: see /api/job." * wants_json(), then)
+    return answer_change(f"{step}: see /api/job." if wants_json() else "", then)
 
 
-def upload() -> Callable[[], Any]:
+def upload() -> Callable[[], AbstractContextManager[Path]]:
     """The uploaded file, as a context that puts it on disk for as long as a task needs it."""
     file = request.files.get("file")
     if not file or not file.filename:
@@ -89,31 +89,24 @@ def upload() -> Callable[[], Any]:
     return on_disk
 
 
-def filters(default_span: str = "all") -> Filters:
-    """From the address. A span such as 48h counts back from the library's clock."""
-    args, since = request.args, request.args.get("since") or default_span
-    start = None if since == "all" else parse_bound(since, library().clock or datetime.now(UTC))
-    return Filters(
-        format_date(start) or "",
-        *(args.get(name, "").strip() for name in ("until", "lang", "source", "group")),
-    )
+def filters(default_span: str = "") -> Filters:
+    """The filters in the address or, for a POST, in its form."""
+    given = request.form if request.method == "POST" else request.args
+    typed = Filters(**{field.name: given.get(field.name, "") for field in fields(Filters)})
+    return replace(typed, since=typed.since or default_span)
 
 
 def page_number() -> int:
-    return min(max(request.args.get("page", 1, type=int), 1), 10**6)
+    return min(max(request.args.get("page", 1, type=int), 1), LAST_PAGE)
 
 
 def route(views: Blueprint, path: str, method: str = "GET") -> Callable[[View], View]:
-    """Every view also answers in JSON, under /api."""
+    """Register a view at `path`, and under /api, where it answers in JSON."""
 
     def register(view: View) -> View:
         views.add_url_rule(path, view.__name__, view, methods=[method])
-        views.add_url_rule(
-            "/api" + (path if path != "/" else "/stories"),
-            f"{view.__name__}_json",
-            view,
-            methods=[method],
-        )
+        api_path = "/api/stories" if path == "/" else f"/api{path}"
+        views.add_url_rule(api_path, f"{view.__name__}_json", view, methods=[method])
         return view
 
     return register
@@ -123,15 +116,15 @@ def wants_json() -> bool:
     return request.path.startswith("/api/")
 
 
-def shown(template: str, as_json: Callable[[], Any], **values: Any) -> ResponseReturnValue:
+def answer_view(template: str, as_json: Callable[[], Any], **values: Any) -> ResponseReturnValue:
     return jsonify(as_json()) if wants_json() else render_template(template, **values)
 
 
-def changed(message: str, then: str) -> ResponseReturnValue:
+def answer_change(message: str, then: str) -> ResponseReturnValue:
     if wants_json():
         return jsonify(message=message, location=then)
     if message:
-        flash(message[:300])
+        flash(message[:LONGEST_MESSAGE])
     return redirect(then, 303)
 
 

@@ -7,12 +7,19 @@ from flask.typing import ResponseReturnValue
 
 from shluk.errors import UsageError
 from shluk.library.library import Library
-from shluk.library.watching import added_text
-from shluk.library.write import opml, subscription_json
+from shluk.library.write import added_text, opml, subscription_json
 from shluk.stories.read.collect import STARTER
 from shluk.stories.write.files import shown_address
 from shluk.text.addresses import typed_address
-from shluk.web.context import changed, download, in_background, library, route, shown, upload
+from shluk.web.context import (
+    answer_change,
+    answer_view,
+    download,
+    in_background,
+    library,
+    route,
+    upload,
+)
 
 views = Blueprint("feeds", __name__)
 
@@ -20,9 +27,9 @@ views = Blueprint("feeds", __name__)
 @route(views, "/feeds")
 def feeds() -> ResponseReturnValue:
     found = library().feeds()
-    return shown(
+    return answer_view(
         "feeds.html",
-        lambda: {"feeds": [subscription_json(each) for each in found]},
+        lambda: {"feeds": list(map(subscription_json, found))},
         sources=found,
         shown_address=shown_address,
     )
@@ -58,7 +65,7 @@ def poll() -> ResponseReturnValue:
 @route(views, "/feeds/remove", "POST")
 def remove() -> ResponseReturnValue:
     library().remove_feed(request.form.get("address", ""))
-    return changed("Unsubscribed. The feed's articles stay.", url_for(".feeds"))
+    return answer_change("Unsubscribed. The feed's articles stay.", url_for(".feeds"))
 
 
 @route(views, "/demo", "POST")

@@ -7,6 +7,8 @@ from flask import Flask, abort, current_app, redirect, request, session
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
+from shluk.errors import UsageError
+
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 SHORTEST_TOKEN = 12
 MAX_UPLOAD_BYTES = 200 * 2**20
@@ -19,6 +21,13 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+
+
+def check_token(host: str, token: str) -> None:
+    if (token or host not in LOOPBACK_NAMES) and len(token) < SHORTEST_TOKEN:
+        raise UsageError(
+            f"Serving on {host} needs a --token of at least {SHORTEST_TOKEN} characters."
+        )
 
 
 def protect(app: Flask, token: str) -> None:
@@ -59,7 +68,8 @@ def _admit() -> ResponseReturnValue | None:
     ):
         session["admitted"] = True
         rest = urlencode([(key, value) for key, value in request.args.items() if key != "token"])
-        return redirect("/" + request.path.lstrip("/\\") + f"?{rest}" * bool(rest))
+        path = "/" + request.path.lstrip("/\\")  # two slashes would lead to another host
+        return redirect(f"{path}?{rest}" if rest else path)
     return None
 
 

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
+from shluk.library.records import Found
 from shluk.library.write import search_json
-from shluk.stories.filters import Filters
 from shluk.stories.write.files import FORMATS
-from shluk.web.context import changed, filters, library, route, shown
+from shluk.web.context import answer_change, answer_view, filters, library, route
 
 views = Blueprint("search", __name__)
 MOST_HITS = 50
@@ -16,32 +16,30 @@ MOST_HITS = 50
 
 @route(views, "/search")
 def search() -> ResponseReturnValue:
-    query, chosen = request.args.get("q", "").strip(), filters()
-    hits = library().search(query, chosen, MOST_HITS) if query else []
-    links = library().bookmarks.search(query) if query and chosen == Filters() else []
-    lists = library().watch_lists()
-    return shown(
+    query = request.args.get("q", "").strip()
+    found = library().search_everything(query, filters(), MOST_HITS) if query else Found()
+    watch_lists = library().watch_lists()
+    return answer_view(
         "search.html",
-        lambda: search_json(hits, links) | {"watch_lists": [asdict(each) for each in lists]},
+        lambda: search_json(found) | {"watch_lists": list(map(asdict, watch_lists))},
         query=query,
-        hits=hits,
-        links=links,
-        watch_lists=lists,
+        hits=found.hits,
+        links=found.links,
+        watch_lists=watch_lists,
     )
 
 
 @route(views, "/watch-lists", "POST")
 def save() -> ResponseReturnValue:
     form = request.form
-    chosen = Filters(**{name: form.get(name, "") for name in ("lang", "source", "group")})
-    library().save_search(form.get("name", ""), form.get("q", ""), chosen)
-    return changed("Saved as a watch list.", url_for(".search", q=form.get("q")))
+    library().save_search(form.get("name", ""), form.get("q", ""), filters())
+    return answer_change("Saved as a watch list.", url_for(".search", q=form.get("q")))
 
 
 @route(views, "/watch-lists/forget", "POST")
 def forget() -> ResponseReturnValue:
     library().forget_search(request.form.get("name", ""))
-    return changed("The watch list was deleted.", url_for(".search"))
+    return answer_change("The watch list was deleted.", url_for(".search"))
 
 
 @views.get("/watch-lists/feed.atom")

@@ -1,27 +1,27 @@
 """The front page, a story's page, blind spots, corrections and exports."""
 
-from dataclasses import asdict
-
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.errors import UsageError
 from shluk.library.records import Correction
+from shluk.library.write import correction_json
 from shluk.stories.write.files import FORMATS, story_json
 from shluk.web.context import (
     DEFAULT_SPAN,
-    changed,
+    answer_change,
+    answer_view,
     download,
     filters,
     library,
     page_number,
     route,
-    shown,
     wants_json,
 )
 
 views = Blueprint("stories", __name__)
 PAGE = 30
+MOST_BLIND_SPOTS = 60
 MOST_ARTICLES = 48
 RECENT_CORRECTIONS = 8
 
@@ -30,9 +30,9 @@ RECENT_CORRECTIONS = 8
 def front() -> ResponseReturnValue:
     found = library().headlines(filters(DEFAULT_SPAN), PAGE + 1, (page_number() - 1) * PAGE)
     stories, more = found[:PAGE], len(found) > PAGE
-    return shown(
+    return answer_view(
         "front.html" if library().has_articles else "welcome.html",
-        lambda: {"stories": [story_json(each) for each in stories], "more": more},
+        lambda: {"stories": list(map(story_json, stories)), "more": more},
         stories=stories,
         more=more,
         page=page_number(),
@@ -43,35 +43,35 @@ def front() -> ResponseReturnValue:
 def blind_spots() -> ResponseReturnValue:
     absent = request.args.get("absent")
     found = library().blind_spots(filters(DEFAULT_SPAN))
-    stories = [s for s in found if not absent or absent in s.languages.silent + s.groups.silent][
-        : 2 * PAGE
-    ]
-    return shown(
+    if absent:
+        found = [story for story in found if absent in story.languages.silent + story.groups.silent]
+    stories = found[:MOST_BLIND_SPOTS]
+    return answer_view(
         "blind_spots.html",
-        lambda: {"stories": [story_json(each) for each in stories]},
+        lambda: {"stories": list(map(story_json, stories))},
         stories=stories,
     )
 
 
 @route(views, "/stories/<story_id>")
 def story(story_id: str) -> ResponseReturnValue:
-    found = library().story(
-        story_id, None if wants_json() or request.args.get("all") else MOST_ARTICLES
-    )
+    whole = wants_json() or request.args.get("all")
+    found = library().story(story_id, None if whole else MOST_ARTICLES)
     if found.id != story_id and not wants_json():
-        return redirect(
-            url_for(".story", story_id=found.id)
-        )  # not permanent: a merge can be undone
+        # Not a permanent redirect, since a merge can be undone.
+        return redirect(url_for(".story", story_id=found.id))
     corrections = library().corrections()[:RECENT_CORRECTIONS]
-    return shown("story.html", lambda: story_json(found), story=found, corrections=corrections)
+    return answer_view(
+        "story.html", lambda: story_json(found), story=found, corrections=corrections
+    )
 
 
 @route(views, "/corrections")
 def corrections() -> ResponseReturnValue:
     found = library().corrections()
-    return shown(
+    return answer_view(
         "corrections.html",
-        lambda: {"corrections": [asdict(c) | {"made": c.made.isoformat()} for c in found]},
+        lambda: {"corrections": list(map(correction_json, found))},
         corrections=found,
     )
 
@@ -99,7 +99,7 @@ def rename(story_id: str) -> ResponseReturnValue:
 @route(views, "/corrections/<int:number>/undo", "POST")
 def undo(number: int) -> ResponseReturnValue:
     undone = library().undo(number)
-    return changed(f"Undone: {undone.description}.", url_for(".story", story_id=undone.story))
+    return answer_change(f"Undone: {undone.description}.", url_for(".story", story_id=undone.story))
 
 
 @views.get("/export/stories.<suffix>")
@@ -115,4 +115,4 @@ def _typed_id(field: str) -> str:
 
 
 def _corrected(correction: Correction) -> ResponseReturnValue:
-    return changed(f"{correction.description}.", url_for(".story", story_id=correction.story))
+    return answer_change(f"{correction.description}.", url_for(".story", story_id=correction.story))

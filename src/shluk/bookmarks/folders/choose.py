@@ -25,8 +25,8 @@ from shluk.bookmarks.folders.vectors import (
     word_rows,
 )
 from shluk.bookmarks.records import UNSORTED, FolderPath
+from shluk.bookmarks.settings import BookmarkSettings
 from shluk.progress import counted, log
-from shluk.settings import Settings
 from shluk.text.languages import main_language
 from shluk.text.spelling import ngram_counts
 
@@ -47,7 +47,10 @@ class Choice:
 
 
 def new_folders(
-    texts: Sequence[LinkText], settings: Settings, encode: Encode | None, taken: Sequence[str]
+    texts: Sequence[LinkText],
+    settings: BookmarkSettings,
+    encode: Encode | None,
+    taken: Sequence[str],
 ) -> list[Choice]:
     """`texts` are in canonical order. `taken` are the names of top folders that stay."""
     choices = [Choice(UNSORTED)] * len(texts)
@@ -92,7 +95,7 @@ def new_folders(
 def own_folders(
     filed: Sequence[tuple[LinkText, FolderPath]],
     loose: Sequence[LinkText],
-    settings: Settings,
+    settings: BookmarkSettings,
     encode: Encode | None,
 ) -> list[Choice]:
     paths = sorted({path for _, path in filed})
@@ -121,7 +124,10 @@ def _meaning(texts: Sequence[LinkText], encode: Encode | None) -> Array:
 
 
 def _rows(
-    texts: Sequence[LinkText], meaning: Array | None, settings: Settings, encode: Encode | None
+    texts: Sequence[LinkText],
+    meaning: Array | None,
+    settings: BookmarkSettings,
+    encode: Encode | None,
 ) -> Array:
     if meaning is None or encode is None:
         return _meaning(texts, None)
@@ -129,7 +135,7 @@ def _rows(
     return meaning_rows(meaning, topic_vectors(encode), counts, [text.lang for text in texts])
 
 
-def _clusters(texts: Sequence[LinkText], rows: Array, settings: Settings) -> Array:
+def _clusters(texts: Sequence[LinkText], rows: Array, settings: BookmarkSettings) -> Array:
     labels = np.zeros(len(texts), dtype=np.int64)
     for number, (positions, count) in enumerate(_language_parts(texts, settings, settings.folders)):
         labels[positions] = topic_labels(rows[positions], count) + number * len(texts)
@@ -137,7 +143,7 @@ def _clusters(texts: Sequence[LinkText], rows: Array, settings: Settings) -> Arr
 
 
 def _language_parts(
-    texts: Sequence[LinkText], settings: Settings, count: int | None
+    texts: Sequence[LinkText], settings: BookmarkSettings, count: int | None
 ) -> list[tuple[Array, int | None]]:
     """As in the thesis, Czech apart from the rest. Each part gets its share of `count`."""
     czech = np.array([text.lang == "cs" for text in texts])
@@ -150,7 +156,7 @@ def _language_parts(
     ]
 
 
-def _thesis_clusters(texts: Sequence[LinkText], settings: Settings) -> tuple[Array, Array]:
+def _thesis_clusters(texts: Sequence[LinkText], settings: BookmarkSettings) -> tuple[Array, Array]:
     leaves, fit = np.zeros(len(texts), dtype=np.int64), np.zeros(len(texts))
     for number, (positions, count) in enumerate(
         _language_parts(texts, settings, settings.folders or settings.topics.clusters)

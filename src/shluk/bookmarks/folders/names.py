@@ -30,7 +30,7 @@ MOST_SHARED_LEAVES = 4
 
 
 @dataclass(frozen=True)
-class Options:
+class NameOptions:
     """What one folder could be called."""
 
     # Scores and names, best first.
@@ -88,11 +88,11 @@ class Namer:
         paths |= {leaf: (name,) for leaf, name in zip(alone, names, strict=True)}
         return [paths[leaf] for leaf in range(len(options))]
 
-    def _options(self, labels: Array) -> list[Options]:
+    def _options(self, labels: Array) -> list[NameOptions]:
         folders = members(labels)
         phrases = folder_phrases([[self.texts[n] for n in some] for some in folders], self.lang)
         if self.meaning is None or self.encode is None:
-            return [Options([(p.support, p.text) for p in found], found) for found in phrases]
+            return [NameOptions([(p.support, p.text) for p in found], found) for found in phrases]
         vocabulary = topic_vocabulary()
         spoken = self.lang in vocabulary[0]
         packaged = [topic[self.lang if spoken else "en"] for topic in vocabulary]
@@ -128,10 +128,10 @@ class Namer:
                 if not spoken or (p.support >= RIVAL_SUPPORT and p.key not in keys)
             ]
             names.sort(key=lambda each: (-round(each[0], 4), each[1]))
-            result.append(Options(names, found, packaged[parents[best[0]]] if spoken else ""))
+            result.append(NameOptions(names, found, packaged[parents[best[0]]] if spoken else ""))
         return result
 
-    def _distinct(self, siblings: Sequence[Options], taken: Sequence[str]) -> list[str]:
+    def _distinct(self, siblings: Sequence[NameOptions], taken: Sequence[str]) -> list[str]:
         """The surest folder chooses first."""
         used = {self._key(name) for name in [*taken, *UNSORTED]}
         names = [""] * len(siblings)
@@ -148,7 +148,7 @@ class Namer:
         return (*phrase_key(name, self.lang), *filter(str.isdigit, name.split()))
 
 
-def _wishes(options: Options) -> list[str]:
+def _wishes(options: NameOptions) -> list[str]:
     """A folder's names in the order in which it would take them."""
     top, best = options.names[0] if options.names else (0, "Links")
 

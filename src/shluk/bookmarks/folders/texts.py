@@ -1,15 +1,15 @@
 """What a link says about its topic: title, note, headings, page text and address."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 from shluk.arrays import Sparse, count_matrix
 from shluk.bookmarks.records import Bookmark
+from shluk.bookmarks.settings import TopicSettings
 from shluk.fetch.records import Page
 from shluk.paths import PACKAGED
-from shluk.settings import TopicSettings
 from shluk.text.addresses import address_words
 from shluk.text.clean import printable
 from shluk.text.languages import detect_language, language_code, main_language
@@ -88,3 +88,10 @@ def with_languages(texts: Sequence[LinkText]) -> list[LinkText]:
     unknown = sorted(text.summary for text in texts if not text.lang and text.summary)
     main = main_language(map(detect_language, unknown[:: len(unknown) // _LANGUAGE_SAMPLE + 1]))
     return [t if t.lang else replace(t, lang=detect_language(t.summary[:160], main)) for t in texts]
+
+
+def link_texts(links: Mapping[int, Bookmark], pages: Sequence[Page]) -> dict[int, LinkText]:
+    """Each link's text by its position, in an order that does not depend on the input's."""
+    order = sorted(links, key=lambda n: (links[n].url, links[n].title, links[n].folder))
+    texts = with_languages([link_text(links[n], pages[n]) for n in order])
+    return dict(zip(order, texts, strict=True))

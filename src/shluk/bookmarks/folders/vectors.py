@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from shluk.arrays import Array, Matrix, Sparse, document_frequency, tfidf, unit_rows
+from shluk.bookmarks.settings import BookmarkSettings
 from shluk.encode.centres import centred
-from shluk.settings import Settings
 
 # Beside the encoder's vector, whose weight is one.
 TOPIC_WEIGHT = 0.5
@@ -56,21 +56,21 @@ def filing_rows(meaning: Array, counts: Sparse) -> Sparse:
     return joined
 
 
-def _commonest(counts: Sparse, settings: Settings) -> Sparse:
+def _commonest(counts: Sparse, settings: BookmarkSettings) -> Sparse:
     return counts[
         :, np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[: settings.topics.words])
     ]
 
 
-def _binary(counts: Sparse, settings: Settings) -> Sparse:
+def _binary(counts: Sparse, settings: BookmarkSettings) -> Sparse:
     return counts.sign()
 
 
-def _tfidf(counts: Sparse, settings: Settings) -> Sparse:
+def _tfidf(counts: Sparse, settings: BookmarkSettings) -> Sparse:
     return tfidf(_commonest(counts, settings))
 
 
-def _lda(counts: Sparse, settings: Settings) -> Matrix:
+def _lda(counts: Sparse, settings: BookmarkSettings) -> Matrix:
     from sklearn.decomposition import LatentDirichletAllocation
 
     pages, bounds = document_frequency(counts), settings.topics
@@ -82,9 +82,10 @@ def _lda(counts: Sparse, settings: Settings) -> Matrix:
     )
 
 
-THESIS_METHODS: dict[str, Callable[[Sparse, Settings], Matrix]] = {
+THESIS_METHODS: dict[str, Callable[[Sparse, BookmarkSettings], Matrix]] = {
     "binary": _binary,
     "tfidf": _tfidf,
     "lda": _lda,
 }
-BOOKMARK_METHODS = ("encoder", "ngrams", *THESIS_METHODS)
+DEFAULT_METHOD = "encoder"
+BOOKMARK_METHODS = (DEFAULT_METHOD, "ngrams", *THESIS_METHODS)

@@ -1,4 +1,4 @@
-"""Where each browser keeps its profiles, and which files hold a profile's bookmarks."""
+"""Finding a browser's profiles, and the files that hold their bookmarks."""
 
 import configparser
 import json
@@ -7,65 +7,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from shluk.bookmarks.read.places import PLACES, base_folders
 from shluk.errors import InputError, UsageError
 from shluk.formats.cells import cell_text
 from shluk.progress import log
 
-# Patterns for the folder of all profiles, on Linux, macOS and Windows. `_bases` has their starts.
-PLACES = {
-    "firefox": (
-        "home/.mozilla/firefox",
-        "config/mozilla/firefox",
-        "home/snap/firefox/common/.mozilla/firefox",
-        "home/snap/firefox/common/.config/mozilla/firefox",
-        "flatpak/org.mozilla.firefox/.mozilla/firefox",
-        "flatpak/org.mozilla.firefox/config/mozilla/firefox",
-        "mac/Firefox",
-        "roaming/Mozilla/Firefox",
-        "local/Packages/Mozilla.Firefox_*/LocalCache/Roaming/Mozilla/Firefox",
-    ),
-    "chrome": (
-        "config/google-chrome*",
-        "flatpak/com.google.Chrome/config/google-chrome",
-        "mac/Google/Chrome*",
-        "local/Google/Chrome*/User Data",
-    ),
-    "chromium": (
-        "config/chromium",
-        "home/snap/chromium/common/chromium",
-        "flatpak/org.chromium.Chromium/config/chromium",
-        "mac/Chromium",
-        "local/Chromium/User Data",
-    ),
-    "edge": (
-        "config/microsoft-edge*",
-        "flatpak/com.microsoft.Edge/config/microsoft-edge",
-        "mac/Microsoft Edge*",
-        "local/Microsoft/Edge*/User Data",
-    ),
-    "brave": (
-        "config/BraveSoftware/Brave-Browser*",
-        "home/snap/brave/current/.config/BraveSoftware/Brave-Browser",
-        "flatpak/com.brave.Browser/config/BraveSoftware/Brave-Browser",
-        "mac/BraveSoftware/Brave-Browser*",
-        "local/BraveSoftware/Brave-Browser*/User Data",
-    ),
-    "vivaldi": (
-        "config/vivaldi*",
-        "home/snap/vivaldi/current/.config/vivaldi",
-        "flatpak/com.vivaldi.Vivaldi/config/vivaldi",
-        "mac/Vivaldi",
-        "local/Vivaldi/User Data",
-    ),
-    "opera": (
-        "config/opera*",
-        "home/snap/opera*/current/.config/opera*",
-        "flatpak/com.opera.*/config/opera*",
-        "mac/com.operasoftware.Opera*",
-        "roaming/Opera Software/Opera*",
-    ),
-    "safari": ("home/Library/Safari",),
-}
 # A signed-in Chromium profile keeps the account's bookmarks apart from the device's.
 CHROMIUM_FILES = ("Bookmarks", "AccountBookmarks")
 
@@ -144,29 +90,10 @@ def _profiles(browser: str) -> list[Profile]:
     listed = _firefox_profiles if browser == "firefox" else _chromium_profiles
     found: dict[Path, Profile] = {}
     for start, _, pattern in (place.partition("/") for place in PLACES[browser]):
-        for top in (top for base in _bases()[start] for top in sorted(base.glob(pattern))):
+        for top in (top for base in base_folders()[start] for top in sorted(base.glob(pattern))):
             for profile in listed(top):
                 found.setdefault(profile.folder, profile)
     return [profile for profile in found.values() if profile.files or profile.encrypted_only]
-
-
-def _bases() -> dict[str, list[Path]]:
-    home = Path.home()
-
-    def set_or(usual: str, *variables: str) -> list[Path]:
-        return [
-            *(Path(os.environ[name]) for name in variables if os.environ.get(name)),
-            home / usual,
-        ]
-
-    return {
-        "home": [home],
-        "config": set_or(".config", "CHROME_CONFIG_HOME", "XDG_CONFIG_HOME"),
-        "flatpak": [home / ".var/app"],
-        "mac": [home / "Library/Application Support"],
-        "roaming": set_or("AppData/Roaming", "APPDATA"),
-        "local": set_or("AppData/Local", "LOCALAPPDATA"),
-    }
 
 
 def _firefox_profiles(top: Path) -> Iterator[Profile]:

@@ -8,32 +8,30 @@ from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.bookmarks.records import Bookmark, Collection
 from shluk.errors import InputError
 from shluk.formats.columns import Columns
+from shluk.formats.files import as_list
 from shluk.formats.output import input_paths
 from shluk.progress import log
 
-Input = str | Path | Bookmark | Collection
-
-
-def listed_inputs(inputs: Input | Iterable[Input]) -> list[Input]:
-    return [inputs] if isinstance(inputs, Input) else list(inputs)
+BookmarkInput = str | Path | Bookmark | Collection
 
 
 def read_collection(
-    inputs: Input | Iterable[Input], chosen_columns: Mapping[str, str] | None = None
+    inputs: BookmarkInput | Iterable[BookmarkInput], chosen_columns: Mapping[str, str] | None = None
 ) -> Collection:
+    """All inputs as one. An unreadable file is a notice, unless no other input has anything."""
     whole, failures, columns = Collection(), [], Columns("bookmarks", chosen_columns)
-    listed = listed_inputs(inputs)
-    note_unread_twins(input_paths(listed))
-    for each in listed:
+    sources: list[BookmarkInput] = as_list(inputs)
+    note_unread_twins(input_paths(sources))
+    for source in sources:
         try:
-            part = read_bookmarks(each, columns) if isinstance(each, str | Path) else each
+            part = read_bookmarks(source, columns) if isinstance(source, str | Path) else source
             whole.extend(part if isinstance(part, Collection) else Collection([part]))
         except InputError as error:
             failures.append(error)
-    last = failures.pop() if failures and not whole.entries else None
+    fatal = failures.pop() if failures and not whole.entries else None
     for failure in failures:
         log.warning("%s", failure)
-    if last:
-        raise last
+    if fatal:
+        raise fatal
     columns.report()
     return whole

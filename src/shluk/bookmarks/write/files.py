@@ -1,7 +1,7 @@
 """Sorted bookmarks in every output format, their report, and the owner's tree as it was."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +32,8 @@ HTML_SUFFIXES = (".html", ".htm")
 def write_bookmarks(result: BookmarkResult, path: str | Path) -> Path:
     """The suffix picks the format. Returns the path of the original tree, written beside it."""
     target = Path(path)
-    write = writer_for(target, FORMATS)
+    check_target(target, result.inputs)
     before, original = before_path(target), "".join(netscape(result.original))
-    check_output(target, result.inputs)
-    check_output(before, result.inputs)
     if before.is_file() and before.read_bytes() != original.encode():
         # It may be the only copy of an older filing.
         names = (before.with_suffix(f".{number}.html") for number in itertools.count(1))
@@ -43,7 +41,7 @@ def write_bookmarks(result: BookmarkResult, path: str | Path) -> Path:
         write_text(kept, [before.read_bytes().decode(errors="replace")])
         log.info("The earlier %s is kept as %s.", before.name, kept.name)
     write_text(before, [original])
-    write_text(target, write(result))
+    write_text(target, writer_for(target, FORMATS)(result))
     if target.suffix.lower() in HTML_SUFFIXES and (warning := split_tags_text(result.tree)):
         log.warning("%s", warning)
     return before
@@ -51,6 +49,13 @@ def write_bookmarks(result: BookmarkResult, path: str | Path) -> Path:
 
 def before_path(target: Path) -> Path:
     return target.with_suffix(".before.html")
+
+
+def check_target(target: Path, inputs: Sequence[object]) -> None:
+    """Refuse, before any work is done, a file that `write_bookmarks` could not write."""
+    writer_for(target, FORMATS)
+    check_output(target, inputs)
+    check_output(before_path(target), inputs)
 
 
 def check_report(target: Path, inputs: Iterable[object]) -> None:

@@ -1,58 +1,45 @@
-"""Articles and their vectors."""
+"""Articles, and the stories that they are in."""
 
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple
-from datetime import datetime
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, cast
 
-import numpy as np
-
-from shluk.arrays import Array
-from shluk.library.revisions import Stored, digest_of
-from shluk.library.store.file import LISTED, LibraryFile, time_of
-from shluk.stories.filters import Filters
+from shluk.library.records import Assignment, GroupedArticle, Move, Placement, StoredArticle
+from shluk.library.revisions import digest_of
+from shluk.library.store.conditions import COLUMN_WEIGHTS, condition_for, match_expression
+from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
+from shluk.stories.filters import Selection
+from shluk.stories.read.spans import Span
 from shluk.stories.records import Article, Entity, Member, Reason
 from shluk.text.addresses import before_tracking
-from shluk.text.languages import checked_language
 
-_PLAIN = ("id", "title", "text", "url", "lang", "source", "feed", "guid", "label")
-
-
-def article_of(row: sqlite3.Row) -> Article:
-    return Article(
-        **{name: row[name] for name in _PLAIN},
-        date=time_of(row["date"]),
-        date_exact=bool(row["date_exact"]),
-        groups=_listed(row["groups"]),
-        entities=tuple(Entity(*each) for each in _listed(row["entities"])),
-        earlier_titles=_listed(row["earlier_titles"]),
-    )
+_PLAIN_COLUMNS = ("id", "title", "text", "url", "lang", "source", "feed", "guid", "label")
 
 
-def member_of(row: sqlite3.Row) -> Member:
-    why = None
-    if row["why"]:
-        nearest, hours, names = json.loads(row["why"])
-        why = Reason(nearest, hours, tuple(names))
-    return Member(article_of(row), round(row["score"], 3), why, row["copy_of"])
+def exist(file: LibraryFile) -> bool:
+    return bool(file.value("SELECT 1 FROM articles LIMIT 1"))
 
 
-def columns_of(article: Article, digest: str) -> dict[str, Any]:
-    names = (*_PLAIN, "date", "date_exact", "groups", "earlier_titles")
-    entities = [astuple(entity) for entity in article.entities]
-    return {
-        **{name: getattr(article, name) for name in names},
-        "entities": entities,
-        "digest": digest,
-    }
+def key_of(file: LibraryFile, article_id: str) -> int | None:
+    return cast(int | None, file.value("SELECT key FROM articles WHERE id = ?", article_id))
 
 
-def lookalikes(file: LibraryFile, articles: Sequence[Article]) -> list[Stored]:
+def everything(file: LibraryFile) -> dict[int, Article]:
+    return {row["key"]: _article_of(row) for row in file.rows("SELECT * FROM articles")}
+
+
+def with_keys(file: LibraryFile, keys: Sequence[int]) -> dict[int, Article]:
+    rows = file.rows(f"SELECT * FROM articles WHERE key IN {LISTED}", keys)
+    return {row["key"]: _article_of(row) for row in rows}
+
+
+def lookalikes(file: LibraryFile, articles: Sequence[Article]) -> list[StoredArticle]:
     """The stored articles that share a guid, a link, their content or else their time with these."""
+    urls = [article.url for article in articles if article.url]
     # Up to its tracking parameters, a link is the same from one poll to the next.
-    starts = [start for a in articles if (start := before_tracking(a.url)) != a.url]
+    starts = [start for url in urls if (start := before_tracking(url)) != url]
     rows = file.rows(
         f"""SELECT * FROM articles WHERE guid IN {LISTED} OR url IN {LISTED} OR digest IN {LISTED}
         OR date IN {LISTED} OR key IN (
@@ -60,47 +47,172 @@ def lookalikes(file: LibraryFile, articles: Sequence[Article]) -> list[Stored]:
             WHERE url >= value AND url < value || '@'
         ) ORDER BY key""",
         [article.guid for article in articles if article.guid],
-        [article.url for article in articles if article.url],
+        urls,
         [digest_of(article) for article in articles],
         [article.date for article in articles if not (article.guid or article.url)],
         sorted(set(starts)),
     )
-    return [Stored(row["key"], article_of(row), row["digest"]) for row in rows]
+    return list(map(_stored_of, rows))
 
 
-def put_vectors(file: LibraryFile, keys: Iterable[int], vectors: Array) -> None:
-    blobs = (vector.astype("<f2").tobytes() for vector in vectors)
+def insert(file: LibraryFile, article: Article, digest: str) -> int:
+    """Returns its key."""
+    return file.insert("articles", _columns_of(article, digest))
+
+
+def update(file: LibraryFile, stored: StoredArticle) -> None:
+    file.update("articles", stored.key, _columns_of(stored.article, stored.digest))
+
+
+def newest_dates(file: LibraryFile, count: int) -> list[datetime]:
+    query = "SELECT date FROM articles WHERE date IS NOT NULL ORDER BY date DESC LIMIT ?"
+    return [datetime.fromtimestamp(seconds, UTC) for seconds in file.column(query, count)]
+
+
+def dates_before(file: LibraryFile, time: datetime | None) -> dict[int, datetime]:
+    """By key, the dates of the articles that are older than `time`."""
+    rows = file.rows("SELECT key, date FROM articles WHERE date < ?", time)
+    return {key: datetime.fromtimestamp(seconds, UTC) for key, seconds in rows}
+
+
+def delete(file: LibraryFile, keys: Sequence[int]) -> None:
+    file.rows(f"DELETE FROM articles WHERE key IN {LISTED}", keys)
+
+
+def stories_of(file: LibraryFile, keys: Sequence[int]) -> dict[int, int]:
+    """By key, the number of each article's story."""
+    rows = file.rows(f"SELECT key, story FROM articles WHERE key IN {LISTED}", keys)
+    return {row["key"]: row["story"] for row in rows}
+
+
+def in_stories(file: LibraryFile, numbers: Sequence[int]) -> dict[int, int]:
+    """The keys of these stories' articles, each with its story's number."""
+    rows = file.rows(f"SELECT key, story FROM articles WHERE story IN {LISTED}", numbers)
+    return {row["key"]: row["story"] for row in rows}
+
+
+def earliest_members(file: LibraryFile, number: int, per_language: int) -> list[Member]:
+    rows = file.rows(
+        """SELECT * FROM articles WHERE key IN (
+            SELECT key FROM (
+                SELECT key, row_number() OVER (PARTITION BY lang ORDER BY date IS NULL, date) AS place
+                FROM articles WHERE story = ?
+            ) WHERE place <= ?
+        )""",
+        number,
+        per_language,
+    )
+    return list(map(_member_of, rows))
+
+
+def grouped_in_story(file: LibraryFile, number: int) -> list[GroupedArticle]:
+    return _grouped(file, "story = ?", number)
+
+
+def grouped_around(
+    file: LibraryFile, keys: Sequence[int], spans: Iterable[Span], most_undated: int
+) -> list[GroupedArticle]:
+    """These articles, those dated within `spans`, and the undated ones that came last."""
+    query = "SELECT key FROM articles WHERE date IS NULL ORDER BY key DESC LIMIT ?"
+    wanted = [*keys, *file.column(query, most_undated)]
+    for start, end in spans:
+        wanted += file.column("SELECT key FROM articles WHERE date BETWEEN ? AND ?", start, end)
+    return _grouped(file, f"key IN {LISTED}", wanted)
+
+
+def place(file: LibraryFile, placements: Iterable[Placement]) -> None:
     file.run_many(
-        "REPLACE INTO vectors (article, vector) VALUES (?, ?)", zip(keys, blobs, strict=True)
+        "UPDATE articles SET computed = ?, nearest = ?, score = ? WHERE key = ?",
+        ((new.computed, new.nearest_id, new.score, new.key) for new in placements),
     )
 
 
-def with_vectors(file: LibraryFile, condition: str, *values: Any) -> list[sqlite3.Row]:
-    query = (
-        f"SELECT articles.*, vector FROM articles JOIN vectors ON article = key WHERE {condition}"
+def assignments_beside(file: LibraryFile, keys: Sequence[int]) -> list[Assignment]:
+    """Those of every article that grouping put into one story with one of these."""
+    rows = file.rows(
+        f"""SELECT key, vector, computed, story FROM articles JOIN vectors ON article = key
+        WHERE computed IN (SELECT computed FROM articles WHERE key IN {LISTED})""",
+        keys,
     )
-    return file.rows(query, *values)
-
-
-def vector_matrix(blobs: Iterable[bytes]) -> Array:
-    listed = list(blobs)
-    return np.frombuffer(b"".join(listed), "<f2").reshape(len(listed), -1 if listed else 0)
-
-
-def filter_condition(
-    filters: Filters, since: datetime | None, until: datetime | None
-) -> tuple[str, list[Any]]:
-    """SQL that holds for the articles that pass."""
-    tests = [
-        ("date >= ?", since),
-        ("date <= ?", until),
-        ("lang = ?", checked_language(filters.lang)),
-        ("source = ? COLLATE NOCASE", filters.source),
-        ("EXISTS (SELECT 1 FROM json_each(groups) WHERE value = ? COLLATE NOCASE)", filters.group),
+    return [
+        Assignment(key, vector_of(blob), computed, story) for key, blob, computed, story in rows
     ]
-    used = [(test, value) for test, value in tests if value]
-    return " AND ".join(["1", *(test for test, _ in used)]), [value for _, value in used]
 
 
-def _listed(stored: str) -> tuple[Any, ...]:
+def move(file: LibraryFile, moves: Iterable[Move]) -> None:
+    query = "UPDATE articles SET story = ? WHERE key = ?"
+    file.run_many(query, ((moved.to_story, moved.key) for moved in moves))
+
+
+def selected(file: LibraryFile, keys: Sequence[int], selection: Selection) -> set[int]:
+    """Those of the keys whose articles pass."""
+    condition, values = condition_for(selection)
+    query = f"SELECT key FROM articles WHERE key IN {LISTED} AND {condition}"
+    return set(file.column(query, keys, *values))
+
+
+def with_words(
+    file: LibraryFile, words: Sequence[str], selection: Selection, limit: int
+) -> list[int]:
+    """The keys of the selected articles that hold all the words, best first."""
+    condition, values = condition_for(selection)
+    return file.column(
+        f"""SELECT key FROM article_words JOIN articles ON key = article_words.rowid
+        WHERE article_words MATCH ? AND {condition}
+        ORDER BY bm25(article_words, {COLUMN_WEIGHTS}) LIMIT ?""",
+        match_expression(words),
+        *values,
+        limit,
+    )
+
+
+def _grouped(file: LibraryFile, condition: str, *values: object) -> list[GroupedArticle]:
+    query = "SELECT articles.*, vector FROM articles JOIN vectors ON article = key"
+    return [
+        GroupedArticle(
+            key=row["key"],
+            article=_article_of(row),
+            vector=vector_of(row["vector"]),
+            computed=row["computed"],
+            score=row["score"],
+            nearest_id=row["nearest"],
+        )
+        for row in file.rows(f"{query} WHERE {condition}", *values)
+    ]
+
+
+def _article_of(row: sqlite3.Row) -> Article:
+    return Article(
+        **{name: row[name] for name in _PLAIN_COLUMNS},
+        date=time_of(row["date"]),
+        date_exact=bool(row["date_exact"]),
+        groups=_tuple_of(row["groups"]),
+        entities=tuple(Entity(id_, name) for id_, name in _tuple_of(row["entities"])),
+        earlier_titles=_tuple_of(row["earlier_titles"]),
+    )
+
+
+def _stored_of(row: sqlite3.Row) -> StoredArticle:
+    return StoredArticle(row["key"], _article_of(row), row["digest"])
+
+
+def _member_of(row: sqlite3.Row) -> Member:
+    why = None
+    if row["why"]:
+        nearest, hours, names = json.loads(row["why"])
+        why = Reason(nearest, hours, tuple(names))
+    return Member(_article_of(row), round(row["score"], 3), why, row["copy_of"])
+
+
+def _columns_of(article: Article, digest: str) -> dict[str, object]:
+    names = (*_PLAIN_COLUMNS, "date", "date_exact", "groups", "earlier_titles")
+    return {
+        **{name: getattr(article, name) for name in names},
+        "entities": [(entity.id, entity.name) for entity in article.entities],
+        "digest": digest,
+    }
+
+
+def _tuple_of(stored: str) -> tuple[Any, ...]:
+    # Most of these lists are empty, and parsing them would be much of the time to load a row.
     return () if stored == "[]" else tuple(json.loads(stored))

@@ -1,81 +1,88 @@
 """The bookmark collection, and the index of its pages' text."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
-from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, Placed, Root
-from shluk.fetch.records import Page, Status
+from shluk.bookmarks.records import Bookmark, Collection, Folder, Placed, Root
+from shluk.fetch.records import page_from_json
+from shluk.library.records import SavedBookmarks
+from shluk.library.store.conditions import COLUMN_WEIGHTS, match_expression
+from shluk.library.store.facts import read_fact, write_fact
 from shluk.library.store.file import LibraryFile, time_of
 
 
-@dataclass
-class Shelf:
-    """The collection as the library holds it."""
-
-    original: Collection = field(default_factory=Collection)
-    links: list[Placed] = field(default_factory=list)
-    # The input's folders that stay in the tree, even when empty.
-    kept: set[FolderPath] = field(default_factory=set)
-    # By address, the folders that a link has been in. A later export that shows one is no news.
-    past: dict[str, set[FolderPath]] = field(default_factory=dict)
-
-
-def load(file: LibraryFile) -> Shelf:
-    shelf = Shelf()
+def load(file: LibraryFile) -> SavedBookmarks:
+    original, links, staying, past_folders = Collection(), [], set(), {}
     for row in file.rows("SELECT saved, state FROM bookmarks ORDER BY position"):
-        entry, state = _entry(json.loads(row["saved"])), json.loads(row["state"])
-        shelf.original.entries.append(entry)
+        entry, state = _entry_of(json.loads(row["saved"])), json.loads(row["state"])
+        original.entries.append(entry)
         if isinstance(entry, Bookmark):
-            page = Page(**{**state["page"], "status": Status(state["page"]["status"])})
-            suggestions = tuple(map(tuple, state["suggestions"]))
-            shelf.links.append(
-                Placed(
-                    entry,
-                    tuple(state["folder"]),
-                    page,
-                    state["score"],
-                    state["merged_into"],
-                    suggestions,
-                )
-            )
-            shelf.past[entry.url] = set(map(tuple, state["past"]))
+            links.append(_link_of(entry, state))
+            past_folders[entry.url] = set(map(tuple, state["past"]))
         elif state["kept"]:
-            shelf.kept.add(entry.path)
-    return shelf
+            staying.add(entry.path)
+    return SavedBookmarks(
+        original,
+        links,
+        staying,
+        past_folders,
+        first_sort=json.loads(read_fact(file, "sorting") or "{}"),
+        sorted_by_titles=bool(read_fact(file, "sorted_by_titles")),
+        revision=revision(file),
+    )
 
 
-def save(file: LibraryFile, shelf: Shelf) -> None:
-    links = iter(shelf.links)
-    for link in shelf.links:
-        shelf.past.setdefault(link.bookmark.url, set()).update([link.folder, link.bookmark.folder])
+def revision(file: LibraryFile) -> int:
+    return int(read_fact(file, "bookmarks_revision") or 0)
 
-    def state(entry: Bookmark | Folder) -> dict[str, Any]:
+
+def save(file: LibraryFile, saved: SavedBookmarks) -> None:
+    """Store the collection, with each link's present folder added to its past ones."""
+    past = defaultdict(set, {url: set(paths) for url, paths in saved.past_folders.items()})
+    for link in saved.links:
+        past[link.bookmark.url].update([link.folder, link.bookmark.folder])
+    links = iter(saved.links)
+
+    def state_of(entry: Bookmark | Folder) -> dict[str, object]:
         if isinstance(entry, Folder):
-            return {"kept": entry.path in shelf.kept}
+            return {"kept": entry.path in saved.staying}
         link = next(links)
-        own = {
-            name: getattr(link, name) for name in ("folder", "score", "merged_into", "suggestions")
-        }
         return {
-            **own,
+            "folder": link.folder,
+            "score": link.score,
+            "merged_into": link.merged_into,
+            "suggestions": link.suggestions,
             "page": asdict(replace(link.page, text="")),
-            "past": sorted(shelf.past[entry.url]),
+            "past": sorted(past[entry.url]),
         }
 
-    rows = ((n, asdict(entry), state(entry)) for n, entry in enumerate(shelf.original.entries))
     # Only rows that differ are written, so that one move does not rewrite every icon.
     file.run_many(
         """INSERT INTO bookmarks VALUES (?, ?, ?) ON CONFLICT DO UPDATE
         SET (saved, state) = (excluded.saved, excluded.state)
         WHERE (saved, state) != (excluded.saved, excluded.state)""",
-        rows,
+        ((n, asdict(entry), state_of(entry)) for n, entry in enumerate(saved.original.entries)),
+    )
+    write_fact(file, "sorting", dict(saved.first_sort))
+    write_fact(file, "sorted_by_titles", saved.sorted_by_titles)
+    write_fact(file, "bookmarks_revision", saved.revision + 1)
+
+
+def with_words(file: LibraryFile, words: Sequence[str], limit: int) -> list[int]:
+    """The positions of the links that hold all the words, best first."""
+    return file.column(
+        f"""SELECT rowid FROM bookmark_words WHERE bookmark_words MATCH ?
+        ORDER BY bm25(bookmark_words, {COLUMN_WEIGHTS}) LIMIT ?""",
+        match_expression(words),
+        limit,
     )
 
 
 def index_text(file: LibraryFile, number: int, link: Placed, text: str) -> None:
-    """Text that was indexed once stays when its page dies."""
+    """Make a link searchable by `text` too. Text that was indexed once stays when its page dies."""
     if text or not file.value("SELECT 1 FROM bookmark_words WHERE rowid = ?", number):
         saved = link.bookmark
         title = " ".join([saved.title, link.page.title, *saved.tags, saved.url])
@@ -86,8 +93,19 @@ def index_text(file: LibraryFile, number: int, link: Placed, text: str) -> None:
         )
 
 
-def _entry(saved: Mapping[str, Any]) -> Bookmark | Folder:
-    values: dict[str, Any] = {name: _frozen(value) for name, value in saved.items()}
+def _link_of(bookmark: Bookmark, state: Mapping[str, Any]) -> Placed:
+    return Placed(
+        bookmark,
+        folder=tuple(state["folder"]),
+        page=page_from_json(state["page"]),
+        score=state["score"],
+        merged_into=state["merged_into"],
+        suggestions=tuple(map(tuple, state["suggestions"])),
+    )
+
+
+def _entry_of(saved: Mapping[str, Any]) -> Bookmark | Folder:
+    values: dict[str, Any] = {name: _with_tuples(value) for name, value in saved.items()}
     values |= {
         "root": Root(saved["root"]),
         "added": time_of(saved["added"]),
@@ -96,5 +114,5 @@ def _entry(saved: Mapping[str, Any]) -> Bookmark | Folder:
     return Bookmark(**values) if "url" in saved else Folder(**values)
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+def _with_tuples(value: Any) -> Any:
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value

@@ -18,7 +18,7 @@ def record(
     description: str,
     pins: Mapping[int, int],
     title: str | None,
-) -> int:
+) -> None:
     values = {
         "kind": kind,
         "story": story,
@@ -30,11 +30,10 @@ def record(
     file.run_many(
         "INSERT INTO pins VALUES (?, ?, ?)", ((key, number, to) for key, to in pins.items())
     )
-    return number
 
 
 def standing(file: LibraryFile) -> list[Correction]:
-    """Newest first."""
+    """The corrections that were not undone, newest first."""
     return [
         Correction(
             row["id"],
@@ -47,11 +46,19 @@ def standing(file: LibraryFile) -> list[Correction]:
 
 
 def pins_of(file: LibraryFile, keys: Sequence[int]) -> dict[int, int]:
+    """By key, the story to which each pinned one of these articles is pinned."""
     query = f"SELECT article, pins.story FROM {_STANDING} WHERE article IN {LISTED} ORDER BY id"
-    return {key: story for key, story in file.rows(query, keys)}  # noqa: C416 (rows are not pairs to mypy)
+    return {row["article"]: row["story"] for row in file.rows(query, keys)}
+
+
+def undo(file: LibraryFile, number: int) -> list[int]:
+    """Mark a correction as undone. Returns the keys of the articles that it had pinned."""
+    file.update("corrections", number, {"undone": True})
+    return file.column("SELECT article FROM pins WHERE correction = ?", number)
 
 
 def titles(file: LibraryFile) -> dict[int, str]:
+    """By number, the names that the owner has given to stories."""
     query = (
         "SELECT story, title FROM corrections WHERE title IS NOT NULL AND NOT undone ORDER BY id"
     )

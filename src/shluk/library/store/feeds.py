@@ -1,52 +1,63 @@
 """The library's sources: subscriptions with their health, and the files that were added."""
 
 import json
+import sqlite3
 from datetime import UTC, datetime
 
 from shluk.library.records import Subscription
 from shluk.library.store.file import LibraryFile, time_of
 from shluk.stories.records import Feed
 
+_FEED_FIELDS = ("address", "title", "langs", "groups", "error", "spans")
+_HEALTH_FIELDS = ("trusted", "validators", "polls", "failures", "succeeded", "not_before", "gone")
+
 
 def all_sources(file: LibraryFile) -> list[Subscription]:
-    return [
-        Subscription(
-            feed=Feed(
-                row["address"],
-                row["title"],
-                tuple(json.loads(row["langs"])),
-                tuple(json.loads(row["groups"])),
-                row["error"],
-                tuple(
-                    (datetime.fromtimestamp(a, UTC), datetime.fromtimestamp(b, UTC))
-                    for a, b in json.loads(row["spans"])
-                ),
-            ),
-            trusted=bool(row["trusted"]),
-            validators=json.loads(row["validators"]),
-            polls=row["polls"],
-            failures=row["failures"],
-            succeeded=time_of(row["succeeded"]),
-            not_before=time_of(row["not_before"]),
-            private_hosts=frozenset(json.loads(row["private_hosts"])),
-            gone=bool(row["gone"]),
-            columns=json.loads(row["columns"]),
-        )
-        for row in file.rows("SELECT * FROM feeds ORDER BY groups, title, address")
-    ]
+    rows = file.rows("SELECT * FROM feeds ORDER BY groups, title, address")
+    return list(map(_subscription_of, rows))
 
 
 def put_source(file: LibraryFile, source: Subscription) -> None:
-    own = {
-        name: getattr(source.feed, name)
-        for name in ("address", "title", "langs", "groups", "error", "spans")
+    columns = {
+        **{name: getattr(source.feed, name) for name in _FEED_FIELDS},
+        **{name: getattr(source, name) for name in _HEALTH_FIELDS},
+        "private_hosts": sorted(source.private_hosts),
+        "columns": dict(source.columns),
     }
-    names = ("trusted", "validators", "polls", "failures", "succeeded", "not_before", "gone")
-    own |= {"private_hosts": sorted(source.private_hosts), "columns": dict(source.columns)}
-    file.insert("feeds", own | {name: getattr(source, name) for name in names}, "REPLACE")
+    file.insert("feeds", columns, "REPLACE")
+
+
+def drop_source(file: LibraryFile, address: str) -> None:
+    file.rows("DELETE FROM feeds WHERE address = ?", address)
 
 
 def drop_moved_source(file: LibraryFile, old_address: str, new_address: str) -> None:
     """Its articles go on under the new address, so that the feed can still correct them."""
-    file.rows("DELETE FROM feeds WHERE address = ?", old_address)
+    drop_source(file, old_address)
     file.rows("UPDATE articles SET feed = ? WHERE feed = ?", new_address, old_address)
+
+
+def _subscription_of(row: sqlite3.Row) -> Subscription:
+    feed = Feed(
+        address=row["address"],
+        title=row["title"],
+        langs=tuple(json.loads(row["langs"])),
+        groups=tuple(json.loads(row["groups"])),
+        error=row["error"],
+        spans=tuple(
+            (datetime.fromtimestamp(start, UTC), datetime.fromtimestamp(end, UTC))
+            for start, end in json.loads(row["spans"])
+        ),
+    )
+    return Subscription(
+        feed=feed,
+        trusted=bool(row["trusted"]),
+        validators=json.loads(row["validators"]),
+        polls=row["polls"],
+        failures=row["failures"],
+        succeeded=time_of(row["succeeded"]),
+        not_before=time_of(row["not_before"]),
+        private_hosts=frozenset(json.loads(row["private_hosts"])),
+        gone=bool(row["gone"]),
+        columns=json.loads(row["columns"]),
+    )

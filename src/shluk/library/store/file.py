@@ -8,6 +8,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from shluk.arrays import Array
 from shluk.database import explained, open_database, transaction
 from shluk.errors import LibraryError
 from shluk.library.store.schema import APPLICATION_ID, MIGRATIONS
@@ -26,28 +29,28 @@ class LibraryFile:
                 f"Python has {sqlite3.sqlite_version}. Install a newer Python."
             )
         self.path = path
-        self.db = open_database(path, "library", APPLICATION_ID, MIGRATIONS)
-        self.db.row_factory = sqlite3.Row
-        self.db.execute("PRAGMA foreign_keys = ON")
-        self.db.execute("PRAGMA synchronous = FULL")
+        self._db = open_database(path, "library", APPLICATION_ID, MIGRATIONS)
+        self._db.row_factory = sqlite3.Row
+        self._db.execute("PRAGMA foreign_keys = ON")
+        self._db.execute("PRAGMA synchronous = FULL")
 
     def writing(self) -> AbstractContextManager[None]:
-        return transaction(self.db, self.path)
+        return transaction(self._db, self.path)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
         """One consistent view, whatever a writer does meanwhile."""
         with explained(self.path):
-            self.db.execute("SAVEPOINT reading")
+            self._db.execute("SAVEPOINT reading")
             try:
                 yield
             finally:
-                if self.db.in_transaction:
-                    self.db.execute("RELEASE reading")
+                if self._db.in_transaction:
+                    self._db.execute("RELEASE reading")
 
     def rows(self, query: str, *values: Any) -> list[sqlite3.Row]:
         with explained(self.path):
-            return self.db.execute(query, [_storable(value) for value in values]).fetchall()
+            return self._db.execute(query, [_storable(value) for value in values]).fetchall()
 
     def column(self, query: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.rows(query, *values)]
@@ -56,7 +59,7 @@ class LibraryFile:
         return next(iter(self.column(query, *values)), None)
 
     def run_many(self, query: str, rows: Iterable[Iterable[Any]]) -> None:
-        self.db.executemany(query, ([_storable(value) for value in row] for row in rows))
+        self._db.executemany(query, ([_storable(value) for value in row] for row in rows))
 
     def insert(self, table: str, values: dict[str, Any], verb: str = "INSERT") -> int:
         marks = ", ".join("?" * len(values))
@@ -67,23 +70,26 @@ class LibraryFile:
         changes = ", ".join(f"{column} = ?" for column in values)
         self.rows(f"UPDATE {table} SET {changes} WHERE rowid = ?", *values.values(), rowid)
 
-    def fact(self, name: str) -> Any:
-        return self.value("SELECT value FROM facts WHERE name = ?", name)
-
-    def set_fact(self, name: str, value: Any) -> None:
-        self.insert("facts", {"name": name, "value": value}, "REPLACE")
+    def close(self) -> None:
+        self._db.close()
 
 
 def time_of(seconds: float | None) -> datetime | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
 
 
+def vector_of(blob: bytes) -> Array:
+    return np.frombuffer(blob, "<f2")
+
+
 def _storable(value: Any) -> Any:
-    """Times are stored as seconds, and lists and tables as JSON."""
+    """Times are stored as seconds, vectors in half precision, and lists and tables as JSON."""
     if isinstance(value, str):
         return value if value.isascii() else value.encode(errors="replace").decode()
     if isinstance(value, datetime):
         return value.timestamp()
+    if isinstance(value, np.ndarray):
+        return value.astype("<f2").tobytes()
     if isinstance(value, list | tuple | dict):
         return json.dumps(value, default=datetime.timestamp)
     return value

@@ -90,4 +90,10 @@ SELECT 'skipped_hosts', json_group_array(DISTINCT substr(rest, 1, instr(rest, '/
 );
 """
 
-MIGRATIONS = (_VERSION_1, _VERSION_2)
+_VERSION_3 = """
+UPDATE bookmarks SET state = json_set(
+    json_remove(state, '$.page.passing'), '$.page.temporary', json_extract(state, '$.page.passing')
+) WHERE json_type(state, '$.page') IS NOT NULL;
+"""
+
+MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)

@@ -3,78 +3,139 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple
+from datetime import UTC, datetime
 from typing import Any
 
+from shluk.arrays import Array
 from shluk.errors import NotFoundError
-from shluk.library.store.file import LibraryFile, time_of
-from shluk.stories.records import Article, Coverage, Member, Story
+from shluk.library.records import Outline, Standing, StoredStory
+from shluk.library.store.conditions import condition_for
+from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
+from shluk.stories.filters import Selection
+from shluk.stories.records import Article, Coverage, Story
 
-_AS_THEY_ARE = ("title", "title_lang", "headlines", "publishers")
-_LISTS = ("names", "words", "activity")
+_PLAIN_FIELDS = ("title", "title_lang", "headlines", "publishers")
+_TUPLE_FIELDS = ("names", "words", "activity")
 
 
 def story_id(number: int) -> str:
     return f"s{number}"
 
 
-def new_story(file: LibraryFile) -> int:
-    return file.insert("stories", {"size": 0})
+def next_number(file: LibraryFile) -> int:
+    """The first number that no story has ever had. Rows of this table are never deleted."""
+    return int(file.value("SELECT coalesce(max(id), 0) + 1 FROM stories"))
 
 
-def current(file: LibraryFile, number: int | None) -> sqlite3.Row | None:
-    """The story that a number leads to today."""
-    while number is not None:
-        row = next(iter(file.rows("SELECT * FROM stories WHERE id = ?", number)), None)
-        if row is None or row["size"]:
-            return row
-        number = row["successor"]
+def create(file: LibraryFile, numbers: Iterable[int]) -> None:
+    file.run_many("INSERT INTO stories (id) VALUES (?)", ([number] for number in numbers))
+
+
+def current(file: LibraryFile, number: int | None) -> StoredStory | None:
+    """The story that a number leads to today, through any merges."""
+    while rows := file.rows("SELECT * FROM stories WHERE id = ?", number):
+        if rows[0]["size"]:
+            return _stored_of(rows[0])
+        number = rows[0]["successor"]
     return None
 
 
-def resolve(file: LibraryFile, given: str) -> sqlite3.Row:
+def resolve(file: LibraryFile, given: str | int) -> StoredStory:
+    """The story that an id, as a user typed it, leads to today."""
     typed = re.fullmatch(r"s?(\d{1,15})", str(given).strip().lower())
-    if row := current(file, int(typed[1]) if typed else None):
-        return row
-    pruned = typed and file.value("SELECT 1 FROM stories WHERE id = ?", int(typed[1]))
-    raise NotFoundError(
-        f"The story {given} was pruned." if pruned else f"The library has no story {given}."
+    number = int(typed[1]) if typed else None
+    if found := current(file, number):
+        return found
+    if file.value("SELECT 1 FROM stories WHERE id = ?", number):
+        raise NotFoundError(f"The story {given} was pruned.")
+    raise NotFoundError(f"The library has no story {given}.")
+
+
+def with_numbers(file: LibraryFile, numbers: Sequence[int]) -> list[StoredStory]:
+    return list(map(_stored_of, file.rows(f"SELECT * FROM stories WHERE id IN {LISTED}", numbers)))
+
+
+def standings(file: LibraryFile, selection: Selection) -> list[Standing]:
+    """Those of the stories in which some article passes."""
+    condition, values = condition_for(selection)
+    has_article = f"EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND {condition})"
+    # The inner query needs only the index, and leaves few stories whose articles must be read.
+    rows = file.rows(
+        f"""SELECT * FROM (
+            SELECT id, breadth, size, end FROM stories WHERE end >= ? AND start <= ?
+            UNION ALL SELECT id, breadth, size, end FROM stories WHERE end IS NULL
+        ) AS stories WHERE size AND {has_article if values else "TRUE"}""",
+        selection.since or float("-inf"),
+        selection.until or float("inf"),
+        *values,
     )
+    return [Standing(number, breadth, size, time_of(end)) for number, breadth, size, end in rows]
 
 
-def save(file: LibraryFile, number: int, story: Story, keys: Sequence[int], centre: bytes) -> None:
-    """`keys` are those of the story's members, in order."""
-    first = story.first and [story.first.id, story.first.source, story.first.lang, story.first.date]
-    summary = {name: getattr(story, name) for name in (*_AS_THEY_ARE, *_LISTS)}
-    summary |= {"first": first, "languages": story.languages.counts, "groups": story.groups.counts}
-    ranking = {name: getattr(story, name) for name in ("size", "breadth", "start", "end")}
+def outlines(file: LibraryFile, ended_after: datetime, started_before: datetime) -> list[Outline]:
+    """Those of the stories that have several articles."""
+    query = "SELECT id, start, end, centre FROM stories WHERE end >= ? AND start <= ? AND size > 1"
+    return [
+        Outline(
+            number,
+            datetime.fromtimestamp(start, UTC),
+            datetime.fromtimestamp(end, UTC),
+            vector_of(centre),
+        )
+        for number, start, end, centre in file.rows(query, ended_after, started_before)
+    ]
+
+
+def save(file: LibraryFile, number: int, story: Story, centre: Array) -> None:
+    first = story.first
+    summary = {
+        **{name: getattr(story, name) for name in (*_PLAIN_FIELDS, *_TUPLE_FIELDS)},
+        "first": [first.id, first.source, first.lang, first.date] if first else None,
+        "languages": story.languages.counts,
+        "groups": story.groups.counts,
+    }
+    standing = {name: getattr(story, name) for name in ("size", "breadth", "start", "end")}
     file.update(
-        "stories", number, {**ranking, "successor": None, "centre": centre, "summary": summary}
+        "stories", number, {**standing, "successor": None, "centre": centre, "summary": summary}
     )
-    reasons = (
-        (m.why and astuple(m.why), m.copy_of, key)
-        for m, key in zip(story.members, keys, strict=True)
+    file.run_many(
+        "UPDATE articles SET why = ?, copy_of = ? WHERE id = ?",
+        (
+            (astuple(member.why) if member.why else None, member.copy_of, member.article.id)
+            for member in story.members
+        ),
     )
-    file.run_many("UPDATE articles SET why = ?, copy_of = ? WHERE key = ?", reasons)
 
 
 def retire(file: LibraryFile, number: int, successor: int | None) -> None:
+    """Empty a story that has lost all its articles."""
     emptied = dict.fromkeys(["start", "end", "centre", "summary"])
     file.update("stories", number, {**emptied, "size": 0, "breadth": 0, "successor": successor})
 
 
-def story_of(row: sqlite3.Row, members: Iterable[Member] = ()) -> Story:
+def set_related(file: LibraryFile, by_number: Mapping[int, list[int]]) -> None:
+    for number, others in by_number.items():
+        file.update("stories", number, {"related": others})
+
+
+def set_earlier(file: LibraryFile, by_number: Mapping[int, list[int]]) -> None:
+    for number, others in by_number.items():
+        file.update("stories", number, {"earlier": others})
+
+
+def _stored_of(row: sqlite3.Row) -> StoredStory:
     summary: dict[str, Any] = json.loads(row["summary"])
     first = None
     if summary["first"]:
         id_, source, lang, seconds = summary["first"]
         first = Article(id_, source=source, lang=lang, date=time_of(seconds))
-    names, words, activity = (tuple(summary[name]) for name in _LISTS)
-    return Story(
+    names, words, activity = (tuple(summary[name]) for name in _TUPLE_FIELDS)
+    story = Story(
         id=story_id(row["id"]),
         size=row["size"],
-        members=tuple(members),
+        members=(),
         start=time_of(row["start"]),
         end=time_of(row["end"]),
         first=first,
@@ -83,14 +144,6 @@ def story_of(row: sqlite3.Row, members: Iterable[Member] = ()) -> Story:
         names=names,
         words=words,
         activity=activity,
-        **{name: summary[name] for name in _AS_THEY_ARE},
+        **{name: summary[name] for name in _PLAIN_FIELDS},
     )
-
-
-def linked(file: LibraryFile, row: sqlite3.Row, column: str) -> list[Story]:
-    """The stories that a row lists as `related` or `earlier`, as they are today."""
-    found = (current(file, number) for number in json.loads(row[column]))
-    return [
-        story_of(other)
-        for other in {o["id"]: o for o in found if o and o["id"] != row["id"]}.values()
-    ]
+    return StoredStory(row["id"], story, json.loads(row["related"]), json.loads(row["earlier"]))

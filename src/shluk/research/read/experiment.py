@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from shluk.config import Settings
 from shluk.errors import UsageError
-from shluk.settings import Settings, changed, read_toml
+from shluk.settings import changed, read_toml
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class Silence:
         self.by_language.pop(UNKNOWN_LANGUAGE, None)
         self.by_group = _feeds_by(feeds, lambda feed: feed.groups)
 
-    def noted(self, story: Story) -> Story:
+    def added_to(self, story: Story) -> Story:
         return replace(
             story,
             languages=_coverage(story.languages.counts, self.by_language, story.start),

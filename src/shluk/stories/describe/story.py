@@ -5,6 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+import numpy as np
+
+from shluk.arrays import Array, members
 from shluk.stories.describe.copies import originals
 from shluk.stories.describe.keywords import Names, key_words
 from shluk.stories.records import Article, Coverage, Member, Reason, Story
@@ -81,11 +84,6 @@ def first_report(articles: Sequence[Article]) -> Article | None:
     return None if tied or dated[0][0] + APPROXIMATE_BY < earliest else first
 
 
-def rank_key(story: Story) -> tuple[int, int, float, str]:
-    latest = story.end.timestamp() if story.end else 0
-    return -story.breadth, -story.size, -latest, story.title
-
-
 def in_language(story: Story, lang: str) -> Story:
     """With the headline in the reader's language, unless it has none or was renamed."""
     named_by_headline = story.title == story.headlines.get(story.title_lang)
@@ -106,3 +104,13 @@ def _activity(times: Sequence[datetime]) -> tuple[int, ...]:
         for t in times
     )
     return tuple(steps[step] for step in range(ACTIVITY_STEPS))
+
+
+def centralities(labels: Array, vectors: Array) -> Array:
+    """Each article's cosine to the mean of its group."""
+    result = np.ones(len(labels))
+    for positions in members(labels):
+        if len(positions) > 1:
+            rows = vectors[positions].astype(np.float32)
+            result[positions] = rows @ rows.mean(axis=0)
+    return result

@@ -7,15 +7,15 @@ from typing import Any, Protocol
 import numpy as np
 
 from shluk.arrays import Array, Sparse
-from shluk.settings import Settings
 from shluk.stories.group.models import Model
 from shluk.stories.records import Article
+from shluk.stories.settings import StorySettings
 
 
 @dataclass(frozen=True)
 class Batch:
     articles: Sequence[Article]
-    settings: Settings = field(default_factory=Settings)
+    settings: StorySettings = field(default_factory=StorySettings)
     # The encoder's vectors, if a method needs them.
     vectors: Array = field(default_factory=lambda: np.empty((0, 0)))
     models: Mapping[str, Model] = field(default_factory=dict)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from shluk.arrays import Array, codes, members
+from shluk.arrays import Array, codes
 from shluk.progress import counted, log, track
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.table import TRAINED
@@ -52,16 +52,6 @@ def group_articles(batch: Batch, weights: Mapping[str, float], workers: Workers)
         rest = np.setdiff1d(np.arange(size), usable)
         labels[rest] = size + np.minimum(np.arange(len(rest)), aside - 1)
     return Grouping(codes(labels.tolist()), confidence, nearest, related)
-
-
-def centralities(labels: Array, vectors: Array) -> Array:
-    """Each article's cosine to the mean of its group."""
-    result = np.ones(len(labels))
-    for positions in members(labels):
-        if len(positions) > 1:
-            rows = vectors[positions].astype(np.float32)
-            result[positions] = rows @ rows.mean(axis=0)
-    return result
 
 
 def _comparable(batch: Batch, weights: Mapping[str, float]) -> Array:

@@ -9,11 +9,12 @@ from shluk.encode.vectors import encode_texts
 from shluk.errors import UsageError
 from shluk.paths import PACKAGED
 from shluk.progress import log
-from shluk.settings import DEFAULT_ENCODER, Settings
+from shluk.settings import DEFAULT_ENCODER
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.table import BLEND, LINKER, TRAINED, chosen_weights
 from shluk.stories.group.models import Model, load_model
 from shluk.stories.records import Article
+from shluk.stories.settings import StorySettings
 from shluk.workers import Workers
 
 SHIPPED_LINKER = PACKAGED / "linker.npz"
@@ -23,7 +24,7 @@ SHIPPED_LINKER = PACKAGED / "linker.npz"
 class Plan:
     """The methods to use, with all that they need."""
 
-    settings: Settings
+    settings: StorySettings
     weights: Mapping[str, float]
     models: Mapping[str, Model]
     encoder: Encoder | None
@@ -46,7 +47,7 @@ def shipped_linker() -> Model:
 
 
 def make_plan(
-    settings: Settings, encoder: Encoder | None = None, loaded: Sequence[Model] = ()
+    settings: StorySettings, encoder: Encoder | None = None, loaded: Sequence[Model] = ()
 ) -> Plan:
     weights = chosen_weights(settings)
     models = {model.method: model for model in [*map(load_model, settings.models), *loaded]}

@@ -12,27 +12,23 @@ from shluk.formats.files import STDIN, files_in, files_in_archive, is_archive, r
 from shluk.formats.output import is_own_result
 from shluk.paths import DEMO_NEWS, PACKAGED
 from shluk.progress import log
-from shluk.settings import Settings
 from shluk.stories.read.boilerplate import without_boilerplate
 from shluk.stories.read.deliveries import Delivery, dated, failed
 from shluk.stories.read.documents import read_articles
-from shluk.stories.read.downloads import Wanted, download_feeds
+from shluk.stories.read.downloads import FeedRequest, download_feeds
 from shluk.stories.read.wrappers import unwrapped
 from shluk.stories.records import Article, Feed
+from shluk.stories.settings import StorySettings
 from shluk.text.addresses import typed_address
 from shluk.text.clean import printable
 from shluk.text.languages import detect_language, language_code
 
-Input = str | Path | Article
+NewsInput = str | Path | Article
 # As an input, this word stands for the packaged list of feeds.
 STARTER = "starter"
 
 
-def as_list(inputs: Input | Iterable[Input]) -> list[Input]:
-    return [inputs] if isinstance(inputs, Input) else list(inputs)
-
-
-def collect(inputs: Iterable[Input], settings: Settings, now: datetime) -> list[Delivery]:
+def collect(inputs: Iterable[NewsInput], settings: StorySettings, now: datetime) -> list[Delivery]:
     """A delivery for each source. One that failed has its error, and has been reported."""
     columns = Columns("news", settings.columns)
     files = _Files(columns, now)
@@ -41,7 +37,7 @@ def collect(inputs: Iterable[Input], settings: Settings, now: datetime) -> list[
         if isinstance(each, Article):
             given.append(each)
         elif address := _address_meant_by(each):
-            typed.append(Wanted(Feed(address), typed=True))
+            typed.append(FeedRequest(Feed(address), typed=True))
         elif each == STARTER and not os.path.lexists(STARTER):
             deliveries += files.named(str(PACKAGED / "starter.opml"))
         elif os.path.isdir(each):  # noqa: PTH112 (never raises, whatever the name)
@@ -52,7 +48,7 @@ def collect(inputs: Iterable[Input], settings: Settings, now: datetime) -> list[
         deliveries.append(_from_records(given, now))
     # Twice, because a typed address may turn out to be a list of feeds.
     for _ in range(2):
-        listed = [Wanted(feed) for delivery in deliveries for feed in delivery.listed]
+        listed = [FeedRequest(feed) for delivery in deliveries for feed in delivery.listed]
         deliveries = [delivery for delivery in deliveries if not delivery.listed]
         done = {delivery.feed.address for delivery in deliveries}
         wanted = [each for each in [*typed, *listed] if each.feed.address not in done]

@@ -35,6 +35,11 @@ class Delivery:
     # The private servers on the way to it, as host:port.
     private_hosts: frozenset[str] = frozenset()
 
+    @property
+    def asked_for(self) -> str:
+        """The address that was requested, before any move."""
+        return self.found_on or self.moved_from or self.feed.address
+
 
 def failed(feed: Feed, cause: str) -> Delivery:
     """The delivery of a source that could not be read, after a notice."""

@@ -12,16 +12,16 @@ from shluk.fetch.skipped import skipped_hosts, why_skipped
 from shluk.formats.columns import Columns
 from shluk.formats.files import unpacked
 from shluk.progress import log, report
-from shluk.settings import Settings
 from shluk.stories.read.deliveries import Delivery, dated, failed
 from shluk.stories.read.documents import PageError, read_articles
 from shluk.stories.records import Feed
+from shluk.stories.settings import StorySettings
 from shluk.text.addresses import authority_of, is_web, request_form
 from shluk.text.secrets import without_key, without_secrets, without_secrets_in
 
 
 @dataclass(frozen=True)
-class Wanted:
+class FeedRequest:
     """A feed to download."""
 
     feed: Feed
@@ -36,14 +36,14 @@ class Wanted:
 
 
 def download_feeds(
-    wanted: Iterable[Wanted],
-    settings: Settings,
+    wanted: Iterable[FeedRequest],
+    settings: StorySettings,
     now: datetime,
     columns: Columns | None = None,
 ) -> list[Delivery]:
     by_address = {each.feed.address: each for each in _merged(wanted)}
     skipped = skipped_hosts(settings.skip)
-    results: dict[str, Delivery | Wanted] = {}
+    results: dict[str, Delivery | FeedRequest] = {}
 
     refuse = partial(why_skipped, skipped)
     requests = []
@@ -74,14 +74,14 @@ def download_feeds(
         download(requests, handle, settings.fetch, settings.allow_private)
     found = [results[address] for address in by_address]
     deliveries = [each for each in found if isinstance(each, Delivery)]
-    if advertised := [each for each in found if isinstance(each, Wanted)]:
+    if advertised := [each for each in found if isinstance(each, FeedRequest)]:
         deliveries += download_feeds(advertised, settings, now, columns)
     return deliveries
 
 
-def _merged(wanted: Iterable[Wanted]) -> list[Wanted]:
+def _merged(wanted: Iterable[FeedRequest]) -> list[FeedRequest]:
     """Each address once, in all the groups that list it."""
-    merged: dict[str, Wanted] = {}
+    merged: dict[str, FeedRequest] = {}
     for each in wanted:
         known = merged.setdefault(each.feed.address, each)
         groups = tuple(dict.fromkeys(known.feed.groups + each.feed.groups))
@@ -89,7 +89,7 @@ def _merged(wanted: Iterable[Wanted]) -> list[Wanted]:
     return list(merged.values())
 
 
-def _advertised(page: Wanted, feeds: Sequence[str]) -> Wanted:
+def _advertised(page: FeedRequest, feeds: Sequence[str]) -> FeedRequest:
     first, *others = map(without_secrets, feeds)
     more = f" It also has {', '.join(others)}." if others else ""
     log.info(
@@ -106,7 +106,7 @@ def _advertised(page: Wanted, feeds: Sequence[str]) -> Wanted:
     )
 
 
-def _failure(wanted: Wanted, response: Response, cause: str, now: datetime) -> Delivery:
+def _failure(wanted: FeedRequest, response: Response, cause: str, now: datetime) -> Delivery:
     return replace(
         failed(wanted.feed, cause),
         typed=wanted.typed,
@@ -118,7 +118,7 @@ def _failure(wanted: Wanted, response: Response, cause: str, now: datetime) -> D
 
 
 def _delivery(
-    wanted: Wanted, response: Response, now: datetime, columns: Columns | None
+    wanted: FeedRequest, response: Response, now: datetime, columns: Columns | None
 ) -> Delivery:
     listing, name = wanted.feed, without_secrets(wanted.feed.address)
     validators = {

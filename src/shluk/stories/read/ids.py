@@ -1,8 +1,9 @@
 """An id for every article: its own where that is unique, and otherwise a stable derived one."""
 
 import hashlib
+import itertools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from shluk.stories.records import Article
@@ -29,3 +30,12 @@ def with_ids(articles: Iterable[Article]) -> list[Article]:
                 chosen = f"{chosen}-{repeat}"
         result.append(replace(article, id=chosen))
     return result
+
+
+def possible_ids(article: Article) -> Iterator[str]:
+    """The ids that an article may take, best first and without end."""
+    if article.guid:
+        yield article.guid
+    derived = derived_id(article)
+    yield derived
+    yield from (f"{derived}-{repeat}" for repeat in itertools.count(2))

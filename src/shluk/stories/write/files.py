@@ -29,9 +29,15 @@ COLUMNS = ("id", "story", "story_title", "lang", "date", "title", "url", "source
 
 def write_stories(result: StoryResult, path: str | Path) -> None:
     """The suffix picks the format."""
-    write = writer_for(Path(path), FORMATS)
-    check_output(Path(path), result.inputs)
-    write_text(Path(path), write(result))
+    target = Path(path)
+    check_target(target, result.inputs)
+    write_text(target, writer_for(target, FORMATS)(result))
+
+
+def check_target(target: Path, inputs: Iterable[object]) -> None:
+    """Refuse, before any work is done, a file that `write_stories` could not write."""
+    writer_for(target, FORMATS)
+    check_output(target, inputs)
 
 
 def article_row(story: Story, member: Member) -> dict[str, Any]:

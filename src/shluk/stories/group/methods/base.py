@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from shluk.arrays import Matrix
-from shluk.settings import Settings
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.models import Model
+from shluk.stories.settings import StorySettings
 
 
 @dataclass(frozen=True)
@@ -25,4 +25,4 @@ class Method:
     vectors: Callable[[Batch], Matrix]
     # Where to cut when the number of stories is not given. Chosen on headlines with leads.
     cut: float
-    train: Callable[[Sequence[Concept], Settings], Model] | None = None
+    train: Callable[[Sequence[Concept], StorySettings], Model] | None = None

@@ -9,11 +9,11 @@ import numpy as np
 from scipy import linalg
 
 from shluk.arrays import Array
-from shluk.settings import Settings
 from shluk.stories.group.methods.base import Concept, Method
 from shluk.stories.group.methods.basis import projections, stacked, top_directions
 from shluk.stories.group.methods.term_space import mapped, term_model, term_spaces
 from shluk.stories.group.models import Model
+from shluk.stories.settings import StorySettings
 
 
 def canonical_weights(views: Sequence[Array], regularisation: float) -> list[Array]:
@@ -32,7 +32,7 @@ def canonical_weights(views: Sequence[Array], regularisation: float) -> list[Arr
     return np.split((weights * np.maximum(correlations, 0)).astype(np.float32), len(views))
 
 
-def train(concepts: Sequence[Concept], settings: Settings) -> Model:
+def train(concepts: Sequence[Concept], settings: StorySettings) -> Model:
     spaces = term_spaces(concepts, settings.text)
     basis = top_directions(stacked(spaces), settings.train.dimensions, settings.seed)
     reduced = projections(basis, spaces, settings.train.regularisation)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from shluk.settings import Settings
 from shluk.stories.group.methods.base import Concept, Method
 from shluk.stories.group.methods.term_space import mapped, term_model, term_spaces
 from shluk.stories.group.models import Model
+from shluk.stories.settings import StorySettings
 
 
-def train(concepts: Sequence[Concept], settings: Settings) -> Model:
+def train(concepts: Sequence[Concept], settings: StorySettings) -> Model:
     settings = replace(settings, text=settings.esa or settings.text)
     spaces = term_spaces(concepts, settings.text)
     return term_model("esa", spaces, {lang: s.matrix.T for lang, s in spaces.items()}, settings)

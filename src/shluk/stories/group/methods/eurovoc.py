@@ -11,7 +11,6 @@ from shluk.arrays import Sparse, count_matrix, dense, unit_rows
 from shluk.errors import InputError
 from shluk.neighbours import top_columns
 from shluk.progress import track
-from shluk.settings import Settings
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.base import Concept, Method
 from shluk.stories.group.methods.term_space import (
@@ -23,6 +22,7 @@ from shluk.stories.group.methods.term_space import (
 )
 from shluk.stories.group.methods.terms import Preprocessor
 from shluk.stories.group.models import Model
+from shluk.stories.settings import StorySettings
 
 TOP_DESCRIPTORS = 30
 _BLOCK = 256
@@ -37,7 +37,7 @@ class Descriptor:
 
 
 def train(
-    concepts: Sequence[Concept], settings: Settings, descriptors: Sequence[Descriptor]
+    concepts: Sequence[Concept], settings: StorySettings, descriptors: Sequence[Descriptor]
 ) -> Model:
     if any(descriptor.profiles for descriptor in descriptors):
         return _from_profiles(descriptors, settings)
@@ -67,7 +67,7 @@ def vectors(batch: Batch) -> Sparse:
 
 
 def _examples(
-    concepts: Sequence[Concept], descriptors: Sequence[Descriptor], settings: Settings
+    concepts: Sequence[Concept], descriptors: Sequence[Descriptor], settings: StorySettings
 ) -> Sparse:
     """Descriptors by concepts: a concept's own descriptors, or else those that it mentions."""
     rows = {descriptor.id: row for row, descriptor in enumerate(descriptors)}
@@ -109,7 +109,7 @@ def _profiles(examples: Sparse, documents: Sparse, length: int) -> Sparse:
     return unit_rows(sparse.vstack(parts, format="csr"))
 
 
-def _from_profiles(descriptors: Sequence[Descriptor], settings: Settings) -> Model:
+def _from_profiles(descriptors: Sequence[Descriptor], settings: StorySettings) -> Model:
     settings = replace(settings, text=replace(settings.text, tfidf=False))
     spaces = {}
     for lang in sorted({lang for descriptor in descriptors for lang in descriptor.profiles}):

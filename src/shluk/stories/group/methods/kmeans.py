@@ -6,11 +6,11 @@ import numpy as np
 
 from shluk.arrays import Array, Sparse, codes, membership, unit_rows
 from shluk.progress import track
-from shluk.settings import Settings
 from shluk.stories.group.methods.base import Concept, Method
 from shluk.stories.group.methods.basis import projections, stacked
 from shluk.stories.group.methods.term_space import mapped, term_model, term_spaces
 from shluk.stories.group.models import Model
+from shluk.stories.settings import StorySettings
 
 MAX_ROUNDS = 10
 # Stop once fewer than this share of the concepts change their cluster.
@@ -35,7 +35,7 @@ def centroids(concepts: Sparse, count: int, seed: int) -> Array:
     return basis
 
 
-def train(concepts: Sequence[Concept], settings: Settings) -> Model:
+def train(concepts: Sequence[Concept], settings: StorySettings) -> Model:
     spaces = term_spaces(concepts, settings.text)
     basis = centroids(stacked(spaces), settings.train.dimensions, settings.seed)
     return term_model(

@@ -1,7 +1,6 @@
 """The story methods by name."""
 
 from shluk.errors import UsageError
-from shluk.settings import Settings
 from shluk.stories.group.methods import (
     cca,
     encoder,
@@ -16,6 +15,7 @@ from shluk.stories.group.methods import (
     words,
 )
 from shluk.stories.group.methods.base import Method
+from shluk.stories.settings import StorySettings
 
 METHODS: dict[str, Method] = {
     "encoder": encoder.METHOD,
@@ -36,7 +36,7 @@ TRAINED = ("eurovoc", "kmeans", "lsa", "esa", "cca", "word2vec")
 BLEND = {"encoder": 0.6, "ngrams": 0.4}
 
 
-def chosen_weights(settings: Settings) -> dict[str, float]:
+def chosen_weights(settings: StorySettings) -> dict[str, float]:
     """The methods that the settings ask for, with weights that sum to one."""
     asked = dict(settings.weights) or {settings.method or LINKER: 1.0}
     for name in asked:

@@ -18,11 +18,12 @@ from shluk.arrays import (
 )
 from shluk.errors import InputError
 from shluk.progress import track
-from shluk.settings import Settings, TextSettings, changed
+from shluk.settings import changed
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.base import Concept
 from shluk.stories.group.methods.terms import Preprocessor, kept_terms, own_stop_words
 from shluk.stories.group.models import Model
+from shluk.stories.settings import StorySettings, TextSettings
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,10 @@ def term_spaces(concepts: Sequence[Concept], text: TextSettings) -> dict[str, Te
 
 
 def term_model(
-    method: str, spaces: Mapping[str, TermSpace], maps: Mapping[str, Matrix], settings: Settings
+    method: str,
+    spaces: Mapping[str, TermSpace],
+    maps: Mapping[str, Matrix],
+    settings: StorySettings,
 ) -> Model:
     """A model whose `maps` take each language's terms into one shared space."""
     arrays = {f"{lang}.idf": space.idf for lang, space in spaces.items()}

@@ -8,7 +8,7 @@ import numpy as np
 
 from shluk.arrays import Array, Sparse, document_frequency
 from shluk.errors import InputError
-from shluk.settings import TextSettings
+from shluk.stories.settings import TextSettings
 from shluk.text.clean import decode, strip_html
 from shluk.text.words import function_words, is_unspaced, stem, words
 

@@ -9,22 +9,22 @@ from scipy import sparse
 from shluk.arrays import Array, Sparse
 from shluk.errors import InputError, ModelError
 from shluk.progress import track
-from shluk.settings import Settings, TextSettings
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.base import Concept, Method
 from shluk.stories.group.methods.term_space import TermSpace, mapped, term_model
 from shluk.stories.group.methods.terms import Preprocessor, own_stop_words
 from shluk.stories.group.models import Model
+from shluk.stories.settings import StorySettings, TextSettings
 
 WordVectors = Mapping[str, tuple[list[str], Array]]
 
 
-def _whole_words(settings: Settings) -> TextSettings:
+def _whole_words(settings: StorySettings) -> TextSettings:
     """The thesis neither stems nor weights words for this method."""
     return replace(settings.text, stem=False, tfidf=False)
 
 
-def train(concepts: Sequence[Concept], settings: Settings) -> Model:
+def train(concepts: Sequence[Concept], settings: StorySettings) -> Model:
     try:
         from gensim.models import Word2Vec
     except ImportError as error:
@@ -52,7 +52,7 @@ def train(concepts: Sequence[Concept], settings: Settings) -> Model:
     return from_vectors(learned, settings)
 
 
-def from_vectors(loaded: WordVectors, settings: Settings) -> Model:
+def from_vectors(loaded: WordVectors, settings: StorySettings) -> Model:
     width = max(table.shape[1] for _, table in loaded.values())
     spaces = {
         lang: TermSpace(terms, np.ones(len(terms)), None) for lang, (terms, _) in loaded.items()

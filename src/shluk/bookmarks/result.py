@@ -1,0 +1,51 @@
+"""From placed links to the result that every writer takes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+
+from shluk.bookmarks.duplicates import find_duplicates
+from shluk.bookmarks.folders.phrases import top_words
+from shluk.bookmarks.folders.texts import LinkText, link_texts
+from shluk.bookmarks.folders.tree import filed_tree
+from shluk.bookmarks.records import BookmarkResult, Collection, FolderPath, Placed
+from shluk.formats.output import input_paths
+
+
+def bookmark_result(
+    original: Collection,
+    links: Sequence[Placed],
+    staying: Set[FolderPath],
+    *,
+    method: str,
+    inputs: Iterable[object],
+    texts: Mapping[int, LinkText] | None,
+) -> BookmarkResult:
+    """The tree to write, with duplicates and each folder's top words.
+
+    `texts` are those that the caller has made already, by position. With None, no words are
+    counted, which saves most of the time.
+    """
+    return BookmarkResult(
+        links=tuple(links),
+        tree=filed_tree(original, links, staying),
+        original=original,
+        duplicates=find_duplicates(original.bookmarks, [link.page for link in links]),
+        top_words={} if texts is None else _words_by_folder(links, texts),
+        method=method,
+        inputs=input_paths(inputs),
+    )
+
+
+def _words_by_folder(
+    links: Sequence[Placed], known: Mapping[int, LinkText]
+) -> dict[FolderPath, tuple[tuple[str, int], ...]]:
+    others = {
+        position: link.bookmark
+        for position, link in enumerate(links)
+        if position not in known and not link.merged
+    }
+    texts = {**known, **link_texts(others, [link.page for link in links])}
+    in_folder = defaultdict(list)
+    for position, text in texts.items():
+        in_folder[links[position].folder].append(text)
+    return {path: top_words(found) for path, found in in_folder.items()}

@@ -1,0 +1,100 @@
+"""Searching the library, and its watch lists."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from shluk.cli import options
+from shluk.cli.console import say
+from shluk.cli.library import note_clock, opened
+from shluk.cli.options import COUNT, FILE, FILTER_NAMES, refuse_given
+from shluk.cli.stories import check_story_output, deliver_stories
+from shluk.errors import UsageError
+from shluk.formats.serialise import to_json
+from shluk.stories.filters import Filters
+
+if TYPE_CHECKING:
+    from shluk.library.library import Library
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[QUERY]...")
+@click.option("--lang", default="", metavar="CODE", help="Only articles in this language.")
+@click.option(
+    "--limit", type=COUNT, help="How many articles to print (20), or to find stories by (200)."
+)
+@click.option("--save", metavar="NAME", help="Keep this search as a watch list.")
+@click.option("--saved", metavar="NAME", help="Run this watch list.")
+@click.option("--forget", metavar="NAME", help="Delete this watch list.")
+@click.option(
+    "--out", type=FILE, help="Write the stories found, as .atom or any format of `stories`."
+)
+@options.FILTERS
+@options.LIBRARY
+@options.JSON
+@options.CONFIG
+@options.ENCODER
+def search(
+    words: tuple[str, ...],
+    lang: str,
+    limit: int | None,
+    save: str | None,
+    saved: str | None,
+    forget: str | None,
+    out: Path | None,
+    since: str,
+    until: str,
+    source: str,
+    group: str,
+    path: Path | None,
+    as_json: bool,
+) -> None:
+    """Search articles across languages, and bookmarks. Without a QUERY, list the watch lists."""
+    from shluk.library.library import HITS, HITS_FOR_STORIES
+    from shluk.library.write import search_json, search_lines
+
+    if out and as_json:
+        raise UsageError("Give --out or --json, not both.")
+    if saved and words:
+        raise UsageError("Give a QUERY or --saved, not both.")
+    if saved:
+        refuse_given([*FILTER_NAMES, "lang"], "cannot go with --saved, which has its own filters")
+    elif not words:
+        refuse_given([*FILTER_NAMES, "lang", "limit", "out", "save"], "needs a QUERY")
+    query, filters = " ".join(words), Filters(since, until, lang, source, group)
+    with opened(path) as library:
+        check_story_output(out, [library.path])
+        if forget:
+            library.forget_search(forget)
+            say(f"Deleted the watch list {forget}.", err=True)
+        if saved:
+            watch_list = library.watch_list(saved)
+            query, filters = watch_list.query, watch_list.filters
+        if save:
+            library.save_search(save, query, filters)
+        note_clock(library, filters)
+
+        if not (words or saved):
+            _list_watch_lists(library, as_json)
+        elif not out:
+            found = library.search_everything(query, filters, limit or HITS)
+            say(to_json(search_json(found)) if as_json else search_lines(found))
+        elif name := saved or save:
+            deliver_stories(library.watched_stories(name, limit or HITS_FOR_STORIES), out)
+        else:
+            deliver_stories(library.found_stories(query, filters, limit or HITS_FOR_STORIES), out)
+
+
+def _list_watch_lists(library: "Library", as_json: bool) -> None:
+    watch_lists = library.watch_lists()
+    if as_json:
+        say(to_json({"watch_lists": list(map(asdict, watch_lists))}))
+    elif watch_lists:
+        say(f"{saved.name}: {saved.query}" for saved in watch_lists)
+    else:
+        say("No watch lists. Give a QUERY to search.")
+
+
+COMMANDS = (search,)

@@ -1,0 +1,42 @@
+"""Starting the web app."""
+
+from pathlib import Path
+
+import click
+
+from shluk.cli import options
+from shluk.cli.library import opened
+from shluk.cli.options import DEFAULT_PORT, PORT
+
+
+@click.command()
+@click.option(
+    "--port", type=PORT, default=DEFAULT_PORT, show_default=True, help="0 picks a free one."
+)
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="Any but loopback needs --token."
+)
+@click.option(
+    "--token",
+    default="",
+    envvar="SHLUK_TOKEN",
+    help="A secret that visitors must give. Also read from SHLUK_TOKEN.",
+)
+@click.option("--watch", is_flag=True, help="Poll the feeds while serving.")
+@options.LIBRARY
+@options.LANG
+@options.METHOD
+@options.MODELS
+@options.COMPUTING
+@options.NETWORK
+def serve(path: Path | None, port: int, host: str, token: str, watch: bool) -> None:
+    """Open the library in a local web app."""
+    from shluk.web.safety import check_token
+    from shluk.web.server import run_server
+
+    check_token(host, token)
+    with opened(path, create=True) as library:
+        run_server(library, port=port, host=host, token=token, watching=watch)
+
+
+COMMANDS = (serve,)

@@ -1,0 +1,24 @@
+"""The settings of both jobs together, as one TOML file holds them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Unpack
+
+from shluk.bookmarks.settings import BookmarkOptions, BookmarkSettings
+from shluk.settings import changed, read_toml
+from shluk.stories.settings import StoryOptions, StorySettings, TrainOptions
+
+
+@dataclass(frozen=True)
+class Settings(StorySettings, BookmarkSettings):
+    """Serves every call. Each job reads only its own part."""
+
+
+class Options(StoryOptions, BookmarkOptions, TrainOptions, total=False):
+    """Every setting as a keyword argument."""
+
+
+def load_settings(config: str | Path | None = None, /, **options: Unpack[Options]) -> Settings:
+    """The defaults, changed by a TOML file and then by `options`."""
+    settings = changed(Settings(), read_toml(config), str(config)) if config else Settings()
+    return settings.with_options(options)

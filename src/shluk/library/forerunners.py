@@ -1,0 +1,36 @@
+"""A forerunner began well before a story, lately enough, and is about the same matter."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+import numpy as np
+
+from shluk.arrays import unit_rows
+from shluk.library.records import Outline
+
+LONGEST_GAP = timedelta(days=14)
+SHORTEST_LEAD = timedelta(hours=12)
+LEAST_COSINE = 0.6
+MOST_FORERUNNERS = 2
+
+
+def forerunners(
+    stories: Sequence[Outline], candidates: Sequence[Outline], centred_already: bool
+) -> dict[int, list[int]]:
+    """By story, the numbers of its forerunners among `candidates`, the closest first."""
+    if not candidates:
+        return {}
+    own = np.stack([story.centre for story in stories], dtype=np.float32)
+    others = np.stack([candidate.centre for candidate in candidates], dtype=np.float32)
+    usual = 0 if centred_already else others.sum(axis=0) / (len(others) + 1)
+    all_cosines = unit_rows(own - usual) @ unit_rows(others - usual).T
+    starts = np.array([candidate.start.timestamp() for candidate in candidates])
+    ends = np.array([candidate.end.timestamp() for candidate in candidates])
+    found = {}
+    for story, cosines in zip(stories, all_cosines, strict=True):
+        began_before = starts <= (story.start - SHORTEST_LEAD).timestamp()
+        ended_lately = ends >= (story.start - LONGEST_GAP).timestamp()
+        close = np.flatnonzero(began_before & ended_lately & (cosines > LEAST_COSINE))
+        best = close[np.argsort(-cosines[close], kind="stable")[:MOST_FORERUNNERS]]
+        found[story.number] = [candidates[position].number for position in best]
+    return found

@@ -1,0 +1,75 @@
+"""Single values that hold for the whole library."""
+
+import json
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Any
+
+from shluk.library.records import RecordedEncoder
+from shluk.library.store.file import LibraryFile, time_of
+
+
+def read_fact(file: LibraryFile, name: str) -> Any:
+    return file.value("SELECT value FROM facts WHERE name = ?", name)
+
+
+def write_fact(file: LibraryFile, name: str, value: object) -> None:
+    file.insert("facts", {"name": name, "value": value}, "REPLACE")
+
+
+def identity(file: LibraryFile) -> str:
+    """A random text that tells this library from every other."""
+    return str(read_fact(file, "identity"))
+
+
+def clock(file: LibraryFile) -> datetime | None:
+    return time_of(read_fact(file, "clock"))
+
+
+def set_clock(file: LibraryFile, time: datetime | None) -> None:
+    write_fact(file, "clock", time)
+
+
+def pruned_before(file: LibraryFile) -> datetime | None:
+    return time_of(read_fact(file, "pruned_before"))
+
+
+def set_pruned_before(file: LibraryFile, time: datetime) -> None:
+    write_fact(file, "pruned_before", time)
+
+
+def language(file: LibraryFile) -> str:
+    """The commonest language among the recent articles."""
+    return str(read_fact(file, "lang") or "en")
+
+
+def set_language(file: LibraryFile, lang: str) -> None:
+    write_fact(file, "lang", lang)
+
+
+def encoder(file: LibraryFile) -> RecordedEncoder | None:
+    """None until the first vector is stored."""
+    name = read_fact(file, "encoder_name")
+    return RecordedEncoder(name, read_fact(file, "encoder")) if name else None
+
+
+def set_encoder(file: LibraryFile, used: RecordedEncoder) -> None:
+    write_fact(file, "encoder_name", used.name)
+    write_fact(file, "encoder", used.fingerprint)
+
+
+def grouping_settings(file: LibraryFile) -> dict[str, Any]:
+    return dict(json.loads(read_fact(file, "grouping") or "{}"))
+
+
+def set_grouping_settings(file: LibraryFile, values: Mapping[str, object]) -> None:
+    write_fact(file, "grouping", dict(values))
+
+
+def skipped(file: LibraryFile) -> list[str]:
+    """The hosts from which nothing is requested."""
+    return list(json.loads(read_fact(file, "skipped_hosts") or "[]"))
+
+
+def set_skipped(file: LibraryFile, hosts: Iterable[str]) -> None:
+    write_fact(file, "skipped_hosts", list(hosts))

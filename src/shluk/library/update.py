@@ -1,0 +1,135 @@
+"""Bringing the stored stories up to date: read from the store, decide, and write back.
+
+All of this runs inside the caller's transaction.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from shluk.arrays import Array, unit_rows
+from shluk.encode.centres import centred
+from shluk.library.clock import NEWEST_DATES, plausible_newest
+from shluk.library.engine import Engine
+from shluk.library.forerunners import LONGEST_GAP, SHORTEST_LEAD, forerunners
+from shluk.library.pins import corrected_moves, successors
+from shluk.library.records import GroupedArticle, Outline
+from shluk.library.regroup import MOST_UNDATED, regroup, spans_around
+from shluk.library.store import articles, corrections, facts, stories
+from shluk.library.store.file import LibraryFile
+from shluk.progress import track
+from shluk.stories.describe.story import Candidate, centralities, describe
+from shluk.stories.group.batch import Batch
+from shluk.stories.group.grouping import group_articles
+from shluk.stories.records import Article, Story
+from shluk.text.languages import main_language
+from shluk.workers import Workers
+
+# Stories are compared with their possible forerunners this many at a time.
+FORERUNNER_BLOCK = 500
+
+
+def group_arrivals(
+    file: LibraryFile, engine: Engine, arrived: Mapping[int, Article], workers: Workers
+) -> None:
+    """Group articles, which are stored with their vectors under these keys, with recent ones."""
+    earlier_clock = facts.clock(file)
+    advance_clock(file)
+    spans = spans_around(arrived.values(), facts.clock(file))
+    context = articles.grouped_around(file, list(arrived), spans, MOST_UNDATED)
+    context.sort(key=lambda stored: (stored.article.order, stored.article.id))
+    plan = engine.plan
+    batch = Batch(
+        [stored.article for stored in context], plan.settings, _vectors_of(context), plan.models
+    )
+    grouping = group_articles(batch, plan.weights, workers)
+
+    decided = regroup(context, grouping, arrived.keys(), earlier_clock, stories.next_number(file))
+    stories.create(file, decided.new_stories)
+    articles.place(file, decided.placements)
+    stories.set_related(file, decided.related)
+    facts.set_language(file, main_language(article.lang for article in batch.articles))
+    apply_corrections(file, engine, decided.changed)
+
+
+def apply_corrections(file: LibraryFile, engine: Engine, keys: Sequence[int]) -> None:
+    """Show these articles and their groups where the pins say, and describe what has changed."""
+    assignments = articles.assignments_beside(file, keys)
+    pins = corrections.pins_of(file, [assignment.key for assignment in assignments])
+    moves = corrected_moves(assignments, pins)
+    articles.move(file, moves)
+    successor_of = successors(moves)
+    gaining = {move.to_story for move in moves}
+    changed = {*articles.stories_of(file, keys).values(), *gaining, *successor_of}
+    describe_stories(file, engine, changed, successor_of)
+
+
+def describe_stories(
+    file: LibraryFile, engine: Engine, numbers: Collection[int], successor_of: Mapping[int, int]
+) -> None:
+    """Store what these stories now say. One without articles leads on to its successor."""
+    if not numbers:
+        return
+    titles, priors = corrections.titles(file), engine.priors
+    lang = engine.settings.lang or facts.language(file)
+    outlines = []
+    for number in track(sorted(numbers), "Describing stories", len(numbers)):
+        own = articles.grouped_in_story(file, number)
+        if not own:
+            stories.retire(file, number, successor_of.get(number))
+            continue
+        story, centre = story_from(number, own, lang, titles.get(number)), _centre(own, priors)
+        stories.save(file, number, story, centre)
+        if story.start and story.end:
+            outlines.append(Outline(number, story.start, story.end, centre))
+    _link_forerunners(file, outlines, centred_already=bool(priors))
+
+
+def prune(file: LibraryFile, engine: Engine, dates: Mapping[int, datetime]) -> None:
+    """Drop the articles with these keys, and note that a feed must not bring them back."""
+    limit = max(dates.values()) + timedelta(seconds=1)
+    facts.set_pruned_before(file, max(limit, facts.pruned_before(file) or limit))
+    affected = set(articles.stories_of(file, list(dates)).values())
+    articles.delete(file, list(dates))
+    describe_stories(file, engine, affected, successor_of={})
+    advance_clock(file)
+
+
+def advance_clock(file: LibraryFile) -> None:
+    facts.set_clock(file, plausible_newest(articles.newest_dates(file, NEWEST_DATES)))
+
+
+def story_from(number: int, own: Sequence[GroupedArticle], lang: str, title: str | None) -> Story:
+    """The story of these articles, under the owner's `title` if there is one."""
+    typical = centralities(np.zeros(len(own), dtype=np.int64), _vectors_of(own))
+    candidates = (
+        Candidate(stored.article, stored.score, centrality, stored.nearest_id)
+        for stored, centrality in zip(own, typical, strict=True)
+    )
+    story = describe(stories.story_id(number), candidates, lang)
+    return replace(story, title=title) if title else story
+
+
+def _vectors_of(grouped: Sequence[GroupedArticle]) -> Array:
+    return np.stack([stored.vector for stored in grouped])
+
+
+def _centre(own: Sequence[GroupedArticle], priors: Mapping[str, Array]) -> Array:
+    vectors = _vectors_of(own).astype(np.float32)
+    if priors:
+        vectors = centred(vectors, [stored.article.lang for stored in own], priors)
+    return unit_rows(vectors.mean(axis=0, keepdims=True))[0].astype(np.float16)
+
+
+def _link_forerunners(
+    file: LibraryFile, outlines: Sequence[Outline], centred_already: bool
+) -> None:
+    in_order = sorted(outlines, key=lambda outline: (outline.start, outline.number))
+    for first in range(0, len(in_order), FORERUNNER_BLOCK):
+        block = in_order[first : first + FORERUNNER_BLOCK]
+        candidates = stories.outlines(
+            file, block[0].start - LONGEST_GAP, block[-1].start - SHORTEST_LEAD
+        )
+        stories.set_earlier(file, forerunners(block, candidates, centred_already))

@@ -1,0 +1,75 @@
+"""From a grouping to ranked stories, and from stories to the result that every writer takes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from shluk.arrays import members
+from shluk.formats.output import input_paths
+from shluk.progress import track
+from shluk.stories.describe.ranking import ranked
+from shluk.stories.describe.silence import Silence
+from shluk.stories.describe.story import Candidate, centralities, describe
+from shluk.stories.group.batch import Batch
+from shluk.stories.group.strategies import Grouping
+from shluk.stories.records import Feed, Story, StoryLink, StoryResult
+from shluk.text.languages import main_language
+from shluk.text.spelling import fold
+
+
+def story_result(
+    stories: Iterable[Story],
+    feeds: Iterable[Feed],
+    *,
+    method: str,
+    match: str,
+    identity: str,
+    inputs: Iterable[object],
+) -> StoryResult:
+    """The stories that hold the text `match`, in their given order."""
+    kept = _matching(stories, match)
+    return StoryResult(
+        tuple(kept), tuple(feeds), method, identity=identity, inputs=input_paths(inputs)
+    )
+
+
+def ranked_stories(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> list[Story]:
+    """A story for each group, with its rank as its id."""
+    lang = batch.settings.lang or main_language(article.lang for article in batch.articles)
+    candidates, groups = _candidates(batch, grouping), members(grouping.labels)
+    silence = Silence(feeds)
+    # Until they are ranked, stories go by their group's label.
+    stories = ranked(
+        silence.added_to(describe(str(label), [candidates[n] for n in positions.tolist()], lang))
+        for label, positions in enumerate(track(groups, "Describing stories", len(groups)))
+    )
+    links = {
+        int(story.id): replace(story.link, id=f"s{rank}") for rank, story in enumerate(stories, 1)
+    }
+    related: defaultdict[int, list[StoryLink]] = defaultdict(list)
+    for label, other in grouping.labels[grouping.related].tolist():
+        if label != other and links[other] not in related[label]:
+            related[label].append(links[other])
+    return [
+        replace(story, id=link.id, related=tuple(related[label]))
+        for story, (label, link) in zip(stories, links.items(), strict=True)
+    ]
+
+
+def _candidates(batch: Batch, grouping: Grouping) -> list[Candidate]:
+    articles, scores = batch.articles, grouping.confidence
+    typical = centralities(grouping.labels, batch.vectors) if len(batch.vectors) else scores
+    nearest_ids = [articles[n].id if n >= 0 else "" for n in grouping.nearest.tolist()]
+    return list(map(Candidate, articles, scores.tolist(), typical.tolist(), nearest_ids))
+
+
+def _matching(stories: Iterable[Story], text: str) -> list[Story]:
+    """The whole of each story in which some article holds `text`, whatever its case and accents."""
+    if not text:
+        return list(stories)
+    wanted = fold(text)
+    return [
+        story
+        for story in stories
+        if any(wanted in fold(member.article.content) for member in story.members)
+    ]
