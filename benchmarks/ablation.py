@@ -2,6 +2,7 @@
 
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
@@ -21,11 +22,14 @@ QUICK = [(network, "MEMBERS", 1), (network, "STEPS", 2500), (fit, "LOOK_ALIKE_VI
 
 
 def without_features(*prefixes):
-    def matrix(pairs):
-        kept = [values for name, values in pairs.features.items() if not name.startswith(prefixes)]
-        return np.stack(kept, axis=1, dtype=np.float32)
+    def candidate_pairs(*arguments):
+        pairs = features.candidate_pairs(*arguments)
+        kept = {
+            name: pairs.features[name] for name in pairs.features if not name.startswith(prefixes)
+        }
+        return replace(pairs, features=kept)
 
-    return [(features.Pairs, "matrix", matrix)]
+    return [(scorer, "candidate_pairs", candidate_pairs)]
 
 
 VARIANTS = {

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from shluk.arrays import Array, Sparse
+from shluk.stories.group.evidence import Evidence
 from shluk.stories.group.models import Model
 from shluk.stories.records import Article
 from shluk.stories.settings import StorySettings
@@ -42,5 +43,5 @@ class Scorer(Protocol):
     def between(self, groups: Array, round_number: int) -> Sparse:
         """A symmetric matrix of mean scores between the groups that are worth comparing."""
 
-    def confidence(self, evidence: Array) -> Array:
-        """How sure each article's place is, from the columns of `cluster.evidence`."""
+    def confidence(self, evidence: Evidence) -> Array:
+        """How sure each article's place is, from 0 to 1."""

@@ -1,6 +1,6 @@
 """What the scores say about a finished grouping: support for each article, and near misses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,15 +8,14 @@ from scipy import sparse
 
 from shluk.arrays import Array, Sparse, membership
 
-ALONE, MEAN_INSIDE, BEST_INSIDE, BEST_OUTSIDE = range(4)
 RELATED_SCORE = 0.08
 MOST_RELATED = 3
 
 
 @dataclass(frozen=True)
 class Evidence:
-    # A row for each article. The first four columns are named above.
-    columns: Array
+    # By name, a value for each article.
+    features: Mapping[str, Array]
     # The best-scoring other article of its group, or -1.
     nearest: Array
     # Pairs of groups that came close but were kept apart, best first.
@@ -39,21 +38,22 @@ def weigh(groups: Array, rounds: Sequence[tuple[Array, Sparse]]) -> Evidence:
     across = _between_groups(groups, *rounds[-1])
     rival = np.zeros(len(sizes))
     np.maximum.at(rival, across.row, across.data)
-    table = [
-        sizes[groups] == 1,
-        total / np.maximum(scored, 1),
-        best[1],
-        best[0],
-        total / np.maximum(sizes[groups] - 1, 1),
-        np.log(sizes[groups]),
-        np.log1p(np.bincount(rows[~inside], scores[~inside].clip(0), size)),
-        rival[groups],
-    ]
+    features = {
+        "alone": sizes[groups] == 1,
+        "inside.mean_of_scored": total / np.maximum(scored, 1),
+        "inside.best": best[1],
+        "outside.best": best[0],
+        "inside.mean": total / np.maximum(sizes[groups] - 1, 1),
+        "group.size": np.log(sizes[groups]),
+        "outside.total": np.log1p(np.bincount(rows[~inside], scores[~inside].clip(0), size)),
+        "group.rival": rival[groups],
+    }
     order = np.lexsort((across.col, -across.data, across.row))
     rank = np.arange(len(order)) - np.searchsorted(across.row[order], across.row[order])
     close = order[(rank < MOST_RELATED) & (across.data[order] > RELATED_SCORE)]
     related = np.stack([across.row[close], across.col[close]], axis=1)
-    return Evidence(np.stack(table, axis=1, dtype=np.float32), nearest, related)
+    features = {name: values.astype(np.float32) for name, values in features.items()}
+    return Evidence(features, nearest, related)
 
 
 def _between_groups(groups: Array, nodes: Array, scores: Sparse) -> Sparse:

@@ -8,7 +8,7 @@ from scipy import sparse
 from shluk.arrays import Array, Matrix, Sparse, dense, membership, pair_dots, symmetric_graph
 from shluk.neighbours import nearest, unique_pairs
 from shluk.stories.group.batch import Batch, Scorer
-from shluk.stories.group.evidence import ALONE, BEST_OUTSIDE, MEAN_INSIDE
+from shluk.stories.group.evidence import Evidence
 from shluk.stories.group.linker.scorer import Linker
 from shluk.stories.group.linker.traits import traits_of
 from shluk.stories.group.methods.table import LINKER, METHODS
@@ -65,10 +65,11 @@ class Combination:
             scores = sum(weight * pair_dots(rows, left, right) for rows, weight in means)
         return symmetric_graph(len(sizes), left, right, scores)
 
-    def confidence(self, evidence: Array) -> Array:
+    def confidence(self, evidence: Evidence) -> Array:
         """A plain similarity. Only the linker's confidence is calibrated."""
-        alone, rival, inside = evidence[:, [ALONE, BEST_OUTSIDE, MEAN_INSIDE]].T
-        return np.clip(np.where(alone, 1 - rival, inside), 0, 1)
+        known = evidence.features
+        unrivalled, inside = 1 - known["outside.best"], known["inside.mean_of_scored"]
+        return np.clip(np.where(known["alone"], unrivalled, inside), 0, 1)
 
     def _all_pairs(self, rows: Matrix) -> Array:
         key = ("similarities", id(rows))

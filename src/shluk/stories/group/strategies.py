@@ -72,7 +72,7 @@ def group(batch: Batch, weights: Mapping[str, float], count: int | None = None) 
         _join_until(state, count)
     evidence = weigh(state.groups, state.rounds)
     example = np.unique(state.groups, return_index=True)[1]
-    confidence = state.scorer.confidence(evidence.columns)
+    confidence = state.scorer.confidence(evidence)
     return Grouping(state.groups, confidence, evidence.nearest, example[evidence.related])
 
 

@@ -38,9 +38,6 @@ class Pairs:
     def dots(self, name: str, rows: Matrix) -> None:
         self.features[name] = pair_dots(rows, self.left, self.right)
 
-    def matrix(self) -> Array:
-        return np.stack(list(self.features.values()), axis=1, dtype=np.float32)
-
 
 def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None = None) -> Pairs:
     """`article_scores` is the first round's result. Without it, each group is one article."""

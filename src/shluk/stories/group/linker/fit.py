@@ -13,9 +13,9 @@ from shluk.errors import InputError
 from shluk.progress import track
 from shluk.stories.group.evidence import weigh
 from shluk.stories.group.linkage import link
-from shluk.stories.group.linker import network
 from shluk.stories.group.linker.features import Pairs
-from shluk.stories.group.linker.scorer import NETWORKS, Linker
+from shluk.stories.group.linker.network import Ensemble, Examples, Features, fit_ensemble
+from shluk.stories.group.linker.scorer import CONFIDENCE, NETWORKS, Linker
 from shluk.stories.group.linker.traits import READ_CHARACTERS, traits_of
 from shluk.stories.records import Article
 from shluk.text.spelling import ngram_counts
@@ -68,10 +68,10 @@ def fit_linker(sets: Sequence[Labelled], start: Mapping[str, Array]) -> dict[str
                 found
             ]
     placed = [
-        _placements(weigh(found, rounds).columns, found, stories)
+        _placements(weigh(found, rounds).features, found, stories)
         for (stories, _), found, rounds in zip(views, groups, graphs, strict=True)
     ]
-    return {**weights, **_fit("confidence", placed, start)}
+    return {**weights, **_fit(CONFIDENCE, placed, start)}
 
 
 def rightly_placed(groups: Array, stories: Array) -> Array:
@@ -81,15 +81,19 @@ def rightly_placed(groups: Array, stories: Array) -> Array:
     return np.where(companions > 0, 2 * agreeing >= companions, np.bincount(stories)[stories] == 1)
 
 
-def _fit(
-    name: str, parts: Sequence[tuple[Array, Array, Array]], start: Mapping[str, Array]
-) -> dict[str, Array]:
-    features, share, weight = (np.concatenate(column) for column in zip(*parts, strict=True))
-    if len(features) < 2:
-        if f"{name}.mean" not in start:
-            raise InputError("There are too few labelled articles to fit the linker.")
-        return {}
-    return network.fit(name, features, share, weight, start)
+def _fit(name: str, parts: Sequence[Examples], start: Mapping[str, Array]) -> dict[str, Array]:
+    """The arrays of one ensemble. With too few examples there are none, so that of `start` stays."""
+    earlier = Ensemble.stored_in(start, name) if f"{name}.features" in start else None
+    examples = Examples(
+        {key: np.concatenate([part.features[key] for part in parts]) for key in parts[0].features},
+        np.concatenate([part.share for part in parts]),
+        np.concatenate([part.weight for part in parts]),
+    )
+    if len(examples.share) >= 2:
+        return fit_ensemble(examples, earlier).arrays(name)
+    if earlier is None:
+        raise InputError("There are too few labelled articles to fit the linker.")
+    return {}
 
 
 def _views(whole: Labelled, random: np.random.Generator) -> Iterator[Labelled]:
@@ -145,8 +149,8 @@ def _degraded(articles: Sequence[Article], random: np.random.Generator) -> Seque
     return articles
 
 
-def _examples(pairs: Pairs, groups: Array, stories: Array) -> tuple[Array, Array, Array]:
-    """Each pair's features, the share of its article pairs that are one story, and its weight."""
+def _examples(pairs: Pairs, groups: Array, stories: Array) -> Examples:
+    """For each pair of groups, the share of its article pairs that are one story."""
     known = stories >= 0
     cells = (np.ones(known.sum()), (groups[known], codes(stories[known])))
     table = sparse.csr_array(cells, shape=(groups.max() + 1, known.sum()))
@@ -154,10 +158,12 @@ def _examples(pairs: Pairs, groups: Array, stories: Array) -> tuple[Array, Array
     possible = sizes[pairs.left] * sizes[pairs.right]
     used = possible > 0
     together = pair_dots(table, pairs.left[used], pairs.right[used])
-    return pairs.matrix()[used], together / possible[used], possible[used] ** 0.25
+    features = {name: values[used] for name, values in pairs.features.items()}
+    return Examples(features, together / possible[used], possible[used] ** 0.25)
 
 
-def _placements(evidence: Array, groups: Array, stories: Array) -> tuple[Array, Array, Array]:
+def _placements(features: Features, groups: Array, stories: Array) -> Examples:
+    """For each article, whether it is rightly placed."""
     if (stories < 0).any():  # an unlabelled companion may be right or wrong
-        return evidence[:0], np.zeros(0), np.zeros(0)
-    return evidence, rightly_placed(groups, stories).astype(float), np.ones(len(groups))
+        return Examples({name: values[:0] for name, values in features.items()}, *np.zeros((2, 0)))
+    return Examples(features, rightly_placed(groups, stories).astype(float), np.ones(len(groups)))

@@ -6,11 +6,13 @@ import numpy as np
 from scipy import sparse
 
 from shluk.arrays import Array, Sparse, symmetric_graph
+from shluk.stories.group.evidence import Evidence
 from shluk.stories.group.linker.features import Pairs, candidate_pairs
-from shluk.stories.group.linker.network import predict
+from shluk.stories.group.linker.network import Ensemble
 from shluk.stories.group.linker.traits import Traits
 
 NETWORKS = ("articles", "fragments")
+CONFIDENCE = "confidence"
 CUTS = {"fine": (0.7, 0.8), "normal": (0.5, 0.45), "broad": (0.35, 0.15)}
 # Only scores above this are passed on to an article's neighbours, which keeps the graph sparse.
 SHARED_ABOVE = 0.1
@@ -27,14 +29,15 @@ class Linker:
 
     def between(self, groups: Array, round_number: int) -> Sparse:
         pairs = self.pairs(groups, round_number)
-        chances = predict(self.weights, NETWORKS[min(round_number, 1)], pairs.matrix())
+        ensemble = Ensemble.stored_in(self.weights, NETWORKS[min(round_number, 1)])
+        chances = ensemble.predict(pairs.features)
         scores = symmetric_graph(groups.max() + 1, pairs.left, pairs.right, chances.clip(1e-6))
         if not round_number:
             self._article_scores = scores = _diffused(scores)
         return scores
 
-    def confidence(self, evidence: Array) -> Array:
-        return predict(self.weights, "confidence", evidence)
+    def confidence(self, evidence: Evidence) -> Array:
+        return Ensemble.stored_in(self.weights, CONFIDENCE).predict(evidence.features)
 
 
 def _diffused(scores: Sparse) -> Sparse:
