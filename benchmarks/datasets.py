@@ -10,6 +10,9 @@ import zlib
 from functools import cache
 from pathlib import Path
 
+# The model and revision that shluk itself downloads.
+ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
+REVISION = "d6cffd338414d6a1c1f5decfad5fec62eebc90d5"
 LABELS = Path(__file__).parent / "labels"
 # The linker must learn from vectors of texts that the adapter has never seen.
 ADAPTER_WINDOWS = ("10-20", "10-25", "10-27", "11-03", "11-05", "11-07", "11-15")
@@ -28,13 +31,17 @@ LINKER_WINDOWS = (
 _WMT_USES = ("adapter", "test", "linker", "test")
 
 
+def _opened(path, mode):
+    return (gzip.open if str(path).endswith(".gz") else open)(path, mode, encoding="utf-8")
+
+
 def read_rows(path):
-    with (gzip.open if str(path).endswith(".gz") else open)(path, "rt", encoding="utf-8") as file:
+    with _opened(path, "rt") as file:
         return [json.loads(line) for line in file]
 
 
 def write_rows(path, rows):
-    with Path(path).open("w", encoding="utf-8") as file:
+    with _opened(path, "wt") as file:
         file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
     return path
 

@@ -14,7 +14,6 @@ from transformers import AutoModel, AutoTokenizer
 
 from benchmarks import datasets
 
-BASE = "ibm-granite/granite-embedding-107m-multilingual"
 ADAPTED = ("query", "value", "dense")
 RANK, STEPS, BATCH, TOKENS, TEMPERATURE, LEARNING_RATE = 16, 400, 96, 96, 0.03, 7e-4
 
@@ -78,8 +77,13 @@ def main(data, out):
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     random = np.random.default_rng(0)
-    tokenizer = AutoTokenizer.from_pretrained(BASE)
-    model = AutoModel.from_pretrained(BASE, dtype=torch.bfloat16, attn_implementation="eager")
+    tokenizer = AutoTokenizer.from_pretrained(datasets.ENCODER, revision=datasets.REVISION)
+    model = AutoModel.from_pretrained(
+        datasets.ENCODER,
+        revision=datasets.REVISION,
+        dtype=torch.bfloat16,
+        attn_implementation="eager",
+    )
     model.eval().requires_grad_(False)
     sets = [datasets.own_window(data, name) for name in datasets.ADAPTER_WINDOWS]
     sets.append(datasets.part(datasets.translations(data, "wmt_newstest"), "adapter"))
@@ -108,7 +112,8 @@ def main(data, out):
         if step % 20 == 0:
             print(f"step {step} of {STEPS}: loss {loss.item():.3f}", flush=True)
 
-    weights = Path(hf_hub_download(BASE, "model.safetensors")).read_bytes()
+    base = hf_hub_download(datasets.ENCODER, "model.safetensors", revision=datasets.REVISION)
+    weights = Path(base).read_bytes()
     arrays = {
         f"{name}.weight.{half}": getattr(adapter, half).detach().numpy().astype(np.float16)
         for name, adapter in adapters.items()

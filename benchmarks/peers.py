@@ -10,7 +10,6 @@ from pathlib import Path
 
 from benchmarks import datasets
 
-GRANITE = "ibm-granite/granite-embedding-107m-multilingual"
 # The best single threshold on the four windows, which flatters the peer.
 COMMUNITY_THRESHOLD = 0.78
 
@@ -19,7 +18,12 @@ def granite():
     from sentence_transformers import SentenceTransformer
 
     # The weights are stored as bfloat16, which most CPUs compute far more slowly.
-    model = SentenceTransformer(GRANITE, device="cpu", model_kwargs={"dtype": "float32"})
+    model = SentenceTransformer(
+        datasets.ENCODER,
+        revision=datasets.REVISION,
+        device="cpu",
+        model_kwargs={"dtype": "float32"},
+    )
     model.max_seq_length = 128
     return model
 
