@@ -7,7 +7,7 @@ BIN = .venv/bin
 demo: .venv/runs
 	$(BIN)/shluk demo
 
-test: lint
+test: lint $(if $(shell command -v npm),.venv/node_modules/axe-core)
 	$(BIN)/pytest
 
 quick: .venv/develops
@@ -41,6 +41,10 @@ adapter: .peers/ready
 .venv/develops: .venv/runs
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
+
+# For the browser tests' accessibility checks.
+.venv/node_modules/axe-core: | .venv/runs
+	npm install --silent --no-save --prefix .venv axe-core@4
 
 .peers/ready: benchmarks/peers.txt
 	$(PYTHON) -m venv .peers

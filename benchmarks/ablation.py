@@ -48,10 +48,11 @@ def scores(data, name):
         for change in QUICK + VARIANTS[name]:
             stack.enter_context(patch.object(*change))
         sets = [
-            fit_linker.labelled(datasets.own_window(data, each)) for each in datasets.LINKER_WINDOWS
+            fit_linker.labelled(datasets.own_window(data, day)) for day in datasets.LINKER_WINDOWS
         ]
         priors = fit.fit_priors(
-            [a for each in sets for a in each.articles], np.vstack([each.vectors for each in sets])
+            [article for window in sets for article in window.articles],
+            np.vstack([window.vectors for window in sets]),
         )
         models = {
             "linker": fit_linker.linker_model(fit.fit_linker(sets, priors), fit_linker.ENCODER)

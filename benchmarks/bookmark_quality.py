@@ -3,6 +3,8 @@
 The defaults were tuned on the rows with even ids, so only those with odd ids are scored.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score
 
@@ -11,6 +13,8 @@ from benchmarks import datasets
 from benchmarks.tables import table
 from shluk.arrays import codes
 from shluk.bookmarks.records import UNSORTED
+
+HEADINGS = ("AMI, true count", "AMI, default", "Leaves", "Unsorted", "Filed", "Right of those")
 
 
 def collections(data):
@@ -28,59 +32,47 @@ def bookmark(row, folder=()):
     return shluk.Bookmark(row["url"], row["title"], folder, note=row["text"], lang=row["lang"])
 
 
-def sorting(rows, scored=held_out, **options):
-    """AMI, the number of leaves, and the share left unsorted."""
-    paths = [
-        link.folder
-        for link in shluk.sort_bookmarks(map(bookmark, rows), offline=True, **options).links
-    ]
-    gold, found = zip(
-        *((row["folder"], path) for row, path in zip(rows, paths, strict=True) if scored(row)),
-        strict=True,
-    )
-    return (
-        adjusted_mutual_info_score(gold, codes(found)),
-        len(set(paths) - {UNSORTED}),
-        paths.count(UNSORTED) / len(rows),
+class Sorting(NamedTuple):
+    ami: float
+    leaves: int
+    unsorted: float
+
+
+class Filing(NamedTuple):
+    """The share of the loose links that were filed, and the share of those that are right."""
+
+    filed: float
+    right: float
+
+
+def sorting(rows, is_scored=held_out, folders=None):
+    result = shluk.sort_bookmarks(map(bookmark, rows), offline=True, folders=folders)
+    paths = [link.folder for link in result.links]
+    scored = [position for position, row in enumerate(rows) if is_scored(row)]
+    gold, found = [rows[n]["folder"] for n in scored], codes(paths[n] for n in scored)
+    return Sorting(
+        ami=adjusted_mutual_info_score(gold, found),
+        leaves=len(set(paths) - {UNSORTED}),
+        unsorted=paths.count(UNSORTED) / len(rows),
     )
 
 
-def filing(rows):
-    """Every fifth link, all of them held-out ones, is loose. The shares filed, and right of those."""
-    loose = [n % 10 in (1, 5) and held_out(row) for n, row in enumerate(rows)]
-    links = [
-        bookmark(row, () if free else (row["folder"],))
-        for row, free in zip(rows, loose, strict=True)
-    ]
+def filing(rows, is_scored=held_out):
+    """Every fifth link is loose. Their positions are odd, like the ids of the held-out rows."""
+    loose = {n for n, row in enumerate(rows) if n % 10 in (1, 5) and is_scored(row)}
+    links = [bookmark(row, () if n in loose else (row["folder"],)) for n, row in enumerate(rows)]
     placed = shluk.sort_bookmarks(links, file_new=True, offline=True).links
-    filed = [
-        link.folder == (row["folder"],)
-        for row, link, free in zip(rows, placed, loose, strict=True)
-        if free and link.folder
-    ]
-    return len(filed) / sum(loose), np.mean(filed)
+    right = [placed[n].folder == (rows[n]["folder"],) for n in loose if placed[n].folder]
+    return Filing(filed=len(right) / len(loose), right=np.mean(right))
 
 
 def scores(rows):
-    count = len({row["folder"] for row in rows})
-    return [sorting(rows, folders=count)[0], *sorting(rows), *filing(rows)]
+    """A value for each of `HEADINGS`."""
+    true_count = len({row["folder"] for row in rows})
+    return [sorting(rows, folders=true_count).ami, *sorting(rows), *filing(rows)]
 
 
 def report(data):
-    rows = [[name, *scores(rows)] for name, rows in collections(data).items()]
-    rows += [
-        ["mean", *np.mean([row[1:] for row in rows], axis=0)],
-        ["goal", 0.52, 0.48, None, 0.1, 0.75, 0.85],
-    ]
-    return table(
-        (
-            "Collection",
-            "AMI, true count",
-            "AMI, default",
-            "Leaves",
-            "Unsorted",
-            "Filed",
-            "Right of those",
-        ),
-        rows,
-    )
+    found = {name: scores(rows) for name, rows in collections(data).items()}
+    found["mean"] = np.mean(list(found.values()), axis=0)
+    return table(("Collection", *HEADINGS), [[name, *values] for name, values in found.items()])

@@ -33,9 +33,8 @@ def in_batches(rows):
         for part in np.array_split(np.arange(len(rows)), 8):
             add(library, [ordered[n] for n in part])
             now = story_ids(library)
-            kept += (
-                [np.mean([now[id_] == story for id_, story in before.items()])] if before else []
-            )
+            if before:
+                kept.append(np.mean([now[id_] == story for id_, story in before.items()]))
             before = now
     ratio = (
         story_quality.scored(rows, now)[0]
@@ -76,35 +75,20 @@ def report(data):
             add(library, datasets.test_windows(data)[-1])
         (front, story), (small_front, small_story) = page_seconds(large), page_seconds(small)
         megabytes = large.stat().st_size >> 20
-    rows = [
-        ("Eight batches: B-cubed against one run, worst window", windows[:, 0].min(), "0.98"),
-        (
-            "Articles that keep their story id from batch to batch, mean",
-            windows[:, 1].mean(),
-            "0.95",
-        ),
-        ("The same, worst single batch", windows[:, 2].min(), None),
-        (
-            f"Adding the last day ({seconds[-1]:.1f} s) against the fifth ({seconds[4]:.1f} s)",
-            seconds[-1] / seconds[4],
-            "at most 1.3",
-        ),
-        (
-            f"Search in {len(stream):,} articles, median and 95th percentile",
-            "{:.0f} ms, {:.0f} ms".format(*1000 * np.percentile(searches, [50, 95])),
-            None,
-        ),
-        ("The first search of a process, which loads the vectors", f"{first:.1f} s", None),
-        (
-            f"Front page ({1000 * front:.0f} ms) against one of 1,100 articles",
-            front / small_front,
-            "at most 2",
-        ),
-        (
-            f"Leading story's page ({1000 * story:.0f} ms), likewise",
-            story / small_story,
-            "at most 2",
-        ),
-        ("Size of the file", f"{megabytes} MB", None),
-    ]
-    return table(("Measure", "shluk", "Goal"), rows)
+    quality, kept_ids, least_kept_ids = windows.T
+    median_ms, slow_ms = 1000 * np.percentile(searches, [50, 95])
+    search_times = f"{median_ms:.0f} ms, {slow_ms:.0f} ms"
+    last_day, fifth_day = seconds[-1], seconds[4]
+    figures = {
+        "Eight batches: B-cubed against one run, worst window": quality.min(),
+        "Articles that keep their story id from batch to batch, mean": kept_ids.mean(),
+        "The same, worst single batch": least_kept_ids.min(),
+        f"Adding the last day ({last_day:.1f} s) against the fifth ({fifth_day:.1f} s)": last_day
+        / fifth_day,
+        f"Search in {len(stream):,} articles, median and 95th percentile": search_times,
+        "The first search of a process, which loads the vectors": f"{first:.1f} s",
+        f"Front page ({1000 * front:.0f} ms) against one of 1,100 articles": front / small_front,
+        f"Leading story's page ({1000 * story:.0f} ms), likewise": story / small_story,
+        "Size of the file": f"{megabytes} MB",
+    }
+    return table(("Measure", "shluk"), figures.items())

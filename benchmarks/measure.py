@@ -34,7 +34,7 @@ def measured(*command, environment=None):
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(
-                    peak, sum(each.memory_info().rss for each in [process, *process.children(True)])
+                    peak, sum(part.memory_info().rss for part in [process, *process.children(True)])
                 )
             time.sleep(0.1)
         if process.returncode:

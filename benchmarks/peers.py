@@ -64,8 +64,7 @@ def reference(texts):
 
 
 if __name__ == "__main__":
-    tool = {each.__name__: each for each in (community, bertopic, bertopic_names, rate, reference)}[
-        sys.argv[1]
-    ]
+    tools = {tool.__name__: tool for tool in (community, bertopic, bertopic_names, rate, reference)}
+    tool = tools[sys.argv[1]]
     result = tool([datasets.content(row) for row in datasets.read_rows(sys.argv[2])])
     Path(sys.argv[3]).write_text(json.dumps(result, ensure_ascii=False) + "\n", encoding="utf-8")

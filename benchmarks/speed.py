@@ -104,7 +104,7 @@ def _row(name, cost, base=None):
     return (
         name,
         f"{cost.seconds:.0f} s",
-        base and f"{cost.seconds / base.seconds:.2f}",
+        f"{cost.seconds / base.seconds:.2f}" if base else None,
         f"{cost.megabytes} MB",
     )
 
@@ -165,19 +165,16 @@ def _matrix_rate():
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    session, rows = (
-        onnxruntime.InferenceSession(model.SerializeToString(), options),
-        np.ones((256, WIDTH), np.uint8),
-    )
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    rows, jobs, repeats = np.ones((256, WIDTH), np.uint8), 16, 200
+
+    def multiply():
+        for _ in range(repeats):
+            session.run(None, {"x": rows})
+
     with open_workers(shluk.Settings()) as workers:
-        seconds = timed(
-            lambda: list(
-                workers.map(
-                    lambda: [session.run(None, {"x": rows}) and 0 for _ in range(200)], [()] * 16
-                )
-            )
-        )
-    return 3200 * 2 * 256 * WIDTH * WIDE / seconds
+        seconds = timed(lambda: list(workers.map(multiply, [()] * jobs)))
+    return jobs * repeats * 2 * len(rows) * WIDTH * WIDE / seconds
 
 
 def encoder(data):

@@ -1,5 +1,6 @@
 """The default's quality on data that nothing was fitted or tuned to."""
 
+import itertools
 import random
 import tempfile
 from collections import Counter
@@ -17,7 +18,8 @@ from shluk.stories.group.linker.fit import rightly_placed
 
 MEASURES = ("bcubed_f1", "pairwise_f1", "cross_language_f1")
 HEADINGS = ("B-cubed F1", "Pairwise F1", "Cross-language F1")
-FIVE = ("cs", "de", "en", "fr", "it")
+SCORE_BANDS = (0, 0.5, 0.7, 0.9, 1)
+FIVE_LANGUAGES = ("cs", "de", "en", "fr", "it")
 
 
 def members(rows, **options):
@@ -45,6 +47,7 @@ def window_scores(data, **options):
 
 
 def density(data):
+    """The shares of B-cubed that remain in denser input, and in thinner."""
     sums = np.zeros(4)
     for rows in datasets.test_windows(data):
         plain, fifth = stories(rows), rows[::5]
@@ -59,6 +62,7 @@ def density(data):
 
 
 def thesis_setting(data):
+    """Pairwise F1 and purity on the stories of four or more, whose number is given."""
     scores = []
     for window in datasets.test_windows(data):
         sizes = Counter(row["story"] for row in window)
@@ -69,7 +73,7 @@ def thesis_setting(data):
 
 
 def long_articles(data):
-    """All topics are in the input, and the test topics are scored."""
+    """B-cubed on ECB+'s test topics, and the share of look-alike pairs that are joined."""
     rows = datasets.ecb(data)
     test, found = datasets.part(rows, "test"), stories(rows)
     alike = [
@@ -135,13 +139,11 @@ def calibration(data):
             )
         )
     scores, right = np.array(scores), np.array(right)
-    bands = [
-        (f"{low} to {high}", (low <= scores) & (scores < high + (high == 1)))
-        for low, high in [(0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1)]
-    ]
-    return [
-        (name, int(band.sum()), scores[band].mean(), right[band].mean()) for name, band in bands
-    ]
+    rows = []
+    for low, high in itertools.pairwise(SCORE_BANDS):
+        band = (low <= scores) & ((scores < high) | (high == SCORE_BANDS[-1]))
+        rows.append((f"{low} to {high}", int(band.sum()), scores[band].mean(), right[band].mean()))
+    return rows
 
 
 def report(data):
@@ -150,7 +152,7 @@ def report(data):
         datasets.translations(data, "wmt_newstest"), lambda row: row["use"] == "test"
     )
     ntrex = translated(
-        [row for row in datasets.translations(data, "ntrex") if row["lang"] in FIVE], bool
+        [row for row in datasets.translations(data, "ntrex") if row["lang"] in FIVE_LANGUAGES], bool
     )[0]
     basil = [
         {**row, "url": ""} for row in datasets.read_rows(data / "news/labelled/basil_en.jsonl")
@@ -158,41 +160,23 @@ def report(data):
     cubed, merged = long_articles(data)
     pairwise, purity = thesis_setting(data)
     count, pearson, spearman = semeval(data)
-    worst = min(by_language, key=by_language.get)
-    rows = [
-        *(
-            (f"Four windows: {name}", value, target)
-            for name, value, target in zip(
-                HEADINGS, window_scores(data), (0.885, 0.72, 0.66), strict=True
-            )
-        ),
-        ("B-cubed kept among all the stream's items of the two days", dense, 0.98),
-        ("B-cubed kept by every fifth item, run alone", thin, 0.98),
-        ("Stories of four or more, number given: pairwise F1", pairwise, 0.75),
-        ("Stories of four or more, number given: purity", purity, 0.85),
-        ("ECB+ test topics: B-cubed F1", cubed, 0.88),
-        ("ECB+ test topics: look-alike pairs wrongly joined", merged, None),
-        ("WMT test concepts: cross-language F1", wmt, 0.9),
-        *(
-            (
-                f"WMT, pairs with {lang}",
-                value,
-                np.mean(list(by_language.values())) - 0.05 if lang == worst else None,
-            )
-            for lang, value in by_language.items()
-        ),
-        ("NTREX in five languages: cross-language F1", ntrex, None),
-        ("BASIL: B-cubed F1", scored(basil, stories(basil))[0], None),
-        (
-            "BASIL without dates: B-cubed F1",
-            scored(basil, stories([{**row, "date": None} for row in basil]))[0],
-            None,
-        ),
-        (f"SemEval-2022, {count} pairs: Pearson", pearson, None),
-        (f"SemEval-2022, {count} pairs: Spearman", spearman, None),
-    ]
-    return (
-        table(("Measure", "shluk", "Goal"), rows)
-        + "\n"
-        + table(("`score`", "Articles", "Mean score", "Rightly placed"), calibration(data))
-    )
+    undated_basil = [{**row, "date": None} for row in basil]
+    windows = zip(HEADINGS, window_scores(data), strict=True)
+    figures = {
+        **{f"Four windows: {name}": value for name, value in windows},
+        "B-cubed kept among all the stream's items of the two days": dense,
+        "B-cubed kept by every fifth item, run alone": thin,
+        "Stories of four or more, number given: pairwise F1": pairwise,
+        "Stories of four or more, number given: purity": purity,
+        "ECB+ test topics: B-cubed F1": cubed,
+        "ECB+ test topics: look-alike pairs wrongly joined": merged,
+        "WMT test concepts: cross-language F1": wmt,
+        **{f"WMT, pairs with {lang}": value for lang, value in by_language.items()},
+        "NTREX in five languages: cross-language F1": ntrex,
+        "BASIL: B-cubed F1": scored(basil, stories(basil))[0],
+        "BASIL without dates: B-cubed F1": scored(basil, stories(undated_basil))[0],
+        f"SemEval-2022, {count} pairs: Pearson": pearson,
+        f"SemEval-2022, {count} pairs: Spearman": spearman,
+    }
+    headings = ("`score`", "Articles", "Mean score", "Rightly placed")
+    return table(("Measure", "shluk"), figures.items()) + "\n" + table(headings, calibration(data))

@@ -11,10 +11,6 @@ def table(headings, rows):
 def _cell(value):
     if value is None:
         return ""
-    return (
-        value
-        if isinstance(value, str)
-        else f"{value:,}"
-        if isinstance(value, int)
-        else f"{value:.3f}"
-    )
+    if isinstance(value, str):
+        return value
+    return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"

@@ -1,0 +1,70 @@
+"""Regrouping and pins are decided from values, with no database."""
+
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shluk import Article
+from shluk.library.pins import corrected_moves, successors
+from shluk.library.records import Assignment, GroupedArticle, Move
+from shluk.library.regroup import regroup
+from shluk.stories.group.strategies import Grouping
+
+CLOCK = datetime(2024, 6, 3, 12, tzinfo=UTC)
+FIRST_FREE = 100
+
+
+def decide(stored, labels):
+    """`stored` has each article's story so far, None if it is new, and its age in hours."""
+    context = [
+        GroupedArticle(key, Article(date=CLOCK - timedelta(hours=age)), np.ones(1), story, 0, "")
+        for key, (story, age) in enumerate(stored)
+    ]
+    grouping = Grouping(np.array(labels), np.ones(len(labels)), np.full(len(labels), -1))
+    arrived = {article.key for article in context if article.computed is None}
+    return regroup(context, grouping, arrived, CLOCK, FIRST_FREE)
+
+
+def stories(decided):
+    return {placement.key: placement.computed for placement in decided.placements}
+
+
+def test_a_new_article_joins_an_old_story_or_starts_a_new_one():
+    decided = decide([(7, 1), (None, 0), (None, 0)], labels=[0, 0, 1])
+    assert stories(decided) == {0: 7, 1: 7, 2: FIRST_FREE}
+    assert list(decided.new_stories) == [FIRST_FREE]
+    assert decided.changed == [1, 2]
+
+
+def test_an_old_article_attracts_new_ones_but_does_not_move():
+    decided = decide([(7, 60), (8, 1), (8, 1), (9, 60), (None, 0)], labels=[0, 0, 0, 1, 1])
+    assert stories(decided) == {1: 8, 2: 8, 4: 9}
+
+
+@given(
+    st.lists(
+        st.tuples(st.none() | st.integers(1, 4), st.sampled_from([0, 60]), st.integers(0, 4)),
+        min_size=1,
+    )
+)
+def test_every_arrival_is_placed_and_groups_map_to_stories_one_to_one(rows):
+    labels = [label for *_, label in rows]
+    decided = decide([(story, age) for story, age, _ in rows], labels)
+    placed = stories(decided)
+    pairs = {(labels[key], story) for key, story in placed.items()}
+    assert {key for key, (story, *_) in enumerate(rows) if story is None} <= placed.keys()
+    assert len(pairs) == len(dict(pairs)) == len(set(placed.values()))
+    assert {story for story in placed.values() if story >= FIRST_FREE} == set(decided.new_stories)
+
+
+def test_an_article_without_a_pin_follows_the_nearest_pinned_one():
+    vectors = [(1, 0), (0, 1), (0.1, 0.9)]
+    group = [Assignment(key, np.array(row), computed=7, story=7) for key, row in enumerate(vectors)]
+    assert corrected_moves(group, pins={0: 7, 1: 8}) == [Move(1, 7, 8), Move(2, 7, 8)]
+    assert corrected_moves(group, pins={}) == []
+
+
+def test_a_story_is_succeeded_by_the_one_that_gets_most_of_it():
+    assert successors([Move(1, 7, 8), Move(2, 7, 9), Move(3, 7, 9), Move(4, None, 8)]) == {7: 9}

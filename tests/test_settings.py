@@ -1,0 +1,68 @@
+"""Each call takes the keyword arguments that it can obey, and refuses the rest."""
+
+from dataclasses import fields
+
+import pytest
+
+import shluk
+from shluk.bookmarks.settings import BookmarkOptions, BookmarkSettings
+from shluk.config import Options
+from shluk.errors import UsageError
+from shluk.stories.settings import StoryOptions, StorySettings, TrainOptions
+from tests.samples import DEMO_BOOKMARKS, DEMO_NEWS, write
+
+CALLS = {
+    "find_stories": lambda **options: shluk.find_stories(DEMO_NEWS, **options),
+    "sort_bookmarks": lambda **options: shluk.sort_bookmarks(DEMO_BOOKMARKS, **options),
+    "train": lambda **options: shluk.train(DEMO_NEWS, "out.model", **options),
+    "Library": lambda **options: shluk.Library("library.db", **options),
+    "load_settings": shluk.load_settings,
+    "run_experiment": lambda **options: shluk.run_experiment(write("grid.toml", ""), **options),
+}
+
+
+def settings_of(kind):
+    return {field.name for field in fields(kind)} - {"given"}
+
+
+def test_every_setting_is_a_keyword_argument_of_its_job():
+    assert {*StoryOptions.__annotations__, *TrainOptions.__annotations__} == settings_of(
+        StorySettings
+    )
+    assert {*BookmarkOptions.__annotations__, "encoder"} == settings_of(BookmarkSettings)
+    assert set(Options.__annotations__) == settings_of(shluk.Settings)
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_a_mistyped_keyword_is_an_error(call):
+    with pytest.raises(UsageError, match="metod"):
+        CALLS[call](metod="ngrams")
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_a_value_of_the_wrong_type_is_an_error(call):
+    with pytest.raises(UsageError, match="jobs must be a whole number"):
+        CALLS[call](jobs="two")
+
+
+@pytest.mark.parametrize(
+    ("call", "option"),
+    [
+        ("find_stories", {"topics": {"clusters": 3}}),
+        ("find_stories", {"train": {"dimensions": 3}}),
+        ("sort_bookmarks", {"text": {"stem": False}}),
+        ("train", {"folders": 3}),
+        ("train", {"granularity": "fine"}),
+        ("Library", {"esa": {"stem": False}}),
+    ],
+)
+def test_a_setting_of_another_call_is_an_error(call, option):
+    with pytest.raises(UsageError, match=f"has no use for {next(iter(option))}"):
+        CALLS[call](**option)
+
+
+def test_an_option_clears_what_would_overrule_it_in_the_file():
+    config = write("mine.toml", "stories = 3\nthreshold = 0.9\n[weights]\nngrams = 1")
+    assert shluk.load_settings(config, method="words", granularity="fine") == shluk.Settings(
+        method="words", granularity="fine"
+    )
