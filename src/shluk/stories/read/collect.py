@@ -1,8 +1,8 @@
 """From what the user named to articles: files, folders, archives, addresses and lists of feeds."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from shluk.formats.output import is_own_result
 from shluk.paths import DEMO_NEWS, PACKAGED
 from shluk.progress import log
 from shluk.stories.read.boilerplate import without_boilerplate
-from shluk.stories.read.deliveries import Delivery, dated, failed
+from shluk.stories.read.deliveries import Delivery, dated, failed, groups_of_both
 from shluk.stories.read.documents import read_articles
 from shluk.stories.read.downloads import FeedRequest, download_feeds
 from shluk.stories.read.wrappers import unwrapped
@@ -31,35 +31,29 @@ STARTER = "starter"
 def collect(inputs: Iterable[NewsInput], settings: StorySettings, now: datetime) -> list[Delivery]:
     """A delivery for each source. One that failed has its error, and has been reported."""
     columns = Columns("news", settings.columns)
-    files = _Files(columns, now)
-    deliveries, given, typed = list[Delivery](), [], []
-    for each in inputs:
-        if isinstance(each, Article):
-            given.append(each)
-        elif address := _address_meant_by(each):
+    files = _FileReader(columns, now)
+    deliveries: list[Delivery] = []
+    records = []
+    typed = []
+    for source in inputs:
+        if isinstance(source, Article):
+            records.append(source)
+        elif address := _address_meant_by(source):
             typed.append(FeedRequest(Feed(address), typed=True))
-        elif each == STARTER and not os.path.lexists(STARTER):
-            deliveries += files.named(str(PACKAGED / "starter.opml"))
-        elif os.path.isdir(each):  # noqa: PTH112 (never raises, whatever the name)
-            deliveries += files.in_folder(Path(each))
         else:
-            deliveries += files.named(str(each))
-    if given:
-        deliveries.append(_from_records(given, now))
-    # Twice, because a typed address may turn out to be a list of feeds.
-    for _ in range(2):
-        listed = [FeedRequest(feed) for delivery in deliveries for feed in delivery.listed]
-        deliveries = [delivery for delivery in deliveries if not delivery.listed]
-        done = {delivery.feed.address for delivery in deliveries}
-        wanted = [each for each in [*typed, *listed] if each.feed.address not in done]
-        downloaded = download_feeds(wanted, settings, now, columns)
-        deliveries += _each_feed_once(downloaded)
-        typed = []
+            deliveries += files.read(source)
+    if records:
+        deliveries.append(_from_records(records, now))
+    deliveries = _with_downloads(deliveries, typed, settings, now, columns)
+    # Once more, because a typed address may have turned out to be a list of feeds.
+    deliveries = _with_downloads(deliveries, [], settings, now, columns)
     if not all(delivery.feed.error for delivery in deliveries):
         columns.report()
     return [
-        failed(d.feed, "a list of feeds inside another is not followed") if d.listed else d
-        for d in deliveries
+        failed(delivery.feed, "a list of feeds inside another is not followed")
+        if delivery.listed
+        else delivery
+        for delivery in deliveries
     ]
 
 
@@ -69,55 +63,90 @@ def require_a_source(deliveries: Sequence[Delivery]) -> None:
 
 
 def _address_meant_by(name: str | Path) -> str:
-    """A file or folder of that name comes first."""
+    """The web address that a name stands for. Empty if a file or folder has that name."""
     if isinstance(name, Path) or os.path.lexists(name.partition("/")[0]):
         return ""
     return typed_address(name)
 
 
+def _with_downloads(
+    deliveries: Sequence[Delivery],
+    typed: Sequence[FeedRequest],
+    settings: StorySettings,
+    now: datetime,
+    columns: Columns,
+) -> list[Delivery]:
+    """The deliveries with the typed feeds added, and each list replaced by the feeds on it."""
+    listed = [FeedRequest(feed) for delivery in deliveries for feed in delivery.listed]
+    kept = [delivery for delivery in deliveries if not delivery.listed]
+    delivered = {delivery.feed.address for delivery in kept}
+    requests = [request for request in [*typed, *listed] if request.feed.address not in delivered]
+    return kept + _each_feed_once(download_feeds(requests, settings, now, columns))
+
+
 def _each_feed_once(deliveries: Iterable[Delivery]) -> list[Delivery]:
-    """Two addresses may lead to one feed."""
-    first: dict[str, Delivery] = {}
+    """One delivery for a feed that several addresses led to, in the groups of all of them."""
+    by_address: dict[str, Delivery] = {}
     for delivery in deliveries:
-        if (known := first.setdefault(delivery.feed.address, delivery)) is not delivery:
-            groups = tuple(dict.fromkeys(known.feed.groups + delivery.feed.groups))
-            first[known.feed.address] = replace(
-                known,
-                feed=replace(known.feed, groups=groups),
-                articles=[replace(a, groups=groups or a.groups) for a in known.articles],
-                moved_from=known.moved_from or delivery.moved_from,
-            )
-    return list(first.values())
+        address = delivery.feed.address
+        if address not in by_address:
+            by_address[address] = delivery
+            continue
+        first = by_address[address]
+        groups = groups_of_both(first.feed, delivery.feed)
+        articles = [replace(article, groups=groups or article.groups) for article in first.articles]
+        by_address[address] = replace(
+            first,
+            feed=replace(first.feed, groups=groups),
+            articles=articles,
+            moved_from=first.moved_from or delivery.moved_from,
+        )
+    return list(by_address.values())
 
 
-class _Files:
-    def __init__(self, columns: Columns, now: datetime) -> None:
-        self.columns, self.now = columns, now
+@dataclass(frozen=True)
+class _FileReader:
+    """Reads files, folders and archives. `named` is False for what lies inside the latter two."""
 
-    def named(self, path: str) -> list[Delivery]:
-        return self._read(path, named=True)
+    columns: Columns
+    now: datetime
 
-    def in_folder(self, folder: Path) -> list[Delivery]:
-        if not (paths := list(files_in(folder))):
+    def read(self, path: str | Path) -> list[Delivery]:
+        if path == STARTER and not os.path.lexists(STARTER):
+            return self._file(str(PACKAGED / "starter.opml"), named=True)
+        if os.path.isdir(path):  # noqa: PTH112 (never raises, whatever the name)
+            return self._folder(Path(path))
+        return self._file(str(path), named=True)
+
+    def _folder(self, folder: Path) -> list[Delivery]:
+        paths = list(files_in(folder))
+        if not paths:
             return [failed(Feed(str(folder)), "the folder holds no files")]
-        return list(_without_lists(d for path in paths for d in self._read(str(path), named=False)))
+        deliveries = []
+        for path in paths:
+            deliveries += _without_lists(self._file(str(path), named=False))
+        return deliveries
 
-    def _read(self, path: str, named: bool) -> list[Delivery]:
+    def _file(self, path: str, named: bool) -> list[Delivery]:
         name = "stdin" if path == STDIN else path
         try:
             data = read_bytes(path)
-            if not is_archive(name, data):
-                return self._document(name, data, named)
-            members = files_in_archive(name, data)
-            found = [
-                d for member, content in members for d in self._document(member, content, False)
-            ]
+            if is_archive(name, data):
+                return self._archive(name, data)
+            return self._document(name, data, named)
         except InputError as error:
             return [failed(Feed(name), str(error))]
-        if not found:
+
+    def _archive(self, name: str, data: bytes) -> list[Delivery]:
+        deliveries = []
+        for member, content in files_in_archive(name, data):
+            deliveries += self._document(member, content, named=False)
+        if not deliveries:
             return [failed(Feed(name), "the archive holds no news")]
+        if any(delivery.articles for delivery in deliveries):
+            return _without_lists(deliveries)
         # Naming an archive that holds only a list of feeds is naming that list.
-        return list(_without_lists(found)) if any(d.articles for d in found) else found
+        return deliveries
 
     def _document(self, name: str, data: bytes, named: bool) -> list[Delivery]:
         if not named and is_own_result(data):
@@ -126,36 +155,45 @@ class _Files:
         # The demo's own labels are nothing to tell its user about.
         columns = None if name == str(DEMO_NEWS) else self.columns
         try:
-            return [dated(read_articles(name, data, columns=columns), self.now, False)]
+            return [dated(read_articles(name, data, columns=columns), self.now, downloaded=False)]
         except InputError as error:
             return [failed(Feed(name), str(error))]
 
 
-def _without_lists(deliveries: Iterable[Delivery]) -> Iterator[Delivery]:
+def _without_lists(deliveries: Iterable[Delivery]) -> list[Delivery]:
+    kept = []
     for delivery in deliveries:
         if delivery.listed:
             log.info(
                 "%s: a list of feeds is followed only when you name it.", delivery.feed.address
             )
         else:
-            yield delivery
+            kept.append(delivery)
+    return kept
 
 
 def _from_records(records: Sequence[Article], now: datetime) -> Delivery:
-    given = [
-        replace(
-            each,
-            guid=each.id or each.guid,
-            title=printable(each.title),
-            text=printable(each.text),
-            date=each.date and each.date.replace(tzinfo=each.date.tzinfo or UTC).astimezone(UTC),
-            date_exact=each.date_exact and not (each.date and each.date.tzinfo is None),
-        )
-        for each in records
-    ]
+    normalised = [_normalised(record) for record in records]
     articles = [
-        replace(each, lang=language_code(each.lang) or detect_language(each.content))
-        for each in without_boilerplate(unwrapped(given))
+        replace(article, lang=language_code(article.lang) or detect_language(article.content))
+        for article in without_boilerplate(unwrapped(normalised))
     ]
     feed = Feed("records", langs=tuple(sorted({article.lang for article in articles})))
     return dated(Delivery(feed, articles), now, downloaded=False)
+
+
+def _normalised(record: Article) -> Article:
+    """A caller's article as a reader would have made it, with printable text and a time in UTC."""
+    date, exact = record.date, record.date_exact
+    if date:
+        if date.tzinfo is None:
+            date, exact = date.replace(tzinfo=UTC), False
+        date = date.astimezone(UTC)
+    return replace(
+        record,
+        guid=record.id or record.guid,
+        title=printable(record.title),
+        text=printable(record.text),
+        date=date,
+        date_exact=exact,
+    )

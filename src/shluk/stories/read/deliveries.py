@@ -50,18 +50,28 @@ def failed(feed: Feed, cause: str) -> Delivery:
 
 
 def dated(delivery: Delivery, now: datetime, downloaded: bool) -> Delivery:
-    """Without impossible dates, and with the times that the feed covers."""
-    articles = [
-        replace(a, date=None) if a.date and not EARLIEST < a.date < now + FUTURE else a
-        for a in delivery.articles
-    ]
-    if wrong := sum(a is not b for a, b in zip(articles, delivery.articles, strict=True)):
-        name = without_secrets(delivery.feed.address)
+    """The delivery without impossible dates, its feed with the times and groups that it covers."""
+    articles = []
+    impossible = 0
+    for article in delivery.articles:
+        if article.date and not EARLIEST < article.date < now + FUTURE:
+            impossible += 1
+            article = replace(article, date=None)
+        articles.append(article)
+    if impossible:
         log.warning(
-            "%s: %s in the future or before 1970, taken as unknown.", name, counted(wrong, "date")
+            "%s: %s in the future or before 1970, taken as unknown.",
+            without_secrets(delivery.feed.address),
+            counted(impossible, "date"),
         )
-    spans = spans_of((a.date for a in articles if a.date), now if downloaded else None)
-    groups = delivery.feed.groups or tuple(sorted({g for a in articles for g in a.groups}))
-    return replace(
-        delivery, feed=replace(delivery.feed, spans=spans, groups=groups), articles=articles
-    )
+    dates = (article.date for article in articles if article.date)
+    spans = spans_of(dates, seen_at=now if downloaded else None)
+    groups = delivery.feed.groups
+    if not groups:
+        groups = tuple(sorted({group for article in articles for group in article.groups}))
+    feed = replace(delivery.feed, spans=spans, groups=groups)
+    return replace(delivery, feed=feed, articles=articles)
+
+
+def groups_of_both(first: Feed, second: Feed) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(first.groups + second.groups))

@@ -13,15 +13,17 @@ from shluk.formats.tables import csv_items
 from shluk.formats.xml import after_stray_text, is_html_root, root_name
 from shluk.progress import log
 from shluk.stories.read.deliveries import Delivery
-from shluk.stories.read.feeds import FEED_ROOTS, is_json_feed, read_json_feed, read_xml_feed
+from shluk.stories.read.json_feed import is_json_feed, read_json_feed
 from shluk.stories.read.opml import read_opml
 from shluk.stories.read.rows import table_articles
+from shluk.stories.read.xml_feed import FEED_ROOTS, read_xml_feed
 from shluk.stories.records import Feed
 from shluk.text.addresses import feed_address, is_web
 from shluk.text.clean import strip_html
 from shluk.text.secrets import without_secrets, without_secrets_in
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
+_QUOTED_CHARACTERS = 60
 
 
 class PageError(InputError):
@@ -40,7 +42,10 @@ def read_articles(
     charset: str | None = None,
     columns: Columns | None = None,
 ) -> Delivery:
-    """`base` is the address after redirects, for a document that was downloaded."""
+    """A document's articles, or the feeds that it lists.
+
+    `base` is the address after redirects, for a document that was downloaded.
+    """
     columns = columns or Columns("news")
     try:
         if data.startswith(ZIP_MAGIC):
@@ -51,34 +56,38 @@ def read_articles(
 
 
 def _from_text(name: str, text: str, base: str, columns: Columns) -> Delivery:
-    words = columns.vocabulary
+    vocabulary = columns.vocabulary
     if not text.strip():
         if base:
             raise InputError(f"{name}: not a feed, but an empty answer.")
         return _table(name, Items(), columns)
     if looks_like_json(text):
         values = json_values(name, text)
-        if len(values) == 1 and is_json_feed(values[0][1]):
-            return Delivery(*read_json_feed(name, values[0][1], base))
-        return _table(name, nested_items(name, values, words), columns)
+        if len(values) == 1:
+            _, document = values[0]
+            if is_json_feed(document):
+                return read_json_feed(name, document, base)
+        return _table(name, nested_items(name, values, vocabulary), columns)
     text, stray = after_stray_text(text)
     if stray:
-        said = without_secrets_in(strip_html(stray))[:60]
-        log.warning("%s: skipped the text before the feed: %r.", name, said)
+        excerpt = without_secrets_in(strip_html(stray))[:_QUOTED_CHARACTERS]
+        log.warning("%s: skipped the text before the feed: %r.", name, excerpt)
     root = root_name(text)
     if root == "opml":
         return Delivery(Feed(name), listed=read_opml(name, text))
     if root in FEED_ROOTS:
-        return Delivery(*read_xml_feed(name, text, base))
+        return read_xml_feed(name, text, base)
     if is_html_root(root):
         raise PageError(name, _advertised_feeds(text, base))
     if root:
-        return _table(name, nested_items(name, xml_values(name, text), words), columns)
-    if items := csv_items(name, text, words.essential_names):
+        return _table(name, nested_items(name, xml_values(name, text), vocabulary), columns)
+    if items := csv_items(name, text, vocabulary.essential_names):
         return _table(name, items, columns)
     if listed := _listed_feeds(name, text):
         return Delivery(Feed(name), listed=listed)
-    raise InputError(f"{name}: not a feed, but plain text.") if base else no_header(name, words)
+    if base:
+        raise InputError(f"{name}: not a feed, but plain text.")
+    raise no_header(name, vocabulary)
 
 
 def _table(name: str, items: Items, columns: Columns) -> Delivery:
@@ -87,13 +96,18 @@ def _table(name: str, items: Items, columns: Columns) -> Delivery:
     articles = list(filter(None, table_articles(table)))
     if not articles:
         log.warning("%s holds no articles.", name)
-    return Delivery(Feed(name, langs=tuple(sorted({a.lang for a in articles}))), articles)
+    langs = tuple(sorted({article.lang for article in articles}))
+    return Delivery(Feed(name, langs=langs), articles)
 
 
 def _listed_feeds(name: str, text: str) -> list[Feed]:
-    """None from a table with an unknown header, whose addresses are those of articles."""
+    """The feeds of a plain list of addresses. Empty for any other text."""
     lines = [line for line in listed_lines(text) if not line.is_comment]
-    if any(line.is_row for line in lines) or 2 * sum(not s.addresses for s in lines) > len(lines):
+    # In a table with an unknown header, the addresses are those of articles.
+    if any(line.is_row for line in lines):
+        return []
+    without_address = sum(not line.addresses for line in lines)
+    if 2 * without_address > len(lines):
         return []
     feeds = []
     for line in lines:
@@ -104,16 +118,19 @@ def _listed_feeds(name: str, text: str) -> list[Feed]:
 
 
 def _advertised_feeds(page: str, base: str) -> list[str]:
-    """In the page's order, but with feeds of comments last."""
+    """The addresses of the feeds that a page names, in its order but with feeds of comments last."""
     from selectolax.lexbor import LexborHTMLParser
 
-    tree, addresses = LexborHTMLParser(page), []
-    declared = tree.css_first("base[href]")
+    tree = LexborHTMLParser(page)
+    base_tag = tree.css_first("base[href]")
+    addresses = []
     for link in tree.css('link[rel~="alternate" i][href][type]'):
-        if (link.attributes["type"] or "").partition(";")[0].strip().lower() in _FEED_TYPES:
-            try:
-                start = urljoin(base, declared.attributes["href"] if declared else "")
-                addresses.append(urljoin(start, feed_address(link.attributes["href"] or "")))
-            except ValueError:
-                continue
+        media_type = (link.attributes["type"] or "").partition(";")[0].strip().lower()
+        if media_type not in _FEED_TYPES:
+            continue
+        try:
+            page_base = urljoin(base, base_tag.attributes["href"] if base_tag else "")
+            addresses.append(urljoin(page_base, feed_address(link.attributes["href"] or "")))
+        except ValueError:
+            continue
     return sorted(dict.fromkeys(addresses), key=lambda address: "comment" in address)

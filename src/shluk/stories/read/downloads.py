@@ -1,10 +1,11 @@
 """From feeds' addresses to deliveries, through moves, refusals and pages that only name a feed."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
+from http import HTTPStatus
 
 from shluk.errors import InputError
 from shluk.fetch.response import Request, Response, retry_delay
@@ -12,12 +13,16 @@ from shluk.fetch.skipped import skipped_hosts, why_skipped
 from shluk.formats.columns import Columns
 from shluk.formats.files import unpacked
 from shluk.progress import log, report
-from shluk.stories.read.deliveries import Delivery, dated, failed
+from shluk.stories.read.deliveries import Delivery, dated, failed, groups_of_both
 from shluk.stories.read.documents import PageError, read_articles
 from shluk.stories.records import Feed
 from shluk.stories.settings import StorySettings
 from shluk.text.addresses import authority_of, is_web, request_form
 from shluk.text.secrets import without_key, without_secrets, without_secrets_in
+
+# A response's validators, and the headers in which the next request sends them back.
+_VALIDATOR_HEADERS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+_PASSWORD_OR_QUERY = re.compile(r"(?<=//)[^/?#]*@|\?.*")
 
 
 @dataclass(frozen=True)
@@ -36,57 +41,75 @@ class FeedRequest:
 
 
 def download_feeds(
-    wanted: Iterable[FeedRequest],
+    feed_requests: Iterable[FeedRequest],
     settings: StorySettings,
     now: datetime,
     columns: Columns | None = None,
 ) -> list[Delivery]:
-    by_address = {each.feed.address: each for each in _merged(wanted)}
-    skipped = skipped_hosts(settings.skip)
+    """A delivery for each address. That of a page is the one of the first feed that it names."""
+    by_address = _merged(feed_requests)
+    refuse = partial(why_skipped, skipped_hosts(settings.skip))
     results: dict[str, Delivery | FeedRequest] = {}
-
-    refuse = partial(why_skipped, skipped)
     requests = []
-    for address, each in by_address.items():
-        offline = "not requested, because of --offline" if settings.offline else ""
-        if cause := (offline or refuse(address)) if is_web(address) else "not an http(s) address":
-            results[address] = replace(failed(each.feed, cause), typed=each.typed, unasked=True)
+    for address, asked in by_address.items():
+        if cause := _why_not_requested(address, settings.offline, refuse):
+            results[address] = replace(failed(asked.feed, cause), typed=asked.typed, unasked=True)
         else:
-            megabytes, hosts = settings.fetch.feed_megabytes, each.private_hosts
             requests.append(
-                Request(address, megabytes, each.typed, each.validators, hosts, refuse=refuse)
+                Request(
+                    url=address,
+                    megabytes=settings.fetch.feed_megabytes,
+                    typed=asked.typed,
+                    headers=asked.validators,
+                    private_hosts=asked.private_hosts,
+                    refuse=refuse,
+                )
             )
 
     async def handle(request: Request, response: Response) -> None:
-        each = by_address[request.url]
-        try:
-            results[request.url] = _delivery(each, response, now, each.columns or columns)
-        except InputError as error:
-            if each.may_be_page and isinstance(error, PageError) and error.feeds:
-                results[request.url] = _advertised(each, error.feeds)
-            else:
-                results[request.url] = _failure(each, response, str(error), now)
+        results[request.url] = _result(by_address[request.url], response, now, columns)
         report("Downloading feeds", len(results), len(by_address))
 
     if requests:
         from shluk.fetch.client import download
 
         download(requests, handle, settings.fetch, settings.allow_private)
-    found = [results[address] for address in by_address]
-    deliveries = [each for each in found if isinstance(each, Delivery)]
-    if advertised := [each for each in found if isinstance(each, FeedRequest)]:
+    in_order = [results[address] for address in by_address]
+    deliveries = [result for result in in_order if isinstance(result, Delivery)]
+    advertised = [result for result in in_order if isinstance(result, FeedRequest)]
+    if advertised:
         deliveries += download_feeds(advertised, settings, now, columns)
     return deliveries
 
 
-def _merged(wanted: Iterable[FeedRequest]) -> list[FeedRequest]:
-    """Each address once, in all the groups that list it."""
-    merged: dict[str, FeedRequest] = {}
-    for each in wanted:
-        known = merged.setdefault(each.feed.address, each)
-        groups = tuple(dict.fromkeys(known.feed.groups + each.feed.groups))
-        merged[each.feed.address] = replace(known, feed=replace(each.feed, groups=groups))
-    return list(merged.values())
+def _merged(feed_requests: Iterable[FeedRequest]) -> dict[str, FeedRequest]:
+    """One request for each address, in all the groups that list it."""
+    by_address: dict[str, FeedRequest] = {}
+    for request in feed_requests:
+        first = by_address.get(request.feed.address, request)
+        feed = replace(request.feed, groups=groups_of_both(first.feed, request.feed))
+        by_address[feed.address] = replace(first, feed=feed)
+    return by_address
+
+
+def _why_not_requested(address: str, offline: bool, refuse: Callable[[str], str]) -> str:
+    if not is_web(address):
+        return "not an http(s) address"
+    if offline:
+        return "not requested, because of --offline"
+    return refuse(address)
+
+
+def _result(
+    asked: FeedRequest, response: Response, now: datetime, columns: Columns | None
+) -> Delivery | FeedRequest:
+    """The response as a delivery or, if it is a page that names a feed, a request for that feed."""
+    try:
+        return _delivery(asked, response, now, asked.columns or columns)
+    except InputError as error:
+        if asked.may_be_page and isinstance(error, PageError) and error.feeds:
+            return _advertised(asked, error.feeds)
+        return _failure(asked, response, str(error), now)
 
 
 def _advertised(page: FeedRequest, feeds: Sequence[str]) -> FeedRequest:
@@ -106,42 +129,39 @@ def _advertised(page: FeedRequest, feeds: Sequence[str]) -> FeedRequest:
     )
 
 
-def _failure(wanted: FeedRequest, response: Response, cause: str, now: datetime) -> Delivery:
+def _failure(asked: FeedRequest, response: Response, cause: str, now: datetime) -> Delivery:
     return replace(
-        failed(wanted.feed, cause),
-        typed=wanted.typed,
+        failed(asked.feed, cause),
+        typed=asked.typed,
         retry_seconds=retry_delay(response, now) or 0,
-        found_on=wanted.found_on,
-        gone=response.status == 410,
+        found_on=asked.found_on,
+        gone=response.status == HTTPStatus.GONE,
         private_hosts=response.private_hosts,
     )
 
 
 def _delivery(
-    wanted: FeedRequest, response: Response, now: datetime, columns: Columns | None
+    asked: FeedRequest, response: Response, now: datetime, columns: Columns | None
 ) -> Delivery:
-    listing, name = wanted.feed, without_secrets(wanted.feed.address)
+    listing = asked.feed
+    name = without_secrets(listing.address)
     validators = {
-        asked: response.headers[given]
-        for given, asked in (("etag", "If-None-Match"), ("last-modified", "If-Modified-Since"))
-        if given in response.headers
+        request_header: response.headers[header]
+        for header, request_header in _VALIDATOR_HEADERS.items()
+        if header in response.headers
     }
-    unchanged = response.status == 304 and bool(wanted.validators)
+    unchanged = response.status == HTTPStatus.NOT_MODIFIED and bool(asked.validators)
     if unchanged:
-        read, validators = Delivery(listing), {**wanted.validators, **validators}
-    elif response.problem:
-        raise InputError("gone for good (HTTP 410)" if response.status == 410 else response.problem)
+        document = Delivery(listing)
+        validators = {**asked.validators, **validators}
     else:
-        # A relative link would otherwise inherit the feed's password.
-        base = re.sub(r"(?<=//)[^/?#]*@|\?.*", "", response.url)
-        read = read_articles(name, unpacked(name, response.body), base, response.charset, columns)
+        document = _read_body(name, response, columns)
     moved = response.moved_to not in ("", request_form(listing.address))
     address = response.moved_to if moved else listing.address
     if moved:
         log.info("%s has moved to %s.", name, without_secrets(address))
-    title = without_secrets_in(listing.title) or read.feed.title
 
-    def cleaned(link: str) -> str:
+    def without_keys(link: str) -> str:
         return without_key(listing.address, without_key(response.url, link))
 
     articles = [
@@ -149,20 +169,35 @@ def _delivery(
             article,
             feed=address,
             groups=listing.groups or article.groups,
-            url=cleaned(article.url),
-            guid=cleaned(article.guid),
+            url=without_keys(article.url),
+            guid=without_keys(article.guid),
         )
-        for article in read.articles
+        for article in document.articles
     ]
+    feed = Feed(
+        address=address,
+        title=without_secrets_in(listing.title) or document.feed.title,
+        langs=document.feed.langs or listing.langs,
+        groups=listing.groups,
+    )
     delivery = Delivery(
-        Feed(address, title, read.feed.langs or listing.langs, listing.groups),
-        articles,
-        read.listed,
-        typed=wanted.typed and not moved,
+        feed=feed,
+        articles=articles,
+        listed=document.listed,
+        typed=asked.typed and not moved,
         validators=validators,
         unchanged=unchanged,
         moved_from=listing.address if moved else "",
-        found_on=wanted.found_on,
+        found_on=asked.found_on,
         private_hosts=response.private_hosts,
     )
     return dated(delivery, now, downloaded=True)
+
+
+def _read_body(name: str, response: Response, columns: Columns | None) -> Delivery:
+    if response.problem:
+        is_gone = response.status == HTTPStatus.GONE
+        raise InputError("gone for good (HTTP 410)" if is_gone else response.problem)
+    # A relative link would otherwise inherit the feed's password.
+    base = _PASSWORD_OR_QUERY.sub("", response.url)
+    return read_articles(name, unpacked(name, response.body), base, response.charset, columns)

@@ -9,6 +9,8 @@ from shluk.settings import SharedSettings
 from shluk.stories.records import Article
 from shluk.workers import Workers
 
+_CAUSES_NAMED = 3
+
 
 def page_texts(
     articles: Sequence[Article], settings: SharedSettings, workers: Workers
@@ -17,15 +19,16 @@ def page_texts(
     from shluk.fetch.pages import pages_at
 
     pages = pages_at([article.url for article in articles], settings, workers, crawling=True)
-    if causes := Counter(page.detail or "an empty page" for page in pages if not page.text):
+    causes = Counter(page.detail or "an empty page" for page in pages if not page.text)
+    if causes:
         log.warning(
             "No page text for %s, so the feed's own is used. The commonest causes: %s.",
             counted(causes.total(), "article"),
-            "; ".join(f"{cause} ({count:,})" for cause, count in causes.most_common(3)),
+            "; ".join(f"{cause} ({count:,})" for cause, count in causes.most_common(_CAUSES_NAMED)),
         )
     return {article.url: page.text for article, page in zip(articles, pages, strict=True)}
 
 
 def with_page_text(article: Article, texts: Mapping[str, str]) -> Article:
-    """With its page's text, if that is longer than the feed's."""
+    """The article with its page's text, if that is longer than the feed's."""
     return replace(article, text=max(article.text, texts.get(article.url, ""), key=len))

@@ -9,15 +9,18 @@ from dataclasses import replace
 from shluk.stories.records import Article
 from shluk.text.addresses import is_web
 
+_ID_HEX_DIGITS = 12
+
 
 def derived_id(article: Article) -> str:
     feed = article.feed if is_web(article.feed) else article.source
     identity = article.url or f"{article.date} {article.content}"
-    return hashlib.sha256(f"{feed} {identity}".encode(errors="replace")).hexdigest()[:12]
+    digest = hashlib.sha256(f"{feed} {identity}".encode(errors="replace"))
+    return digest.hexdigest()[:_ID_HEX_DIGITS]
 
 
 def with_ids(articles: Iterable[Article]) -> list[Article]:
-    """In canonical order, each with its own guid as id where that is unique."""
+    """The articles in canonical order, each with its own guid as id where that is unique."""
     ordered = sorted(articles, key=lambda article: (article.order, article.guid, article.feed))
     uses = Counter(article.guid for article in ordered)
     result = []
@@ -26,7 +29,9 @@ def with_ids(articles: Iterable[Article]) -> list[Article]:
         if not chosen or uses[chosen] > 1:
             chosen = derived_id(article)
             uses[f"derived {chosen}"] += 1
-            if (repeat := uses[f"derived {chosen}"] + uses[chosen]) > 1:
+            # Another article may have this very id as its guid.
+            repeat = uses[f"derived {chosen}"] + uses[chosen]
+            if repeat > 1:
                 chosen = f"{chosen}-{repeat}"
         result.append(replace(article, id=chosen))
     return result

@@ -15,25 +15,26 @@ def read_opml(name: str, text: str) -> list[Feed]:
     root, flaw = parse_xml(name, text)
     if flaw:
         log.warning("%s: flawed XML (%s); some feeds may be missing.", name, flaw)
-    feeds = []
-    for outline in descendants(root, "outline"):
-        own = _attributes(outline)
-        if address := own.get("xmlurl"):
-            above = [_attributes(folder) for folder in outline.iterancestors("{*}outline")]
-            groups = [_title(folder) for folder in reversed(above) if "xmlurl" not in folder]
-            lang = next((each["language"] for each in [own, *above] if "language" in each), "")
-            langs = tuple(filter(None, [language_code(lang)]))
-            feeds.append(
-                Feed(
-                    typed_address(address) or address,
-                    without_secrets_in(_title(own)),
-                    langs,
-                    tuple(filter(None, groups)),
-                )
-            )
+    outlines = descendants(root, "outline")
+    feeds = [_feed(outline) for outline in outlines if _attributes(outline).get("xmlurl")]
     if not feeds:
         raise InputError(f"{name}: the OPML file lists no feed (no outline has an xmlUrl).")
     return feeds
+
+
+def _feed(outline: Element) -> Feed:
+    own = _attributes(outline)
+    ancestors = [_attributes(ancestor) for ancestor in outline.iterancestors("{*}outline")]
+    folders = [_title(ancestor) for ancestor in reversed(ancestors) if "xmlurl" not in ancestor]
+    # The nearest declaration holds.
+    declared = [level["language"] for level in [own, *ancestors] if "language" in level]
+    lang = language_code(declared[0]) if declared else ""
+    return Feed(
+        address=typed_address(own["xmlurl"]) or own["xmlurl"],
+        title=without_secrets_in(_title(own)),
+        langs=(lang,) if lang else (),
+        groups=tuple(folder for folder in folders if folder),
+    )
 
 
 def _attributes(outline: Element) -> dict[str, str]:

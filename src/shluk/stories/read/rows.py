@@ -1,7 +1,7 @@
 """Articles from the rows of a table or of a service's export."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from shluk.formats.cells import cell_text, list_cell, name_of, structure_in
 from shluk.formats.columns import Record, Table
 from shluk.progress import counted, log
 from shluk.stories.read.boilerplate import without_boilerplate
-from shluk.stories.read.feeds import lead_and_body
+from shluk.stories.read.entries import lead_and_body
 from shluk.stories.read.wrappers import unwrapped
 from shluk.stories.records import Article, Entity
 from shluk.text.addresses import site_of
@@ -23,20 +23,27 @@ _TIME_OF_DAY = re.compile(r"\d\d?[:h]\d\d")
 
 
 def table_articles(table: Table) -> list[Article | None]:
-    """One for each item, or None where the service has withdrawn it."""
+    """An article for each item, or None where the service has withdrawn it."""
     day_first = day_comes_first([*table.values("date"), *table.values("seen")])
-    read = [_article(table, record, day_first) for record in table.records()]
-    if withdrawn := read.count(None):
+    by_row = [_article(table, record, day_first) for record in table.records()]
+    if withdrawn := by_row.count(None):
         log.warning("%s: %s left out, marked as removed.", table.name, counted(withdrawn, "item"))
-    articles = [
+    finished = iter(_finished([article for article in by_row if article]))
+    return [next(finished) if article else None for article in by_row]
+
+
+def _finished(articles: Sequence[Article]) -> list[Article]:
+    """The articles without redirects and boilerplate, each with a source and a language."""
+    with_sources = [
         article if article.source else replace(article, source=site_of(article.url))
-        for article in unwrapped([article for article in read if article])
+        for article in unwrapped(articles)
     ]
-    finished = (
-        a if a.lang else replace(a, lang=detect_language(f"{a.title} {a.text}"))
-        for a in without_boilerplate(articles)
-    )
-    return [article and next(finished) for article in read]
+    finished = []
+    for article in without_boilerplate(with_sources):
+        if not article.lang:
+            article = replace(article, lang=detect_language(f"{article.title} {article.text}"))
+        finished.append(article)
+    return finished
 
 
 def _article(table: Table, record: Record, day_first: bool | None) -> Article | None:
@@ -44,11 +51,17 @@ def _article(table: Table, record: Record, day_first: bool | None) -> Article | 
         record.discard()
         return None
 
-    def readable(field: str, undeclared: Callable[[str], str], read: Any = cell_text) -> str:
+    def readable(
+        field: str, clean: Callable[[str], str], read: Callable[[Any], str] = cell_text
+    ) -> str:
+        """The field's plain text. `clean` is for a column that is not known to hold HTML."""
         column, text = record.first(field, read)
-        return text and (strip_html(text) if table.service.is_html(column) else undeclared(text))
+        if not text:
+            return ""
+        return strip_html(text) if table.service.is_html(column) else clean(text)
 
-    lead, body = (readable(field, undeclared_text, _paid_for) for field in ("lead", "text"))
+    lead = readable("lead", undeclared_text, _without_withheld_mark)
+    body = readable("text", undeclared_text, _without_withheld_mark)
     moment = _moment(table, record, day_first)
     return Article(
         guid=record.text("id"),
@@ -65,18 +78,20 @@ def _article(table: Table, record: Record, day_first: bool | None) -> Article | 
     )
 
 
-def _paid_for(value: Any) -> str:
+def _without_withheld_mark(value: Any) -> str:
     text = cell_text(value)
     return _WITHHELD.sub("", text) if text.endswith(("]", "PLANS")) else text
 
 
 def _moment(table: Table, record: Record, day_first: bool | None) -> Moment | None:
     column, published = record.first("date")
-    if not (written := published or record.text("seen")):
+    written = published or record.text("seen")
+    if not written:
         return None
     try:
         moment = parse_date(written, day_first)
-        if not moment.exact and not (moment.time.hour or moment.time.minute):
+        is_bare_day = not moment.exact and moment.time.hour == 0 and moment.time.minute == 0
+        if is_bare_day:
             time_column, time = record.first("time", _time_of_day)
             if time and time_column != column:
                 written = f"{moment.time:%Y-%m-%d} {time}"
@@ -85,7 +100,7 @@ def _moment(table: Table, record: Record, day_first: bool | None) -> Moment | No
         log.warning("%s, %s: %s; its date is unknown.", table.name, record.item.place, error)
         return None
     in_utc = ":" in written and (table.service.utc or record.text("zone") == "UTC")
-    return Moment(moment.time, bool(published) and (moment.exact or in_utc))
+    return Moment(moment.time, exact=bool(published) and (moment.exact or in_utc))
 
 
 def _time_of_day(value: Any) -> str:
@@ -93,10 +108,12 @@ def _time_of_day(value: Any) -> str:
     return text if _TIME_OF_DAY.match(text) else ""
 
 
-def _entities(listed: Any) -> list[Entity]:
-    tagged = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
-    return [
-        Entity(cell_text(each.get("id")) or name, name)
-        for each in tagged
-        for name in [cell_text(each.get("name"))]
-    ]
+def _entities(cell: Any) -> list[Entity]:
+    if not isinstance(cell, list):
+        return []
+    entities = []
+    for tag in cell:
+        if isinstance(tag, dict):
+            name = cell_text(tag.get("name"))
+            entities.append(Entity(cell_text(tag.get("id")) or name, name))
+    return entities

@@ -17,16 +17,22 @@ def spans_of(dates: Iterable[datetime], seen_at: datetime | None = None) -> tupl
     if not times:
         return ((seen_at, seen_at),) if seen_at else ()
     pauses = [(later - earlier).total_seconds() for earlier, later in itertools.pairwise(times)]
-    longest = max(HOLE, timedelta(seconds=HOLE_IN_PAUSES * median(pauses or [0])))
-    spans = merged_spans(((time, time) for time in times), longest)
-    return (*spans[:-1], (spans[-1][0], max(spans[-1][1], seen_at or times[-1])))
+    usual_pause = median(pauses) if pauses else 0
+    longest_pause = max(HOLE, timedelta(seconds=HOLE_IN_PAUSES * usual_pause))
+    *earlier_spans, (start, end) = merged_spans(((time, time) for time in times), longest_pause)
+    if seen_at:
+        end = max(end, seen_at)
+    return (*earlier_spans, (start, end))
 
 
 def merged_spans(spans: Iterable[Span], bridging: timedelta = timedelta()) -> tuple[Span, ...]:
+    """The spans in order, with those joined that are at most `bridging` apart."""
     merged: list[Span] = []
     for start, end in sorted(spans):
-        if merged and start - merged[-1][1] <= bridging:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
-        else:
-            merged.append((start, end))
+        if merged:
+            last_start, last_end = merged[-1]
+            if start - last_end <= bridging:
+                merged[-1] = (last_start, max(end, last_end))
+                continue
+        merged.append((start, end))
     return tuple(merged)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from shluk.stories.records import Article
@@ -17,40 +18,53 @@ _NO_TARGET = re.compile(
 )
 
 
+class _Wrapper(NamedTuple):
+    """A page that different links go through, each with its target in this query parameter."""
+
+    page: str
+    parameter: str
+
+
 def unwrapped(articles: Sequence[Article]) -> list[Article]:
-    """A wrapper is one page that different links go through, each with its target in the query.
+    """The articles with their links' targets in place of the redirects.
 
     An article that names no publisher gets its target's site, since the wrapper's is none.
     """
-    urls = [article.url for article in articles]
     # Twice, since a mail filter wraps links that were wrapped already.
-    return [
-        a if url == a.url else replace(a, url=url, source=a.source or site_of(url))
-        for a, url in zip(articles, _unwrapped_once(_unwrapped_once(urls)), strict=True)
-    ]
+    urls = _unwrapped_once(_unwrapped_once([article.url for article in articles]))
+    result = []
+    for article, url in zip(articles, urls, strict=True):
+        if url != article.url:
+            article = replace(article, url=url, source=article.source or site_of(url))
+        result.append(article)
+    return result
 
 
 def _unwrapped_once(urls: Sequence[str]) -> list[str]:
-    found = [list(_targets(url)) if "?" in url else [] for url in urls]
+    candidates_by_url = [list(_targets(url)) if "?" in url else [] for url in urls]
     targets_by_wrapper = defaultdict(set)
-    for wrapper, target in (pair for pairs in found for pair in pairs):
-        targets_by_wrapper[wrapper].add(target)
+    for candidates in candidates_by_url:
+        for wrapper, target in candidates:
+            targets_by_wrapper[wrapper].add(target)
     wrappers = {
         wrapper
         for wrapper, targets in targets_by_wrapper.items()
-        if len(targets) > 1 or wrapper[1] in _TARGET_PARAMETERS
+        if len(targets) > 1 or wrapper.parameter in _TARGET_PARAMETERS
     }
     return [
-        next((target for wrapper, target in pairs if wrapper in wrappers), url)
-        for url, pairs in zip(urls, found, strict=True)
+        next((target for wrapper, target in candidates if wrapper in wrappers), url)
+        for url, candidates in zip(urls, candidates_by_url, strict=True)
     ]
 
 
-def _targets(url: str) -> Iterator[tuple[tuple[str, str], str]]:
-    """The other sites' addresses in a link's query, each after the page and parameter that hold it."""
+def _targets(url: str) -> Iterator[tuple[_Wrapper, str]]:
+    """The other sites' addresses in a link's query, each with what may be its wrapper."""
     page, _, query = url.partition("#")[0].partition("?")
-    pairs = (pair for pair in query.split("&") if "http" in pair and not _NO_TARGET.match(pair))
-    for name, _, value in (pair.partition("=") for pair in pairs):
-        target = value if is_web(value) and "%3" not in value.partition("?")[0] else unquote(value)
+    for pair in query.split("&"):
+        if "http" not in pair or _NO_TARGET.match(pair):
+            continue
+        parameter, _, value = pair.partition("=")
+        is_unescaped = is_web(value) and "%3" not in value.partition("?")[0]
+        target = value if is_unescaped else unquote(value)
         if is_web(target) and site_of(target) != site_of(url):
-            yield (page, name.lower()), target
+            yield _Wrapper(page, parameter.lower()), target
