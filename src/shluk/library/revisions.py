@@ -16,133 +16,148 @@ from shluk.text.secrets import without_key
 
 # Of the words of two rows that have only their id in common, for one to correct the other.
 LEAST_SHARED_WORDS = 0.6
+# An id of this length is taken to be random, and so unique beyond its own file.
+_UNIQUE_ID_CHARACTERS = 16
+_DIGEST_BYTES = 12
 
 
 def digest_of(article: Article) -> str:
-    return hashlib.blake2b(
-        f"{article.title}\0{article.text}".encode(errors="replace"), digest_size=12
-    ).hexdigest()
+    content = f"{article.title}\0{article.text}".encode(errors="replace")
+    return hashlib.blake2b(content, digest_size=_DIGEST_BYTES).hexdigest()
 
 
 def recognise(
     incoming: Sequence[Article], stored: Sequence[StoredArticle]
 ) -> list[StoredArticle | None]:
     """For each article of one delivery, the stored one that it repeats or corrects."""
-    # Every rule asks for it, and parsing an address is most of their work.
-    page_key = cache(lambda feed, url: same_page_key(without_key(feed, url)))
+    rules = _Rules(incoming, stored)
+    matches: list[StoredArticle | None] = [None] * len(incoming)
+    taken = set()
+    # A surer rule has its turn with every article before a weaker one takes a stored article.
+    for rule in (rules.unchanged, rules.same_link, rules.same_guid, rules.same_title):
+        for position, article in enumerate(incoming):
+            if matches[position] is not None:
+                continue
+            for old in rule(article):
+                if old.key not in taken:
+                    matches[position] = old
+                    taken.add(old.key)
+                    break
+    return matches
 
-    def page_of(article: Article) -> str:
-        return page_key(article.feed, article.url)
 
-    index = defaultdict(list)
-    for each in stored:
-        for key in (
-            ("guid", each.article.guid),
-            ("page", page_of(each.article)),
-            ("digest", each.digest),
-            ("title", each.article.title),
-        ):
-            index[key].append(each)
-    guids = Counter(article.guid for article in incoming)
-    pages = Counter(page_of(article) for article in incoming)
+class _Rules:
+    """The ways to recognise an article of one delivery. Each lists the stored ones that it may be."""
 
-    def unchanged(new: Article) -> list[StoredArticle]:
+    def __init__(self, incoming: Sequence[Article], stored: Sequence[StoredArticle]) -> None:
+        # Every rule asks for it, and parsing an address is most of their work.
+        self._page_key = cache(lambda feed, url: same_page_key(without_key(feed, url)))
+        self._by_guid = defaultdict(list)
+        self._by_page = defaultdict(list)
+        self._by_digest = defaultdict(list)
+        self._by_title = defaultdict(list)
+        for old in stored:
+            self._by_guid[old.article.guid].append(old)
+            self._by_page[self._page_of(old.article)].append(old)
+            self._by_digest[old.digest].append(old)
+            self._by_title[old.article.title].append(old)
+        self._incoming_guids = Counter(article.guid for article in incoming)
+        self._incoming_pages = Counter(self._page_of(article) for article in incoming)
+
+    def unchanged(self, new: Article) -> list[StoredArticle]:
+        """Those with its title and text in the same place, unless another article has their id."""
         return [
             old
-            for old in index["digest", digest_of(new)]
-            if same_place(new, old.article)
-            and (old.article.guid == new.guid or old.article.guid not in guids)
+            for old in self._by_digest[digest_of(new)]
+            if self._same_place(new, old.article)
+            and (old.article.guid == new.guid or old.article.guid not in self._incoming_guids)
         ]
 
-    def same_place(new: Article, old: Article) -> bool:
+    def same_link(self, new: Article) -> list[StoredArticle]:
+        """Those with its link. One that several share, such as a home page, needs the id too."""
         if not new.url:
-            return not old.url and old.source == new.source and new.date in (None, old.date)
-        if page_of(old) == page_of(new):
-            return True
-        # A parameter that changes while text and time do not is tracking, whatever its name.
-        replaced = page_of(old) not in pages and new.date_exact
-        same_path = old.url.partition("?")[0] == new.url.partition("?")[0]
-        return replaced and same_path and bool(new.date) and new.date == old.date
-
-    def same_link(new: Article) -> list[StoredArticle]:
-        """A link that several entries share, such as a home page, says nothing by itself."""
-        page = page_of(new)
-        found = index["page", page] if new.url else []
-        if (
-            pages[page] == 1
-            and len(found) == 1
-            and (found[0].article.guid not in guids or not found[0].article.guid)
-        ):
-            old = found[0].article
-            if (
-                new.date and old.date and abs(new.date - old.date) > QUIET
-            ):  # a reused address, such as /live
-                return found if new.title == old.title and new.guid == old.guid else []
-            return found if _resembles(new, old) or _has_path(new.url) else []
-        distinct = new.guid and (guids[new.guid] == 1 or pages[page] == 1)
+            return []
+        page = self._page_of(new)
+        candidates = self._by_page[page]
+        link_is_unique = self._incoming_pages[page] == 1
+        if link_is_unique and len(candidates) == 1:
+            only = candidates[0].article
+            if not only.guid or only.guid not in self._incoming_guids:
+                return candidates if _link_is_enough(new, only) else []
+        guid_is_unique = self._incoming_guids[new.guid] == 1
+        if not new.guid or not (guid_is_unique or link_is_unique):
+            return []
         return [
             old
-            for old in found
-            if distinct
-            and old.article.guid == new.guid
+            for old in candidates
+            if old.article.guid == new.guid
             and (_has_path(new.url) or _resembles(new, old.article) or new.feed == old.article.feed)
         ]
 
-    def same_guid(new: Article) -> list[StoredArticle]:
-        """Files and feeds reuse ids, so source, day and text must agree too."""
-        found = index["guid", new.guid] if new.guid and guids[new.guid] == 1 else []
+    def same_guid(self, new: Article) -> list[StoredArticle]:
+        """Those with its id. Files and feeds reuse ids, so source, day and text must agree too."""
+        if not new.guid or self._incoming_guids[new.guid] != 1:
+            return []
+        candidates = self._by_guid[new.guid]
+
+        def link_may_match(old: Article) -> bool:
+            if not old.url or old.url == new.url:
+                return True
+            return len(candidates) == 1 and self._page_of(old) not in self._incoming_pages
+
         return [
             old
-            for old in found
+            for old in candidates
             if _shares_ids(new, old.article)
             and _resembles(new, old.article)
             and _may_have_moved(new, old.article)
-            and not (
-                old.article.url
-                and old.article.url != new.url
-                and (page_of(old.article) in pages or len(found) > 1)
-            )
+            and link_may_match(old.article)
         ]
 
-    def same_title(new: Article) -> list[StoredArticle]:
-        """For items with neither link nor id, whose text loses its template once that is known."""
-        found = index["title", new.title] if new.title and new.date and not new.guid else []
+    def same_title(self, new: Article) -> list[StoredArticle]:
+        """Those with its title and date, if it has neither link nor id.
+
+        One text need only hold the other, since a text loses its template once that is known.
+        """
+        if new.url or new.guid or not new.title or not new.date:
+            return []
         return [
             old
-            for old in found
-            if not new.url
-            and same_place(new, old.article)
+            for old in self._by_title[new.title]
+            if self._same_place(new, old.article)
             and (new.text in old.article.text or old.article.text in new.text)
         ]
 
-    matches: list[StoredArticle | None] = [None] * len(incoming)
-    taken = set()
-    for rule in (unchanged, same_link, same_guid, same_title):
-        for number, article in enumerate(incoming):
-            if matches[number] is None:
-                matches[number] = found = next(
-                    (old for old in rule(article) if old.key not in taken), None
-                )
-                taken.add(found and found.key)
-    return matches
+    def _same_place(self, new: Article, old: Article) -> bool:
+        """Whether both are at one address or, having none, from one source and time."""
+        if not new.url:
+            return not old.url and old.source == new.source and new.date in (None, old.date)
+        if self._page_of(old) == self._page_of(new):
+            return True
+        # A parameter that changes while text and time do not is tracking, whatever its name.
+        old_link_is_gone = self._page_of(old) not in self._incoming_pages
+        same_path = old.url.partition("?")[0] == new.url.partition("?")[0]
+        return old_link_is_gone and same_path and _same_exact_time(new, old)
+
+    def _page_of(self, article: Article) -> str:
+        return self._page_key(article.feed, article.url)
 
 
 def revised(old: StoredArticle, new: Article) -> StoredArticle:
     """The stored article after it was seen again. It keeps its id, and its earlier headlines."""
     kept = replace(old.article, groups=tuple(dict.fromkeys(old.article.groups + new.groups)))
     # An old headline coming back is a stale copy of the feed, not a correction.
-    if not _may_correct(new, kept) or (
-        new.title != kept.title and new.title in kept.earlier_titles
-    ):
+    is_stale = new.title != kept.title and new.title in kept.earlier_titles
+    if is_stale or not _may_correct(new, kept):
         return replace(old, article=kept)
     if new.date and new.date_exact and not (kept.date and kept.date_exact):
         kept = replace(kept, date=new.date, date_exact=True)
     kept = replace(kept, guid=new.guid or kept.guid, url=new.url or kept.url)
     if digest_of(new) == old.digest:
         return replace(old, article=kept)
-    earlier = kept.earlier_titles + (
-        (kept.title,) if kept.title and kept.title != new.title else ()
-    )
+    earlier_titles = kept.earlier_titles
+    if kept.title and kept.title != new.title:
+        earlier_titles += (kept.title,)
     corrected = replace(
         kept,
         title=new.title,
@@ -150,42 +165,59 @@ def revised(old: StoredArticle, new: Article) -> StoredArticle:
         lang=new.lang,
         entities=new.entities,
         label=new.label,
-        earlier_titles=earlier,
+        earlier_titles=earlier_titles,
     )
     return StoredArticle(old.key, corrected, digest_of(new))
 
 
+def _link_is_enough(new: Article, old: Article) -> bool:
+    """Whether the only two articles with one link are the same."""
+    if new.date and old.date and abs(new.date - old.date) > QUIET:
+        # The address may be a reused one, such as /live.
+        return new.title == old.title and new.guid == old.guid
+    return _resembles(new, old) or _has_path(new.url)
+
+
 def _may_correct(new: Article, old: Article) -> bool:
-    """Two live feeds that word one article differently would otherwise correct each other forever."""
+    # Two live feeds that word one article differently would otherwise correct each other forever.
     return new.feed == old.feed or not (is_web(new.feed) and is_web(old.feed))
 
 
 def _shares_ids(new: Article, old: Article) -> bool:
-    """Most ids mean something in one list only. A guid holds for saved copies of its feed too."""
+    """Whether one id means the same for both.
+
+    Most ids mean something in one list only. A guid holds for saved copies of its feed too.
+    """
     same_list = PurePath(new.feed).name == PurePath(old.feed).name
     same_scope = same_list or (bool(new.source) and not _has_row_id(new))
     return new.source == old.source and same_scope and _may_correct(new, old)
 
 
 def _may_have_moved(new: Article, old: Article) -> bool:
-    """A revision never changes both address and day."""
+    """Whether address and day allow for a revision, which never changes both."""
     if new.url and new.url == old.url:
         return True
     if _has_row_id(new):  # the next export under this name may count from 1 again
         if new.url != old.url:
-            return bool(new.date) and new.date == old.date and new.date_exact
+            return _same_exact_time(new, old)
         return new.date in (None, old.date) and _nearly_equal(new, old)
-    return not (new.date and old.date) or abs(new.date - old.date) < timedelta(days=1)
+    if not new.date or not old.date:
+        return True
+    return abs(new.date - old.date) < timedelta(days=1)
+
+
+def _same_exact_time(new: Article, old: Article) -> bool:
+    return new.date is not None and new.date_exact and new.date == old.date
 
 
 def _has_row_id(article: Article) -> bool:
-    """Unlike an address or a long random string, such an id is unique only in its own file."""
-    is_unique = len(article.guid) >= 16 or ":" in article.guid
+    """Whether its id is unique only in its own file, unlike an address or a long random string."""
+    is_unique = len(article.guid) >= _UNIQUE_ID_CHARACTERS or ":" in article.guid
     return not is_unique and not is_web(article.feed)
 
 
 def _nearly_equal(one: Article, other: Article) -> bool:
-    first, second = (set(article.content.lower().split()) for article in (one, other))
+    first, second = _words(one.content), _words(other.content)
     return len(first & second) > LEAST_SHARED_WORDS * len(first | second)
 
 
@@ -194,8 +226,14 @@ def _has_path(url: str) -> bool:
 
 
 def _resembles(one: Article, other: Article) -> bool:
-    def overlap(a: str, b: str) -> bool:
-        first, second = set(a.lower().split()), set(b.lower().split())
-        return 2 * len(first & second) > min(len(first), len(second))
+    return _share_most_words(one.title, other.title) or _share_most_words(one.text, other.text)
 
-    return overlap(one.title, other.title) or overlap(one.text, other.text)
+
+def _share_most_words(one: str, other: str) -> bool:
+    """Whether more than half of the words of the shorter text are in the longer."""
+    first, second = _words(one), _words(other)
+    return 2 * len(first & second) > min(len(first), len(second))
+
+
+def _words(text: str) -> set[str]:
+    return set(text.lower().split())

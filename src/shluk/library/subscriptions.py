@@ -8,23 +8,26 @@ from shluk.errors import NotFoundError
 from shluk.library.records import Subscription
 from shluk.library.schedule import back_off
 from shluk.settings import SharedSettings
-from shluk.stories.read.deliveries import Delivery
+from shluk.stories.read.deliveries import Delivery, groups_of_both
 from shluk.stories.read.spans import merged_spans
 from shluk.stories.records import Feed
 from shluk.text.addresses import authority_of, feed_address, is_web
 from shluk.text.secrets import without_secrets
 
+# A gap of up to this many polling intervals is no hole in the time that a feed covers.
+_BRIDGED_POLLS = 2
+
 
 def feed_called(name: str, sources: Sequence[Subscription]) -> Feed:
     """The one feed with this address or, failing that, this title or shown address."""
     feeds = [source.feed for source in sources]
-    found = [feed for feed in feeds if feed.address == feed_address(name)]
-    if not found:
-        found = [feed for feed in feeds if name in (feed.title, without_secrets(feed.address))]
-    if len(found) != 1:
-        subject = "Several feeds are" if found else "No feed is"
+    matches = [feed for feed in feeds if feed.address == feed_address(name)]
+    if not matches:
+        matches = [feed for feed in feeds if name in (feed.title, without_secrets(feed.address))]
+    if len(matches) != 1:
+        subject = "Several feeds are" if matches else "No feed is"
         raise NotFoundError(f"{subject} called {without_secrets(name)}. Give its address.")
-    return found[0]
+    return matches[0]
 
 
 def superseded(sources: Mapping[str, Subscription], delivery: Delivery) -> Subscription | None:
@@ -37,7 +40,7 @@ def after_move(moved: Subscription, existing: Subscription | None, address: str)
     """The record under the new address, which nobody typed and which may be subscribed already."""
     if existing is None:
         return replace(moved, feed=replace(moved.feed, address=address), trusted=False)
-    groups = tuple(dict.fromkeys(existing.feed.groups + moved.feed.groups))
+    groups = groups_of_both(existing.feed, moved.feed)
     return replace(existing, feed=replace(existing.feed, groups=groups))
 
 
@@ -48,46 +51,61 @@ def after_delivery(
     now: datetime,
     polling: bool,
 ) -> Subscription | None:
-    """None for a mistyped address or an unreadable file, which is not kept."""
-    feed, interval = delivery.feed, timedelta(minutes=settings.fetch.poll_minutes)
+    """The source's new record. None for a mistyped address or an unreadable file, which is not kept."""
+    feed = delivery.feed
     worth_polling = is_web(feed.address) and (settings.offline or not delivery.typed)
     if feed.error and not known and not worth_polling:
         return None
-    old = known or Subscription(replace(feed, error=""))
-    groups = tuple(dict.fromkeys(old.feed.groups + feed.groups))
-    old = replace(
-        old,
-        feed=replace(old.feed, groups=groups),
-        trusted=old.trusted or delivery.typed,
-        private_hosts=old.private_hosts | _allowed_hosts(delivery, settings, polling),
-        columns=old.columns if polling else settings.columns or old.columns,
+    source = known or Subscription(replace(feed, error=""))
+    source = replace(
+        source,
+        feed=replace(source.feed, groups=groups_of_both(source.feed, feed)),
+        trusted=source.trusted or delivery.typed,
+        private_hosts=source.private_hosts | _allowed_hosts(delivery, settings, polling),
     )
+    if settings.columns and not polling:
+        source = replace(source, columns=settings.columns)
+    interval = timedelta(minutes=settings.fetch.poll_minutes)
     if feed.error:
-        if delivery.unasked or not is_web(feed.address):
-            return old
-        wait = back_off(old.failures + 1, interval, delivery.retry_seconds)
-        return replace(
-            old,
-            feed=replace(old.feed, error=feed.error),
-            failures=old.failures + 1,
-            not_before=now + wait,
-            gone=delivery.gone,
-        )
-    spans = ((old.succeeded or now, now),) if delivery.unchanged else feed.spans
+        return _after_failure(source, delivery, interval, now)
+    return _after_success(source, delivery, interval, now)
+
+
+def _after_failure(
+    source: Subscription, delivery: Delivery, interval: timedelta, now: datetime
+) -> Subscription:
+    if delivery.unasked or not is_web(delivery.feed.address):
+        return source
+    failures = source.failures + 1
+    return replace(
+        source,
+        feed=replace(source.feed, error=delivery.feed.error),
+        failures=failures,
+        not_before=now + back_off(failures, interval, delivery.retry_seconds),
+        gone=delivery.gone,
+    )
+
+
+def _after_success(
+    source: Subscription, delivery: Delivery, interval: timedelta, now: datetime
+) -> Subscription:
+    new_spans = delivery.feed.spans
+    if delivery.unchanged:
+        new_spans = ((source.succeeded or now, now),)
     feed = replace(
-        feed,
-        title=feed.title or old.feed.title,
-        langs=feed.langs or old.feed.langs,
-        groups=groups,
-        spans=merged_spans(old.feed.spans + spans, bridging=2 * interval),
+        delivery.feed,
+        title=delivery.feed.title or source.feed.title,
+        langs=delivery.feed.langs or source.feed.langs,
+        groups=source.feed.groups,
+        spans=merged_spans(source.feed.spans + new_spans, bridging=_BRIDGED_POLLS * interval),
     )
     if not is_web(feed.address):
         return Subscription(feed)
     return replace(
-        old,
+        source,
         feed=feed,
         validators=delivery.validators,
-        polls=old.polls + 1,
+        polls=source.polls + 1,
         failures=0,
         succeeded=now,
         not_before=None,
