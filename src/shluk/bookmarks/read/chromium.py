@@ -9,28 +9,41 @@ from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, Le
 from shluk.formats.cells import Row, cell_text
 
 _MICROSECONDS_FROM_1601 = 11_644_473_600_000_000
+_MOST_TIME_DIGITS = 20
 _VIVALDI_SEPARATOR = "http://bookmark.placeholder.url/"
 
 
 def read(name: str, document: Row) -> Collection:
+    collection = Collection()
+
     def walk(node: Row, path: FolderPath, root: Root) -> Iterator[Bookmark | Folder]:
-        title, added = cell_text(node.get("name")), _time(node.get("date_added"))
+        title = cell_text(node.get("name"))
+        url = cell_text(node.get("url"))
+        added = _time(node.get("date_added"))
         vivaldi = node["meta_info"] if isinstance(node.get("meta_info"), dict) else {}
-        note, url = cell_text(vivaldi.get("Description")), cell_text(node.get("url"))
+        note = cell_text(vivaldi.get("Description"))
         if vivaldi.get("Bookmarkbar") == "true" and not path:
             root = Root.TOOLBAR
         if url and url != _VIVALDI_SEPARATOR:
             keyword = cell_text(vivaldi.get("Nickname"))
-            yield Bookmark(url, title, path, root, note, added=added, keyword=keyword)
+            yield Bookmark(
+                url=url,
+                title=title,
+                folder=path,
+                root=root,
+                note=note,
+                added=added,
+                keyword=keyword,
+            )
         if "children" in node:
             path = below(name, path, title)
-            yield Folder(path, root, note, added, _time(node.get("date_modified")))
+            modified = _time(node.get("date_modified"))
+            yield Folder(path, root, note=note, added=added, modified=modified)
             for _, child in _nodes(node["children"]):
                 yield from walk(child, path, root)
         elif not url and node.get("type") != "folder":
             collection.left_out[LeftOut.NO_ADDRESS] += 1
 
-    collection = Collection()
     for key, top in _nodes(document["roots"]):
         if top.get("children") or top.get("url"):
             root = Root.TOOLBAR if key == "bookmark_bar" else Root.OTHER
@@ -48,7 +61,7 @@ def _nodes(value: Any, key: str = "") -> Iterator[tuple[str, Row]]:
         for member in value:
             yield from _nodes(member, key)
     elif isinstance(value, dict):
-        if {"children", "url"} & value.keys() or value.get("type") in ("url", "folder"):
+        if "children" in value or "url" in value or value.get("type") in ("url", "folder"):
             yield key, value
         else:
             for inner_key, inner in value.items():
@@ -56,5 +69,5 @@ def _nodes(value: Any, key: str = "") -> Iterator[tuple[str, Row]]:
 
 
 def _time(value: Any) -> datetime | None:
-    digits = cell_text(value)[:20]
+    digits = cell_text(value)[:_MOST_TIME_DIGITS]
     return saved_time(int(digits) - _MICROSECONDS_FROM_1601) if digits.isdecimal() else None

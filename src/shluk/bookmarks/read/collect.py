@@ -19,13 +19,14 @@ def read_collection(
     inputs: BookmarkInput | Iterable[BookmarkInput], chosen_columns: Mapping[str, str] | None = None
 ) -> Collection:
     """All inputs as one. An unreadable file is a notice, unless no other input has anything."""
-    whole, failures, columns = Collection(), [], Columns("bookmarks", chosen_columns)
+    columns = Columns("bookmarks", chosen_columns)
     sources: list[BookmarkInput] = as_list(inputs)
     note_unread_twins(input_paths(sources))
+    whole = Collection()
+    failures = []
     for source in sources:
         try:
-            part = read_bookmarks(source, columns) if isinstance(source, str | Path) else source
-            whole.extend(part if isinstance(part, Collection) else Collection([part]))
+            whole.extend(_as_collection(source, columns))
         except InputError as error:
             failures.append(error)
     fatal = failures.pop() if failures and not whole.entries else None
@@ -35,3 +36,11 @@ def read_collection(
         raise fatal
     columns.report()
     return whole
+
+
+def _as_collection(source: BookmarkInput, columns: Columns) -> Collection:
+    if isinstance(source, str | Path):
+        return read_bookmarks(source, columns)
+    if isinstance(source, Collection):
+        return source
+    return Collection([source])

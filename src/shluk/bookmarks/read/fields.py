@@ -1,6 +1,7 @@
 """Fields that every kind of export has, in its own spelling."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -24,15 +25,13 @@ _OTHER = re.compile(
 
 
 def root_by_name(name: str) -> Root:
-    """The part of a top folder, for exports that mark it by nothing else."""
+    """A top folder's role in the browser, for exports that mark it by nothing but its name."""
     folded = fold(name)
-    return (
-        Root.TOOLBAR
-        if _TOOLBAR.fullmatch(folded)
-        else Root.OTHER
-        if _OTHER.fullmatch(folded)
-        else Root.NONE
-    )
+    if _TOOLBAR.fullmatch(folded):
+        return Root.TOOLBAR
+    if _OTHER.fullmatch(folded):
+        return Root.OTHER
+    return Root.NONE
 
 
 def check_depth(name: str, path: FolderPath) -> None:
@@ -41,20 +40,29 @@ def check_depth(name: str, path: FolderPath) -> None:
 
 
 def below(name: str, path: FolderPath, folder: str) -> FolderPath:
-    check_depth(name, (*path, folder))
-    return (*path, folder)
+    """The path of a subfolder. `name` is the file's, for the error if that is too deep."""
+    subfolder = (*path, folder)
+    check_depth(name, subfolder)
+    return subfolder
 
 
 def saved_time(value: Any, day_first: bool | None = None) -> datetime | None:
-    """An absent or absurd date is unknown."""
+    """The time that a value gives, or None if it is absent, unclear or absurd."""
+    if not value:
+        return None
     try:
-        time = parse_date(value, day_first).time if value else None
+        time = parse_date(value, day_first).time
     except ValueError:
         return None
-    return time if time and _EARLIEST_YEAR <= time.year <= datetime.now(UTC).year + 1 else None
+    return time if _EARLIEST_YEAR <= time.year <= datetime.now(UTC).year + 1 else None
 
 
 def tags_of(value: Any, separators: str = ",") -> tuple[str, ...]:
     is_text = isinstance(structure_in(value), str)
     listed = re.split(f"[{separators}]", value) if is_text else list_cell(value)
-    return tuple(dict.fromkeys(filter(None, map(str.strip, listed))))
+    return distinct_tags(listed)
+
+
+def distinct_tags(tags: Iterable[str]) -> tuple[str, ...]:
+    stripped = (tag.strip() for tag in tags)
+    return tuple(dict.fromkeys(tag for tag in stripped if tag))

@@ -3,12 +3,13 @@
 Read tag by tag, not as a tree: by HTML's rules a stray tag in one title swallows later entries.
 """
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from shluk.bookmarks.read.fields import below, root_by_name, saved_time
+from shluk.bookmarks.read.fields import below, distinct_tags, root_by_name, saved_time
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
 from shluk.formats.cells import is_set
 from shluk.progress import log, track
@@ -21,6 +22,9 @@ _TAG = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|"?([^\s"]*)))?""")
 _PARAGRAPH_MARKS = re.compile(r"(?:</?(?:p|dt|ul)>\s*){1,20}\Z", re.IGNORECASE)
+# Within a note these give no structure: a link there is no bookmark.
+_PART_OF_NOTE = ("a", "li", "h1", "h2", "h3")
+_QUOTED_CHARACTERS = 60
 _SAFARI_TOOLBARS = ("Favorites", "Favourites", "Favoris", "Favoriten", "Preferiti", "Oblíbené")
 _OWN_ATTRIBUTES = frozenset(
     [
@@ -41,91 +45,100 @@ _OWN_ATTRIBUTES = frozenset(
 def read(name: str, text: str) -> Collection:
     entries: list[Bookmark | Folder] = []
     # The folder that each open list stands for. A list with no heading stays in its parent.
-    lists: list[tuple[FolderPath, Root]] = [((), Root.NONE)]
+    open_lists = [Folder(())]
     heading: Folder | None = None
-    unread, left_out = False, Counter[LeftOut]()
+    unread = False
+    left_out: Counter[LeftOut] = Counter()
     pieces = _ENTRY.split(text.replace("\r\n", "\n"))
     for piece in track(pieces, "Reading links", len(pieces)):
-        earlier = len(entries)
+        entries_before = len(entries)
         for tag, attributes, content in _elements(piece):
-            path, root = lists[-1]
+            parent = open_lists[-1]
             if tag == "a" and attributes.get("href", "").strip():
-                entries.append(_bookmark(attributes, content, path, root, unread))
+                entries.append(_bookmark(attributes, content, parent, unread))
                 heading = None
             elif tag == "a" and "href" in attributes:
-                log.warning(
-                    "%s: the entry %r has no address, so it is skipped.", name, content[:60]
-                )
+                title = content[:_QUOTED_CHARACTERS]
+                log.warning("%s: the entry %r has no address, so it is skipped.", name, title)
                 left_out[LeftOut.NO_ADDRESS] += 1
             elif tag == "h3":
-                heading = _folder(attributes, below(name, path, content), root)
+                heading = _folder(attributes, below(name, parent.path, content), parent.root)
                 entries.append(heading)
             elif tag in ("h1", "h2"):
                 unread = content == "Unread"  # Pocket's two sections
-            elif tag == "dd" and len(entries) > earlier:
+            elif tag == "dd" and len(entries) > entries_before:
                 entries[-1] = replace(entries[-1], note=f"{entries[-1].note}\n{content}".strip())
             elif tag == "dl":
-                lists.append((heading.path, heading.root) if heading else lists[-1])
+                open_lists.append(heading or parent)
                 heading = None
-            elif tag == "/dl" and len(lists) > 1:
-                lists.pop()
+            elif tag == "/dl" and len(open_lists) > 1:
+                open_lists.pop()
                 heading = None
     return Collection(entries, left_out)
 
 
 def _elements(piece: str) -> Iterator[tuple[str, dict[str, str], str]]:
-    """The tags that give structure, each with its text. Any other tag is part of that text."""
-    tags = list(_TAG.finditer(piece))
-    names = [tag[1].lower() for tag in tags]
-    number = 0
-    while number < len(tags):
-        tag, name = tags[number], names[number]
-        number += 1
-        # A link inside a note is no bookmark.
-        while (
-            name == "dd"
-            and number < len(tags)
-            and names[number].lstrip("/") in ("a", "li", "h1", "h2", "h3")
-        ):
-            number += 1
-        content = piece[tag.end() : tags[number].start() if number < len(tags) else None]
-        written = {key.lower(): a or b or c for key, a, b, c in _ATTRIBUTE.findall(tag[2])}
+    """Name, attributes and text of each tag that gives structure. Other tags are part of the text."""
+    tags = []
+    in_note = False
+    for tag in _TAG.finditer(piece):
+        name = tag[1].lower()
+        if not (in_note and name.lstrip("/") in _PART_OF_NOTE):
+            tags.append(tag)
+            in_note = name == "dd"
+    for tag, following in itertools.zip_longest(tags, tags[1:]):
+        end = following.start() if following else len(piece)
+        content = _PARAGRAPH_MARKS.sub("", piece[tag.end() : end].strip()).strip()
+        yield tag[1].lower(), _attributes(tag[2]), unescaped(content)
+
+
+def _attributes(written: str) -> dict[str, str]:
+    attributes = {}
+    for name, double_quoted, single_quoted, unquoted in _ATTRIBUTE.findall(written):
+        key = name.lower()
+        value = double_quoted or single_quoted or unquoted
         # Tags are split first, so that an escaped comma stays within its tag.
-        attributes = {k: v if k == "tags" else unescaped(v) for k, v in written.items()}
-        yield name, attributes, unescaped(_PARAGRAPH_MARKS.sub("", content.strip()).strip())
+        attributes[key] = value if key == "tags" else unescaped(value)
+    return attributes
 
 
-def _bookmark(
-    attributes: dict[str, str], title: str, path: FolderPath, root: Root, unread: bool
-) -> Bookmark:
-    tags = (unescaped(tag).strip() for tag in attributes.get("tags", "").split(","))
+def _bookmark(attributes: dict[str, str], title: str, parent: Folder, unread: bool) -> Bookmark:
+    tags = (unescaped(tag) for tag in attributes.get("tags", "").split(","))
     return Bookmark(
         url=attributes["href"],
         title=title,
-        folder=path,
-        root=root,
+        folder=parent.path,
+        root=parent.root,
         note=attributes.get("description", ""),
-        tags=tuple(dict.fromkeys(filter(None, tags))),
+        tags=distinct_tags(tags),
         added=saved_time(attributes.get("add_date") or attributes.get("time_added")),
         modified=saved_time(attributes.get("last_modified")),
         keyword=attributes.get("shortcuturl", ""),
         icon=attributes.get("icon", ""),
         private=is_set(attributes.get("private")),
         to_read=unread or is_set(attributes.get("toread")),
-        extra=tuple(pair for pair in attributes.items() if pair[0] not in _OWN_ATTRIBUTES),
+        extra=tuple(
+            (key, value) for key, value in attributes.items() if key not in _OWN_ATTRIBUTES
+        ),
     )
 
 
-def _folder(attributes: dict[str, str], path: FolderPath, root: Root) -> Folder:
-    if is_set(attributes.get("personal_toolbar_folder")) or (
-        len(path) == 1 and "folded" in attributes and path[0] in _SAFARI_TOOLBARS
-    ):
-        root = Root.TOOLBAR
-    elif len(path) == 1:
-        root = (
-            Root.OTHER
-            if is_set(attributes.get("unfiled_bookmarks_folder"))
-            else root_by_name(path[0])
-        )
-    added, modified = (saved_time(attributes.get(key)) for key in ("add_date", "last_modified"))
-    return Folder(path, root, added=added, modified=modified)
+def _folder(attributes: dict[str, str], path: FolderPath, parent_root: Root) -> Folder:
+    return Folder(
+        path,
+        _root(attributes, path, parent_root),
+        added=saved_time(attributes.get("add_date")),
+        modified=saved_time(attributes.get("last_modified")),
+    )
+
+
+def _root(attributes: dict[str, str], path: FolderPath, parent_root: Root) -> Root:
+    if is_set(attributes.get("personal_toolbar_folder")):
+        return Root.TOOLBAR
+    if len(path) > 1:
+        return parent_root
+    if "folded" in attributes and path[0] in _SAFARI_TOOLBARS:
+        return Root.TOOLBAR
+    if is_set(attributes.get("unfiled_bookmarks_folder")):
+        return Root.OTHER
+    return root_by_name(path[0])

@@ -17,6 +17,12 @@ _HTML_LINK = re.compile(
 )
 # Around whole words only, so that an address such as /__main__.html stays as it is.
 _EMPHASIS = re.compile(r"(?<![^\s(\[])(\*{1,3}|_{1,3})(?=\S)(.{0,300}?[^\s*_])\1(?![^\s.,:;!?)\]])")
+_TABLE_RULE = re.compile(r"^\|? ?:?-{2,}:? ?\|", re.MULTILINE)
+# How many characters from the start of a text a table is looked for.
+_TABLE_REACH = 20_000
+# A checkbox, or the marks that stood around a link.
+_LEFTOVER_MARKS = re.compile(r"^\[[ xX]\] |\(\)|\*{4}|_{4}")
+_MAX_NESTING = 200
 
 
 def is_markdown_name(name: str) -> bool:
@@ -28,13 +34,17 @@ def has_markdown_links(text: str) -> bool:
 
 
 def has_markdown_table(text: str) -> bool:
-    return bool(re.search(r"^\|? ?:?-{2,}:? ?\|", text[:20_000], re.MULTILINE))
+    return bool(_TABLE_RULE.search(text[:_TABLE_REACH]))
 
 
 def read_plain(name: str, text: str) -> Collection:
     lines = [line for line in listed_lines(text) if line.addresses or not line.is_comment]
     collection = Collection([link for line in lines for link in _links_in(line)])
-    for line in (line for line in lines if collection.entries and not line.addresses):
+    if not collection.entries:
+        return collection  # no list of links, so its lines deserve no notices
+    for line in lines:
+        if line.addresses:
+            continue
         may_be_header = line is lines[0] and any(other.is_row for other in lines)
         hint = column_hint("bookmarks") if may_be_header else ""
         log.warning("%s, line %d: skipped, since it holds no address.%s", name, line.number, hint)
@@ -43,43 +53,44 @@ def read_plain(name: str, text: str) -> Collection:
 
 
 def read_markdown(text: str) -> Collection:
-    """Headings become folders, and the words beside a link become its note."""
+    """The document's links, with headings as their folders and the words beside them as notes."""
     from markdown_it import MarkdownIt
 
-    parser: Any = MarkdownIt("commonmark", {"html": False, "maxNesting": 200})
+    parser: Any = MarkdownIt("commonmark", {"html": False, "maxNesting": _MAX_NESTING})
     parser.enable("table").disable("emphasis")
     # Addresses stay as written, whatever their scheme.
     parser.normalizeLink = parser.normalizeLinkText = lambda url: url
     parser.validateLink = lambda url: True
-    found: dict[str, Any] = {}
-    tokens = parser.parse(_HTML_LINK.sub(r"[\2](<\1>)", text), found)
+    environment: dict[str, Any] = {}
+    tokens = parser.parse(_HTML_LINK.sub(r"[\2](<\1>)", text), environment)
     collection = Collection(list(_entries(tokens)))
     # A definition such as "[tea]: address" is a link even if nothing refers to it.
     used = {link.url for link in collection.bookmarks}
-    defined = [*found.get("references", {}).values(), *found.get("duplicate_refs", ())]
-    collection.entries += [
-        Bookmark(d["href"], d["title"]) for d in defined if d["href"] not in used
-    ]
+    references = environment.get("references", {}).values()
+    for definition in [*references, *environment.get("duplicate_refs", ())]:
+        if definition["href"] not in used:
+            collection.entries.append(Bookmark(definition["href"], definition["title"]))
     return collection
 
 
 def _entries(tokens: Sequence[Any]) -> Iterator[Bookmark | Folder]:
     levels = [token.tag for token in tokens if token.type == "heading_open"]
     # The one top heading of a document with sections is its title.
-    has_title = levels[:1] == ["h1"] and levels.count("h1") == 1 and len(levels) > 1
+    has_title = len(levels) > 1 and levels[0] == "h1" and levels.count("h1") == 1
     headings: dict[str, str] = {}
     cells: list[Any] = []
-    for opening, token in zip([None, *tokens], tokens, strict=False):
+    for previous, token in zip([None, *tokens], tokens, strict=False):
         links: list[Bookmark] = []
-        if opening and opening.type == "heading_open":
-            headings = {tag: words for tag, words in headings.items() if tag < opening.tag}
-            if opening.tag != "h1" or not has_title:
-                headings[opening.tag] = _plain(child.content for child in token.children)
+        if previous and previous.type == "heading_open":
+            headings = {tag: words for tag, words in headings.items() if tag < previous.tag}
+            if previous.tag != "h1" or not has_title:
+                headings[previous.tag] = _plain(child.content for child in token.children)
                 yield Folder(tuple(headings.values()))
-        if opening and opening.type in ("td_open", "th_open"):
+        if previous and previous.type in ("td_open", "th_open"):
             cells += [*token.children, token.copy(type="text", content=" ")]
         elif token.type == "tr_close":
-            links, cells = _line_links(cells)[0], []
+            links, _ = _line_links(cells)
+            cells = []
         elif token.type == "inline":
             links = _paragraph_links(token.children)
         elif token.type in ("fence", "code_block"):
@@ -95,12 +106,13 @@ def _links_in(line: Line) -> list[Bookmark]:
 
 
 def _paragraph_links(tokens: Sequence[Any]) -> list[Bookmark]:
-    """A line without a link goes on with the note of the link above it."""
+    """A paragraph's links. A line without one goes on with the note of the link above it."""
     links: list[Bookmark] = []
-    for found, words in map(_line_links, _lines(tokens)):
-        if links and not found:
+    for line in _lines(tokens):
+        line_links, words = _line_links(line)
+        if links and not line_links:
             links[-1] = replace(links[-1], note=f"{links[-1].note} {words}".strip())
-        links += found
+        links += line_links
     return links
 
 
@@ -108,7 +120,10 @@ def _lines(tokens: Sequence[Any]) -> Iterator[list[Any]]:
     line: list[Any] = []
     within_link = False
     for token in tokens:
-        within_link = token.type == "link_open" or (within_link and token.type != "link_close")
+        if token.type == "link_open":
+            within_link = True
+        elif token.type == "link_close":
+            within_link = False
         if token.type.endswith("break") and not within_link:
             yield line
             line = []
@@ -119,19 +134,21 @@ def _lines(tokens: Sequence[Any]) -> Iterator[list[Any]]:
 
 def _line_links(tokens: Sequence[Any]) -> tuple[list[Bookmark], str]:
     """A line's links, and its other words."""
-    links, outside = list[Bookmark](), list[str]()
-    words = outside
+    links: list[Bookmark] = []
+    outside: list[str] = []
+    words = outside  # where text goes: within a link, to its title instead
     for token in tokens:
         if token.type == "link_open":
-            url, words = token.attrs["href"], []
+            url = token.attrs["href"]
+            words = []
         elif token.type == "link_close":
-            title, words = _plain(words), outside
+            title = _plain(words)
+            words = outside
             if url and not url.startswith("#"):  # not a jump within the document
                 links.append(Bookmark(url, "" if title == url else title))
         else:
             words.append(" " if token.type.endswith("break") else token.content)
-    # Without a checkbox, or the marks that stood around a link.
-    line = read_line(_plain([re.sub(r"^\[[ xX]\] |\(\)|\*{4}|_{4}", "", "".join(outside))]))
+    line = read_line(_plain([_LEFTOVER_MARKS.sub("", "".join(outside))]))
     if not links:
         return _links_in(line), line.rest
     bare = [Bookmark(address) for address in line.addresses]

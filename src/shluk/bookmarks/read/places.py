@@ -1,9 +1,11 @@
 """Where each browser keeps its profiles."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
-# Patterns for the folder of all profiles, on Linux, macOS and Windows. `base_folders` has their starts.
+# Patterns for the folder of all profiles, on Linux, macOS and Windows.
+# The first part of each is a key of `_base_folders`.
 PLACES = {
     "firefox": (
         "home/.mozilla/firefox",
@@ -60,20 +62,26 @@ PLACES = {
 }
 
 
-def base_folders() -> dict[str, list[Path]]:
+def data_folders(browser: str) -> Iterator[Path]:
+    """The folders on this machine that may hold the browser's profiles."""
+    bases = _base_folders()
+    for place in PLACES[browser]:
+        start, _, pattern = place.partition("/")
+        for base in bases[start]:
+            yield from sorted(base.glob(pattern))
+
+
+def _base_folders() -> dict[str, list[Path]]:
     home = Path.home()
-
-    def set_or(usual: str, *variables: str) -> list[Path]:
-        return [
-            *(Path(os.environ[name]) for name in variables if os.environ.get(name)),
-            home / usual,
-        ]
-
     return {
         "home": [home],
-        "config": set_or(".config", "CHROME_CONFIG_HOME", "XDG_CONFIG_HOME"),
+        "config": [*_from_environment("CHROME_CONFIG_HOME", "XDG_CONFIG_HOME"), home / ".config"],
         "flatpak": [home / ".var/app"],
         "mac": [home / "Library/Application Support"],
-        "roaming": set_or("AppData/Roaming", "APPDATA"),
-        "local": set_or("AppData/Local", "LOCALAPPDATA"),
+        "roaming": [*_from_environment("APPDATA"), home / "AppData/Roaming"],
+        "local": [*_from_environment("LOCALAPPDATA"), home / "AppData/Local"],
     }
+
+
+def _from_environment(*variables: str) -> list[Path]:
+    return [Path(os.environ[name]) for name in variables if os.environ.get(name)]

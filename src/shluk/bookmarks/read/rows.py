@@ -1,6 +1,7 @@
 """Links from the rows of a table or of a service's export."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
 from shluk.bookmarks.read.fields import check_depth, root_by_name, saved_time, tags_of
@@ -15,16 +16,24 @@ from shluk.text.languages import language_code
 # Browsers hand these out beside the bookmarks, with the same `url` and `title` columns.
 _PASSWORDS = ("password", "loginpassword", "heslo", "passwort", "kennwort", "motdepasse")
 _NOT_BOOKMARKS = {**dict.fromkeys(_PASSWORDS, "passwords"), "timeusec": "browsing history"}
+_HEADING_CHARACTERS = 40
+# How much of a cell a notice quotes.
+_QUOTED_TITLE_CHARACTERS = 60
+_QUOTED_DATE_CHARACTERS = 40
 
 
 def refuse_other_data(name: str, headings: Sequence[str]) -> None:
-    kinds = (_NOT_BOOKMARKS.get(plain_name(heading.strip('" \r')[:40])) for heading in headings)
-    if len(headings) > 1 and (kind := next(filter(None, kinds), None)):
-        raise InputError(f"{name}: it holds {kind}, which shluk leaves alone.")
+    if len(headings) < 2:
+        return
+    for heading in headings:
+        column = plain_name(heading.strip('" \r')[:_HEADING_CHARACTERS])
+        if kind := _NOT_BOOKMARKS.get(column):
+            raise InputError(f"{name}: it holds {kind}, which shluk leaves alone.")
 
 
 def _is_export(table: Table) -> bool:
-    """Not so a stray record with an address, or Pocket's highlights on links that it lists elsewhere."""
+    """Whether the table lists bookmarks, rather than stray records that have an address."""
+    # These are Pocket's highlights, on links that it lists elsewhere.
     if {name.partition(".")[0] for name in table.headings} == {"url", "title", "highlights"}:
         return False
     return bool(table.service.name) or table.items.in_usual_place
@@ -35,8 +44,8 @@ def read(table: Table, exports_only: bool = False) -> Collection:
     if exports_only and not _is_export(table):
         raise InputError(f"{table.name}: not a bookmark export.")
     table.require("no row has an address", linked_cells=True)
-    folders, collection = _Folders(table), Collection()
-    collection.entries += [Folder(path, _root_of(path)) for path in folders.paths()]
+    folders = _Folders(table)
+    collection = Collection([Folder(path, _root_of(path)) for path in folders.paths()])
     collection.left_out[LeftOut.UNREADABLE] = table.items.unreadable
     day_first = table.service.day_first or day_comes_first(table.values("added"))
     for record in table.records():
@@ -48,12 +57,17 @@ def read(table: Table, exports_only: bool = False) -> Collection:
         elif record.address():
             collection.entries.append(_bookmark(table, record, folders, day_first))
         else:
-            said = record.text("title") or record.text("note")
-            what = f"{record.item.place} ({said[:60]!r})" if said else record.item.place
-            log.warning("%s, %s: skipped, since it has no address.", table.name, what)
+            log.warning("%s, %s: skipped, since it has no address.", table.name, _described(record))
             record.discard()
             collection.left_out[LeftOut.NO_ADDRESS] += 1
     return collection
+
+
+def _described(record: Record) -> str:
+    title = record.text("title") or record.text("note")
+    if not title:
+        return record.item.place
+    return f"{record.item.place} ({title[:_QUOTED_TITLE_CHARACTERS]!r})"
 
 
 class _Folders:
@@ -63,15 +77,17 @@ class _Folders:
         self.name = table.name
         listed = table.items.beside.get(table.service.folders)
         rows = [row for row in listed if isinstance(row, dict)] if isinstance(listed, list) else []
+        # A chain is a folder's object, after those that enclose it.
         self.chains = [*table.items.containers, *((row,) for row in rows)]
         self.by_id = {cell_text(chain[-1].get("id")): chain for chain in self.chains}
         self.by_id.pop("", None)
 
     def paths(self) -> list[FolderPath]:
-        return list(filter(None, dict.fromkeys(map(self.path_of, self.chains))))
+        paths = (self.path_of(chain) for chain in self.chains)
+        return list(dict.fromkeys(path for path in paths if path))
 
     def path_of(self, chain: tuple[Row, ...]) -> FolderPath:
-        """Of the innermost of nested objects. The outermost may name a parent by its id."""
+        """The path of a chain's innermost folder. The outermost may name a parent by its id."""
         path: FolderPath = ()
         visited = {cell_text(row.get("id")) for row in chain}
         while chain:
@@ -86,21 +102,19 @@ class _Folders:
 
 
 def _bookmark(table: Table, record: Record, folders: _Folders, day_first: bool | None) -> Bookmark:
-    written = record.text("added")
-    added = saved_time(written, day_first)
-    if written.strip("0") and not added:
-        place, date = record.item.place, written[:40]
-        log.warning("%s, %s: %r is not a clear date, so it is unknown.", table.name, place, date)
-    path, *further = _paths(table, record, folders)
-    tags = [tag for v in record.all("tags") for tag in tags_of(v, table.service.tag_separators)]
+    added = _added(table, record, day_first)
+    path, *other_paths = _paths(table, record, folders)
+    separators = table.service.tag_separators
+    tags = [tag for cell in record.all("tags") for tag in tags_of(cell, separators)]
+    # A link can be in several of a service's lists, but in only one folder.
+    tags += [other[-1] for other in other_paths]
     return Bookmark(
         url=record.address(),
         title=record.text("title"),
         folder=path,
         root=_root_of(path),
         note="\n".join(dict.fromkeys(filter(None, _texts(record.all("note"))))),
-        # A link can be in several of a service's lists, but in only one folder.
-        tags=tuple(dict.fromkeys([*tags, *(other[-1] for other in further)])),
+        tags=tuple(dict.fromkeys(tags)),
         added=added,
         modified=saved_time(record.text("modified"), day_first),
         keyword=record.text("keyword"),
@@ -111,10 +125,25 @@ def _bookmark(table: Table, record: Record, folders: _Folders, day_first: bool |
     )
 
 
+def _added(table: Table, record: Record, day_first: bool | None) -> datetime | None:
+    written = record.text("added")
+    added = saved_time(written, day_first)
+    if not added and written.strip("0"):  # a zero stands for no date
+        log.warning(
+            "%s, %s: %r is not a clear date, so it is unknown.",
+            table.name,
+            record.item.place,
+            written[:_QUOTED_DATE_CHARACTERS],
+        )
+    return added
+
+
 def _paths(table: Table, record: Record, folders: _Folders) -> list[FolderPath]:
-    ids = [name for value in record.all("folder_id") for name in list_cell(value)]
-    listed = [folders.path_of(folders.by_id.get(name, ())) for name in ids]
-    if paths := list(filter(None, [folders.path_of(record.item.above), *listed])):
+    """The folders that a link is in. There is at least one, which for a loose link is empty."""
+    ids = [id_ for cell in record.all("folder_id") for id_ in list_cell(cell)]
+    by_id = [folders.path_of(folders.by_id.get(id_, ())) for id_ in ids]
+    enclosing = folders.path_of(record.item.above)
+    if paths := [path for path in [enclosing, *by_id] if path]:
         return paths
     names = record.first_list("folder")
     if len(names) == 1 and table.service.folder_separator:
@@ -127,7 +156,10 @@ def _paths(table: Table, record: Record, folders: _Folders) -> list[FolderPath]:
 
 def _texts(values: list[Any]) -> Iterator[str]:
     for value in values:
-        yield from _texts(value) if isinstance(value, list) else [cell_text(value)]
+        if isinstance(value, list):
+            yield from _texts(value)
+        else:
+            yield cell_text(value)
 
 
 def _root_of(path: FolderPath) -> Root:

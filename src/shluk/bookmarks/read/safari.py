@@ -11,6 +11,7 @@ from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, Ro
 from shluk.errors import InputError
 from shluk.formats.cells import cell_text
 
+BINARY_MAGIC = b"bplist"
 _ROOTS = {
     "BookmarksBar": ("Favorites", Root.TOOLBAR),
     "BookmarksMenu": ("Bookmarks Menu", Root.OTHER),
@@ -19,7 +20,7 @@ _ROOTS = {
 
 
 def read(name: str, data: bytes) -> Collection:
-    if not data.startswith(b"bplist"):
+    if not data.startswith(BINARY_MAGIC):
         data = re.sub(rb"(<date>[^<.]*)\.\d+", rb"\1", data)  # plistlib knows no fractions
     try:
         document = plistlib.loads(data)
@@ -29,18 +30,25 @@ def read(name: str, data: bytes) -> Collection:
     def walk(node: dict[str, Any], path: FolderPath, root: Root) -> Iterator[Bookmark | Folder]:
         if url := cell_text(node.get("URLString")):
             reading = node.get("ReadingList", {})
-            title = cell_text(node.get("URIDictionary", {}).get("title"))
-            note, added = (
-                cell_text(reading.get("PreviewText")),
-                saved_time(reading.get("DateAdded")),
+            yield Bookmark(
+                url=url,
+                title=cell_text(node.get("URIDictionary", {}).get("title")),
+                folder=path,
+                root=root,
+                note=cell_text(reading.get("PreviewText")),
+                added=saved_time(reading.get("DateAdded")),
+                to_read="ReadingList" in node,
             )
-            yield Bookmark(url, title, path, root, note, added=added, to_read="ReadingList" in node)
         elif node.get("WebBookmarkType") == "WebBookmarkTypeList" or "Children" in node:
             title = cell_text(node.get("Title"))
-            title, root = (title, root) if path else _ROOTS.get(title, (title, root))
+            if not path and title in _ROOTS:
+                title, root = _ROOTS[title]
             path = below(name, path, title)
             yield Folder(path, root)
             for child in node.get("Children", ()):
                 yield from walk(child, path, root)
 
-    return Collection([e for top in document.get("Children", ()) for e in walk(top, (), Root.NONE)])
+    collection = Collection()
+    for top in document.get("Children", ()):
+        collection.entries += walk(top, (), Root.NONE)
+    return collection
