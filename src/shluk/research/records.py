@@ -2,6 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class ClusterItem(NamedTuple):
+    title: str
+    gold: str
+
+
+Cluster = list[ClusterItem]
 
 
 @dataclass(frozen=True)
@@ -12,8 +21,8 @@ class Scored:
     method: str
     strategy: str
     metrics: Mapping[str, float | None]
-    # For each input, its clusters as lists of (title, gold label).
-    clusters: Mapping[str, list[list[tuple[str, str]]]]
+    # By the name of the input.
+    clusters: Mapping[str, list[Cluster]]
 
     @property
     def name(self) -> str:

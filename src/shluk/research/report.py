@@ -6,11 +6,14 @@ from pathlib import Path
 from shluk.formats.html import Templates
 from shluk.formats.output import write_text
 from shluk.formats.serialise import csv_lines, markdown_text
-from shluk.research.records import Outcome
+from shluk.research.records import Outcome, Scored
 
 LEADING = ("pairwise_f1", "purity", "bcubed_f1", "cross_language_f1", "ami", "seconds")
 _SUFFIXES = (".md", ".csv", ".html")
-_BAR = 30
+# The width of the bar for a score of 1.
+_BAR_CHARACTERS = 30
+# From here on a number is shown without decimals.
+_LARGE = 100
 
 
 def report_paths(out: Path) -> list[Path]:
@@ -19,77 +22,74 @@ def report_paths(out: Path) -> list[Path]:
 
 
 def write_experiment(outcome: Outcome, out: Path) -> None:
-    markdown, table, page = report_paths(out)
-    every = list(outcome.rows[0].metrics)
-    rows = (
-        {"label": r.label, "method": r.method, "strategy": r.strategy, **r.metrics}
-        for r in outcome.rows
+    markdown_path, csv_path, html_path = report_paths(out)
+    csv_rows = (
+        {"label": row.label, "method": row.method, "strategy": row.strategy, **row.metrics}
+        for row in outcome.rows
     )
-    write_text(table, csv_lines(["label", "method", "strategy", *every], rows))
-    write_text(markdown, (line + "\n" for line in _markdown(outcome, every)))
     write_text(
-        page,
-        [
-            _TEMPLATES.render(
-                "experiment_report.html", outcome=outcome, charted=_leading(outcome)[0]
-            )
-        ],
+        csv_path, csv_lines(["label", "method", "strategy", *_all_metrics(outcome)], csv_rows)
     )
+    write_text(markdown_path, (line + "\n" for line in _markdown(outcome)))
+    charted = _leading_metrics(outcome)[0]
+    page = _TEMPLATES.render("experiment_report.html", outcome=outcome, charted=charted)
+    write_text(html_path, [page])
 
 
 def table_lines(outcome: Outcome, metrics: Sequence[str] = ()) -> Iterator[str]:
-    shown = metrics or _leading(outcome)
-    cells = [["run", "method", "strategy", *shown], ["---"] * (3 + len(shown))]
-    cells += [
-        [markdown_text(r.label), r.method, r.strategy, *(number_text(r.metrics[m]) for m in shown)]
-        for r in outcome.rows
-    ]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
+    """A Markdown table of the runs, with these metrics or else the leading ones."""
+    shown = metrics or _leading_metrics(outcome)
+    header = ["run", "method", "strategy", *shown]
+    table = [header, ["---"] * len(header)]
+    for row in outcome.rows:
+        numbers = [number_text(row.metrics[metric]) for metric in shown]
+        table.append([markdown_text(row.label), row.method, row.strategy, *numbers])
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ("| " + " | ".join(map(str.ljust, cells, widths)) + " |" for cells in table)
 
 
-def _leading(outcome: Outcome) -> Sequence[str]:
-    return LEADING if LEADING[0] in outcome.rows[0].metrics else list(outcome.rows[0].metrics)
+def _all_metrics(outcome: Outcome) -> list[str]:
+    return list(outcome.rows[0].metrics)
 
 
-def _markdown(outcome: Outcome, every: Sequence[str]) -> Iterator[str]:
-    charted = _leading(outcome)[0]
-    yield from [
-        f"# {markdown_text(outcome.title)}",
-        "",
-        *table_lines(outcome),
-        "",
-        f"## {charted}",
-        "",
-    ]
-    yield from (
-        f"    {'█' * round(_BAR * (row.metrics[charted] or 0)):{_BAR}} {row.name}"
-        for row in outcome.rows
-    )
-    yield from ["", "## All metrics", "", *table_lines(outcome, every), "", "## Settings", ""]
+def _leading_metrics(outcome: Outcome) -> Sequence[str]:
+    """The metrics to show first. A retrieval experiment has only a few, of its own."""
+    metrics = _all_metrics(outcome)
+    return LEADING if LEADING[0] in metrics else metrics
+
+
+def _markdown(outcome: Outcome) -> Iterator[str]:
+    yield from [f"# {markdown_text(outcome.title)}", ""]
+    yield from table_lines(outcome)
+    charted = _leading_metrics(outcome)[0]
+    yield from ["", f"## {charted}", ""]
+    for row in outcome.rows:
+        bar = "█" * round(_BAR_CHARACTERS * (row.metrics[charted] or 0))
+        yield f"    {bar:{_BAR_CHARACTERS}} {row.name}"
+    yield from ["", "## All metrics", ""]
+    yield from table_lines(outcome, _all_metrics(outcome))
+    yield from ["", "## Settings", ""]
     yield from (f"    {line}" for line in outcome.config.splitlines())
     for row in outcome.rows:
-        for name, clusters in row.clusters.items():
-            yield from (
-                ["", f"## Clusters: {markdown_text(row.name)}, on {markdown_text(name)}"]
-                if clusters
-                else []
-            )
-            for number, items in enumerate(clusters, 1):
-                yield from ["", f"### {number}", ""]
-                yield from (
-                    f"- **{markdown_text(gold)}** {markdown_text(title)}" for title, gold in items
-                )
+        yield from _cluster_sections(row)
+
+
+def _cluster_sections(row: Scored) -> Iterator[str]:
+    for name, clusters in row.clusters.items():
+        if clusters:
+            yield from ["", f"## Clusters: {markdown_text(row.name)}, on {markdown_text(name)}"]
+        for number, cluster in enumerate(clusters, 1):
+            yield from ["", f"### {number}", ""]
+            for title, gold in cluster:
+                yield f"- **{markdown_text(gold)}** {markdown_text(title)}"
 
 
 def number_text(value: float | None) -> str:
-    return (
-        "–"
-        if value is None
-        else f"{value:.3f}"
-        if abs(value) < 100 and isinstance(value, float)
-        else f"{value:.0f}"
-    )
+    if value is None:
+        return "–"
+    if isinstance(value, float) and abs(value) < _LARGE:
+        return f"{value:.3f}"
+    return f"{value:.0f}"
 
 
 def metric_lines(metrics: Mapping[str, float | None]) -> Iterator[str]:

@@ -4,7 +4,7 @@ import json
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -34,6 +34,8 @@ from shluk.stories.settings import StorySettings, TrainOptions
 from shluk.workers import open_workers
 
 _VECTOR_FILE = re.compile(r"([a-z]{2,3})=(.+)")
+# The other methods learn from translations, so they need a concept in two languages.
+_LEARN_FROM_ONE_LANGUAGE = ("word2vec", "eurovoc")
 
 
 def train(
@@ -51,8 +53,11 @@ def train(
     names = list(map(str, listed))
     if save_corpus and Path(save_corpus).resolve() == Path(out).resolve():
         raise UsageError("--out and --save-corpus need two different files.")
-    for target in filter(None, [out, save_corpus]):
-        check_output(Path(target), [name.rpartition("=")[2] for name in names] + names)
+    # A name may be a path as it stands, or LANG=FILE.
+    input_paths = [name.rpartition("=")[2] for name in names] + names
+    for target in (out, save_corpus):
+        if target:
+            check_output(Path(target), input_paths)
     model = trained_model(names, settings, save_corpus)
     save_model(model, Path(out))
     return model
@@ -61,6 +66,7 @@ def train(
 def trained_model(
     names: Sequence[str], settings: StorySettings, save_corpus: str | Path | None = None
 ) -> Model:
+    """The model of `settings.method`, trained on the named files."""
     method = settings.method
     if method == LINKER and settings.train.languages:
         raise UsageError("The linker learns from all languages, so it cannot go with --languages.")
@@ -69,27 +75,41 @@ def trained_model(
     if method not in TRAINED:
         known = TRAINED if save_corpus else (LINKER, *TRAINED)
         raise UsageError(f"--method must be one of: {', '.join(known)}.")
-    ready_made = [_VECTOR_FILE.fullmatch(name) for name in names]
-    if method == "word2vec" and any(ready_made):
-        if not all(ready_made):
+    if method == "word2vec" and any(_VECTOR_FILE.fullmatch(name) for name in names):
+        return _from_word_vectors(names, settings)
+    return _from_corpora(names, settings, save_corpus)
+
+
+def _from_word_vectors(names: Sequence[str], settings: StorySettings) -> Model:
+    files = []
+    for name in names:
+        match = _VECTOR_FILE.fullmatch(name)
+        if not match:
             raise UsageError("Give word2vec either corpora or LANG=FILE vectors, not both.")
-        most, lowercase = settings.text.max_terms, settings.text.lowercase
-        loaded = {m[1]: read_word_vectors(m[2], most, lowercase) for m in ready_made if m}
-        return word2vec.from_vectors(loaded, settings)
-    tables = [name for name in names if holds_descriptors(name)]
-    texts = [name for name in names if name not in tables]
-    concepts = (
-        joined_concepts(texts, settings, 1 if method in ("word2vec", "eurovoc") else 2)
-        if texts
-        else []
-    )
+        files.append(match.groups())
+    text = settings.text
+    by_lang = {
+        lang: read_word_vectors(path, text.max_terms, text.lowercase) for lang, path in files
+    }
+    return word2vec.from_vectors(by_lang, settings)
+
+
+def _from_corpora(
+    names: Sequence[str], settings: StorySettings, save_corpus: str | Path | None
+) -> Model:
+    method = settings.method
+    descriptor_files = [name for name in names if holds_descriptors(name)]
+    corpora = [name for name in names if name not in descriptor_files]
+    concepts = []
+    if corpora:
+        least_languages = 1 if method in _LEARN_FROM_ONE_LANGUAGE else 2
+        concepts = joined_concepts(corpora, settings, least_languages)
     if save_corpus:
         write_text(Path(save_corpus), _aligned_lines(concepts))
-    descriptors = (
-        [descriptor for table in tables for descriptor in read_descriptors(table)]
-        if method == "eurovoc"
-        else []
-    )
+    descriptors = []
+    if method == "eurovoc":
+        for name in descriptor_files:
+            descriptors += read_descriptors(name)
     if not concepts and not any(descriptor.profiles for descriptor in descriptors):
         raise UsageError(f"Training {method} needs a corpus of texts.")
     if fit := METHODS[method].train:
@@ -102,37 +122,52 @@ def trained_model(
 def joined_concepts(
     names: Sequence[str], settings: StorySettings, least_languages: int
 ) -> list[Concept]:
-    """Two passes, so that only the chosen concepts' texts are ever in memory."""
-    wanted = settings.train.languages
-    langs: defaultdict[str, set[str]] = defaultdict(set)
-    for name in names:
-        for document in track(read_documents(name), f"Scanning {Path(name).name}"):
-            if not wanted or document.lang in wanted:
-                langs[document.concept].add(document.lang)
-    usable = [concept for concept, found in langs.items() if len(found) >= least_languages]
+    """The concepts with the most languages, each with its texts from all the corpora.
+
+    It takes two passes, so that only the chosen concepts' texts are ever in memory.
+    """
+    langs_by_concept = _languages_by_concept(names, settings.train.languages)
+    usable = [
+        concept for concept, langs in langs_by_concept.items() if len(langs) >= least_languages
+    ]
     if not usable:
         raise InputError(
             f"No concept of {', '.join(names)} has {counted(least_languages, 'language')} to train on."
         )
-    # Among equals a checksum decides, since the alphabet would favour some subjects.
-    usable.sort(
-        key=lambda concept: (
-            -len(langs[concept]),
-            zlib.crc32(concept.encode(errors="replace")),
-            concept,
-        )
-    )
-    texts: dict[str, dict[str, str]] = {
-        concept: {} for concept in usable[: settings.train.max_concepts]
-    }
+
+    def most_languages_first(concept: str) -> tuple[int, int, str]:
+        # Among equals a checksum decides, since the alphabet would favour some subjects.
+        checksum = zlib.crc32(concept.encode(errors="replace"))
+        return -len(langs_by_concept[concept]), checksum, concept
+
+    chosen = sorted(usable, key=most_languages_first)[: settings.train.max_concepts]
+    concepts = _read_concepts(names, {concept: langs_by_concept[concept] for concept in chosen})
+    log.info("Training on %d of %s.", len(concepts), counted(len(langs_by_concept), "concept"))
+    return concepts
+
+
+def _languages_by_concept(names: Sequence[str], only: Sequence[str]) -> dict[str, set[str]]:
+    langs = defaultdict(set)
+    for name in names:
+        for document in track(read_documents(name), f"Scanning {Path(name).name}"):
+            if not only or document.lang in only:
+                langs[document.concept].add(document.lang)
+    return langs
+
+
+def _read_concepts(names: Sequence[str], langs_by_concept: Mapping[str, set[str]]) -> list[Concept]:
+    """These concepts, each with the first text in each of its languages."""
+    texts: defaultdict[str, dict[str, str]] = defaultdict(dict)
     descriptors: defaultdict[str, set[str]] = defaultdict(set)
     for name in names:
         for document in track(read_documents(name, quiet=True), f"Reading {Path(name).name}"):
-            if document.concept in texts and document.lang in langs[document.concept]:
+            if document.lang in langs_by_concept.get(document.concept, ()):
                 texts[document.concept].setdefault(document.lang, document.text)
                 descriptors[document.concept].update(document.descriptors)
-    log.info("Training on %d of %s.", len(texts), counted(len(langs), "concept"))
-    return [Concept(name, found, tuple(sorted(descriptors[name]))) for name, found in texts.items()]
+    return [
+        Concept(concept, texts[concept], tuple(sorted(descriptors[concept])))
+        for concept in langs_by_concept
+    ]
 
 
 def _aligned_lines(concepts: Sequence[Concept]) -> Iterable[str]:
@@ -149,15 +184,25 @@ def _aligned_lines(concepts: Sequence[Concept]) -> Iterable[str]:
 
 def labelled_set(items: Items, name: str, encoder: Encoder, settings: StorySettings) -> Labelled:
     """Rows as the linker learns from them. Those without a story stay in the input, unscored."""
-    names = ["/".join(label.group) for label in labels_of(name, items)]
-    pairs = zip(table_articles(Table(name, items, Columns("news"))), names, strict=True)
-    kept = sorted(((a, story) for a, story in pairs if a and a.content), key=lambda p: p[0].order)
-    if not any(story for _, story in kept):
+    row_stories = ["/".join(label.group) for label in labels_of(name, items)]
+    row_articles = table_articles(Table(name, items, Columns("news")))
+    rows = [
+        (article, story)
+        for article, story in zip(row_articles, row_stories, strict=True)
+        if article and article.content
+    ]
+    rows.sort(key=lambda row: row[0].order)
+    articles = [article for article, _ in rows]
+    stories = [story for _, story in rows]
+    if not any(stories):
         raise InputError(f"{name}: no row has both a story and a title or text.")
     with open_workers(settings) as workers:
-        vectors = encode_texts([article.content for article, _ in kept], encoder, workers, settings)
-    stories = codes(["", *(story for _, story in kept)])[1:] - 1
-    return Labelled([article for article, _ in kept], vectors, stories)
+        vectors = encode_texts(
+            [article.content for article in articles], encoder, workers, settings
+        )
+    # The empty story is numbered first, so that it becomes -1: unlabelled.
+    story_numbers = codes(["", *stories])[1:] - 1
+    return Labelled(articles, vectors, story_numbers)
 
 
 def linker_model(weights: dict[str, Any], encoder: OnnxEncoder) -> Model:
@@ -169,6 +214,6 @@ def _linker(names: Sequence[str], settings: StorySettings) -> Model:
     sets = [labelled_set(labelled_items(name), name, encoder, settings) for name in names]
     start = dict(shipped_linker().arrays)
     if shipped_linker().info["encoder"] != encoder.fingerprint:
-        articles = [article for each in sets for article in each.articles]
-        start = fit_priors(articles, np.vstack([each.vectors for each in sets]))
+        articles = [article for labelled in sets for article in labelled.articles]
+        start = fit_priors(articles, np.vstack([labelled.vectors for labelled in sets]))
     return linker_model(fit_linker(sets, start), encoder)

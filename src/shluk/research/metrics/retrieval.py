@@ -13,17 +13,18 @@ def translation_accuracy(
     similarities: Array, concepts: Sequence[str], langs: Sequence[str]
 ) -> dict[str, float | None]:
     """The mean over all ordered pairs of languages, and over the pairs with each language."""
-    concept, column = codes(concepts), np.array(langs)
-    shares = {}
-    for source, target in permutations(sorted(set(langs)), 2):
-        targets = np.flatnonzero(column == target)
-        queries = np.flatnonzero((column == source) & np.isin(concept, concept[targets]))
+    concept_of = codes(concepts)
+    lang_of = np.array(langs)
+    languages = sorted(set(langs))
+    accuracies = {}
+    for source, target in permutations(languages, 2):
+        targets = np.flatnonzero(lang_of == target)
+        has_translation = np.isin(concept_of, concept_of[targets])
+        queries = np.flatnonzero((lang_of == source) & has_translation)
         if len(queries):
             best = targets[similarities[np.ix_(queries, targets)].argmax(axis=1)]
-            shares[source, target] = float(np.mean(concept[best] == concept[queries]))
-    by_language = {
-        f"with_{lang}": [v for pair, v in shares.items() if lang in pair]
-        for lang in sorted(set(langs))
-    }
-    every = {"right_first": list(shares.values()), **by_language}
-    return {name: fmean(values) if values else None for name, values in every.items()}
+            accuracies[source, target] = float(np.mean(concept_of[best] == concept_of[queries]))
+    by_metric = {"right_first": list(accuracies.values())}
+    for lang in languages:
+        by_metric[f"with_{lang}"] = [value for pair, value in accuracies.items() if lang in pair]
+    return {name: fmean(values) if values else None for name, values in by_metric.items()}

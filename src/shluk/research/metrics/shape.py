@@ -4,36 +4,50 @@ import numpy as np
 
 from shluk.arrays import Array, Matrix, codes, dense, membership
 
-_BLOCK = 1000
+# Distances between all items are taken in blocks, to bound the memory.
+_BLOCK_ROWS = 1000
+# Up to these, a sum of squares and a distance count as zero, since rounding leaves a little.
+_ZERO_SQUARES = 1e-9
+_ZERO_DISTANCE = 1e-3
 
 
-def shape_metrics(vectors: Matrix, found: Array) -> dict[str, float | None]:
+def shape_metrics(vectors: Matrix, predicted: Array) -> dict[str, float | None]:
     """RMSSTD, R², Davies–Bouldin and Dunn, by Euclidean distance. None where one is undefined."""
-    labels = codes(found)
+    labels = codes(predicted)
     sizes = np.bincount(labels)
-    size, width = vectors.shape
-    pool = membership(labels) / sizes[:, None]
-    centres = pool.tocsr() @ vectors
-    to_centre = _distances(vectors, centres)[np.arange(size), labels]
+    items, width = vectors.shape
+    averaging = membership(labels) / sizes[:, None]
+    centres = averaging.tocsr() @ vectors
+    to_centre = _distances(vectors, centres)[np.arange(items), labels]
     within = float((to_centre**2).sum())
-    total = float(_squares(vectors).sum() - size * np.square(vectors.mean(axis=0)).sum())
-    spread = pool @ to_centre
+    total = float(_squares(vectors).sum() - items * np.square(vectors.mean(axis=0)).sum())
+    degrees_of_freedom = width * (items - len(sizes))
+    several = len(sizes) > 1
+    return {
+        "rmsstd": float(np.sqrt(within / degrees_of_freedom)) if degrees_of_freedom else None,
+        "r_squared": 1 - within / total if total > _ZERO_SQUARES else None,
+        "davies_bouldin": _davies_bouldin(centres, averaging @ to_centre) if several else None,
+        "dunn": _dunn(vectors, labels) if several and degrees_of_freedom else None,
+    }
+
+
+def _davies_bouldin(centres: Matrix, spreads: Array) -> float:
     apart = _distances(centres, centres)
     np.fill_diagonal(apart, np.inf)
-    ratios = np.divide(spread[:, None] + spread, apart, out=np.zeros_like(apart), where=apart > 0)
+    ratios = np.divide(spreads[:, None] + spreads, apart, out=np.zeros_like(apart), where=apart > 0)
+    return float(ratios.max(axis=1).mean())
+
+
+def _dunn(vectors: Matrix, labels: Array) -> float | None:
+    """The least distance between groups over the greatest within one."""
     closest, widest = np.inf, 0.0
-    for start in range(0, size, _BLOCK):
-        distances = _distances(vectors[start : start + _BLOCK], vectors)
-        same = labels[start : start + _BLOCK, None] == labels
-        closest = min(closest, distances[~same].min(initial=np.inf))
-        widest = max(widest, distances[same].max())
-    several, freedom = len(sizes) > 1, width * (size - len(sizes))
-    return {
-        "rmsstd": float(np.sqrt(within / freedom)) if freedom else None,
-        "r_squared": 1 - within / total if total > 1e-9 else None,
-        "davies_bouldin": float(ratios.max(axis=1).mean()) if several else None,
-        "dunn": float(closest / widest) if several and freedom and widest > 1e-3 else None,
-    }
+    for start in range(0, len(labels), _BLOCK_ROWS):
+        block = slice(start, start + _BLOCK_ROWS)
+        distances = _distances(vectors[block], vectors)
+        same_group = labels[block, None] == labels
+        closest = min(closest, distances[~same_group].min(initial=np.inf))
+        widest = max(widest, distances[same_group].max())
+    return float(closest / widest) if widest > _ZERO_DISTANCE else None
 
 
 def _squares(rows: Matrix) -> Array:

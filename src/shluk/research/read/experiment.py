@@ -2,7 +2,7 @@
 
 import glob
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -22,7 +22,11 @@ class Setup:
     gold: tuple[str, ...] = ()
     languages: tuple[str, ...] = ()
     min_size: int = 1
+    # Whether a method is told the number of gold groups.
     known_count: bool = True
+
+    def takes(self, lang: str) -> bool:
+        return not self.languages or lang in self.languages
 
 
 @dataclass(frozen=True)
@@ -50,76 +54,82 @@ class Experiment:
 
 
 def read_experiment(path: Path, data: Path | None, options: Mapping[str, Any]) -> Experiment:
-    values, where = read_toml(path), str(path)
-
-    def files(patterns: Any) -> tuple[str, ...]:
-        found = []
-        for pattern in [patterns] if isinstance(patterns, str) else patterns:
-            whole = Path(glob.escape(str(data or path.parent))) / pattern
-            if not (matches := sorted(glob.glob(str(whole)))):  # noqa: PTH207 (may be absolute)
-                raise UsageError(f"{path}: no file matches {whole}. Is --data right?")
-            found += matches
-        return tuple(found)
-
+    values = read_toml(path)
     try:
-        base = changed(changed(Settings(), values.pop("settings", {}), where), options, "Options")
+        base = changed(Settings(), values.pop("settings", {}), str(path))
+        base = changed(base, options, "Options")
         recipes = {
-            name: Recipe(
-                "".join(files(table.pop("file", []))),
-                files(table.pop("corpus", [])),
-                changed(base, {"method": name, **table}, f"{path}: models.{name}"),
-            )
+            name: _recipe(name, table, base, path, data)
             for name, table in values.pop("models", {}).items()
         }
-        runs = tuple(
-            run
-            for table in values.pop("runs", [])
-            for run in _grid(table, base, recipes, f"{path}: runs")
-        )
+        runs = []
+        for table in values.pop("runs", []):
+            runs += _grid(table, base, recipes, f"{path}: runs")
     except (AttributeError, TypeError) as error:
         raise UsageError(
             f"{path}: [settings] and [models.NAME] must be tables, and [[runs]] a list of them."
         ) from error
-    setup = changed(Setup(), values, where)
-    setup = replace(
-        setup, inputs=files(setup.inputs), gold=files(setup.gold) or files(setup.inputs)
-    )
-    if not runs or not setup.inputs or len(setup.gold) != len(setup.inputs):
+    setup = changed(Setup(), values, str(path))
+    inputs = _files(setup.inputs, path, data)
+    gold = _files(setup.gold, path, data) or inputs
+    if not runs or not inputs or len(gold) != len(inputs):
         raise UsageError(
             f"{path} needs [[runs]], `inputs`, and either no `gold` or one for each input."
         )
-    return Experiment(setup, recipes, runs, path.read_text(encoding="utf-8-sig"))
+    return Experiment(
+        setup=replace(setup, inputs=inputs, gold=gold),
+        recipes=recipes,
+        runs=tuple(runs),
+        text=path.read_text(encoding="utf-8-sig"),
+    )
+
+
+def _files(patterns: str | Iterable[str], path: Path, data: Path | None) -> tuple[str, ...]:
+    """The files that match, starting from `data` or else from the folder of the file at `path`."""
+    folder = Path(glob.escape(str(data or path.parent)))
+    if isinstance(patterns, str):
+        patterns = [patterns]
+    files = []
+    for pattern in patterns:
+        whole = folder / pattern
+        matches = sorted(glob.glob(str(whole)))  # noqa: PTH207 (may be absolute)
+        if not matches:
+            raise UsageError(f"{path}: no file matches {whole}. Is --data right?")
+        files += matches
+    return tuple(files)
+
+
+def _recipe(
+    name: str, table: dict[str, Any], base: Settings, path: Path, data: Path | None
+) -> Recipe:
+    file = "".join(_files(table.pop("file", []), path, data))
+    corpus = _files(table.pop("corpus", []), path, data)
+    settings = changed(base, {"method": name, **table}, f"{path}: models.{name}")
+    return Recipe(file, corpus, settings)
 
 
 def _grid(
     table: dict[str, Any], base: Settings, recipes: Mapping[str, Recipe], where: str
 ) -> list[Run]:
-    def listed(key: str, default: list[Any]) -> list[Any]:
-        value = table.pop(key, default)
-        return value if isinstance(value, list) else [value]
-
-    label, methods = str(table.pop("label", "")), listed("methods", [""])
-    strategies = listed("strategies", [base.strategy])
-    models = tuple(
-        listed(
-            "models", [name for name, r in recipes.items() if name == r.settings.method or r.file]
-        )
-    )
-    if unknown := [name for name in models if name not in recipes]:
-        raise UsageError(f"{where}: there is no [models.{unknown[0]}].")
-    return [
-        Run(
-            label,
-            changed(
-                base,
-                {
-                    **table,
-                    "weights" if isinstance(method, dict) else "method": method,
-                    "strategy": strategy,
-                },
-                where,
-            ),
-            models,
-        )
-        for strategy, method in itertools.product(strategies, methods)
+    """A run for each strategy and method of one [[runs]] table, whose other keys are settings."""
+    label = str(table.pop("label", ""))
+    methods = _pop_list(table, "methods", [""])
+    strategies = _pop_list(table, "strategies", [base.strategy])
+    default_models = [
+        name for name, recipe in recipes.items() if recipe.file or name == recipe.settings.method
     ]
+    models = tuple(_pop_list(table, "models", default_models))
+    for name in models:
+        if name not in recipes:
+            raise UsageError(f"{where}: there is no [models.{name}].")
+    runs = []
+    for strategy, method in itertools.product(strategies, methods):
+        key = "weights" if isinstance(method, dict) else "method"
+        settings = changed(base, {**table, key: method, "strategy": strategy}, where)
+        runs.append(Run(label, settings, models))
+    return runs
+
+
+def _pop_list(table: dict[str, Any], key: str, default: list[Any]) -> list[Any]:
+    value = table.pop(key, default)
+    return value if isinstance(value, list) else [value]
