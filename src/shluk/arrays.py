@@ -11,6 +11,10 @@ Array: TypeAlias = NDArray[Any]
 Sparse: TypeAlias = Any  # scipy.sparse.csr_array, which ships no types
 Matrix: TypeAlias = Any  # an Array or a Sparse
 
+# Pairs a block, so that a block's rows fit the CPU's cache.
+_DENSE_BLOCK = 256
+_SPARSE_BLOCK = 8192
+
 
 def unit_rows(matrix: Matrix) -> Matrix:
     """Scale each row to length one. A row of zeros stays zero."""
@@ -87,13 +91,17 @@ def tfidf(counts: Sparse, idf: Array | None = None) -> Sparse:
 
 
 def pair_dots(matrix: Matrix, left: Array, right: Array) -> Array:
-    """The dot product of rows `left[i]` and `right[i]`, in blocks that fit the CPU's cache."""
+    """For each `i`, the dot product of rows `left[i]` and `right[i]`."""
     dots = np.empty(len(left), dtype=np.float32)
-    block = 8192 if sparse.issparse(matrix) else 256
-    for start in range(0, len(left), block):
-        part = slice(start, start + block)
-        a, b = matrix[left[part]], matrix[right[part]]
-        dots[part] = (a * b).sum(axis=1) if sparse.issparse(matrix) else np.vecdot(a, b)
+    is_sparse = sparse.issparse(matrix)
+    block_size = _SPARSE_BLOCK if is_sparse else _DENSE_BLOCK
+    for start in range(0, len(left), block_size):
+        block = slice(start, start + block_size)
+        left_rows, right_rows = matrix[left[block]], matrix[right[block]]
+        if is_sparse:
+            dots[block] = (left_rows * right_rows).sum(axis=1)
+        else:
+            dots[block] = np.vecdot(left_rows, right_rows)
     return dots
 
 

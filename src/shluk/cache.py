@@ -36,8 +36,8 @@ class Cache:
         self.db.close()
 
     def __len__(self) -> int:
-        found = self._select(f"SELECT count(*) FROM {self.table}")
-        return int(found[0][0]) if found else 0
+        rows = self._select(f"SELECT count(*) FROM {self.table}")
+        return int(rows[0][0]) if rows else 0
 
     def _open(self) -> None:
         self.db = open_database(self.path, "cache", APPLICATION_ID, self.migrations)
@@ -63,6 +63,7 @@ class Cache:
 
 
 def clear_cache(part: str) -> None:
+    """Delete the database or the folder of one of `CACHE_PARTS`."""
     with explained(cache_folder()):
         for suffix in (".db", ".db-wal", ".db-shm"):
             (cache_folder() / f"{part}{suffix}").unlink(missing_ok=True)

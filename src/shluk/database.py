@@ -14,21 +14,16 @@ WAIT_SECONDS = 60.0
 def open_database(
     path: Path, kind: str, application_id: int, migrations: Sequence[str]
 ) -> sqlite3.Connection:
-    """Schema version N is the result of the first N `migrations`."""
+    """Connect to a file, which is created or migrated if need be.
+
+    Schema version N is the result of the first N `migrations`.
+    """
     with explained(path):
         if not path.exists():
             os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
         db = sqlite3.connect(path, WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         try:
-            if _version(db, path, kind, application_id, len(migrations)) < len(migrations):
-                db.execute("PRAGMA journal_mode = WAL")
-                with transaction(db, path):
-                    # Read again under the lock: another process may have been first.
-                    done = _version(db, path, kind, application_id, len(migrations))
-                    for script in migrations[done:]:
-                        _run(db, script)
-                    db.execute(f"PRAGMA application_id = {application_id}")
-                    db.execute(f"PRAGMA user_version = {len(migrations)}")
+            _migrate(db, path, kind, application_id, migrations)
         except BaseException:
             db.close()
             raise
@@ -50,6 +45,7 @@ def transaction(db: sqlite3.Connection, path: Path) -> Iterator[None]:
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
+    """Turn the block's system and SQLite errors into shluk's own, which name the file."""
     try:
         yield
     except OSError as error:
@@ -67,11 +63,30 @@ def explained(path: Path) -> Iterator[None]:
         raise LibraryError(f"{path}: {cause}.") from error
 
 
-def _version(db: sqlite3.Connection, path: Path, kind: str, expected: int, newest: int) -> int:
+def _migrate(
+    db: sqlite3.Connection, path: Path, kind: str, application_id: int, migrations: Sequence[str]
+) -> None:
+    newest = len(migrations)
+    if _checked_version(db, path, kind, application_id, newest) == newest:
+        return
+    db.execute("PRAGMA journal_mode = WAL")
+    with transaction(db, path):
+        # Read again under the lock: another process may have been first.
+        version = _checked_version(db, path, kind, application_id, newest)
+        for script in migrations[version:]:
+            _run_script(db, script)
+        db.execute(f"PRAGMA application_id = {application_id}")
+        db.execute(f"PRAGMA user_version = {newest}")
+
+
+def _checked_version(
+    db: sqlite3.Connection, path: Path, kind: str, expected_id: int, newest: int
+) -> int:
+    """The file's schema version. A foreign or newer file is refused."""
     application_id, version, tables = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     ).fetchone()
-    if application_id != expected and (application_id or version or tables):
+    if application_id != expected_id and (application_id or version or tables):
         raise LibraryError(f"{path} is not a shluk {kind}. It was left untouched.")
     if version > newest:
         raise LibraryError(
@@ -81,7 +96,7 @@ def _version(db: sqlite3.Connection, path: Path, kind: str, expected: int, newes
     return int(version)
 
 
-def _run(db: sqlite3.Connection, script: str) -> None:
+def _run_script(db: sqlite3.Connection, script: str) -> None:
     # executescript would commit the transaction first.
     statement = ""
     for line in script.splitlines(keepends=True):

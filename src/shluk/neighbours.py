@@ -9,7 +9,11 @@ from shluk.arrays import Array, Matrix, dense
 
 # Past this many rows an approximate index is faster than exact search.
 EXACT_LIMIT = 16_000
+# Exact search scores a block of rows at a time, against all rows.
 _BLOCK_CELLS = 2_000_000
+_MIN_BLOCK_ROWS = 64
+# How many candidates the approximate index keeps in view while it adds or searches.
+_INDEX_EXPANSION = 48
 
 
 def nearest(
@@ -26,20 +30,24 @@ def nearest(
         return np.empty((size, 0), dtype=np.int64)
     if size > EXACT_LIMIT and not sparse.issparse(vectors):
         return _approximate(vectors, count)
-    found = np.empty((size, count), dtype=np.int64)
+    neighbours = np.empty((size, count), dtype=np.int64)
     columns = vectors.T.tocsr() if sparse.issparse(vectors) else vectors.T
-    block = max(64, _BLOCK_CELLS // size)
+    block = max(_MIN_BLOCK_ROWS, _BLOCK_CELLS // size)
     for start in range(0, size, block):
         rows = np.arange(start, min(start + block, size))
         scores = dense(vectors[start : start + block] @ columns)
         if penalty:
-            times, cost, reach = penalty
-            gaps = np.subtract.outer(times[rows] * cost, times * cost)
-            np.fmax(np.abs(gaps, out=gaps), 0, out=gaps)  # fmax turns an unknown gap into none
-            scores -= np.minimum(gaps, cost * reach, out=gaps)
+            scores -= _time_costs(rows, *penalty)
         scores[np.arange(len(rows)), rows] = -np.inf
-        found[rows] = top_columns(scores, count)
-    return found
+        neighbours[rows] = top_columns(scores, count)
+    return neighbours
+
+
+def _time_costs(rows: Array, times: Array, unit_cost: float, longest_gap: float) -> Array:
+    """What the time between each of `rows` and every row takes off their score."""
+    costs = np.subtract.outer(times[rows] * unit_cost, times * unit_cost)
+    np.fmax(np.abs(costs, out=costs), 0, out=costs)  # fmax turns an unknown gap into none
+    return np.minimum(costs, unit_cost * longest_gap, out=costs)
 
 
 def top_columns(scores: Array, count: int) -> Array:
@@ -53,23 +61,29 @@ def _approximate(vectors: Array, count: int) -> Array:
     from usearch.index import Index
 
     index = Index(
-        ndim=vectors.shape[1], metric="cos", dtype="i8", expansion_add=48, expansion_search=48
+        ndim=vectors.shape[1],
+        metric="cos",
+        dtype="i8",
+        expansion_add=_INDEX_EXPANSION,
+        expansion_search=_INDEX_EXPANSION,
     )
     rows = np.arange(len(vectors))
     # One thread, because the index would otherwise differ from run to run.
     index.add(rows, vectors, threads=1)
     matches: Any = index.search(vectors, count + 1)
-    found = matches.keys.astype(np.int64)
+    neighbours = matches.keys.astype(np.int64)
+    # Where the index neighbours too few, the next row fills the gaps.
     unfilled = np.arange(count + 1) >= matches.counts[:, None]
-    found = np.where(unfilled, (rows[:, None] + 1) % len(rows), found)
-    self_last = np.argsort(found == rows[:, None], axis=1, kind="stable")
-    return np.take_along_axis(found, self_last, axis=1)[:, :count]
+    neighbours = np.where(unfilled, (rows[:, None] + 1) % len(rows), neighbours)
+    self_last = np.argsort(neighbours == rows[:, None], axis=1, kind="stable")
+    return np.take_along_axis(neighbours, self_last, axis=1)[:, :count]
 
 
 def unique_pairs(neighbours: Array) -> tuple[Array, Array]:
     """Every pair in which one row is among the other's neighbours, once, the lower row first."""
     size, count = neighbours.shape
-    rows, columns = np.repeat(np.arange(size), count), neighbours.ravel()
+    rows = np.repeat(np.arange(size), count)
+    columns = neighbours.ravel()
     keys = np.unique(np.minimum(rows, columns) * size + np.maximum(rows, columns))
     left, right = np.divmod(keys, max(size, 1))
     return left[left != right], right[left != right]

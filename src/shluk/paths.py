@@ -8,18 +8,19 @@ import platformdirs
 from shluk.errors import ShlukError
 
 PACKAGED = Path(__file__).parent / "data"
-DEMO_NEWS, DEMO_BOOKMARKS = PACKAGED / "demo_news.jsonl", PACKAGED / "demo_bookmarks.html"
+DEMO_NEWS = PACKAGED / "demo_news.jsonl"
+DEMO_BOOKMARKS = PACKAGED / "demo_bookmarks.html"
 
 
 def cache_folder() -> Path:
-    return _own_folder(os.environ.get("SHLUK_CACHE") or platformdirs.user_cache_dir("shluk"))
+    return _private_folder(os.environ.get("SHLUK_CACHE") or platformdirs.user_cache_dir("shluk"))
 
 
 def default_library() -> Path:
-    return _own_folder(platformdirs.user_data_dir("shluk")) / "library.db"
+    return _private_folder(platformdirs.user_data_dir("shluk")) / "library.db"
 
 
-def _own_folder(name: str) -> Path:
+def _private_folder(name: str) -> Path:
     try:
         Path(name).mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:

@@ -19,6 +19,7 @@ def report(step: str, done: int, total: int | None) -> None:
 
 
 def track(items: Iterable[Item], step: str, total: int | None = None) -> Iterator[Item]:
+    """Yield the items, and report each as progress in `step`."""
     done = 0
     for item in items:
         report(step, done, total)
@@ -29,11 +30,18 @@ def track(items: Iterable[Item], step: str, total: int | None = None) -> Iterato
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """A number with its noun: "1 page", "1,200 pages"."""
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"
 
 
-def first_few(texts: Iterable[str], most: int) -> str:
-    """Joined by semicolons, with a count of those that did not fit."""
+def first_few(
+    texts: Iterable[str], most: int, separator: str = "; ", before_rest: str = "; "
+) -> str:
+    """Up to `most` texts joined, and a count of the rest: "a; b; and 3 more"."""
     listed = list(texts)
-    more = f"; and {len(listed) - most:,} more" if listed[most:] else ""
-    return "; ".join(listed[:most]) + more
+    shown = separator.join(listed[:most])
+    if len(listed) <= most:
+        return shown
+    return f"{shown}{before_rest}and {len(listed) - most:,} more"

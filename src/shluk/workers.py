@@ -12,6 +12,7 @@ from shluk.settings import SharedSettings
 
 Result = TypeVar("Result")
 CONNECT_SECONDS = 20
+_PENDING_JOBS_PER_WORKER = 2
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Workers:
         try:
             for job in jobs:
                 pending.append(self.executor.submit(task, *job))
-                if len(pending) > 2 * self.count:
+                if len(pending) > _PENDING_JOBS_PER_WORKER * self.count:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
