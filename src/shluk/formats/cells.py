@@ -45,7 +45,7 @@ class Hyperlink(str):
 
 @lru_cache(maxsize=10_000)
 def plain_name(heading: str) -> str:
-    """The same for `Saved date`, `saved_date` and `savedDate`."""
+    """A heading without case or separators: the same for `Saved date` and `saved_date`."""
     return re.sub(r"[\s_\ufeff-]+", "", heading).casefold()
 
 
@@ -57,9 +57,11 @@ def cell_text(value: Any) -> str:
     """A single value as text. An object or a list has none."""
     if isinstance(value, str):
         return value.strip()
-    if value is None or isinstance(value, dict | list) or value != value:
+    if value is None or isinstance(value, dict | list) or value != value:  # the last is NaN
         return ""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value)
 
 
 def name_of(value: Any) -> str:
@@ -78,19 +80,20 @@ def structure_in(value: Any) -> Any:
     for parse in (json.loads, ast.literal_eval):
         try:
             with warnings.catch_warnings(action="ignore"):
-                found = parse(value.strip())
+                parsed = parse(value.strip())
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
-        return found if isinstance(found, list | dict) else value
+        return parsed if isinstance(parsed, list | dict) else value
     return value
 
 
 def list_cell(value: Any) -> tuple[str, ...]:
     """A list of names: a list, a list spelled out in a cell, or one plain name."""
-    found = structure_in(value)
-    if isinstance(found, list):
-        return tuple(item if isinstance(item, str) else name_of(item) for item in found)
-    return (name,) if (name := name_of(found) or cell_text(value)) else ()
+    parsed = structure_in(value)
+    if isinstance(parsed, list):
+        return tuple(item if isinstance(item, str) else name_of(item) for item in parsed)
+    name = name_of(parsed) or cell_text(value)
+    return (name,) if name else ()
 
 
 def is_set(value: Any) -> bool:

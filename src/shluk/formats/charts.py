@@ -3,32 +3,51 @@
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 Key = TypeVar("Key")
-Box = tuple[float, float, float, float]
+# The languages that have a colour to themselves.
 _OWN_COLOURS = ("en", "cs", "de", "fr", "it", "pl", "es")
 COLOURS = 10
+# At each end of a time axis, so that a mark there stays whole.
+_MARGIN = 2
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Segment(NamedTuple):
+    name: str
+    start: float
+    width: float
 
 
 def colour(name: str) -> str:
-    """A style class. The commonest languages never share one."""
+    """The style class that colours a name. The commonest languages never share one."""
     if name in _OWN_COLOURS:
         return f"c{_OWN_COLOURS.index(name)}"
     spare = COLOURS - len(_OWN_COLOURS)
     return f"c{len(_OWN_COLOURS) + zlib.crc32(name.encode(errors='replace')) % spare}"
 
 
-def segments(counts: Mapping[str, int]) -> Iterator[tuple[str, float, float]]:
-    start, total = 0.0, sum(counts.values())
+def segments(counts: Mapping[str, int]) -> Iterator[Segment]:
+    """The parts of a stacked bar."""
+    total = sum(counts.values())
+    start = 0.0
     for name, count in counts.items():
-        yield name, round(start, 2), round(100 * count / total, 2)
-        start += 100 * count / total
+        width = 100 * count / total
+        yield Segment(name, round(start, 2), round(width, 2))
+        start += width
 
 
 def along(time: datetime, start: datetime, end: datetime) -> float:
-    """With a margin, so that a mark at either end stays whole."""
-    return round(2 + 96 * ((time - start) / (end - start) if end > start else 0.5), 2)
+    """Where a time lies on an axis from `start` to `end`."""
+    share = (time - start) / (end - start) if end > start else 0.5
+    return round(_MARGIN + (100 - 2 * _MARGIN) * share, 2)
 
 
 def treemap(sizes: Sequence[tuple[Key, int]], box: Box) -> Iterator[tuple[Key, Box]]:
@@ -36,14 +55,28 @@ def treemap(sizes: Sequence[tuple[Key, int]], box: Box) -> Iterator[tuple[Key, B
     if len(sizes) <= 1:
         yield from ((key, box) for key, _ in sizes)
         return
-    total, running, cut = sum(size for _, size in sizes), sizes[0][1], 1
-    while cut < len(sizes) - 1 and running + sizes[cut][1] / 2 < total / 2:
-        running += sizes[cut][1]
+    weights = [size for _, size in sizes]
+    cut = _halfway(weights)
+    first, second = _split(box, sum(weights[:cut]) / sum(weights))
+    yield from treemap(sizes[:cut], first)
+    yield from treemap(sizes[cut:], second)
+
+
+def _halfway(weights: Sequence[int]) -> int:
+    """Where to cut a list into two parts of about equal weight, neither of them empty."""
+    half = sum(weights) / 2
+    cut = 1
+    before_cut = weights[0]
+    while cut < len(weights) - 1 and before_cut + weights[cut] / 2 < half:
+        before_cut += weights[cut]
         cut += 1
-    (x, y, width, height), share = box, running / total
+    return cut
+
+
+def _split(box: Box, share: float) -> tuple[Box, Box]:
+    x, y, width, height = box  # a template passes a plain tuple
     if width > height:
-        halves = (x, y, width * share, height), (x + width * share, y, width * (1 - share), height)
-    else:
-        halves = (x, y, width, height * share), (x, y + height * share, width, height * (1 - share))
-    yield from treemap(sizes[:cut], halves[0])
-    yield from treemap(sizes[cut:], halves[1])
+        left = width * share
+        return Box(x, y, left, height), Box(x + left, y, width * (1 - share), height)
+    top = height * share
+    return Box(x, y, width, top), Box(x, y + top, width, height * (1 - share))

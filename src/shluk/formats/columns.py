@@ -1,9 +1,9 @@
 """Which column holds which field, and which columns were not used."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from shluk.errors import InputError, UsageError
 from shluk.formats.cells import (
@@ -19,7 +19,7 @@ from shluk.formats.cells import (
 )
 from shluk.formats.lists import looks_like_address
 from shluk.formats.services import Job, name_pattern, vocabulary
-from shluk.progress import counted, log
+from shluk.progress import counted, first_few, log
 from shluk.text.addresses import is_web
 
 # No service keeps a field deeper than this.
@@ -28,23 +28,55 @@ MAX_NESTING = 4
 _LISTS = ("tags", "folder", "groups", "entities")
 # A list in one of these is its paragraphs.
 _PROSE = ("text", "lead")
+# The fields that --column does not offer.
 _NOT_CHOSEN = ("deleted", "separator", "seen")
-_OTHER_NAMES = {"news": {"language": "lang"}, "bookmarks": {"date": "added", "text": "note"}}
-# A column, and the value that sets a mark, if the table names one.
-Source = tuple[str, str]
+# What --column also accepts as a field's name.
+_ALIASES = {"news": {"language": "lang"}, "bookmarks": {"date": "added", "text": "note"}}
+# How much of a table's header a message shows.
+_SHOWN_HEADINGS = 30
+_SHOWN_HEADING_LENGTH = 40
+
+
+class Source(NamedTuple):
+    """A column that may hold a field."""
+
+    column: str
+    field: str
+    # Its name's place among the field's names. The lowest is tried first.
+    rank: int
+    # The value that sets a mark, if the table of services names one.
+    mark_value: str
+
+
+class FieldText(NamedTuple):
+    column: str
+    text: str
+
+
+# By field, the columns that may hold it, best first.
+Sources = Mapping[str, list[Source]]
+_NO_TEXT = FieldText("", "")
 
 
 class Columns:
     """One run's choice of columns, and what its tables left unused."""
 
     def __init__(self, job: Job, chosen: Mapping[str, str] | None = None) -> None:
-        common, other_names = vocabulary(job), _OTHER_NAMES.get(job, {})
-        asked = {other_names.get(k.lower(), k.lower()): name for k, name in (chosen or {}).items()}
-        known = [name for name in common.fields if name not in _NOT_CHOSEN]
-        if wrong := [name for name in asked if name not in known]:
-            raise UsageError(f"--column {wrong[0]}: no such field. Use one of: {', '.join(known)}.")
-        self.vocabulary = replace(common, chosen=asked)
+        common = vocabulary(job)
+        aliases = _ALIASES.get(job, {})
+        known = [field for field in common.fields if field not in _NOT_CHOSEN]
+        column_by_field = {}
+        for written, column in (chosen or {}).items():
+            field = aliases.get(written.lower(), written.lower())
+            if field not in known:
+                raise UsageError(
+                    f"--column {field}: no such field. Use one of: {', '.join(known)}."
+                )
+            column_by_field[field] = column
+        self.vocabulary = replace(common, chosen=column_by_field)
+        # The headings of all tables, as an ordered set.
         self.seen: dict[str, None] = {}
+        # Each notice, with the files that it is about.
         self.remarks: defaultdict[str, list[str]] = defaultdict(list)
 
     def report(self) -> None:
@@ -55,103 +87,125 @@ class Columns:
                 log.warning("--column %s=%s was not used, since no table was read.", field, name)
             elif plain_name(name) not in present:
                 raise UsageError(
-                    f"--column {field}={name}: no such column. There are: {listing(self.seen)}."
+                    f"--column {field}={name}: no such column. There are: {_heading_list(self.seen)}."
                 )
-        for remark, names in self.remarks.items():
-            others = f" and {counted(len(names) - 1, 'other file')}" if names[1:] else ""
-            log.warning("%s%s: %s", names[0], others, remark)
+        for remark, files in self.remarks.items():
+            others = f" and {counted(len(files) - 1, 'other file')}" if len(files) > 1 else ""
+            log.warning("%s%s: %s", files[0], others, remark)
 
 
 class Table:
     """A file's items, read by field."""
 
     def __init__(self, name: str, items: Items, columns: Columns) -> None:
-        self.name, self.items, self._columns = name, items, columns
-        words = columns.vocabulary
-        whole = words.names(*(field for field in _LISTS if field in words.fields))
-        self._rows = [_flat(item.row, whole) for item in items.found]
+        self.name = name
+        self.items = items
+        self._columns = columns
+        self._vocabulary = columns.vocabulary
+        list_fields = [field for field in _LISTS if field in self._vocabulary.fields]
+        list_names = self._vocabulary.names(*list_fields)
+        self._rows = [_flattened(item.row, list_names) for item in items.found]
+        # A row's shape is its headings. Rows of one shape share their choice of columns.
         shapes = dict.fromkeys(map(tuple, self._rows))
         self.headings = list(dict.fromkeys(heading for shape in shapes for heading in shape))
-        self.service = words.service_for(self.headings)
-        self._fields = {heading: self._fields_of(heading) for heading in self.headings}
-        self._plans = {shape: self._plan(shape) for shape in shapes}
+        self.service = self._vocabulary.service_for(self.headings)
+        self._sources_by_heading = {heading: self._sources_in(heading) for heading in self.headings}
+        self._sources_by_shape = {shape: self._ranked_sources(shape) for shape in shapes}
         self._used: set[str] = set()
         self._unused: set[str] = set()
         columns.seen |= dict.fromkeys(self.headings)
 
     @property
     def usable(self) -> bool:
-        essential = self._columns.vocabulary.essential
-        return any(field in plan for plan in self._plans.values() for field in essential)
+        """Whether some row has a column for a field that the job cannot do without."""
+        essential = self._vocabulary.essential
+        return any(
+            field in sources for sources in self._sources_by_shape.values() for field in essential
+        )
 
     def require(self, problem: str, linked_cells: bool = False) -> None:
-        cells = (value for row in self._rows for value in row.values() if linked_cells)
-        if self._rows and not self.usable and not any(isinstance(c, Hyperlink) for c in cells):
-            hint = column_hint(self._columns.vocabulary.job)
-            raise InputError(f"{self.name}: {problem}. It has: {listing(self.headings)}.{hint}")
+        """Refuse a table whose rows are not usable. With `linked_cells`, a hyperlink will do."""
+        if not self._rows or self.usable or (linked_cells and self._has_hyperlinks()):
+            return
+        hint = column_hint(self._vocabulary.job)
+        raise InputError(f"{self.name}: {problem}. It has: {_heading_list(self.headings)}.{hint}")
 
     def values(self, field: str) -> Iterator[Any]:
         """Every value of a field, for what only a whole column shows."""
         for row in self._rows:
-            yield from (row[column] for column, _ in self._plans[tuple(row)].get(field, ()))
+            for source in self._sources_by_shape[tuple(row)].get(field, ()):
+                yield row[source.column]
 
     def records(self) -> Iterator["Record"]:
-        """What the caller has not taken from a record when it asks for the next one is unused."""
+        """A record for each item. Columns that the caller has not read by the next count as unused."""
         for item, row in zip(self.items.found, self._rows, strict=True):
-            record = Record(item, row, self._plans[tuple(row)])
+            record = Record(item, row, self._sources_by_shape[tuple(row)])
             yield record
-            self._used |= record.taken
-            left = row.keys() - record.taken - self._unused
-            self._unused.update(column for column in left if holds_data(row[column]))
+            self._used |= record.used
+            unread = row.keys() - record.used - self._unused
+            self._unused.update(column for column in unread if holds_data(row[column]))
         if remark := self._remark():
             self._columns.remarks[remark].append(self.name)
 
-    def _fields_of(self, heading: str) -> list[tuple[int, str, str]]:
-        """The fields that a column may serve, each with its rank and the value that sets a mark."""
-        plain = plain_name(heading)
-        return [
-            (rank, field, name.partition("=")[2].casefold())
-            for field, names in self.service.fields.items()
-            for rank, name in enumerate(names)
-            if name_pattern(name.partition("=")[0]).fullmatch(plain)
-        ]
+    def _has_hyperlinks(self) -> bool:
+        return any(isinstance(cell, Hyperlink) for row in self._rows for cell in row.values())
 
-    def _plan(self, shape: tuple[str, ...]) -> dict[str, list[Source]]:
-        ranked = sorted(
-            (rank, position, field, heading, wanted)
-            for position, heading in enumerate(shape)
-            for rank, field, wanted in self._fields[heading]
-        )
-        plan = defaultdict(list)
-        for *_, field, heading, wanted in ranked:
-            plan[field].append((heading, wanted))
-        return dict(plan)
+    def _sources_in(self, heading: str) -> list[Source]:
+        """One for each field that this column may hold."""
+        plain = plain_name(heading)
+        sources = []
+        for field, entries in self.service.fields.items():
+            for rank, entry in enumerate(entries):
+                name, _, mark_value = entry.partition("=")
+                if name_pattern(name).fullmatch(plain):
+                    sources.append(Source(heading, field, rank, mark_value.casefold()))
+        return sources
+
+    def _ranked_sources(self, shape: tuple[str, ...]) -> Sources:
+        """The sources for rows of this shape. Of two with one rank, the earlier column leads."""
+        sources = [source for heading in shape for source in self._sources_by_heading[heading]]
+        by_field = defaultdict(list)
+        for source in sorted(sources, key=lambda source: source.rank):
+            by_field[source.field].append(source)
+        return dict(by_field)
 
     def _remark(self) -> str:
-        words = self._columns.vocabulary
-        guessed = [
-            f"{heading} as {field}"
-            for heading in self.headings
-            for field, names in words.translated.items()
-            if heading in self._used and field not in words.chosen
-            if plain_name(heading) in map(plain_name, names)
-        ]
-        # An object of which nothing was used is named once, not field by field.
-        opened = {heading.partition(".")[0] for heading in self._used}
-        unused = [
-            heading if (top := heading.partition(".")[0]) in opened or " " in heading else top
-            for heading in self.headings
-            if heading in self._unused
-        ]
-        beside = (key for key, value in self.items.beside.items() if holds_data(value))
-        unused += [key for key in beside if key != self.service.folders]
-        parts = [f"read {', '.join(guessed)}"] if guessed else []
-        parts += [f"not used: {', '.join(dict.fromkeys(unused))}"] if unused else []
+        """The notice on columns that were guessed or not used, if there are any."""
+        parts = []
+        if guesses := self._guesses():
+            parts.append(f"read {', '.join(guesses)}")
+        if unused := self._unused_names():
+            parts.append(f"not used: {', '.join(unused)}")
         return f"{'; '.join(parts)}. --column FIELD=NAME picks a column." if parts else ""
+
+    def _guesses(self) -> list[str]:
+        """How the headings in other languages were read."""
+        guesses = []
+        for heading in self.headings:
+            if heading not in self._used:
+                continue
+            for field, names in self._vocabulary.translated.items():
+                is_translation = plain_name(heading) in map(plain_name, names)
+                if is_translation and field not in self._vocabulary.chosen:
+                    guesses.append(f"{heading} as {field}")
+        return guesses
+
+    def _unused_names(self) -> list[str]:
+        used_objects = {heading.partition(".")[0] for heading in self._used}
+        names = []
+        for heading in self.headings:
+            if heading in self._unused:
+                # An object of which nothing was used is named once, not field by field.
+                outermost = heading.partition(".")[0]
+                names.append(heading if outermost in used_objects or " " in heading else outermost)
+        for key, value in self.items.beside.items():
+            if holds_data(value) and key != self.service.folders:
+                names.append(key)
+        return list(dict.fromkeys(names))
 
 
 def _text(value: Any) -> str:
-    """Some services write `false` for a text that is missing."""
+    # Some services write `false` for a text that is missing.
     return "" if isinstance(value, bool) else cell_text(value)
 
 
@@ -165,62 +219,71 @@ def _address(value: Any) -> str:
 class Record:
     """One item. Asking for a field marks its column as used."""
 
-    __slots__ = ("item", "plan", "row", "taken")
+    __slots__ = ("item", "row", "sources", "used")
 
-    def __init__(self, item: Item, row: Row, plan: Mapping[str, list[Source]]) -> None:
-        self.item, self.row, self.plan = item, row, plan
-        self.taken: set[str] = set()
+    def __init__(self, item: Item, row: Row, sources: Sources) -> None:
+        self.item = item
+        self.row = row
+        self.sources = sources
+        self.used: set[str] = set()
 
     def text(self, field: str) -> str:
-        return self.first(field)[1]
+        return self.first(field).text
 
-    def first(self, field: str, read: Callable[[Any], str] = _text) -> tuple[str, str]:
+    def first(self, field: str, read: Callable[[Any], str] = _text) -> FieldText:
         """The first column in which `read` finds something, and what it finds."""
-        chosen = ("", "")
-        for column, _ in self.plan.get(field, ()):
-            value = self.row[column]
-            texts = [*filter(None, map(read, value))] if type(value) is list else [read(value)]
-            if texts[1:] and field in _PROSE:
+        chosen = _NO_TEXT
+        for source in self.sources.get(field, ()):
+            value = self.row[source.column]
+            texts = list(filter(None, map(read, value))) if type(value) is list else [read(value)]
+            if len(texts) > 1 and field in _PROSE:
                 texts = [" ".join(texts)]
-            if texts and texts[0] and not chosen[1]:
-                chosen = column, texts[0]
-            if chosen[1] and set(texts) == {chosen[1]}:
-                self.taken.add(column)
+            if not chosen.text and texts and texts[0]:
+                chosen = FieldText(source.column, texts[0])
+            # A later column that only repeats the text counts as used too.
+            if chosen.text and set(texts) == {chosen.text}:
+                self.used.add(source.column)
         return chosen
 
     def first_list(self, field: str) -> tuple[str, ...]:
-        for column, _ in self.plan.get(field, ()):
-            if names := list_cell(self.row[column]):
-                self.taken.add(column)
+        """The names in the first column that lists any."""
+        for source in self.sources.get(field, ()):
+            if names := list_cell(self.row[source.column]):
+                self.used.add(source.column)
                 return names
         return ()
 
     def all(self, field: str) -> list[Any]:
         """The values of every column that serves this field."""
-        columns = [column for column, _ in self.plan.get(field, ())]
-        self.taken.update(columns)
+        columns = [source.column for source in self.sources.get(field, ())]
+        self.used.update(columns)
         return [self.row[column] for column in columns]
 
     def address(self) -> str:
         """The `url` field. In a workbook, the link behind the title or any other cell will do."""
-        if url := self.first("url", _address)[1]:
+        if url := self.first("url", _address).text:
             return url
-        titles = [self.row[column] for column, _ in self.plan.get("title", ())]
-        cells = (cell for cell in [*titles, *self.row.values()] if isinstance(cell, Hyperlink))
-        return next((cell.target for cell in cells if is_web(cell.target)), "")
+        titles = [self.row[source.column] for source in self.sources.get("title", ())]
+        for cell in [*titles, *self.row.values()]:
+            if isinstance(cell, Hyperlink) and is_web(cell.target):
+                return cell.target
+        return ""
 
     def is_marked(self, field: str) -> bool:
         marked = False
-        for column, wanted in self.plan.get(field, ()):
-            value = self.row[column]
-            marked |= cell_text(value).casefold() == wanted if wanted else is_set(value)
+        for source in self.sources.get(field, ()):
+            value = self.row[source.column]
+            if source.mark_value:
+                marked |= cell_text(value).casefold() == source.mark_value
+            else:
+                marked |= is_set(value)
             if not isinstance(value, list):
-                self.taken.add(column)
+                self.used.add(source.column)
         return marked
 
     def discard(self) -> None:
-        """For an item that is left out as a whole, with a notice of its own."""
-        self.taken.update(self.row)
+        """Count all columns as used, for an item that is left out with a notice of its own."""
+        self.used.update(self.row)
 
 
 def column_hint(job: Job) -> str:
@@ -228,23 +291,24 @@ def column_hint(job: Job) -> str:
     return f" --column {field}=NAME picks a column." if field else ""
 
 
-def listing(names: Any) -> str:
-    shown = [str(name)[:40] for name in names]
-    return ", ".join(shown[:30]) + (f" and {len(shown) - 30:,} more" if shown[30:] else "")
+def _heading_list(headings: Iterable[str]) -> str:
+    shortened = (str(heading)[:_SHOWN_HEADING_LENGTH] for heading in headings)
+    return first_few(shortened, _SHOWN_HEADINGS, separator=", ", before_rest=" ")
 
 
-def _flat(row: Row, whole: frozenset[str], depth: int = 1) -> Row:
-    """With nested fields as `source.name`. The lists that are named in `whole` stay as they are."""
+def _flattened(row: Row, list_names: frozenset[str], depth: int = 1) -> Row:
+    """The row with nested fields as `source.name`. The lists in `list_names` stay as they are."""
     if depth > MAX_NESTING or not any(type(value) in (dict, list) for value in row.values()):
         return row
     flat: Row = {}
     for key, value in row.items():
         if isinstance(value, dict):
-            flat |= {f"{key}.{k}": v for k, v in _flat(value, whole, depth + 1).items()}
-        elif isinstance(value, list) and plain_name(key) not in whole:
+            for inner_key, inner_value in _flattened(value, list_names, depth + 1).items():
+                flat[f"{key}.{inner_key}"] = inner_value
+        elif isinstance(value, list) and plain_name(key) not in list_names:
             gathered = defaultdict[str, list[Any]](list)
             for member in value:
-                for column, part in _flat({key: member}, whole, depth + 1).items():
+                for column, part in _flattened({key: member}, list_names, depth + 1).items():
                     gathered[column] += part if isinstance(part, list) else [part]
             flat |= gathered
         else:

@@ -20,6 +20,12 @@ MAX_BYTES = 500 * 2**20
 STDIN = "-"
 Input = TypeVar("Input")
 ZIP_MAGIC = b"PK\x03\x04"
+_GZIP_MAGIC = b"\x1f\x8b"
+_BZIP2_MAGIC = re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P)")
+_ZIP_ENCRYPTED_FLAG = 1
+# A file is binary if it has more NULs than this among its first characters.
+_MAX_NULS = 2
+_NUL_SEARCH_LENGTH = 1000
 # What a damaged, encrypted or oddly packed archive raises.
 _ZIP_ERRORS = (
     zipfile.BadZipFile,
@@ -52,9 +58,10 @@ def read_bytes(name: str | Path) -> bytes:
 
 def read_text(name: str, data: bytes, charset: str | None = None) -> str:
     text = decode(data, charset)
-    if text.count("\x00", 0, 1000) > 2:
+    if text.count("\x00", 0, _NUL_SEARCH_LENGTH) > _MAX_NULS:
         raise InputError(f"{name}: a binary file, in no format that shluk reads.")
-    if (damaged := invalid_bytes(data, text)) > 0:
+    damaged = invalid_bytes(data, text)
+    if damaged > 0:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         places = counted(damaged, "invalid byte")
         log.warning("%s, line %d: %s in the file, shown as \ufffd.", name, line, places)
@@ -63,9 +70,9 @@ def read_text(name: str, data: bytes, charset: str | None = None) -> str:
 
 def decompressor(start: bytes) -> Callable[..., Any] | None:
     """The `open` of gzip or bz2, if a file that starts with these bytes needs one."""
-    if start.startswith(b"\x1f\x8b"):
+    if start.startswith(_GZIP_MAGIC):
         return gzip.open
-    return bz2.open if re.match(rb"BZh[1-9](?:1AY&SY|\x17rE8P)", start[:10]) else None
+    return bz2.open if _BZIP2_MAGIC.match(start) else None
 
 
 def unpacked(name: str | Path, data: bytes) -> bytes:
@@ -100,15 +107,16 @@ def open_zip(name: str, data: bytes) -> zipfile.ZipFile:
 
 
 def is_archive(name: str, data: bytes) -> bool:
-    """A workbook is a ZIP file too, but no archive."""
-    return data.startswith(ZIP_MAGIC) and not any(
-        member.startswith("xl/") for member in open_zip(name, data).namelist()
-    )
+    """Whether this is a ZIP file other than a workbook."""
+    if not data.startswith(ZIP_MAGIC):
+        return False
+    return not any(member.startswith("xl/") for member in open_zip(name, data).namelist())
 
 
 def files_in_archive(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
     """The name and bytes of each file that is not hidden. A damaged one costs only itself."""
-    archive, total = open_zip(name, data), 0
+    archive = open_zip(name, data)
+    total = 0
     for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
         if entry.filename.endswith("/") or _is_hidden(PurePosixPath(entry.filename).parts):
             continue
@@ -116,7 +124,7 @@ def files_in_archive(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
         try:
             content = unpacked(member, archive.read(entry))
         except (InputError, *_ZIP_ERRORS) as error:
-            cause = "it needs a password" if entry.flag_bits & 1 else str(error)
+            cause = "it needs a password" if entry.flag_bits & _ZIP_ENCRYPTED_FLAG else str(error)
             log.warning("%s: skipped, since it cannot be unpacked (%s).", member, cause)
             continue
         total += len(content)

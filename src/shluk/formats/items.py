@@ -10,23 +10,35 @@ from shluk.formats.tables import csv_items
 from shluk.formats.workbooks import workbook_items
 
 
-def read_items(name: str, data: bytes, words: Vocabulary) -> Items:
+def read_items(name: str, data: bytes, vocabulary: Vocabulary) -> Items:
     if is_archive(name, data):
         raise InputError(f"{name}: a ZIP archive. Unpack it and pass the files inside.")
     if data.startswith(ZIP_MAGIC):
-        # A title with a link behind it is a bookmark.
-        for_links = words.job == "bookmarks"
-        wanted = words.names("url", "title") if for_links else words.essential_names
-        items = workbook_items(name, data, wanted, links_alone=for_links)
-    elif looks_like_json(text := read_text(name, data)):
-        items = nested_items(name, json_values(name, text), words)
+        items = _from_workbook(name, data, vocabulary)
     else:
-        items = csv_items(name, text, words.essential_names) if text.strip() else Items()
+        items = _from_text(name, read_text(name, data), vocabulary)
     if items is None:
-        raise no_header(name, words)
+        raise no_header(name, vocabulary)
     return items
 
 
-def no_header(name: str, words: Vocabulary) -> InputError:
-    wanted = " or ".join(words.chosen.get(field, field) for field in words.essential[:2])
-    return InputError(f"{name}: no header with a column such as {wanted}.{column_hint(words.job)}")
+def no_header(name: str, vocabulary: Vocabulary) -> InputError:
+    wanted = " or ".join(vocabulary.chosen.get(field, field) for field in vocabulary.essential[:2])
+    return InputError(
+        f"{name}: no header with a column such as {wanted}.{column_hint(vocabulary.job)}"
+    )
+
+
+def _from_workbook(name: str, data: bytes, vocabulary: Vocabulary) -> Items | None:
+    if vocabulary.job == "bookmarks":
+        # A title with a link behind it is a bookmark.
+        return workbook_items(name, data, vocabulary.names("url", "title"), links_alone=True)
+    return workbook_items(name, data, vocabulary.essential_names, links_alone=False)
+
+
+def _from_text(name: str, text: str, vocabulary: Vocabulary) -> Items | None:
+    if looks_like_json(text):
+        return nested_items(name, json_values(name, text), vocabulary)
+    if not text.strip():
+        return Items()
+    return csv_items(name, text, vocabulary.essential_names)

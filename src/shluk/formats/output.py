@@ -23,11 +23,12 @@ _OWN_RESULT = re.compile(
     rb"|# .*\n\n[\d,]+ articles? in \d+ languages?: "
     rb'|(?s:<!doctype html>.*<meta name="generator" content="shluk">)'
 )
+_RESULT_START_BYTES = 2000
 
 
 def is_own_result(start: bytes) -> bool:
     """Whether a file that starts with these bytes holds stories that shluk wrote."""
-    return bool(_OWN_RESULT.match(start[:2000]))
+    return bool(_OWN_RESULT.match(start[:_RESULT_START_BYTES]))
 
 
 def input_paths(inputs: Iterable[object]) -> tuple[Path, ...]:
@@ -55,26 +56,26 @@ def _check_replaceable(target: Path, real: Path, inputs: Iterable[Path]) -> None
     if not real.is_file():
         raise UsageError(f"Cannot write {target}: it is a folder, or no ordinary file.")
     for source in inputs:
-        if real.samefile(source) or (real.is_relative_to(source) and not _holds_result(real)):
+        if real.samefile(source) or (real.is_relative_to(source) and not _is_empty_or_result(real)):
             raise UsageError(f"{target} is an input, and inputs are never overwritten.")
     if not _is_writable(real):
         raise UsageError(f"Cannot write {target}: it is read-only.")
 
 
-def _holds_result(path: Path) -> bool:
+def _is_empty_or_result(path: Path) -> bool:
     with path.open("rb") as file:
-        start = file.read(2000)
+        start = file.read(_RESULT_START_BYTES)
     return not start or is_own_result(start)
 
 
 def _is_writable(path: Path) -> bool:
-    """The mode counts for root too, whom the system would let write anywhere."""
+    # The mode counts for root too, whom the system would let write anywhere.
     return os.access(path, os.W_OK) and bool(path.stat().st_mode & 0o222)
 
 
 @contextmanager
 def exiting_on_sigterm() -> Iterator[None]:
-    """By default the signal ends Python on the spot, with its temporary files left behind."""
+    """Turn SIGTERM into SystemExit, so that temporary files are still cleaned up."""
     in_main_thread = threading.current_thread() is threading.main_thread()
     if not in_main_thread or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
         yield

@@ -15,7 +15,7 @@ from shluk.text.clean import one_line, printable
 
 Writer = TypeVar("Writer", bound=Callable[..., Iterable[str]])
 # A spreadsheet would run these as formulas. shluk's readers take the added apostrophe off again.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
 
 
 def writer_for(path: Path, formats: Mapping[str, Writer]) -> Writer:
@@ -27,12 +27,9 @@ def writer_for(path: Path, formats: Mapping[str, Writer]) -> Writer:
 
 
 def to_json(value: Any, indent: int | None = None) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
     # Half a surrogate pair, which a JSON input may hold, cannot be written as UTF-8.
-    return (
-        json.dumps(value, ensure_ascii=False, indent=indent)
-        .encode(errors="backslashreplace")
-        .decode()
-    )
+    return text.encode(errors="backslashreplace").decode()
 
 
 def json_lines(rows: Iterable[Mapping[str, Any]]) -> Iterator[str]:
@@ -68,4 +65,4 @@ def _csv_cell(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     text = printable(value)
-    return f"'{text}" if _FORMULA.match(text) else text
+    return f"'{text}" if FORMULA_START.match(text) else text

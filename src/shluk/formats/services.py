@@ -21,6 +21,8 @@ _ESSENTIAL = {
 
 @dataclass(frozen=True)
 class Service:
+    """How one service's exports depart from the common names. services.toml explains each field."""
+
     name: str = ""
     marks: Collection[str] = ()
     fields: Mapping[str, list[str]] = field(default_factory=dict)
@@ -63,26 +65,35 @@ class Vocabulary:
 
     def names(self, *fields: str) -> frozenset[str]:
         """All that these fields are commonly called, as plain names."""
-        listed = [
-            name
-            for each in fields
-            for name in (*self.fields[each], *self.translated.get(each, ()), self.chosen.get(each))
-        ]
-        return frozenset(map(plain_name, filter(None, listed)))
+        names = []
+        for field_name in fields:
+            names += self._common_names(field_name)
+            names.append(self.chosen.get(field_name, ""))
+        return frozenset(plain_name(name) for name in names if name)
 
     def service_for(self, columns: Collection[str]) -> Service:
-        """The service that has these columns, with the common names filled in."""
+        """The service that has these columns, with the common and the chosen names filled in."""
         present = set(map(plain_name, columns))
-        fitting = (s for s in self.services if present.issuperset(map(plain_name, s.marks)))
-        service = next(fitting, Service())
-        common = {key: names + self.translated.get(key, []) for key, names in self.fields.items()}
-        fields = {**common, **service.fields}
+        service = self._service_marked_by(present)
+        common = {key: self._common_names(key) for key in self.fields}
         chosen = {key: name for key, name in self.chosen.items() if plain_name(name) in present}
-        taken = set(map(plain_name, chosen.values()))
-        fields = {
-            k: [n for n in names if plain_name(n) not in taken] for k, names in fields.items()
-        }
-        return replace(service, fields=fields | {key: [name] for key, name in chosen.items()})
+        # A column that the user has chosen serves that field alone.
+        reserved = set(map(plain_name, chosen.values()))
+        fields = {}
+        for key, names in {**common, **service.fields}.items():
+            fields[key] = [name for name in names if plain_name(name) not in reserved]
+        for key, name in chosen.items():
+            fields[key] = [name]
+        return replace(service, fields=fields)
+
+    def _common_names(self, field_name: str) -> list[str]:
+        return self.fields[field_name] + self.translated.get(field_name, [])
+
+    def _service_marked_by(self, plain_names: set[str]) -> Service:
+        for service in self.services:
+            if plain_names.issuperset(map(plain_name, service.marks)):
+                return service
+        return Service()
 
 
 @cache

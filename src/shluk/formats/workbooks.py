@@ -3,13 +3,13 @@
 import io
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from shluk.errors import InputError
 from shluk.formats.cells import Hyperlink, Item, Items, cell_text
 from shluk.formats.files import open_zip
-from shluk.formats.tables import under_header
+from shluk.formats.tables import SheetRow, under_header
 from shluk.progress import log
 from shluk.text.addresses import is_web
 
@@ -23,42 +23,54 @@ def workbook_items(
     name: str, data: bytes, wanted: Collection[str], links_alone: bool
 ) -> Items | None:
     """The rows of every sheet that has a header. With `links_alone`, addresses need none."""
+    sheets = _read_sheets(name, data)
+    tables = {title: under_header(name, _rows_of(sheets, title), wanted) for title in sheets}
+    if all(table is None for table in tables.values()):
+        return _bare_links(sheets) if links_alone else None
+    items = Items()
+    for title, table in tables.items():
+        if table is not None:
+            items.found += table.found
+        elif any(any(cells) for cells in sheets[title]):
+            log.warning("%s: sheet %s skipped, since it has no known header.", name, title)
+    return items
+
+
+def _read_sheets(name: str, data: bytes) -> Sheets:
     archive = open_zip(name, data)
     try:
         with warnings.catch_warnings(action="ignore"):
             parts = (part for part in archive.namelist() if part.startswith("xl/worksheets/"))
-            linked = any(re.search(rb"hyperlink|HYPERLINK", archive.read(p)) for p in parts)
-            sheets = _with_links(name, data) if linked else _values(data)
+            linked = any(re.search(rb"hyperlink|HYPERLINK", archive.read(part)) for part in parts)
+            return _with_links(name, data) if linked else _values(data)
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on ZIP, XML and key errors
         raise InputError(f"{name}: the workbook is damaged ({error}).") from error
-    tables = {
-        title: under_header(
-            name, ((f"{title} row {n}", cells) for n, cells in enumerate(rows, 1)), wanted
-        )
-        for title, rows in sheets.items()
-    }
-    if not any(tables.values()):
-        return _bare_links(sheets) if links_alone else None
-    for title, table in tables.items():
-        if table is None and any(map(any, sheets[title])):
-            log.warning("%s: sheet %s skipped, since it has no known header.", name, title)
-    return Items([item for table in tables.values() if table for item in table.found])
+
+
+def _rows_of(sheets: Sheets, title: str) -> Iterator[SheetRow]:
+    for number, cells in enumerate(sheets[title], 1):
+        yield SheetRow(f"{title} row {number}", cells)
 
 
 def _bare_links(sheets: Sheets) -> Items | None:
+    """The rows of sheets without a header as links, or None if no row has one."""
     items = Items()
-    for title, rows in sheets.items():
-        for number, cells in enumerate(rows, 1):
-            texts = [cell for cell in cells if cell_text(cell) or isinstance(cell, Hyperlink)]
-            urls = [cell for cell in texts if is_web(cell_text(cell))]
-            names = [cell for cell in texts if cell not in urls]
-            if texts:
-                row = {"url": urls, "title": next(iter(names), ""), "further cells": names[1:]}
-                items.found.append(Item(f"{title} row {number}", row))
-    linked = (i.row["url"] or isinstance(i.row["title"], Hyperlink) for i in items.found)
-    return items if any(linked) else None
+    has_link = False
+    for title in sheets:
+        for place, cells in _rows_of(sheets, title):
+            filled = [cell for cell in cells if cell_text(cell) or isinstance(cell, Hyperlink)]
+            if not filled:
+                continue
+            urls = [cell for cell in filled if is_web(cell_text(cell))]
+            texts = [cell for cell in filled if cell not in urls]
+            link_title = texts[0] if texts else ""
+            row = {"url": urls, "title": link_title, "further cells": texts[1:]}
+            items.found.append(Item(place, row))
+            if urls or isinstance(link_title, Hyperlink):
+                has_link = True
+    return items if has_link else None
 
 
 def _values(data: bytes) -> Sheets:
@@ -73,29 +85,33 @@ def _values(data: bytes) -> Sheets:
 def _with_links(name: str, data: bytes) -> Sheets:
     import openpyxl
 
-    values, formulas = (
-        openpyxl.load_workbook(io.BytesIO(data), data_only=computed) for computed in (True, False)
-    )
+    values = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
+    formulas = openpyxl.load_workbook(io.BytesIO(data), data_only=False)
     if sum(sheet.max_row * sheet.max_column for sheet in values) > MAX_LINKED_CELLS:
         raise InputError(
             f"{name}: a workbook with links may span {MAX_LINKED_CELLS:,} cells. Split it."
         )
     return {
         sheet.title: [
-            [_linked(cell, formulas[sheet.title].cell(cell.row, cell.column).value) for cell in row]
+            [
+                _value_with_link(cell, formulas[sheet.title].cell(cell.row, cell.column).value)
+                for cell in row
+            ]
             for row in sheet.iter_rows()
         ]
         for sheet in values
     }
 
 
-def _linked(cell: Any, formula: Any) -> Any:
-    text, link = cell_text(cell.value), cell.hyperlink
+def _value_with_link(cell: Any, formula: Any) -> Any:
+    """The cell's value, as a `Hyperlink` if a link or a formula leads elsewhere."""
+    text = cell_text(cell.value)
+    link = cell.hyperlink
     if link and link.target:
         target = f"{link.target}#{link.location}" if link.location else link.target
     else:
-        found = _LINK_FORMULA.match(formula) if isinstance(formula, str) else None
-        target = found[1] if found else ""
+        match = _LINK_FORMULA.match(formula) if isinstance(formula, str) else None
+        target = match[1] if match else ""
     # A cell keeps its old link when another address is typed over it.
     if not target or (is_web(text) and not text.endswith(("…", "..."))):
         return cell.value
