@@ -10,9 +10,11 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _ADDRESS_NOISE = frozenset(["www", "html", "htm", "php", "aspx", "asp", "jsp", "index", "wiki"])
+_MIN_WORD_LENGTH = 3
 _NOT_A_PERCENT_CODE = re.compile(r"%(?![0-9a-fA-F]{2})")
 # What a path or query may hold as it is, besides letters and digits.
 _LEGAL = "%/?:@!$&'()*+,;=[]"
+# Country domains that are likelier to end a file's name.
 _FILE_ENDINGS = frozenset(["bz", "md", "py", "sh"])
 _GENERIC_DOMAINS = frozenset(
     ["app", "biz", "blog", "com", "dev", "edu", "gov", "info", "int", "media", "net", "news", "org"]
@@ -40,7 +42,8 @@ def authority_of(url: str) -> str:
     """Host and port, which together are one server."""
     try:
         parts = urlsplit(request_form(url))
-        return f"{parts.hostname}:{parts.port or (443 if parts.scheme == 'https' else 80)}"
+        default_port = 443 if parts.scheme == "https" else 80
+        return f"{parts.hostname}:{parts.port or default_port}"
     except ValueError:
         return url
 
@@ -58,7 +61,8 @@ def feed_address(written: str) -> str:
 
 def typed_address(written: str) -> str:
     """The web address that someone means by `example.org/news` or `feed:…`, if they mean one."""
-    if is_web(address := feed_address(written)):
+    address = feed_address(written)
+    if is_web(address):
         return address
     if re.match(r"(?:localhost|\d+(?:\.\d+){3})(?::\d+)?(?:/|$)", address):
         return f"http://{address}"
@@ -98,21 +102,26 @@ def request_form(url: str) -> str:
 
 
 def same_page_key(url: str) -> str:
-    """Equal for addresses that differ only in scheme, www, tracking, quoting or a closing slash."""
+    """A key for comparing addresses without scheme, www, tracking, quoting or a closing slash."""
     if not is_web(url):
         return url
     parts = urlsplit(request_form(url))
-    query = [pair for pair in parse_qsl(parts.query, True) if not _TRACKING.fullmatch(pair[0])]
+    site = parts.netloc.removeprefix("www.")
+    path = quote(unquote(parts.path, "latin-1"))
+    parameters = parse_qsl(parts.query, keep_blank_values=True)
+    query = [(name, value) for name, value in parameters if not _TRACKING.fullmatch(name)]
+    # A fragment counts only where it is an app's route, not a place on the page.
     fragment = urlsplit(url.strip()).fragment
     route = fragment if "/" in fragment or fragment.startswith("!") else ""
-    site, path = parts.netloc.removeprefix("www."), quote(unquote(parts.path, "latin-1"))
     return f"{site}{path.rstrip('/')}?{urlencode(sorted(query))}#{route}"
 
 
 def before_tracking(url: str) -> str:
     """The start of an address, up to its first tracking parameter."""
-    names = re.finditer(r"[?&#]([\w.]+)=", url)
-    return next((url[: name.start()] for name in names if _TRACKING.fullmatch(name[1])), url)
+    for parameter in re.finditer(r"[?&#]([\w.]+)=", url):
+        if _TRACKING.fullmatch(parameter[1]):
+            return url[: parameter.start()]
+    return url
 
 
 def address_words(url: str) -> list[str]:
@@ -122,5 +131,7 @@ def address_words(url: str) -> list[str]:
     text = f"{site_of(url).rpartition('.')[0]} {unquote(urlsplit(url.strip()).path)}"
     pieces = re.split(r"[\W_]+", text.lower())
     return [
-        word for word in pieces if word.isalpha() and len(word) > 2 and word not in _ADDRESS_NOISE
+        word
+        for word in pieces
+        if word.isalpha() and len(word) >= _MIN_WORD_LENGTH and word not in _ADDRESS_NOISE
     ]

@@ -32,14 +32,15 @@ def decode(data: bytes, charset: str | None = None) -> str:
     """The text of a file or download. `charset` is what a server said of it."""
     text = data.decode("utf-8-sig", "replace")
     # Every detector rules out UTF-8 for one stray byte, though no other encoding looks like it.
-    if len(text) - len(text.encode("ascii", "ignore")) >= 2 * invalid_bytes(data, text):
+    non_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    if invalid_bytes(data, text) <= non_ascii / 2:
         return text
     import chardet
 
     # chardet takes a charset only as a declaration in the text, which would hide a byte order mark.
     declared = f'<meta charset="{charset}">'.encode() if charset and data[:1].isascii() else b""
-    found = chardet.detect(declared + data, max_bytes=len(declared + data), prefer_superset=True)
-    return data.decode(found["encoding"] or "utf-8", "replace")
+    detected = chardet.detect(declared + data, max_bytes=len(declared + data), prefer_superset=True)
+    return data.decode(detected["encoding"] or "utf-8", "replace")
 
 
 def invalid_bytes(data: bytes, text: str) -> int:
@@ -79,7 +80,9 @@ def plain_title(title: str) -> str:
 
 def undeclared_title(title: str) -> str:
     """An RSS title. It should be plain, but feeds do escape it twice or put a word in italics."""
-    return one_line(unescaped(_INLINE_PAIR.sub(r"\2", _INLINE_PAIR.sub(r"\2", title))))
+    for _ in range(2):  # one pair of tags may enclose another
+        title = _INLINE_PAIR.sub(r"\2", title)
+    return one_line(unescaped(title))
 
 
 def unescaped(text: str) -> str:

@@ -32,23 +32,20 @@ ZONES = {
     "PDT": -7,
     "PST": -8,
 }
-MONTH_LANGUAGES = (
-    "en",
-    "cs",
-    "de",
-    "fr",
-    "it",
-    "es",
-    "pl",
-    "pt",
-    "nl",
-    "sk",
-    "hu",
-    "sv",
-    "ru",
-    "uk",
-)
+MONTH_LANGUAGES = tuple("en cs de fr it es pl pt nl sk hu sv ru uk".split())  # noqa: SIM905
 EARLIEST = datetime(1970, 1, 2, tzinfo=UTC)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_SECONDS_A_DAY = 86_400
+# A smaller number is a spreadsheet's count of days, and a larger one a Unix time.
+_SPREADSHEET_DAYS_LIMIT = 100_000
+# From here up a Unix time is in milliseconds or finer.
+_UNIX_SECONDS_LIMIT = 1e11
+# A year of two digits is in the 1900s from this one on.
+_CENTURY_PIVOT = 70
+_MAX_PARSED_LENGTH = 100
+_MAX_QUOTED_LENGTH = 60
+# These differ in year, month, day and hour.
+_DEFAULTS = (datetime(2001, 1, 1, 1), datetime(2003, 3, 3, 3))
 _WORD = re.compile(r"[^\W\d_]+\.?")
 _NUMERIC = re.compile(r"(?<![\d:.-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d:])")
 _OFFSET = re.compile(
@@ -68,7 +65,10 @@ class Moment(NamedTuple):
 
 
 def parse_date(value: object, day_first: bool | None = None) -> Moment:
-    """Raises ValueError with the cause. `day_first` settles dates such as 01/02/2024."""
+    """The time that a value stands for, in UTC, or else a ValueError with the cause.
+
+    `day_first` settles dates such as 01/02/2024.
+    """
     text = value.isoformat() if isinstance(value, date) else str(value).strip()
     if packed := _PACKED.fullmatch(text):
         text = "T".join(packed.groups())
@@ -78,82 +78,94 @@ def parse_date(value: object, day_first: bool | None = None) -> Moment:
         try:
             time = datetime.fromisoformat(text)
         except ValueError:
-            time = _from_words(text[:100], day_first)
-        exact = time.tzinfo is not None
-        return Moment(time.astimezone(UTC) if exact else time.replace(tzinfo=UTC), exact)
+            time = _from_words(text[:_MAX_PARSED_LENGTH], day_first)
+        if time.tzinfo is None:
+            return Moment(time.replace(tzinfo=UTC), exact=False)
+        return Moment(time.astimezone(UTC), exact=True)
     except (ArithmeticError, OSError, parser.ParserError) as error:
-        raise ValueError(f"{text[:60]!r} is not a date") from error
+        raise ValueError(f"{text[:_MAX_QUOTED_LENGTH]!r} is not a date") from error
 
 
 def day_comes_first(values: Iterable[object]) -> bool | None:
-    """What the unambiguous dates of a column show about its order."""
-    found = [match for value in values if (match := _NUMERIC.match(str(value).strip()))]
-    days, months = (any(int(match[part]) > 12 for match in found) for part in (1, 3))
-    return None if days == months else days
+    """Whether a column's dates start with the day. None if they show neither order, or both."""
+    matches = [match for value in values if (match := _NUMERIC.match(str(value).strip()))]
+    day_first = any(int(match[1]) > 12 for match in matches)
+    month_first = any(int(match[3]) > 12 for match in matches)
+    return None if day_first == month_first else day_first
 
 
 def format_date(time: datetime | None, exact: bool = True) -> str | None:
     """ISO 8601. An approximate time has no zone, so it reads back as approximate."""
     if time is None:
         return None
-    return time.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="seconds") + "Z" * exact
+    text = time.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="seconds")
+    return f"{text}Z" if exact else text
 
 
 def _from_number(number: float) -> Moment:
-    if number < 100_000:  # a spreadsheet's count of days
-        seconds = round(number * 86_400)
-        return Moment(datetime(1899, 12, 30, tzinfo=UTC) + timedelta(seconds=seconds), False)
-    while number >= 1e11:  # milliseconds or microseconds
+    if number < _SPREADSHEET_DAYS_LIMIT:
+        seconds = round(number * _SECONDS_A_DAY)
+        return Moment(_SPREADSHEET_EPOCH + timedelta(seconds=seconds), exact=False)
+    while number >= _UNIX_SECONDS_LIMIT:
         number /= 1000
-    return Moment(datetime.fromtimestamp(number, UTC), True)
+    return Moment(datetime.fromtimestamp(number, UTC), exact=True)
 
 
 def _from_words(text: str, day_first: bool | None) -> datetime:
+    """A date in any other form. It has a zone only if the text gives both an hour and a zone."""
     plain = re.sub(r"(?<=\d)T(?=\d)|(?<=\d{4}):(?=\d\d:)|\s-\s", " ", text)
     plain = re.sub(r"(?<=\d)h(?=\d\d)", ":", plain)
     plain = _NUMERIC.sub(lambda match: _year_first(match, day_first), plain, count=1)
-    hours: float | None = None
-    if offset := _OFFSET.search(plain):
-        hours = abs(int(offset[2])) + int(offset[3] or 0) / 60
-        hours *= -1 if offset[2][0] == "-" else 1
-        plain = plain[: offset.end(1)]
-    for word in _WORD.findall(plain):
-        if word.upper() in ZONES and hours is None and (word.isupper() or plain.endswith(word)):
-            hours, plain = ZONES[word.upper()], plain.replace(word, " ")
+    plain, hours_east = _split_off_zone(plain)
     if not _ENGLISH.fullmatch(plain):
         plain = _in_english(plain)
     with warnings.catch_warnings(action="ignore"):
         # What the text leaves out comes from the default, so two defaults show what that is.
-        one, other = (
-            parser.parse(plain, default=datetime(2000 + n, n, n, n), ignoretz=True) for n in (1, 3)
-        )
-    if one.date() != other.date():
+        time, other = (parser.parse(plain, default=default, ignoretz=True) for default in _DEFAULTS)
+    if time.date() != other.date():
         raise ValueError(f"{text!r} is not a whole date")
-    if one != other:
-        return one.replace(hour=0)
-    return one if hours is None else (one - timedelta(hours=hours)).replace(tzinfo=UTC)
+    if time != other:  # no time of day
+        return time.replace(hour=0)
+    if hours_east is None:
+        return time
+    return (time - timedelta(hours=hours_east)).replace(tzinfo=UTC)
+
+
+def _split_off_zone(text: str) -> tuple[str, float | None]:
+    """The text without its offset or zone, and the hours east of UTC if it had one."""
+    if offset := _OFFSET.search(text):
+        hours = abs(int(offset[2])) + int(offset[3] or 0) / 60
+        return text[: offset.end(1)], -hours if offset[2].startswith("-") else hours
+    for word in _WORD.findall(text):
+        if word.upper() in ZONES and (word.isupper() or text.endswith(word)):
+            return text.replace(word, " "), ZONES[word.upper()]
+    return text, None
 
 
 def _year_first(match: re.Match[str], day_first: bool | None) -> str:
-    first, second, year = int(match[1]), int(match[3]), int(match[4])
-    if first > 12 or second > 12 or first == second or (match[2] == "." and day_first is None):
+    """A date such as 19.11.24 as 2024-11-19."""
+    first, second, year = map(int, match.group(1, 3, 4))
+    unambiguous = first > 12 or second > 12 or first == second
+    if unambiguous or (match[2] == "." and day_first is None):
         day_first = second <= 12
     if day_first is None:
         raise ValueError(
             f"{match[0]!r} may start with the day or the month: write it as YYYY-MM-DD"
         )
     day, month = (first, second) if day_first else (second, first)
-    return f"{year if year > 99 else year + (1900 if year > 69 else 2000)}-{month:02}-{day:02}"
+    if year < 100:
+        year += 1900 if year >= _CENTURY_PIVOT else 2000
+    return f"{year}-{month:02}-{day:02}"
 
 
 def _in_english(text: str) -> str:
     """Keep the month, in English, and AM or PM. The last month wins: "mar." is a Tuesday too."""
     months = _months()
-    named = [m for m in _WORD.finditer(text) if m[0].lower().rstrip(".") in months]
+    month_words = [word for word in _WORD.finditer(text) if word[0].lower().rstrip(".") in months]
 
     def translate(match: re.Match[str]) -> str:
         word = match[0].lower().rstrip(".")
-        if named and match.start() == named[-1].start():
+        if month_words and match.start() == month_words[-1].start():
             return f" {months[word]} "
         return word if word in ("am", "pm") and ":" in text[: match.start()] else " "
 
@@ -162,6 +174,7 @@ def _in_english(text: str) -> str:
 
 @cache
 def _months() -> dict[str, str]:
+    """The English abbreviation for each name of a month in `MONTH_LANGUAGES`."""
     from babel.dates import get_month_names
 
     english = get_month_names("abbreviated", locale="en")

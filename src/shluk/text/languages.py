@@ -4,62 +4,48 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
-from itertools import takewhile
 from typing import Any
 
 from shluk.errors import UsageError
 
+UNKNOWN_LANGUAGE = "und"
 # How many times likelier than the hinted language another must be, to overrule the hint.
 HINT_ODDS = 8.0
+# The weight of a language that is not widespread, beside one that is.
 RARE_ODDS = 0.25
+MIN_LETTERS = 3
 MIN_LETTERS_TO_OVERRULE = 25
 # A few words fit many languages. These are the ones that the web is mostly written in.
 WIDESPREAD = frozenset(
-    [
-        "en",
-        "cs",
-        "de",
-        "fr",
-        "it",
-        "es",
-        "pl",
-        "pt",
-        "nl",
-        "sk",
-        "ru",
-        "uk",
-        "ja",
-        "zh",
-        "ko",
-        "ar",
-        "tr",
-        "sv",
-        "hu",
-        "ro",
-        "da",
-        "no",
-        "fi",
-        "el",
-        "hi",
-        "he",
-        "fa",
-    ]
+    "en cs de fr it es pl pt nl sk ru uk ja zh ko ar tr sv hu ro da no fi el hi he fa".split()  # noqa: SIM905
 )
+_SAMPLE_LENGTH = 300
+# Country codes and library codes that people write for a language.
+_CODES = {"cz": "cs", "ua": "uk", "jp": "ja", "gr": "el", "ger": "de", "fre": "fr", "cze": "cs"}
+# The languages in which a language's name is understood.
+_NAMING_LANGUAGES = ("en", "cs", "de", "fr", "it")
 
 
 def detect_language(text: str, hint: str = "") -> str:
-    sample = text[:300]
+    """The likeliest language of a text, with the odds in favour of `hint` and widespread ones."""
+    sample = text[:_SAMPLE_LENGTH]
     letters = sum(map(str.isalpha, sample))
-    if letters < 3 or (hint and letters < MIN_LETTERS_TO_OVERRULE and sample.isascii()):
+    if letters < MIN_LETTERS or (hint and letters < MIN_LETTERS_TO_OVERRULE and sample.isascii()):
         return hint or UNKNOWN_LANGUAGE
     ranked = _identifier().rank(sample)
-    contenders = takewhile(lambda entry: entry[1] * HINT_ODDS / RARE_ODDS >= ranked[0][1], ranked)
+    _, top_chance = ranked[0]
+    scores = {}
+    for lang, chance in ranked:
+        if chance * HINT_ODDS / RARE_ODDS < top_chance:
+            break  # no odds can lift this one, or a later one, to the top
+        scores[lang] = chance * _prior_odds(lang, hint)
+    return str(max(scores, key=scores.__getitem__))
 
-    def odds(entry: tuple[str, float]) -> float:
-        lang, chance = entry
-        return chance * (HINT_ODDS if lang == hint else 1 if lang in WIDESPREAD else RARE_ODDS)
 
-    return str(max(contenders, key=odds)[0])
+def _prior_odds(lang: str, hint: str) -> float:
+    if lang == hint:
+        return HINT_ODDS
+    return 1 if lang in WIDESPREAD else RARE_ODDS
 
 
 @cache
@@ -77,16 +63,13 @@ def _identifier() -> Any:
 
 
 def main_language(langs: Iterable[str]) -> str:
+    """The commonest known language. English wins a tie, and stands in for none."""
     counts = Counter(langs)
     return min(
         counts,
         key=lambda lang: (lang == UNKNOWN_LANGUAGE, -counts[lang], lang != "en", lang),
         default="en",
     )
-
-
-UNKNOWN_LANGUAGE = "und"
-_CODES = {"cz": "cs", "ua": "uk", "jp": "ja", "gr": "el", "ger": "de", "fre": "fr", "cze": "cs"}
 
 
 def language_code(declared: str) -> str:
@@ -97,19 +80,21 @@ def language_code(declared: str) -> str:
 @cache
 def _language_code(declared: str) -> str:
     code = re.split(r"[-_ ,;]", declared)[0]
-    if code in _CODES or (len(code) == 2 and code.isalpha()):
-        return _CODES.get(code, code)
+    if code == UNKNOWN_LANGUAGE:
+        return ""
+    if code in _CODES:
+        return _CODES[code]
+    if len(code) == 2 and code.isalpha():
+        return code
     from babel import Locale
     from babel.core import get_global
 
     if len(code) == 3 and code.isalpha():
-        return (
-            "" if code == UNKNOWN_LANGUAGE else str(get_global("language_aliases").get(code, code))
-        )
-    for spoken in ("en", "cs", "de", "fr", "it"):
-        for found, name in Locale(spoken).languages.items():
+        return str(get_global("language_aliases").get(code, code))
+    for naming_language in _NAMING_LANGUAGES:
+        for iso_code, name in Locale(naming_language).languages.items():
             if name.lower() == code:
-                return str(found)
+                return str(iso_code)
     return ""
 
 

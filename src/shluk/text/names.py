@@ -8,6 +8,10 @@ from shluk.text.spelling import fold
 from shluk.text.words import function_words
 
 KEY_LENGTH = 5
+# A key this short keeps its last vowels.
+_SHORT_KEY_LENGTH = 3
+_PLACE_KEY_LENGTH = 6
+_MIN_PLACE_KEY_LENGTH = 3
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NUMBER = re.compile(r"\d+(?:[.,\u00a0\u202f]\d+)*")
 _NOT_DIGIT = re.compile(r"\D")
@@ -30,16 +34,17 @@ def name_key(word: str) -> str:
     sounds = fold(word).replace("ph", "f").replace("ou", "u").translate(_LIKE_SOUNDS)
     key = _DOUBLED.sub(r"\1", sounds)[:KEY_LENGTH]
     # Endings change with case: Praha, Prahy, Prahou.
-    return key.rstrip("aeiou") if len(key) > 3 else key
+    return key.rstrip("aeiou") if len(key) > _SHORT_KEY_LENGTH else key
 
 
 def mentions(text: str, lang: str) -> Mentions:
-    common, countries = function_words(lang), _countries(lang)
+    stop_words = function_words(lang)
+    countries = _countries(lang)
     names: dict[str, str] = {}
     places = set()
     for word in _WORD.findall(text):
         # Scripts without capitals give no sign of a name, so any word there may be one.
-        if not word[0].islower() and word.lower() not in common:
+        if not word[0].islower() and word.lower() not in stop_words:
             names.setdefault(name_key(word), word)
             if country := countries.get(_place_key(word)):
                 places.add(country)
@@ -50,7 +55,7 @@ def mentions(text: str, lang: str) -> Mentions:
 
 @lru_cache(maxsize=200_000)
 def _place_key(word: str) -> str:
-    return fold(word)[:6].rstrip("aeiouy")
+    return fold(word)[:_PLACE_KEY_LENGTH].rstrip("aeiouy")
 
 
 @cache
@@ -60,8 +65,8 @@ def _countries(lang: str) -> dict[str, str]:
 
     if not localedata.exists(lang):
         return {}
-    found: dict[str, set[str]] = {}
+    codes_by_key: dict[str, set[str]] = {}
     for code, name in Locale(lang).territories.items():
-        if code.isalpha() and name.isalpha() and len(_place_key(name)) >= 3:
-            found.setdefault(_place_key(name), set()).add(code)
-    return {key: min(codes) for key, codes in found.items() if len(codes) == 1}
+        if code.isalpha() and name.isalpha() and len(_place_key(name)) >= _MIN_PLACE_KEY_LENGTH:
+            codes_by_key.setdefault(_place_key(name), set()).add(code)
+    return {key: min(codes) for key, codes in codes_by_key.items() if len(codes) == 1}

@@ -27,6 +27,11 @@ _SECRET_PARAMETER = re.compile(
 # A word or a small number, as in "/world-news/rss2.xml". A key is neither.
 _PLAIN_PIECE = re.compile(r"(?:[a-z]{0,15}|[A-Z]{1,4}|(?:[A-Z][a-z]{2,14}){1,3})\d{0,2}|\d{1,5}")
 _SECRET_WORD = re.compile(r"keys?\b|token|secret|private|auth\b|passw", re.IGNORECASE)
+_MIN_KEY_LENGTH = 8
+# Words have at least one vowel in this many letters.
+_MAX_LETTERS_PER_VOWEL = 5
+_MAX_NUMBERED_PIECES = 2
+_CHECKSUM_LENGTH = 4
 
 
 def why_sensitive(url: str) -> str:
@@ -67,30 +72,35 @@ def without_secrets(address: str) -> str:
     shown = f"{scheme}{host}{shown_path}{'?…' if query else ''}"
     if shown == address:
         return address
-    return f"{shown}#{hashlib.sha256(address.encode(errors='replace')).hexdigest()[:4]}"
+    checksum = hashlib.sha256(address.encode(errors="replace")).hexdigest()[:_CHECKSUM_LENGTH]
+    return f"{shown}#{checksum}"
 
 
 def without_secrets_in(text: str) -> str:
-    """For a title or a message that may quote a feed's address."""
-    return re.sub(r"(?:\b[a-zA-Z]+://|/)\S+", lambda found: without_secrets(found[0]), text)
+    """A title or a message, with `without_secrets` applied to each address that it quotes."""
+    return re.sub(r"(?:\b[a-zA-Z]+://|/)\S+", lambda address: without_secrets(address[0]), text)
 
 
 def without_key(feed: str, link: str) -> str:
     """An item's link without the parameters in which its feed repeats its own key."""
-    for key in (re.escape(key) for key in _keys_in(feed) if key in link):
-        link = re.sub(rf"(?<=[?&])[\w.-]+={key}&|[?&][\w.-]+={key}(?=#|$)", "", link)
+    for key in _keys_in(feed):
+        if key in link:
+            parameter = rf"[\w.-]+={re.escape(key)}"
+            link = re.sub(rf"(?<=[?&]){parameter}&|[?&]{parameter}(?=#|$)", "", link)
     return link
 
 
 @lru_cache(maxsize=1000)
 def _keys_in(address: str) -> list[str]:
     """The values of its query that are called a key, or look like one."""
-    pairs = (pair.partition("=") for pair in address.partition("?")[2].split("&"))
-    return [
-        value
-        for name, _, value in pairs
-        if value and (_SECRET_WORD.search(name) or (len(value) >= 8 and _may_be_secret(value, "")))
-    ]
+    _, _, query = address.partition("?")
+    keys = []
+    for parameter in query.split("&"):
+        name, _, value = parameter.partition("=")
+        looks_like_key = len(value) >= _MIN_KEY_LENGTH and _may_be_secret(value, "")
+        if value and (_SECRET_WORD.search(name) or looks_like_key):
+            keys.append(value)
+    return keys
 
 
 def _may_be_secret(segment: str, segment_before: str) -> bool:
@@ -98,6 +108,14 @@ def _may_be_secret(segment: str, segment_before: str) -> bool:
         return True
     pieces = re.split(r"[-_.@]", segment)
     numbered = sum(not piece.isalpha() for piece in pieces if piece)
-    letters = re.sub(r"[^a-z]", "", max(pieces, key=len).lower())
-    unspeakable = len(letters) >= 8 and 5 * len(re.findall("[aeiouy]", letters)) < len(letters)
-    return unspeakable or numbered > 2 or not all(map(_PLAIN_PIECE.fullmatch, pieces))
+    return (
+        _is_unpronounceable(max(pieces, key=len))
+        or numbered > _MAX_NUMBERED_PIECES
+        or not all(map(_PLAIN_PIECE.fullmatch, pieces))
+    )
+
+
+def _is_unpronounceable(piece: str) -> bool:
+    letters = re.sub(r"[^a-z]", "", piece.lower())
+    vowels = len(re.findall("[aeiouy]", letters))
+    return len(letters) >= _MIN_KEY_LENGTH and len(letters) > _MAX_LETTERS_PER_VOWEL * vowels

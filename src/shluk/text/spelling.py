@@ -9,13 +9,20 @@ from scipy import sparse
 from shluk.arrays import Sparse
 
 NGRAM_BITS = 18
+# Knuth's multiplicative hash: a prime near 2**32 divided by the golden ratio.
+_HASH_MULTIPLIER = np.uint32(2654435761)
 
 
 class _Folding(dict[int, str]):
+    """A table for `str.translate` that works out each character when it is first met."""
+
     def __missing__(self, code: int) -> str:
-        letters = anyascii(chr(code)).lower() if chr(code).isalnum() else " "
-        self[code] = letters if letters == " " else "".join(filter(str.isalnum, letters))
-        return self[code]
+        character = chr(code)
+        letters = anyascii(character).lower() if character.isalnum() else " "
+        if letters != " ":
+            letters = "".join(filter(str.isalnum, letters))
+        self[code] = letters
+        return letters
 
 
 _FOLDING = _Folding()
@@ -31,13 +38,16 @@ def ngram_counts(texts: Sequence[str]) -> Sparse:
     padded = [f" {fold(text)} \n" for text in texts]
     letters = np.frombuffer(("".join(padded) + "\n\n\n").encode(), dtype=np.uint8)
     size = len(letters) - 3
+    # Overlapping 32-bit views of the bytes: one number for the 4-gram at each position.
     grams = np.ndarray(size, dtype="<u4", buffer=letters, strides=(1,))
-    is_letter, in_text = letters > ord(" "), letters != ord("\n")
-    whole = in_text[:size] & is_letter[1 : size + 1] & is_letter[2 : size + 2] & in_text[3:]
-    places = np.flatnonzero(whole)
-    buckets = (grams[places] * np.uint32(2654435761)) >> (32 - NGRAM_BITS)
-    ends = np.searchsorted(places, np.cumsum([0, *map(len, padded)]))
-    parts = (np.ones(len(places), np.float32), buckets.astype(np.int32), ends.astype(np.int32))
+    is_letter = letters > ord(" ")
+    in_text = letters != ord("\n")
+    # A 4-gram may have a space at either end, but not inside.
+    in_word = in_text[:size] & is_letter[1 : size + 1] & is_letter[2 : size + 2] & in_text[3:]
+    starts = np.flatnonzero(in_word)
+    buckets = (grams[starts] * _HASH_MULTIPLIER) >> (32 - NGRAM_BITS)
+    row_ends = np.searchsorted(starts, np.cumsum([0, *map(len, padded)]))
+    parts = (np.ones(len(starts), np.float32), buckets.astype(np.int32), row_ends.astype(np.int32))
     counts = sparse.csr_array(parts, shape=(len(texts), 1 << NGRAM_BITS))
     counts.sum_duplicates()
     return counts

@@ -13,13 +13,16 @@ _UNSPACED = r"[\u30a1-\u30fa\u30fc]{2,12}|[\u4e00-\u9fff]{2,4}"
 _WORD = re.compile(rf"{_UNSPACED}|(?:(?![\u3040-\u30ff\u4e00-\u9fff])(?:{_LETTER}))+")
 _LATIN_WORD = re.compile(r"[^\W\d_]+")
 _BEYOND_LATIN = re.compile(r"[\u0300-\u1fff\u3000-\uffff]")
+_MIN_CONTENT_WORD_LENGTH = 3
 
 
 def words(text: str) -> list[str]:
-    return (_WORD if _BEYOND_LATIN.search(text) else _LATIN_WORD).findall(text)
+    pattern = _WORD if _BEYOND_LATIN.search(text) else _LATIN_WORD
+    return pattern.findall(text)
 
 
 def is_unspaced(word: str) -> bool:
+    """Whether a word is in Chinese or Japanese script, which has no spaces."""
     return "\u3040" <= word[0] <= "\u9fff"
 
 
@@ -34,11 +37,12 @@ def function_words(lang: str) -> frozenset[str]:
 
 
 def content_words(text: str, lang: str) -> list[str]:
-    common = function_words(lang)
+    stop_words = function_words(lang)
     return [
         word
         for word in words(text)
-        if (len(word) > 2 or is_unspaced(word)) and word.lower() not in common
+        if (len(word) >= _MIN_CONTENT_WORD_LENGTH or is_unspaced(word))
+        and word.lower() not in stop_words
     ]
 
 
