@@ -8,6 +8,8 @@ from shluk.cache import Cache
 from shluk.database import transaction
 from shluk.fetch.records import Page, page_from_json
 
+_SECONDS_A_DAY = 86_400
+
 
 @dataclass(frozen=True)
 class CachedPage:
@@ -25,13 +27,13 @@ class PageCache(Cache):
     )
 
     def get(self, url: str) -> CachedPage | None:
-        found = self._select("SELECT page, fetched FROM pages WHERE url = ?", [url])
+        rows = self._select("SELECT page, fetched FROM pages WHERE url = ?", [url])
         try:
-            ((text, fetched),) = found
+            ((text, fetched),) = rows
             stored = json.loads(text)
         except ValueError:  # no row, or one that was cut short
             return None
-        age_days = (time.time() - fetched) / 86_400
+        age_days = (time.time() - fetched) / _SECONDS_A_DAY
         return CachedPage(page_from_json(stored), age_days)
 
     def put(self, url: str, page: Page) -> None:

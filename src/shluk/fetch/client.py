@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from http import HTTPStatus
 from urllib.parse import urljoin
 
 import aiohttp
@@ -23,6 +24,8 @@ MAX_REDIRECTS = 10
 REQUESTS_PER_HOST = 2
 # After this many failed tries in a row, a host's other links are left for a later run.
 HOST_FAILURE_LIMIT = 8
+_PERMANENT_REDIRECTS = (301, 308)
+_NETWORK_FAILURES = (Failure.CONNECTION, Failure.TIMEOUT, Failure.NO_NETWORK)
 
 Handler = Callable[[Request, Response], Awaitable[None]]
 
@@ -34,6 +37,19 @@ class _Host:
     failures: int = 0
     # Once set, this answers for the host's remaining links.
     given_up: Response | None = None
+
+    def count_failures(self, response: Response) -> None:
+        """Keep count of the failed tries in a row, and give up at the limit."""
+        unanswered = not response.status and response.failure in _NETWORK_FAILURES
+        if unanswered or response.status == HTTPStatus.TOO_MANY_REQUESTS:
+            self.failures += 1
+        else:
+            self.failures = 0
+        if self.failures >= HOST_FAILURE_LIMIT:
+            detail = f"not asked, as its host kept failing: {response.problem}"
+            self.given_up = Response(
+                "", failure=response.failure or Failure.DEFERRED, detail=detail
+            )
 
 
 def download(
@@ -69,8 +85,10 @@ class _Client:
         settings: FetchSettings,
         allow_private: bool,
     ) -> None:
-        self.guarded, self.trusting = guarded, trusting
-        self.settings, self.allow_private = settings, allow_private
+        self.guarded = guarded
+        self.trusting = trusting
+        self.settings = settings
+        self.allow_private = allow_private
         self.proxies = urllib.request.getproxies()
         # The servers that turned out to be private, each with what to say of it.
         self.private: dict[str, str] = {}
@@ -84,69 +102,70 @@ class _Client:
             # The worker's slot lasts through the handling. The host's ends with the download.
             async with AsyncExitStack() as working:
                 async with host.slots:
-                    await self._turn(host)
+                    await self._wait_for_turn(host)
                     await working.enter_async_context(self.workers)
-                    refusal = host.given_up and replace(host.given_up, url=request.url)
-                    response = refusal or await self._follow(request)
-                    again = not refusal and self._worth_retrying(host, response, attempt)
-                if not again:
+                    if host.given_up:
+                        response = replace(host.given_up, url=request.url)
+                        retry = False
+                    else:
+                        response = await self._follow(request)
+                        retry = self._worth_retrying(host, response, attempt)
+                if not retry:
                     return await handle(request, response)
             await asyncio.sleep(self.settings.host_interval_seconds * 2**attempt)
         return None
 
-    async def _turn(self, host: _Host) -> None:
+    async def _wait_for_turn(self, host: _Host) -> None:
         while not host.given_up and (wait := host.next_turn - time.monotonic()) > 0:
             await asyncio.sleep(wait)
         host.next_turn = time.monotonic() + self.settings.host_interval_seconds
 
     def _worth_retrying(self, host: _Host, response: Response, attempt: int) -> bool:
-        asked = retry_delay(response, datetime.now(UTC))
-        answering = self.hosts[host_of(response.url)]
+        """Record what a response shows about its host, and say whether to try again."""
+        delay = retry_delay(response, datetime.now(UTC))
+        answering = self.hosts[host_of(response.url)]  # after a redirect, this is not `host`
         if response.failure is Failure.PRIVATE:
             host.next_turn = 0  # nothing was sent
-        if asked is not None and asked > self.settings.max_wait_seconds:
-            detail = f"the host asks to wait {asked:.0f} seconds; left for a later run"
-            answering.given_up = Response(response.url, failure=Failure.DEFERRED, detail=detail)
-            return False
-        if asked is not None:
-            answering.next_turn = time.monotonic() + asked
-        again = response.transient and attempt < self.settings.retries
-        host_trouble = response.status == 429 or (
-            not response.status
-            and response.failure in (Failure.CONNECTION, Failure.TIMEOUT, Failure.NO_NETWORK)
-        )
-        answering.failures = answering.failures + 1 if host_trouble else 0
-        if answering.failures >= HOST_FAILURE_LIMIT:
-            detail = f"not asked, as its host kept failing: {response.problem}"
-            answering.given_up = Response(
-                "", failure=response.failure or Failure.DEFERRED, detail=detail
-            )
-        return again
+        if delay is not None:
+            if delay > self.settings.max_wait_seconds:
+                detail = f"the host asks to wait {delay:.0f} seconds; left for a later run"
+                answering.given_up = Response(response.url, failure=Failure.DEFERRED, detail=detail)
+                return False
+            answering.next_turn = time.monotonic() + delay
+        answering.count_failures(response)
+        return response.transient and attempt < self.settings.retries
 
     async def _follow(self, request: Request) -> Response:
         """One attempt, redirects included. Cookies last for this chain only."""
-        url, seconds = request_form(request.url), self.settings.request_seconds
+        url = request_form(request.url)
+        seconds_left = self.settings.request_seconds
         cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
-        moved_to, permanent, visited = "", True, set()
+        moved_to = ""
+        all_permanent = True
+        visited = set()
         for hop in range(MAX_REDIRECTS + 1):
             if request.crawling and (cause := await self._why_not_crawled(url, request)):
                 return Response(url, failure=Failure.REFUSED, detail=cause)
             visited.add(authority_of(url))
             started = time.monotonic()
-            response = await self._ask(url, request, cookies, seconds, request.typed and not hop)
+            typed = request.typed and hop == 0
+            response = await self._ask(url, request, cookies, seconds_left, typed)
             if not response.location:
                 private = frozenset(visited & self.private.keys())
                 return replace(
                     response, redirected=hop > 0, moved_to=moved_to, private_hosts=private
                 )
-            seconds -= time.monotonic() - started
-            url, permanent = response.location, permanent and response.status in (301, 308)
-            moved_to = url if permanent else moved_to
-            if refusal := request.refuse(url) if is_web(url) else "not a web address":
+            seconds_left -= time.monotonic() - started
+            url = response.location
+            all_permanent = all_permanent and response.status in _PERMANENT_REDIRECTS
+            if all_permanent:
+                moved_to = url
+            refusal = request.refuse(url) if is_web(url) else "not a web address"
+            if refusal:
                 detail = f"its redirect was not followed: {refusal}"
                 return Response(url, failure=Failure.REFUSED, detail=detail, redirected=True)
             host = self.hosts[host_of(url)]
-            await self._turn(host)
+            await self._wait_for_turn(host)
             if host.given_up:
                 return replace(host.given_up, url=url)
         detail = f"a redirect loop, ended after {MAX_REDIRECTS} hops"
@@ -155,8 +174,12 @@ class _Client:
     async def _ask(
         self, url: str, request: Request, cookies: aiohttp.CookieJar, seconds: float, typed: bool
     ) -> Response:
-        """Every server is first taken for public, which shows those that are not."""
-        server, proxy = authority_of(url), proxy_for(url, self.proxies)
+        """One request, which reaches a private server only where that is allowed.
+
+        Every server is first taken for public, which shows those that are not.
+        """
+        server = authority_of(url)
+        proxy = proxy_for(url, self.proxies)
         if proxy and server not in self.private and await is_private_by_name(url):
             self.private[server] = PRIVATE
         if server not in self.private:
@@ -172,11 +195,11 @@ class _Client:
     async def _why_not_crawled(self, url: str, request: Request) -> str:
         address = urljoin(url, "/robots.txt")
         if address not in self.robots:
-            asking = Request(address, MAX_MEGABYTES, refuse=request.refuse)
-            self.robots[address] = asyncio.create_task(self._read_robots(asking))
+            robots_request = Request(address, MAX_MEGABYTES, refuse=request.refuse)
+            self.robots[address] = asyncio.create_task(self._read_robots(robots_request))
         return (await self.robots[address]).why_not(url)
 
     async def _read_robots(self, request: Request) -> Robots:
         response = await self._follow(request)
-        await self._turn(self.hosts[host_of(request.url)])
+        await self._wait_for_turn(self.hosts[host_of(request.url)])
         return Robots(response)

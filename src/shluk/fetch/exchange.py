@@ -12,6 +12,7 @@ from urllib.parse import urljoin
 import aiohttp
 from yarl import URL
 
+from shluk.fetch.extract import SNIFF_BYTES
 from shluk.fetch.network import FROM_VPN, PRIVATE
 from shluk.fetch.response import Failure, Request, Response
 from shluk.text.addresses import is_web, quote_illegal, request_form
@@ -23,6 +24,7 @@ _REFRESH = re.compile(
     r"""\s*(\d{1,9})[.\d]*\s*[;,]\s*+(?:url\s*=\s*)?+['"]?([^'"]+)""", re.IGNORECASE
 )
 _HEAD_BYTES = 16_384
+_REDIRECTS = (301, 302, 303, 307, 308)
 _NO_ROUTE = (errno.ENETUNREACH, errno.ENETDOWN)
 
 
@@ -34,7 +36,7 @@ async def ask(
     seconds: float,
     proxy: str | None,
 ) -> Response:
-    """`url` is in its request form."""
+    """Send one GET request to `url`, which is in its request form. A failure is a response too."""
     response = Response(url)
     if proxy and not proxy.lower().startswith("http"):
         detail = "the proxy is not an HTTP proxy; set HTTP_PROXY and HTTPS_PROXY to one"
@@ -51,7 +53,7 @@ async def ask(
             cookies.update_cookies(raw.cookies, address)
             headers = {key.lower(): value for key, value in raw.headers.items()}
             response = Response(url, raw.status, raw.content_type, raw.charset, headers)
-            if raw.status in (301, 302, 303, 307, 308) and "location" in headers:
+            if raw.status in _REDIRECTS and "location" in headers:
                 return replace(response, location=_target(url, headers["location"]))
             response = await _with_body(response, raw.content, request)
             return replace(response, location=_refresh_target(response))
@@ -66,16 +68,17 @@ async def ask(
 async def _with_body(
     response: Response, stream: aiohttp.StreamReader, request: Request
 ) -> Response:
-    body, limit = bytearray(), int(request.megabytes * 2**20)
+    body = bytearray()
+    limit = int(request.megabytes * 2**20)
     # aiohttp unpacks gzip, deflate, br and zstd, but does not know gzip's older name.
     packed = response.headers.get("content-encoding", "").lower() == "x-gzip"
-    gzip = zlib.decompressobj(zlib.MAX_WBITS | 16)
+    gzip = zlib.decompressobj(zlib.MAX_WBITS | 16)  # 16 asks for gzip's header
     async for chunk in stream.iter_any():
         body += gzip.decompress(chunk, limit + 1) if packed else chunk
         if len(body) > limit:
             detail = f"stopped at the size limit of {request.megabytes:g} MB"
             return replace(response, failure=Failure.TOO_LARGE, detail=detail)
-        if not request.wants(response.content_type, bytes(body[:16])):
+        if not request.wants(response.content_type, bytes(body[:SNIFF_BYTES])):
             break
     return replace(response, body=bytes(body))
 
@@ -90,19 +93,28 @@ def _refresh_target(response: Response) -> str:
     """Where a page sends its reader at once, by a Refresh header or its twin in a meta tag."""
     if response.problem:
         return ""
-    refresh, head = response.headers.get("refresh", ""), response.body[:_HEAD_BYTES]
-    if not refresh and "html" in response.content_type and b"refresh" in head.lower():
-        from selectolax.lexbor import LexborHTMLParser
-
-        # Inside <noscript> it leads to a plea for JavaScript, not to the page.
-        text = re.sub(r"(?is)<noscript\b.*?(?:</noscript>|\Z)", "", decode(head, response.charset))
-        tag = LexborHTMLParser(text).css_first('meta[http-equiv="refresh" i]')
-        refresh = (tag.attributes.get("content") or "") if tag else ""
-    found = _REFRESH.match(refresh)
-    if not found or int(found[1]) > LONGEST_REFRESH_SECONDS:
+    refresh = _REFRESH.match(response.headers.get("refresh") or _meta_refresh(response))
+    if not refresh:
         return ""
-    target = _target(response.url, found[2])
+    seconds, location = refresh.groups()
+    if int(seconds) > LONGEST_REFRESH_SECONDS:
+        return ""
+    target = _target(response.url, location)
     return target if is_web(target) and target != response.url else ""
+
+
+def _meta_refresh(response: Response) -> str:
+    head = response.body[:_HEAD_BYTES]
+    if "html" not in response.content_type or b"refresh" not in head.lower():
+        return ""
+    from selectolax.lexbor import LexborHTMLParser
+
+    # Inside <noscript> it leads to a plea for JavaScript, not to the page.
+    text = re.sub(r"(?is)<noscript\b.*?(?:</noscript>|\Z)", "", decode(head, response.charset))
+    tag = LexborHTMLParser(text).css_first('meta[http-equiv="refresh" i]')
+    if not tag:
+        return ""
+    return tag.attributes.get("content") or ""
 
 
 def _explain(error: Exception, proxied: bool) -> tuple[Failure, str]:

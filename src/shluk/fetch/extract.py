@@ -7,6 +7,13 @@ from shluk.text.clean import decode, one_line, strip_html
 
 MAX_TEXT = 50_000
 MAX_PDF_PAGES = 15
+# The first bytes of a body, which show what kind it is.
+SNIFF_BYTES = 16
+_MAX_TITLE_LENGTH = 300
+_MAX_HEADINGS = 60
+_MAX_HEADINGS_LENGTH = 400
+# A main text shorter than this is filled out with the page's description.
+_SHORT_TEXT_LENGTH = 200
 _BINARY_START = (
     b"PK\x03\x04",
     b"\x89PNG",
@@ -38,15 +45,14 @@ def kind_of(content_type: str, start: bytes) -> str:
     if start.startswith(_BINARY_START):
         return ""
     unlabelled = content_type in ("application/octet-stream", "application/pdf", "text/plain")
-    if content_type.endswith(("html", "/xml", "html+xml")) or (
-        unlabelled and _MARKUP_START.match(start)
-    ):
+    labelled_html = content_type.endswith(("html", "/xml", "html+xml"))
+    if labelled_html or (unlabelled and _MARKUP_START.match(start)):
         return "html"
     return "plain" if content_type.startswith("text/") and b"\0" not in start else ""
 
 
 def extract(body: bytes, content_type: str, charset: str | None) -> Extract:
-    kind = kind_of(content_type, body[:16])
+    kind = kind_of(content_type, body[:SNIFF_BYTES])
     if kind == "pdf":
         return _from_pdf(body)
     text = decode(body, charset)
@@ -61,17 +67,17 @@ def _from_html(html: str) -> Extract:
     title = tree.css_first("title")
     summary = tree.css_first('meta[name="description"], meta[property="og:description"]')
     text = one_line(trafilatura.extract(html, fast=True, include_comments=False) or "")
-    if len(text) < 200 and summary:
+    if len(text) < _SHORT_TEXT_LENGTH and summary:
         text = one_line(f"{summary.attributes.get('content') or ''} {text}")
-    # Lower headings count only within the main text, or menus and footers would get the weight.
-    headings = [
-        heading
-        for node in tree.css("h1, h2, h3")[:60]
-        if (heading := strip_html(node.html or "")) and (node.tag == "h1" or heading in text)
-    ]
+    headings = []
+    for node in tree.css("h1, h2, h3")[:_MAX_HEADINGS]:
+        heading = strip_html(node.html or "")
+        # Lower headings count only within the main text, or menus and footers would get the weight.
+        if heading and (node.tag == "h1" or heading in text):
+            headings.append(heading)
     return Extract(
-        title=one_line(title.text())[:300] if title else "",
-        headings=". ".join(dict.fromkeys(headings))[:400],
+        title=one_line(title.text())[:_MAX_TITLE_LENGTH] if title else "",
+        headings=". ".join(dict.fromkeys(headings))[:_MAX_HEADINGS_LENGTH],
         text=text[:MAX_TEXT],
         asks_password=tree.css_first('input[type="password"]') is not None,
     )
@@ -84,4 +90,8 @@ def _from_pdf(body: bytes) -> Extract:
         pages = (document[number] for number in range(min(len(document), MAX_PDF_PAGES)))
         text = one_line(" ".join(page.get_textpage().get_text_bounded() for page in pages))
         title = one_line(document.get_metadata_value("Title"))
-    return Extract(title[:300], text=text[:MAX_TEXT], problem="" if text else "a PDF without text")
+    return Extract(
+        title[:_MAX_TITLE_LENGTH],
+        text=text[:MAX_TEXT],
+        problem="" if text else "a PDF without text",
+    )

@@ -24,10 +24,12 @@ FROM_VPN = (
     "(--allow-private permits it)"
 )
 _VPN_RANGE = ipaddress.ip_network("198.18.0.0/15")
+# These IPv6 addresses stand for the IPv4 address in their last 32 bits.
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
 def tls_context() -> ssl.SSLContext:
-    """One that trusts the system's store of certificates."""
+    """A TLS context that trusts the system's store of certificates."""
     # On Linux truststore would read OpenSSL's own file again for each connection, in 20 ms.
     if sys.platform == "linux" and ssl.get_default_verify_paths().cafile:
         return ssl.create_default_context()
@@ -35,7 +37,8 @@ def tls_context() -> ssl.SSLContext:
 
 
 def open_session(tls: ssl.SSLContext, public_only: bool) -> aiohttp.ClientSession:
-    """Without `trust_env`, which would also send the passwords of ~/.netrc."""
+    """A session that keeps no cookies. With `public_only`, it connects to no private address."""
+    # No `trust_env`, which would also send the passwords of ~/.netrc.
     sockets = _public_socket if public_only else None
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(
@@ -50,7 +53,7 @@ def open_session(tls: ssl.SSLContext, public_only: bool) -> aiohttp.ClientSessio
 
 
 def proxy_for(url: str, proxies: Mapping[str, str]) -> str | None:
-    """`proxies` are those of `urllib.request.getproxies`."""
+    """The proxy for an address, if any. `proxies` are those of `urllib.request.getproxies`."""
     proxy = proxies.get(urlsplit(url).scheme) or proxies.get("all")
     if not proxy or urllib.request.proxy_bypass(authority_of(url)):
         return None
@@ -58,17 +61,20 @@ def proxy_for(url: str, proxies: Mapping[str, str]) -> str | None:
 
 
 async def is_private_by_name(url: str) -> bool:
-    """For a request through a proxy, where no socket of ours reaches the host."""
+    """Whether a host is private, for a request through a proxy, where no socket of ours checks it."""
     host = host_of(url).rstrip(".")
     try:
-        found = await asyncio.get_running_loop().getaddrinfo(host, None)
+        addresses = await asyncio.get_running_loop().getaddrinfo(host, None)
     except (OSError, ValueError):  # often only the proxy can look up the world's names
         return "." not in host or host.endswith((".localhost", ".local", ".internal", ".home.arpa"))
-    return any(_why_private(str(ip)) == PRIVATE for *_, (ip, *_) in found)
+    return any(_why_private(str(ip)) == PRIVATE for *_, (ip, *_) in addresses)
 
 
 def _public_socket(address: Any) -> socket.socket:
-    """Checked at connection time, so that a name cannot resolve one way and connect another."""
+    """A socket for a public address only.
+
+    The check comes at connection time, so that a name cannot resolve one way and connect another.
+    """
     family, kind, protocol, _, (ip, *_) = address
     if cause := _why_private(ip):
         raise OSError(errno.EACCES, cause)
@@ -82,9 +88,6 @@ def _why_private(ip: str) -> str:
         return FROM_VPN if ipaddress.ip_address(ip) in _VPN_RANGE else PRIVATE
     except ValueError:  # spellings such as 2130706433
         return PRIVATE
-
-
-_NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
 def is_public_ip(address: str) -> bool:

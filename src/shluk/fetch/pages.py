@@ -3,10 +3,10 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from shluk.fetch.cache import PageCache
-from shluk.fetch.extract import Extract, kind_of
+from shluk.fetch.cache import CachedPage, PageCache
+from shluk.fetch.extract import SNIFF_BYTES, Extract, kind_of
 from shluk.fetch.records import Page, Status
 from shluk.fetch.response import Failure, Request, Response
 from shluk.fetch.skipped import SkippedHost, skipped_hosts, why_skipped
@@ -34,7 +34,8 @@ def pages_at(
 
     `crawling` is for pages that the user did not pick one by one, where robots.txt has a say.
     """
-    skipped, private_forms = skipped_hosts(settings.skip), set(map(request_form, private))
+    skipped = skipped_hosts(settings.skip)
+    private_forms = set(map(request_form, private))
     refusals = {url: _refusal(url, skipped, private_forms) for url in urls}
     allowed = (url for url, refusal in refusals.items() if refusal is None)
     fetched = _fetch(allowed, settings, workers, crawling)
@@ -61,93 +62,118 @@ def _fetch(
     forms = {url: request_form(url) for url in urls}
     pages: dict[str, Page] = {}
     with PageCache() as cache:
-        asked = []
+        due = []
         for form in dict.fromkeys(forms.values()):
             cached = cache.get(form)
             if cached:
                 pages[form] = _excerpt(cached.page)
             if settings.offline:
                 pages.setdefault(form, Page(Status.NOT_FETCHED, "--offline"))
-            elif (
-                not cached
-                or cached.page.temporary
-                or settings.refresh
-                or cached.age_days > settings.fetch.keep_days
-            ):
-                asked.append(form)
-        if asked:
-            pages |= _download(asked, pages, cache, settings, workers, crawling)
+            elif not cached or _is_stale(cached, settings):
+                due.append(form)
+        if due:
+            pages |= _Download(due, pages, cache, settings, workers).run(crawling)
     return {url: pages[form] for url, form in forms.items()}
+
+
+def _is_stale(cached: CachedPage, settings: SharedSettings) -> bool:
+    return cached.page.temporary or settings.refresh or cached.age_days > settings.fetch.keep_days
 
 
 def _excerpt(page: Page) -> Page:
     return replace(page, text=page.text[:EXCERPT])
 
 
-def _download(
-    urls: list[str],
-    earlier: dict[str, Page],
-    cache: PageCache,
-    settings: SharedSettings,
-    workers: Workers,
-    crawling: bool,
-) -> dict[str, Page]:
-    from shluk.fetch.client import download
+def _may_hold_text(content_type: str, start: bytes) -> bool:
+    return len(start) < SNIFF_BYTES or bool(kind_of(content_type, start))
 
-    hosts = counted(len({host_of(url) for url in urls}), "host")
-    log.info("Asking %s for %s. --offline asks for none.", hosts, counted(len(urls), "page"))
-    pages: dict[str, Page] = {}
-    no_network, answered, private = [], [], []
-    skipped = skipped_hosts(settings.skip)
 
-    def refuse(target: str) -> str:
-        return why_skipped(skipped, target) or why_acting(target)
+@dataclass
+class _Download:
+    """One round of requests. Each page is cached as it comes, unless the network was at fault."""
 
-    def wants(content_type: str, start: bytes) -> bool:
-        return len(start) < 16 or bool(kind_of(content_type, start))
+    urls: list[str]
+    # What the cache held before.
+    earlier: dict[str, Page]
+    cache: PageCache
+    settings: SharedSettings
+    workers: Workers
+    pages: dict[str, Page] = field(default_factory=dict)
+    any_answered: bool = False
+    no_network_urls: list[str] = field(default_factory=list)
+    private_causes: Counter[str] = field(default_factory=Counter)
 
-    async def handle(request: Request, response: Response) -> None:
-        content = Extract()
-        if needs_extraction(response):
-            job = (
-                response.body,
-                response.content_type,
-                response.charset,
-                settings.fetch.extract_seconds,
-            )
-            content = await asyncio.wrap_future(workers.executor.submit(extract_in_worker, *job))
-        page = judge(request.url, response, content)
-        pages[request.url] = _excerpt(page)
-        if response.status:
-            answered.append(request.url)
-        if response.failure is Failure.PRIVATE:
-            private.append(response.detail)
-        if response.failure is Failure.NO_NETWORK:
-            no_network.append(request.url)
-        elif not (page.temporary and request.url in earlier):  # a bad day keeps the last good copy
-            cache.put(request.url, page)
-        report("Downloading pages", len(pages), len(urls))
-
-    requests = (
-        Request(url, settings.fetch.page_megabytes, crawling=crawling, refuse=refuse, wants=wants)
-        for url in urls
-    )
-    try:
-        download(requests, handle, settings.fetch, settings.allow_private)
-    finally:
-        stop_workers()
-    if private and not answered:
-        log.warning("No page was requested: %s.", Counter(private).most_common(1)[0][0])
-    # Names that failed last time too are no sign of a lost network.
-    if not answered and any(url not in earlier or not earlier[url].temporary for url in no_network):
-        log.warning(
-            "No host could be reached (%s), so this machine seems to be offline. "
-            "No link is called dead.",
-            pages[no_network[0]].detail,
+    def run(self, crawling: bool) -> dict[str, Page]:
+        hosts = counted(len({host_of(url) for url in self.urls}), "host")
+        log.info(
+            "Asking %s for %s. --offline asks for none.", hosts, counted(len(self.urls), "page")
         )
-        offline = Page(Status.NOT_FETCHED, "this machine seems to be offline")
-        return pages | {url: earlier.get(url, offline) for url in no_network}
-    for url in no_network:
-        if url not in earlier:
-            cache.put(url, pages[url])
-    return pages
+        self._request_all(crawling)
+        if self.private_causes and not self.any_answered:
+            commonest_cause, _ = self.private_causes.most_common(1)[0]
+            log.warning("No page was requested: %s.", commonest_cause)
+        if self._seems_offline():
+            log.warning(
+                "No host could be reached (%s), so this machine seems to be offline. "
+                "No link is called dead.",
+                self.pages[self.no_network_urls[0]].detail,
+            )
+            offline = Page(Status.NOT_FETCHED, "this machine seems to be offline")
+            return self.pages | {
+                url: self.earlier.get(url, offline) for url in self.no_network_urls
+            }
+        for url in self.no_network_urls:
+            if url not in self.earlier:
+                self.cache.put(url, self.pages[url])
+        return self.pages
+
+    def _request_all(self, crawling: bool) -> None:
+        from shluk.fetch.client import download
+
+        skipped = skipped_hosts(self.settings.skip)
+
+        def refuse(target: str) -> str:
+            return why_skipped(skipped, target) or why_acting(target)
+
+        megabytes = self.settings.fetch.page_megabytes
+        requests = (
+            Request(url, megabytes, crawling=crawling, refuse=refuse, wants=_may_hold_text)
+            for url in self.urls
+        )
+        try:
+            download(requests, self._handle, self.settings.fetch, self.settings.allow_private)
+        finally:
+            stop_workers()
+
+    async def _handle(self, request: Request, response: Response) -> None:
+        url = request.url
+        page = judge(url, response, await self._extract(response))
+        self.pages[url] = _excerpt(page)
+        if response.status:
+            self.any_answered = True
+        if response.failure is Failure.PRIVATE:
+            self.private_causes[response.detail] += 1
+        if response.failure is Failure.NO_NETWORK:
+            self.no_network_urls.append(url)
+        elif not (page.temporary and url in self.earlier):  # a bad day keeps the last good copy
+            self.cache.put(url, page)
+        report("Downloading pages", len(self.pages), len(self.urls))
+
+    async def _extract(self, response: Response) -> Extract:
+        if not needs_extraction(response):
+            return Extract()
+        future = self.workers.executor.submit(
+            extract_in_worker,
+            response.body,
+            response.content_type,
+            response.charset,
+            self.settings.fetch.extract_seconds,
+        )
+        return await asyncio.wrap_future(future)
+
+    def _seems_offline(self) -> bool:
+        # Names that failed last time too are no sign of a lost network.
+        return not self.any_answered and any(
+            url not in self.earlier or not self.earlier[url].temporary
+            for url in self.no_network_urls
+        )

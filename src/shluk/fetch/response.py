@@ -56,8 +56,11 @@ class Response:
 
     @property
     def problem(self) -> str:
+        """Why the request failed, or nothing if it did not."""
+        if self.detail:
+            return self.detail
         fine = 200 <= self.status < 300 or self.status == 304
-        return self.detail or ("" if fine else f"HTTP {self.status}")
+        return "" if fine else f"HTTP {self.status}"
 
     @property
     def transient(self) -> bool:
@@ -67,14 +70,12 @@ class Response:
 
 def retry_delay(response: Response, now: datetime) -> float | None:
     """The seconds that a busy host asks us to wait."""
-    asked = response.headers.get("retry-after", "").strip()
-    if response.status not in (429, 503) or not asked:
+    retry_after = response.headers.get("retry-after", "").strip()
+    if response.status not in (429, 503) or not retry_after:
         return None
     try:
-        return (
-            float(asked)
-            if asked.isdigit()
-            else max(0, (parse_date(asked).time - now).total_seconds())
-        )
+        if retry_after.isdigit():
+            return float(retry_after)
+        return max(0, (parse_date(retry_after).time - now).total_seconds())
     except ValueError:
         return None

@@ -9,7 +9,7 @@ MAX_MEGABYTES = 2
 
 
 class Robots:
-    """A file that is missing allows every page, and one that cannot be had allows none."""
+    """A site's rules. A missing file allows every page, and one that cannot be had allows none."""
 
     def __init__(self, response: Response) -> None:
         missing = 400 <= response.status < 500 and not response.transient

@@ -26,7 +26,7 @@ class SkippedHost:
 
 
 def skipped_hosts(written: Iterable[str]) -> list[SkippedHost]:
-    """From values as people type them: a host, host:port, *.domain or an address, one or several."""
+    """The hosts in what people type: a host, host:port, *.domain or an address, one or several."""
     values = [value for text in written for value in re.split(r"[\s,;]+", text.strip(", ;"))]
     return list(dict.fromkeys(map(_skipped_host, values)))
 
@@ -50,7 +50,7 @@ def why_skipped(hosts: Iterable[SkippedHost], url: str) -> str:
 
 
 def note_idle_skips(written: Iterable[str], urls: Sequence[str]) -> None:
-    """A skipped host that no link is on may be mistyped, and would then protect nothing."""
+    """Warn of each skipped host that no link is on: if mistyped, it protects nothing."""
     for host in skipped_hosts(written):
         if not any(map(host.covers, urls)):
             log.warning("--skip %s matches no link.", host)

@@ -2,9 +2,10 @@
 
 import hashlib
 import re
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from shluk.fetch.extract import Extract, kind_of
+from shluk.fetch.extract import SNIFF_BYTES, Extract, kind_of
 from shluk.fetch.records import Page, Status
 from shluk.fetch.response import Failure, Response
 from shluk.text.addresses import on_host, same_page_key, site_of
@@ -12,6 +13,11 @@ from shluk.text.spelling import fold
 
 # Walls and error pages are short. A longer page that uses their words is about them.
 WALL_LENGTH = 700
+# A cookie notice counts in a long text too, if it lies within these first characters.
+_OPENING_LENGTH = 60
+# Short texts are too often the same by chance, as in an app that needs JavaScript.
+_MAX_LENGTH_WITHOUT_DIGEST = 150
+_DIGEST_LENGTH = 24
 # The phrases are in folded spelling: lower case, without accents or punctuation.
 _CHALLENGE = re.compile(
     r"(verify|prove|confirm|verifying) (that )?you( are| re) (a )?(human|not a (ro)?bot)"
@@ -64,73 +70,92 @@ _CODES = {
 }
 
 
+class _Verdict(NamedTuple):
+    status: Status
+    detail: str
+
+
 def needs_extraction(response: Response) -> bool:
-    readable = kind_of(response.content_type, response.body[:16])
-    return bool(readable and response.body) and (not response.problem or response.status == 503)
+    if not response.body or not kind_of(response.content_type, response.body[:SNIFF_BYTES]):
+        return False
+    # The text of a 503 may show it to be a wall.
+    return not response.problem or response.status == 503
 
 
 def judge(url: str, response: Response, content: Extract) -> Page:
+    """The page that a response to `url` and its extracted content amount to."""
     if response.redirected and (verdict := _by_destination(url, response.url, content)):
-        return Page(*verdict)
+        return Page(verdict.status, verdict.detail)
     if response.failure:
         status = _FAILURES.get(response.failure, Status.UNREACHABLE)
         lasting = response.failure in (Failure.TOO_LARGE, Failure.LOOP)
         return Page(status, response.detail, temporary=not lasting)
     wall = _by_content(content)
-    if response.problem and not (wall and wall[0] is Status.BLOCKED):
+    if response.problem and not (wall and wall.status is Status.BLOCKED):
         status = _CODES.get(response.status, Status.UNREACHABLE)
-        return Page(
-            status, response.problem, temporary=response.transient or response.status >= 500
-        )
+        temporary = response.transient or response.status >= 500
+        return Page(status, response.problem, temporary=temporary)
     if wall:
-        return Page(*wall)
+        return Page(wall.status, wall.detail)
     if content.problem or (response.body and not needs_extraction(response)):
-        return Page(
-            Status.NOT_TEXT,
-            content.problem or response.content_type,
-            response.url,
-            temporary=content.temporary,
-        )
+        detail = content.problem or response.content_type
+        return Page(Status.NOT_TEXT, detail, response.url, temporary=content.temporary)
+    return _real_page(url, response, content)
+
+
+def _real_page(url: str, response: Response, content: Extract) -> Page:
     moved = response.redirected and same_page_key(url) != same_page_key(response.url)
     when = "now" if response.moved_to == response.url else "for now"
-    # Short texts are too often the same by chance, as in an app that needs JavaScript.
-    digest = (
-        hashlib.sha256(content.text.encode()).hexdigest()[:24] if len(content.text) > 150 else ""
-    )
+    text = content.text
+    digest = ""
+    if len(text) > _MAX_LENGTH_WITHOUT_DIGEST:
+        digest = hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_LENGTH]
+    elif "javascript" in text.lower():
+        text = ""
     return Page(
         status=Status.MOVED if moved else Status.OK,
         detail=f"{when} at {response.url}" if moved else "",
         final_url=response.url,
         title=content.title,
         headings=content.headings,
-        text="" if not digest and "javascript" in content.text.lower() else content.text,
+        text=text,
         digest=digest,
     )
 
 
-def _by_destination(url: str, final: str, content: Extract) -> tuple[Status, str] | None:
-    before, after = (
-        f"{site_of(u).partition('.')[0]}/{urlsplit(u).path}".lower() for u in (url, final)
-    )
+def _by_destination(url: str, final: str, content: Extract) -> _Verdict | None:
+    """What a redirect from `url` to `final` shows, if anything."""
+    before = _label_and_path(url)
+    after = _label_and_path(final)
     if any(on_host(final, host) and not on_host(url, host) for host in _PARKING_HOSTS):
-        return Status.PARKED, "redirects to a domain seller"
+        return _Verdict(Status.PARKED, "redirects to a domain seller")
     # Documentation on logins and cookies has such addresses too, but it is long and lies deeper.
-    if len(content.text) >= WALL_LENGTH and urlsplit(final).path.strip("/").count("/"):
+    if len(content.text) >= WALL_LENGTH and "/" in urlsplit(final).path.strip("/"):
         return None
     if _LOGIN_ADDRESS.search(after) and not _LOGIN_ADDRESS.search(before):
-        return Status.LOGIN_NEEDED, "redirects to a login page"
+        return _Verdict(Status.LOGIN_NEEDED, "redirects to a login page")
     if _CONSENT_ADDRESS.search(after) and not _CONSENT_ADDRESS.search(before):
-        return Status.BLOCKED, "redirects to a consent page"
-    at_home = [_HOME_PATH.fullmatch(urlsplit(u).path.lower()) for u in (url, final)]
+        return _Verdict(Status.BLOCKED, "redirects to a consent page")
     # A short link or a project page may rightly lead to the home page of another site.
-    if at_home[1] and not at_home[0] and site_of(url) == site_of(final):
-        query = urlsplit(final).query
-        if not re.search(r"(^|&)(p|id|page_id)=", query):
-            return Status.PROBABLY_GONE, "redirects to the home page"
+    if _has_home_path(final) and not _has_home_path(url) and site_of(url) == site_of(final):
+        query_names_page = re.search(r"(^|&)(p|id|page_id)=", urlsplit(final).query)
+        if not query_names_page:
+            return _Verdict(Status.PROBABLY_GONE, "redirects to the home page")
     return None
 
 
-def _by_content(content: Extract) -> tuple[Status, str] | None:
+def _label_and_path(url: str) -> str:
+    """The site's first label before the path, so that login.example.org reads like /login."""
+    first_label = site_of(url).partition(".")[0]
+    return f"{first_label}/{urlsplit(url).path}".lower()
+
+
+def _has_home_path(url: str) -> bool:
+    return bool(_HOME_PATH.fullmatch(urlsplit(url).path.lower()))
+
+
+def _by_content(content: Extract) -> _Verdict | None:
+    """Which wall or error page this is, if it is one."""
     title_parts = [fold(part) for part in re.split(r"\s[-–—|·]\s", content.title)]
     short = len(content.text) < WALL_LENGTH
     parts = [*title_parts, fold(content.headings), fold(content.text)] if short else []
@@ -140,13 +165,13 @@ def _by_content(content: Extract) -> tuple[Status, str] | None:
         return whole_title or any(pattern.search(part) for part in parts)
 
     if says(_PARKED) or (short and _FOR_SALE.search(f"{content.title} {content.text}")):
-        return Status.PARKED, "the domain is parked or for sale"
+        return _Verdict(Status.PARKED, "the domain is parked or for sale")
     if says(_CHALLENGE):
-        return Status.BLOCKED, "asks to prove that you are human"
+        return _Verdict(Status.BLOCKED, "asks to prove that you are human")
     if says(_NOT_FOUND):
-        return Status.PROBABLY_GONE, "the page says that it was not found"
+        return _Verdict(Status.PROBABLY_GONE, "the page says that it was not found")
     if short and content.asks_password and says(_LOGIN):
-        return Status.LOGIN_NEEDED, "a login form"
-    if (short and says(_CONSENT)) or _CONSENT.search(fold(content.text[:60])):
-        return Status.BLOCKED, "a cookie notice"
+        return _Verdict(Status.LOGIN_NEEDED, "a login form")
+    if (short and says(_CONSENT)) or _CONSENT.search(fold(content.text[:_OPENING_LENGTH])):
+        return _Verdict(Status.BLOCKED, "a cookie notice")
     return None

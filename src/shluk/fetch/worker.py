@@ -14,7 +14,10 @@ _idle: list["_Worker"] = []
 
 
 class _Worker:
-    """Not multiprocessing: that re-imports the caller's script and fails inside Dask workers."""
+    """A child process that extracts one page at a time.
+
+    Not multiprocessing: that re-imports the caller's script and fails inside Dask workers.
+    """
 
     def __init__(self) -> None:
         self.process = subprocess.Popen(
@@ -25,7 +28,8 @@ class _Worker:
             env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
         assert self.process.stdin and self.process.stdout
-        self.jobs, self.answers = self.process.stdin, self.process.stdout
+        self.jobs = self.process.stdin
+        self.answers = self.process.stdout
         self.answers.read(1)  # starting up does not count against a page's time
 
     def ask(self, job: tuple[bytes, str, str | None], seconds: float) -> Extract:
@@ -41,7 +45,7 @@ class _Worker:
     def stop(self) -> None:
         self.process.kill()
         with suppress(OSError), self.process:
-            pass
+            pass  # leaving the block closes the pipes and waits for the process
 
 
 def extract_in_worker(
@@ -69,7 +73,8 @@ def stop_workers() -> None:
 
 
 def _serve() -> None:
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    answers = sys.stdout.buffer
+    sys.stdout = sys.stderr  # what a parser prints must not get among the answers
     extract(b"<html><body><p>Warming up.</p></body></html>", "text/html", None)
     answers.write(b"!")
     while True:
