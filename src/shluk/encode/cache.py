@@ -22,7 +22,8 @@ class VectorCache(Cache):
         return hashlib.blake2b(data, digest_size=16).digest()
 
     def get(self, keys: Sequence[bytes]) -> dict[bytes, Array]:
-        query = f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(keys))})"
+        placeholders = ",".join("?" * len(keys))
+        query = f"SELECT key, vector FROM vectors WHERE key IN ({placeholders})"
         return {key: np.frombuffer(blob, "<f2") for key, blob in self._select(query, keys)}
 
     def put(self, keys: Sequence[bytes], vectors: Array, megabytes: float) -> None:

@@ -18,9 +18,10 @@ PREFIX = "centre."
 
 def fit_centres(vectors: Array, langs: Sequence[str]) -> dict[str, Array]:
     """Each language's mean, and the overall mean of those."""
-    column = np.array(langs)
+    row_langs = np.array(langs)
     centres = {
-        lang: vectors[column == lang].mean(axis=0, dtype=np.float32) for lang in sorted(set(langs))
+        lang: vectors[row_langs == lang].mean(axis=0, dtype=np.float32)
+        for lang in sorted(set(langs))
     }
     centres[""] = np.mean(list(centres.values()), axis=0)
     return {PREFIX + lang: centre for lang, centre in centres.items()}
@@ -35,14 +36,18 @@ def centred(
     vectors: Array, langs: Sequence[str], prior: Mapping[str, Array], weight: float = PRIOR_WEIGHT
 ) -> Array:
     """Unit rows without their language's mean. A thin language's mean leans on the prior."""
-    result, column = vectors.astype(np.float32), np.array(langs)
+    result = vectors.astype(np.float32)
+    row_langs = np.array(langs)
     if PREFIX not in prior:
         prior = overall_centre(result)
     for lang in set(langs):
         if PREFIX + lang in prior:
-            expected, pull = prior[PREFIX + lang], weight
+            prior_centre = prior[PREFIX + lang]
+            prior_weight = weight
         else:
-            expected, pull = prior[PREFIX], weight / UNKNOWN_LANGUAGE_DISCOUNT
-        rows = column == lang
-        result[rows] -= (result[rows].sum(axis=0) + pull * expected) / (rows.sum() + pull)
+            prior_centre = prior[PREFIX]
+            prior_weight = weight / UNKNOWN_LANGUAGE_DISCOUNT
+        rows = row_langs == lang
+        total = result[rows].sum(axis=0) + prior_weight * prior_centre
+        result[rows] -= total / (rows.sum() + prior_weight)
     return unit_rows(result)

@@ -44,7 +44,8 @@ class OnnxEncoder:
     def __init__(self, name: str, purpose: Literal["events", "topics"]) -> None:
         folder = Path(name).expanduser()
         # A library records the name, and may be opened from another folder later.
-        self.name, self.purpose = str(folder.resolve()) if folder.is_dir() else name, purpose
+        self.name = str(folder.resolve()) if folder.is_dir() else name
+        self.purpose = purpose
 
     @property
     def fingerprint(self) -> str:
@@ -71,7 +72,8 @@ class _Runtime:
             folder / f"{purpose}.onnx", options, providers=["CPUExecutionProvider"]
         )
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(MAX_TOKENS)
         self.tokenizer = tokenizer.compile()
         self.words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
         self.positions = np.load(folder / "positions.npy")
@@ -80,7 +82,8 @@ class _Runtime:
         # One text a call: quantisation scales are per call, so packed texts would affect each other.
         tokens = self.tokenizer.encode(text, encode_special_tokens=True).ids
         embedded = self.words[tokens] + self.positions[: len(tokens)]
-        return self.session.run(None, {"embedded": embedded[None]})[0][0].mean(axis=0)
+        (batch,) = self.session.run(None, {"embedded": embedded[None]})
+        return batch[0].mean(axis=0)
 
 
 _loading = threading.Lock()

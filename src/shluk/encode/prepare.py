@@ -23,6 +23,7 @@ SIZES_FILE = "sizes.json"
 ADAPTER = PACKAGED / "adapter.npz"
 MODEL_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 POOLING_FILE = "1_Pooling/config.json"
+_DIGEST_LENGTH = 16
 WAYS_OUT = (
     "Pass a downloaded copy with --encoder FOLDER, or use --method ngrams, which needs no model."
 )
@@ -31,12 +32,9 @@ WAYS_OUT = (
 def prepared_folder(name: str) -> Path:
     """The prepared files for `name`, downloaded and built on first use only."""
     source = Path(name).expanduser()
-    identity = f"{name} {REVISIONS.get(name)}"
     if source.is_dir():
         _require_files(source, name)
-        stat = (source / "model.safetensors").stat()
-        identity = f"{source.resolve()} {stat.st_size} {stat.st_mtime_ns}"
-    key = hashlib.sha256(f"{LAYOUT} {identity} {_adapter_digest()}".encode()).hexdigest()[:16]
+    key = _cache_key(name, source)
     target = (cache_folder() / "encoders").resolve() / key
     if target.is_dir():
         if _is_whole(target):
@@ -47,18 +45,33 @@ def prepared_folder(name: str) -> Path:
         source = _download(name)
         _require_files(source, name)
     try:
-        target.parent.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            draft = Path(scratch) / key
-            draft.mkdir()
-            _build(source, draft)
-            sizes = {file.name: file.stat().st_size for file in draft.iterdir()}
-            (draft / SIZES_FILE).write_text(json.dumps(sizes))
-            draft.rename(target)
+        _build_atomically(source, target)
     except Exception as error:  # safetensors and json have no error in common
         if not _is_whole(target):  # otherwise another process has just built the same
             raise ModelError(f"Cannot prepare the encoder {name}: {error}. {WAYS_OUT}") from error
     return target
+
+
+def _cache_key(name: str, source: Path) -> str:
+    """A folder name that changes with the weights, the adapter and the layout."""
+    if source.is_dir():
+        stat = (source / "model.safetensors").stat()
+        identity = f"{source.resolve()} {stat.st_size} {stat.st_mtime_ns}"
+    else:
+        identity = f"{name} {REVISIONS.get(name)}"
+    digest = hashlib.sha256(f"{LAYOUT} {identity} {_adapter_digest()}".encode())
+    return digest.hexdigest()[:_DIGEST_LENGTH]
+
+
+def _build_atomically(source: Path, target: Path) -> None:
+    target.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        draft = Path(scratch) / target.name
+        draft.mkdir()
+        _build(source, draft)
+        sizes = {file.name: file.stat().st_size for file in draft.iterdir()}
+        (draft / SIZES_FILE).write_text(json.dumps(sizes))
+        draft.rename(target)
 
 
 def _is_whole(folder: Path) -> bool:
@@ -71,7 +84,7 @@ def _is_whole(folder: Path) -> bool:
 
 def _digest(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        return hashlib.file_digest(file, "sha256").hexdigest()[:_DIGEST_LENGTH]
 
 
 @cache
@@ -113,14 +126,13 @@ def _build(source: Path, target: Path) -> None:
     kind = config.get("model_type")
     if kind not in ("bert", "xlm-roberta") or config.get("hidden_act") != "gelu":
         raise ValueError(f"it is a {kind} model, and only BERT and XLM-R with GELU are supported")
-    pooling = source / POOLING_FILE
-    modes = json.loads(pooling.read_bytes()) if pooling.is_file() else {}
-    cls_pooling = modes.get("pooling_mode_cls_token", modes.get("pooling_mode", "cls") == "cls")
+    cls_pooling = _uses_cls_pooling(source)
     first_position = config["pad_token_id"] + 1 if kind == "xlm-roberta" else 0
     fingerprint = _digest(source / "model.safetensors")
     adapter = dict(np.load(ADAPTER))
     # The adapter fits one set of weights. Any other encoder is used as it is.
     fits = adapter.pop("base") == fingerprint
+    events_fingerprint = f"{fingerprint}+{_adapter_digest()}" if fits else fingerprint
     with safe_open(source / "model.safetensors", "np") as tensors:
 
         def weight(name: str) -> Array:
@@ -129,18 +141,26 @@ def _build(source: Path, target: Path) -> None:
         def adapted(name: str) -> Array:
             if not fits or f"{name}.down" not in adapter:
                 return weight(name)
-            down, up = (adapter[f"{name}.{half}"].astype(np.float32) for half in ("down", "up"))
+            down = adapter[f"{name}.down"].astype(np.float32)
+            up = adapter[f"{name}.up"].astype(np.float32)
             return weight(name) + (down @ up).T
 
-        for purpose, weights, mark in [
-            ("topics", weight, ""),
-            ("events", adapted, f"+{_adapter_digest()}" * bool(fits)),
-        ]:
-            (target / f"{purpose}.onnx").write_bytes(build_graph(weights, config, cls_pooling))
-            (target / f"{purpose}.fingerprint").write_text(fingerprint + mark)
+        (target / "topics.onnx").write_bytes(build_graph(weight, config, cls_pooling))
+        (target / "topics.fingerprint").write_text(fingerprint)
+        (target / "events.onnx").write_bytes(build_graph(adapted, config, cls_pooling))
+        (target / "events.fingerprint").write_text(events_fingerprint)
         positions = weight("embeddings.position_embeddings.weight")[first_position:]
         segment = weight("embeddings.token_type_embeddings.weight")[0]
         np.save(target / "positions.npy", positions + segment)
         words = tensors.get_tensor("embeddings.word_embeddings.weight")
         np.save(target / "words.npy", words.astype(np.float16))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+
+
+def _uses_cls_pooling(source: Path) -> bool:
+    """Whether a text's vector is its first token's, as it is by default, and not the mean."""
+    pooling = source / POOLING_FILE
+    modes = json.loads(pooling.read_bytes()) if pooling.is_file() else {}
+    if "pooling_mode_cls_token" in modes:
+        return bool(modes["pooling_mode_cls_token"])
+    return modes.get("pooling_mode", "cls") == "cls"

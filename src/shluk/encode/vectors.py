@@ -14,32 +14,40 @@ from shluk.progress import log, report
 from shluk.settings import SharedSettings
 from shluk.workers import Workers
 
-CHUNK = 48
-LOOKUP = 500
+TEXTS_PER_JOB = 48
+KEYS_PER_LOOKUP = 500
 
 
 def encode_texts(
     texts: Sequence[str], encoder: Encoder, workers: Workers, settings: SharedSettings
 ) -> Array:
-    """Half-precision rows, fresh or cached alike, so that the cache never changes a result."""
+    """A row for each text, in half precision so that the cache never changes a result."""
     fingerprint = encoder.fingerprint
     keys = [VectorCache.key(fingerprint, text[:MAX_CHARACTERS]) for text in texts]
-    first = {key: position for position, key in reversed(list(enumerate(keys)))}
+    # A repeated text is encoded once, into the row where it first stands.
+    first_row: dict[bytes, int] = {}
+    for row, key in enumerate(keys):
+        first_row.setdefault(key, row)
     table = _Table(len(texts))
     with ExitStack() as stack:
         cache = _OptionalCache(stack, settings)
         missing = []
-        for some in _chunks(sorted(first, key=first.__getitem__), LOOKUP):
-            found = cache.get(some)
-            table.fill([first[key] for key in found], list(found.values()))
-            missing += [key for key in some if key not in found]
-        chunks = list(_chunks(missing, CHUNK))
-        jobs = (([texts[first[key]][:MAX_CHARACTERS] for key in chunk],) for chunk in chunks)
-        for number, vectors in enumerate(workers.map(encoder.encode, jobs)):
-            table.fill([first[key] for key in chunks[number]], vectors)
-            cache.put(chunks[number], vectors)
-            report("Encoding", min((number + 1) * CHUNK, len(missing)), len(missing))
-    return table.rows if len(first) == len(keys) else table.rows[[first[key] for key in keys]]
+        for chunk in _chunks(list(first_row), KEYS_PER_LOOKUP):
+            cached = cache.get(chunk)
+            table.fill([first_row[key] for key in cached], list(cached.values()))
+            missing += [key for key in chunk if key not in cached]
+        chunks = list(_chunks(missing, TEXTS_PER_JOB))
+        batches = ([texts[first_row[key]][:MAX_CHARACTERS] for key in chunk] for chunk in chunks)
+        results = workers.map(encoder.encode, ((batch,) for batch in batches))
+        done = 0
+        for chunk, vectors in zip(chunks, results, strict=True):
+            table.fill([first_row[key] for key in chunk], vectors)
+            cache.put(chunk, vectors)
+            done += len(chunk)
+            report("Encoding", done, len(missing))
+    if len(first_row) == len(keys):
+        return table.rows
+    return table.rows[[first_row[key] for key in keys]]
 
 
 def _chunks(keys: Sequence[bytes], size: int) -> Iterator[Sequence[bytes]]:
@@ -60,10 +68,11 @@ class _Table:
 
 
 class _OptionalCache:
-    """A cache that is locked or out of disk costs time, never the run."""
+    """The vector cache, dropped at its first error: a full disk costs time, never the run."""
 
     def __init__(self, stack: ExitStack, settings: SharedSettings) -> None:
-        self.megabytes, self.cache = settings.cache_megabytes, None
+        self.megabytes = settings.cache_megabytes
+        self.cache: VectorCache | None = None
         if settings.cache:
             try:
                 self.cache = stack.enter_context(VectorCache())
