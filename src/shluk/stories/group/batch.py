@@ -24,6 +24,7 @@ class Batch:
     memo: dict[Any, Any] = field(default_factory=dict)
 
     def only(self, positions: Array) -> "Batch":
+        """The batch of the articles at these positions."""
         key = ("only", positions.tobytes())
         return replace(
             self,
@@ -31,6 +32,13 @@ class Batch:
             vectors=self.vectors[positions] if len(self.vectors) else self.vectors,
             memo=self.memo.setdefault(key, {}),
         )
+
+
+def publication_hours(articles: Sequence[Article]) -> Array:
+    """Each article's time in hours since the epoch, or NaN if it is undated."""
+    return np.array(
+        [article.date.timestamp() / 3600 if article.date else np.nan for article in articles]
+    )
 
 
 class Scorer(Protocol):

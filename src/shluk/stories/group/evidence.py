@@ -7,9 +7,21 @@ import numpy as np
 from scipy import sparse
 
 from shluk.arrays import Array, Sparse, membership
+from shluk.stories.group.per_group import averaging, ranks_within
 
+# Two stories are related if their mean score passes this.
 RELATED_SCORE = 0.08
 MOST_RELATED = 3
+
+
+@dataclass(frozen=True)
+class Round:
+    """One round of scoring."""
+
+    # Each article's group at the time. In the first round, every article is a group.
+    groups: Array
+    # The mean scores between those groups.
+    scores: Sparse
 
 
 @dataclass(frozen=True)
@@ -22,41 +34,62 @@ class Evidence:
     related: Array
 
 
-def weigh(groups: Array, rounds: Sequence[tuple[Array, Sparse]]) -> Evidence:
-    """`rounds` holds each round's nodes and their scores. Those of the first are articles."""
-    size, sizes = len(groups), np.bincount(groups)
-    edges = rounds[0][1].tocoo()
-    rows, columns, scores = edges.row, edges.col, edges.data
-    inside = groups[rows] == groups[columns]
-    best = np.zeros((2, size))
-    np.maximum.at(best, (inside.astype(int), rows), scores)
-    nearest = np.full(size, -1)
-    closest = inside & (scores == best[1, rows])
-    np.maximum.at(nearest, rows[closest], columns[closest])
-    scored = np.bincount(rows[inside], minlength=size)
-    total = np.bincount(rows[inside], scores[inside], size)
-    across = _between_groups(groups, *rounds[-1])
-    rival = np.zeros(len(sizes))
-    np.maximum.at(rival, across.row, across.data)
-    features = {
-        "alone": sizes[groups] == 1,
-        "inside.mean_of_scored": total / np.maximum(scored, 1),
-        "inside.best": best[1],
-        "outside.best": best[0],
-        "inside.mean": total / np.maximum(sizes[groups] - 1, 1),
-        "group.size": np.log(sizes[groups]),
-        "outside.total": np.log1p(np.bincount(rows[~inside], scores[~inside].clip(0), size)),
+def evidence_for(groups: Array, rounds: Sequence[Round]) -> Evidence:
+    """What the rounds that led to `groups` say about each article's place, and about near misses."""
+    article_scores = rounds[0].scores.tocoo()
+    group_scores = _between_groups(groups, rounds[-1])
+    features = _features(groups, article_scores, group_scores)
+    return Evidence(
+        features={name: values.astype(np.float32) for name, values in features.items()},
+        nearest=_nearest_in_group(groups, article_scores, features["inside.best"]),
+        related=_related(group_scores),
+    )
+
+
+def _between_groups(groups: Array, last: Round) -> Sparse:
+    """The mean scores between different groups, pooled from those of the last round."""
+    shares = averaging(groups, np.float64) @ membership(last.groups).T
+    means = (shares @ last.scores @ shares.T).tocsr()
+    return (means - sparse.diags_array(means.diagonal())).tocoo()
+
+
+def _features(groups: Array, article_scores: Sparse, group_scores: Sparse) -> dict[str, Array]:
+    size, group_sizes = len(groups), np.bincount(groups)
+    rows, scores = article_scores.row, article_scores.data
+    inside = groups[rows] == groups[article_scores.col]
+    scored_inside = np.bincount(rows[inside], minlength=size)
+    total_inside = np.bincount(rows[inside], scores[inside], size)
+    total_outside = np.bincount(rows[~inside], scores[~inside].clip(0), size)
+    rival = _best_by_row(group_scores.row, group_scores.data, len(group_sizes))
+    return {
+        "alone": group_sizes[groups] == 1,
+        "inside.mean_of_scored": total_inside / np.maximum(scored_inside, 1),
+        "inside.best": _best_by_row(rows[inside], scores[inside], size),
+        "outside.best": _best_by_row(rows[~inside], scores[~inside], size),
+        "inside.mean": total_inside / np.maximum(group_sizes[groups] - 1, 1),
+        "group.size": np.log(group_sizes[groups]),
+        "outside.total": np.log1p(total_outside),
         "group.rival": rival[groups],
     }
-    order = np.lexsort((across.col, -across.data, across.row))
-    rank = np.arange(len(order)) - np.searchsorted(across.row[order], across.row[order])
-    close = order[(rank < MOST_RELATED) & (across.data[order] > RELATED_SCORE)]
-    related = np.stack([across.row[close], across.col[close]], axis=1)
-    features = {name: values.astype(np.float32) for name, values in features.items()}
-    return Evidence(features, nearest, related)
 
 
-def _between_groups(groups: Array, nodes: Array, scores: Sparse) -> Sparse:
-    shares = sparse.diags_array(1 / np.bincount(groups)) @ membership(groups) @ membership(nodes).T
-    means = (shares @ scores @ shares.T).tocsr()
-    return (means - sparse.diags_array(means.diagonal())).tocoo()
+def _best_by_row(rows: Array, scores: Array, size: int) -> Array:
+    """Each row's highest score, and at least zero."""
+    best = np.zeros(size)
+    np.maximum.at(best, rows, scores)
+    return best
+
+
+def _nearest_in_group(groups: Array, article_scores: Sparse, best_inside: Array) -> Array:
+    rows, columns = article_scores.row, article_scores.col
+    closest = (groups[rows] == groups[columns]) & (article_scores.data == best_inside[rows])
+    nearest = np.full(len(groups), -1)
+    np.maximum.at(nearest, rows[closest], columns[closest])
+    return nearest
+
+
+def _related(group_scores: Sparse) -> Array:
+    rows, columns, scores = group_scores.row, group_scores.col, group_scores.data
+    order = np.lexsort((columns, -scores, rows))
+    close = order[(ranks_within(rows[order]) < MOST_RELATED) & (scores[order] > RELATED_SCORE)]
+    return np.stack([rows[close], columns[close]], axis=1)

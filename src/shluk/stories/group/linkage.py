@@ -1,5 +1,7 @@
 """Average linkage on a sparse graph, in which a missing edge scores zero."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
@@ -7,48 +9,61 @@ from scipy.sparse.csgraph import connected_components
 from shluk.arrays import Array, Sparse, membership
 
 
+class _Merges(NamedTuple):
+    """Arrays with an entry for each merge: a node from either side, and the mean score between them."""
+
+    left: Array
+    right: Array
+    heights: Array
+
+
 def link(scores: Sparse, sizes: Array, cut: float, at_least: int = 1) -> Array:
     """Labels after joining nodes whose mean score passes `cut`, leaving `at_least` groups.
 
     `scores` is symmetric, and holds the mean score between the items of two nodes of `sizes`.
     """
-    left, right, heights = _merges(scores, sizes.astype(np.float64), cut)
-    kept = np.argsort(-heights, kind="stable")[: max(len(sizes) - at_least, 0)]
-    forest = sparse.coo_array((np.ones(len(kept)), (left[kept], right[kept])), shape=scores.shape)
+    merges = _merges(scores, sizes.astype(np.float64), cut)
+    most_merges = max(len(sizes) - at_least, 0)
+    kept = np.argsort(-merges.heights, kind="stable")[:most_merges]
+    edges = (merges.left[kept], merges.right[kept])
+    forest = sparse.coo_array((np.ones(len(kept)), edges), shape=scores.shape)
     return connected_components(forest, directed=False)[1].astype(np.int64)
 
 
-def _merges(scores: Sparse, sizes: Array, cut: float) -> tuple[Array, Array, Array]:
-    """Join all mutual best pairs at once, round by round: the same tree as one at a time."""
+def _merges(scores: Sparse, sizes: Array, cut: float) -> _Merges:
+    """Every merge above `cut`. Mutual best pairs join all at once: the same tree as one at a time."""
     sums = (sparse.diags_array(sizes) @ scores @ sparse.diags_array(sizes)).tocsr()
     nodes = np.arange(len(sizes))
-    merges = [(nodes[:0], nodes[:0], sizes[:0])]
+    rounds = [_Merges(nodes[:0], nodes[:0], sizes[:0])]
     while sums.nnz:
-        best, height = _best_partners(sums, sizes)
+        partner, height = _best_partners(sums, sizes)
         own = np.arange(len(nodes))
         # A mean never exceeds its parts, so a node below the cut now will stay below it.
-        alive = height > cut
-        (lower,) = np.nonzero(alive & (best[best] == own) & (own < best))
+        active = height > cut
+        mutual = partner[partner] == own
+        lower = np.flatnonzero(active & mutual & (own < partner))
         if not len(lower):
             break
-        merges.append((nodes[lower], nodes[best[lower]], height[lower]))
-        target = own.copy()
-        target[best[lower]] = lower
-        survivors = alive & (target == own)
-        pool = membership(target)[np.flatnonzero(survivors)]
+        rounds.append(_Merges(nodes[lower], nodes[partner[lower]], height[lower]))
+        merged_into = own.copy()
+        merged_into[partner[lower]] = lower
+        survivors = active & (merged_into == own)
+        pool = membership(merged_into)[np.flatnonzero(survivors)]
         sums = pool @ sums @ pool.T
         sums = ((sums + sums.T) / 2).tocsr()  # rounding must not make two nodes disagree
-        sizes, nodes = pool @ sizes, nodes[survivors]
-    left, right, heights = (np.concatenate(column) for column in zip(*merges, strict=True))
-    return left, right, heights
+        sizes = pool @ sizes
+        nodes = nodes[survivors]
+    return _Merges(*(np.concatenate(column) for column in zip(*rounds, strict=True)))
 
 
 def _best_partners(sums: Sparse, sizes: Array) -> tuple[Array, Array]:
+    """For each node, the other with the highest mean score (the first of equals), and that score."""
     rows = np.repeat(np.arange(len(sizes)), np.diff(sums.indptr))
-    means = np.where(rows == sums.indices, -np.inf, sums.data / (sizes[rows] * sizes[sums.indices]))
+    columns = sums.indices
+    means = np.where(rows == columns, -np.inf, sums.data / (sizes[rows] * sizes[columns]))
     height = np.full(len(sizes), -np.inf)
     np.maximum.at(height, rows, means)
-    top = means == height[rows]
-    best = np.full(len(sizes), len(sizes) - 1)
-    np.minimum.at(best, rows[top], sums.indices[top])
-    return best, height
+    is_best = means == height[rows]
+    partner = np.full(len(sizes), len(sizes) - 1)
+    np.minimum.at(partner, rows[is_best], columns[is_best])
+    return partner, height

@@ -31,9 +31,13 @@ class Plan:
 
     @property
     def name(self) -> str:
-        return " + ".join(f"{w:.2g} {name}" if w < 1 else name for name, w in self.weights.items())
+        return " + ".join(
+            f"{weight:.2g} {method}" if weight < 1 else method
+            for method, weight in self.weights.items()
+        )
 
     def batch(self, articles: Sequence[Article], workers: Workers) -> Batch:
+        """The articles ready to group: encoded, if the methods need that."""
         batch = Batch(articles, self.settings, models=self.models)
         if self.encoder is None or not articles:
             return batch
@@ -49,34 +53,57 @@ def shipped_linker() -> Model:
 def make_plan(
     settings: StorySettings, encoder: Encoder | None = None, loaded: Sequence[Model] = ()
 ) -> Plan:
+    """The plan that the settings ask for. `loaded` are models at hand, besides the settings' files."""
     weights = chosen_weights(settings)
     models = {model.method: model for model in [*map(load_model, settings.models), *loaded]}
     if not (settings.method or settings.weights) and len(models) == 1 and "word2vec" not in models:
         weights = dict.fromkeys(models, 1.0)  # a model given alone is meant to be used
-    for name in weights:
-        if name in TRAINED and name not in models:
+    plan = Plan(settings, weights, models, encoder=None)
+    _require_models(plan)
+    if not loaded:
+        _warn_of_unused_models(plan)
+    if LINKER in weights or "encoder" in weights:
+        return _with_encoder(plan, encoder or OnnxEncoder(settings.encoder, "events"))
+    if settings.encoder != DEFAULT_ENCODER:
+        log.warning("The encoder is not used, since the method is %s.", " + ".join(weights))
+    return plan
+
+
+def _require_models(plan: Plan) -> None:
+    for method in plan.weights:
+        if method in TRAINED and method not in plan.models:
             raise UsageError(
-                f"The method {name} needs --model FILE, made by `shluk train --method {name}`."
+                f"The method {method} needs --model FILE, made by `shluk train --method {method}`."
             )
-    used = {*weights, *(["word2vec"] if settings.strategy == "by-language" else [])}
-    for name in (name for name in models if name not in used and not loaded):
-        log.warning("The %s model is not used, since the method is %s.", name, " + ".join(weights))
-    if not {LINKER, "encoder"} & set(weights):
-        if settings.encoder != DEFAULT_ENCODER:
-            log.warning("The encoder is not used, since the method is %s.", " + ".join(weights))
-        return Plan(settings, weights, models, None)
-    encoder = encoder or OnnxEncoder(settings.encoder, "events")
-    linker = models.get(LINKER) or shipped_linker()
+
+
+def _warn_of_unused_models(plan: Plan) -> None:
+    used = set(plan.weights)
+    if plan.settings.strategy == "by-language":
+        used.add("word2vec")
+    for method in plan.models:
+        if method not in used:
+            log.warning(
+                "The %s model is not used, since the method is %s.",
+                method,
+                " + ".join(plan.weights),
+            )
+
+
+def _with_encoder(plan: Plan, encoder: Encoder) -> Plan:
+    """The plan with this encoder and the linker fitted to it, or else a blend in the linker's place."""
+    linker = plan.models.get(LINKER) or shipped_linker()
     if linker.info["encoder"] == encoder.fingerprint:
-        return Plan(settings, weights, {**models, LINKER: linker}, encoder)
-    if LINKER in models:
+        return replace(plan, models={**plan.models, LINKER: linker}, encoder=encoder)
+    if LINKER in plan.models:
         name = linker.info["encoder_name"]
         raise UsageError(
             f"That linker was fitted to other vectors, from {name}. Use that --encoder, or train again."
         )
-    if LINKER in weights:
+    if LINKER in plan.weights:
         log.info(
             "The linker was fitted to another encoder, so a blend of cosine and n-grams is used. "
             "`shluk train --method linker` fits one."
         )
-    return Plan(settings, BLEND if LINKER in weights else weights, models, encoder)
+        return replace(plan, weights=BLEND, encoder=encoder)
+    return replace(plan, encoder=encoder)

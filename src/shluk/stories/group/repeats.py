@@ -12,22 +12,32 @@ OPENING_CHARACTERS = 100
 COPY_COSINE = 0.88
 
 
-def repeats(articles: Sequence[Article], vectors: Array) -> Array:
-    """A label for each article, shared by those of one day and language that have the same text."""
-    first_with: dict[object, int] = {}
-    leaders = list(range(len(articles)))
+def repeat_labels(articles: Sequence[Article], vectors: Array) -> Array:
+    """A label for each article, shared by those of one day and language that have the same text.
+
+    Without `vectors`, only exact repeats are found.
+    """
+    first_with_text: dict[object, int] = {}
+    first_with_part: dict[object, int] = {}
+    originals: list[int] = []
     for position, article in enumerate(articles):
-        setting = (article.lang, article.date and article.date.date())
-        leaders[position] = leaders[
-            first_with.setdefault((setting, article.own_title, article.text), position)
-        ]
-        for part in filter(
-            None, (article.own_title, article.text[:OPENING_CHARACTERS]) if len(vectors) else ()
-        ):
-            other = leaders[first_with.setdefault((setting, part), position)]
-            if (
-                leaders[position] == position != other
-                and vectors[position].astype(np.float32) @ vectors[other] > COPY_COSINE
-            ):
-                leaders[position] = other
-    return codes(leaders)
+        day = article.date.date() if article.date else None
+        text_key = (article.lang, day, article.own_title, article.text)
+        first = first_with_text.setdefault(text_key, position)
+        originals.append(position if first == position else originals[first])
+        if not len(vectors):
+            continue
+        for part in _title_and_opening(article):
+            other = originals[first_with_part.setdefault((article.lang, day, part), position)]
+            is_new = originals[position] == position
+            if is_new and other != position and _same_meaning(vectors[position], vectors[other]):
+                originals[position] = other
+    return codes(originals)
+
+
+def _title_and_opening(article: Article) -> list[str]:
+    return [part for part in (article.own_title, article.text[:OPENING_CHARACTERS]) if part]
+
+
+def _same_meaning(one: Array, other: Array) -> bool:
+    return bool(one.astype(np.float32) @ other > COPY_COSINE)

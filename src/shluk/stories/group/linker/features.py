@@ -8,11 +8,15 @@ from scipy import sparse
 from shluk.arrays import Array, Matrix, Sparse, membership, pair_dots, unit_rows
 from shluk.neighbours import nearest, unique_pairs
 from shluk.stories.group.linker.traits import Traits
+from shluk.stories.group.per_group import averaging, ranks_within
 
 NEIGHBOURS = 34
 # In the search for candidates, an hour apart costs this much cosine.
 HOUR_COST = 0.0005
+# A pair with an undated end is taken to be this far apart.
 UNDATED_HOURS = 12
+# The feature `time.apart` grows evenly up to about this many hours, and by their logarithm beyond.
+TIME_SCALE_HOURS = 6
 # Reports further apart than this are not of one event.
 LONGEST_HOURS = 24 * 30
 # Few labelled fragments are larger, so the networks cannot know what a larger size means.
@@ -20,104 +24,158 @@ LARGE_GROUP = 8
 # Pairs this unlike in meaning are never one story, and are most of the candidates.
 LEAST_COSINE = 0.12
 
+# The stored networks were fitted with the values below: after a change, fit them again.
+# A pair's likeness, by which the neighbours of its ends are ranked.
+MEANING_WEIGHT = 0.65
+NGRAM_WEIGHT = 0.35
+OTHER_LANGUAGE_BONUS = 0.04
+# Ranges of ranks, from 0, over which the likeness of a group's neighbours is averaged.
+RANK_BANDS = ((0, 1), (1, 4), (4, 12))
+# In smoothing, a neighbour weighs the square of its likeness above this, and the group itself that.
+SMOOTHING_FLOOR = 0.15
+SMOOTHING_OWN_WEIGHT = 0.25
+# Added to a count of scored pairs, so that a mean over none is zero.
+PSEUDO_COUNT = 0.5
+# A mean of this power leans towards the highest scores.
+STRONGEST_POWER = 4
+
 
 @dataclass
 class Pairs:
+    """Pairs of groups, and by name a value for each pair."""
+
     left: Array
     right: Array
     features: dict[str, Array] = field(default_factory=dict)
 
-    def both_ends(self, name: str, one: Array, other: Array) -> None:
-        """A value for each end, ordered so that the pair's direction does not matter."""
+    def add_both_ends(self, name: str, one: Array, other: Array) -> None:
+        """Add a value for each end, ordered so that the pair's direction does not matter."""
         self.features[f"{name}.low"] = np.minimum(one, other, dtype=np.float32)
         self.features[f"{name}.high"] = np.maximum(one, other, dtype=np.float32)
 
-    def per_group(self, name: str, values: Array) -> None:
-        self.both_ends(name, values[self.left], values[self.right])
+    def add_per_group(self, name: str, values: Array) -> None:
+        self.add_both_ends(name, values[self.left], values[self.right])
 
-    def dots(self, name: str, rows: Matrix) -> None:
+    def add_dots(self, name: str, rows: Matrix) -> None:
         self.features[name] = pair_dots(rows, self.left, self.right)
 
 
 def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None = None) -> Pairs:
-    """`article_scores` is the first round's result. Without it, each group is one article."""
-    pool, sizes = membership(groups), np.bincount(groups)
-    average = (sparse.diags_array(1 / sizes, dtype=np.float32) @ pool).tocsr()
+    """The pairs of groups that are worth scoring, with their features.
+
+    `article_scores` is the first round's result. Without it, each group is one article.
+    """
+    pool = membership(groups)
+    average = averaging(groups)
     means = average @ traits.centred
     meaning = unit_rows(means)
-    dated = pool @ np.isfinite(traits.hours).astype(np.float32)
-    hours = (pool @ np.nan_to_num(traits.hours)) / np.where(dated > 0, dated, np.nan)
+    languages = average @ traits.languages
+    hours = _mean_hours(traits.hours, pool)
 
-    left, right = unique_pairs(nearest(meaning, NEIGHBOURS, (hours, HOUR_COST, LONGEST_HOURS)))
-    cosine = pair_dots(meaning, left, right)
-    near = (cosine > LEAST_COSINE) & ~(np.abs(hours[left] - hours[right]) > LONGEST_HOURS)
-    pairs = Pairs(left[near], right[near], {"meaning": cosine[near]})
+    pairs = _near_pairs(meaning, hours)
     for name, bag in traits.bags.items():
-        pairs.dots(f"{name}.cosine", bag if article_scores is None else unit_rows(pool @ bag))
+        pairs.add_dots(f"{name}.cosine", bag if article_scores is None else unit_rows(pool @ bag))
         if name in ("places", "numbers"):
             # With this, a cosine of zero tells a conflict from mere absence.
-            pairs.dots(f"{name}.in_both", (average @ np.diff(bag.indptr).clip(max=1))[:, None])
+            has_any = np.diff(bag.indptr).clip(max=1)
+            pairs.add_dots(f"{name}.in_both", (average @ has_any)[:, None])
     pairs.features["ngrams.root"] = np.sqrt(pairs.features["ngrams.cosine"])
-    languages = average @ traits.languages
-    pairs.dots("language.same", languages)
-    pairs.dots("source.same", average @ traits.sources)
-    pairs.per_group("length", average @ traits.length)
-    apart = np.abs(hours[pairs.left] - hours[pairs.right])
-    pairs.features["time.unknown"] = np.isnan(apart)
-    apart = np.nan_to_num(apart, nan=UNDATED_HOURS)
-    pairs.features["time.apart"] = np.log1p(apart / 6)
+    pairs.add_dots("language.same", languages)
+    pairs.add_dots("source.same", average @ traits.sources)
+    pairs.add_per_group("length", average @ traits.length)
+    _add_time(pairs, hours)
     _add_neighbourhood(pairs, meaning, languages.argmax(axis=1))
     if article_scores is not None:
-        pairs.dots("group.mean", means)
-        pairs.per_group("group.size", np.log(sizes.clip(max=LARGE_GROUP)))
-        pairs.per_group("group.tightness", np.linalg.norm(means, axis=1))
+        sizes = np.bincount(groups)
+        pairs.add_dots("group.mean", means)
+        pairs.add_per_group("group.size", np.log(sizes.clip(max=LARGE_GROUP)))
+        pairs.add_per_group("group.tightness", np.linalg.norm(means, axis=1))
         _add_first_round(pairs, pool, sizes, article_scores)
     return pairs
 
 
-def _add_neighbourhood(pairs: Pairs, meaning: Array, language: Array) -> None:
-    """How a pair compares with what else lies around its two ends."""
-    size, known = len(meaning), pairs.features
-    likeness = 0.65 * known["meaning"] + 0.35 * known["ngrams.cosine"]
-    likeness += 0.04 * (1 - known["language.same"])
-    rows, columns = np.r_[pairs.left, pairs.right], np.r_[pairs.right, pairs.left]
-    scores = np.r_[likeness, likeness]
-    order = np.lexsort((-scores, rows))
-    rank = np.empty(len(rows))
-    rank[order] = np.arange(len(rows)) - np.searchsorted(rows[order], rows[order])
-    pairs.both_ends("around.rank", *np.split(np.log1p(rank), 2))
-    for first, last in ((0, 1), (1, 4), (4, 12)):
-        band = (first <= rank) & (rank < last)
-        pairs.per_group(
-            f"around.top{last}", np.bincount(rows[band], scores[band], size) / (last - first)
-        )
-    best = np.zeros((size, language.max() + 1), dtype=np.float32)
-    np.maximum.at(best, (rows, language[columns]), scores)
-    pairs.both_ends("around.language_gap", *np.split(best[rows, language[columns]] - scores, 2))
-    pairs.per_group("around.degree", np.log1p(np.bincount(rows, minlength=size)))
+def _mean_hours(hours: Array, pool: Sparse) -> Array:
+    """The mean time of each group's dated articles, or NaN if it has none."""
+    dated = pool @ np.isfinite(hours).astype(np.float32)
+    return (pool @ np.nan_to_num(hours)) / np.where(dated > 0, dated, np.nan)
 
-    pull = sparse.csr_array(
-        (np.maximum(scores - 0.15, 0) ** 2, (rows, columns)), shape=(size, size)
-    )
-    pull = (pull + 0.25 * sparse.eye_array(size)).astype(np.float32)
-    pairs.dots("around.shared", unit_rows(pull))
-    smoothed = unit_rows(pull @ meaning)
-    pairs.dots("around.smoothed", smoothed)
-    pairs.per_group("around.drift", np.vecdot(smoothed, meaning))
+
+def _near_pairs(meaning: Array, hours: Array) -> Pairs:
+    """Each group with its nearest neighbours, less those too far off in meaning or time."""
+    left, right = unique_pairs(nearest(meaning, NEIGHBOURS, (hours, HOUR_COST, LONGEST_HOURS)))
+    cosine = pair_dots(meaning, left, right)
+    far_in_time = np.abs(hours[left] - hours[right]) > LONGEST_HOURS  # false if either is undated
+    near = (cosine > LEAST_COSINE) & ~far_in_time
+    return Pairs(left[near], right[near], {"meaning": cosine[near]})
+
+
+def _add_time(pairs: Pairs, hours: Array) -> None:
+    apart = np.abs(hours[pairs.left] - hours[pairs.right])
+    pairs.features["time.unknown"] = np.isnan(apart)
+    apart = np.nan_to_num(apart, nan=UNDATED_HOURS)
+    pairs.features["time.apart"] = np.log1p(apart / TIME_SCALE_HOURS)
+
+
+def _add_neighbourhood(pairs: Pairs, meaning: Array, language: Array) -> None:
+    """Add how a pair compares with what else lies around its two ends."""
+    size = len(meaning)
+    # Every pair twice: as seen from its left end, and then from its right.
+    rows = np.r_[pairs.left, pairs.right]
+    columns = np.r_[pairs.right, pairs.left]
+    likeness = np.tile(_likeness(pairs), 2)
+
+    order = np.lexsort((-likeness, rows))
+    rank = np.empty(len(rows))
+    rank[order] = ranks_within(rows[order])
+    pairs.add_both_ends("around.rank", *np.split(np.log1p(rank), 2))
+    for start, end in RANK_BANDS:
+        in_band = (start <= rank) & (rank < end)
+        total = np.bincount(rows[in_band], likeness[in_band], size)
+        pairs.add_per_group(f"around.top{end}", total / (end - start))
+
+    best_by_language = np.zeros((size, language.max() + 1), dtype=np.float32)
+    np.maximum.at(best_by_language, (rows, language[columns]), likeness)
+    gap = best_by_language[rows, language[columns]] - likeness
+    pairs.add_both_ends("around.language_gap", *np.split(gap, 2))
+    pairs.add_per_group("around.degree", np.log1p(np.bincount(rows, minlength=size)))
+
+    weights = np.maximum(likeness - SMOOTHING_FLOOR, 0) ** 2
+    _add_smoothed(pairs, meaning, sparse.csr_array((weights, (rows, columns)), shape=(size, size)))
+
+
+def _likeness(pairs: Pairs) -> Array:
+    features = pairs.features
+    likeness = MEANING_WEIGHT * features["meaning"] + NGRAM_WEIGHT * features["ngrams.cosine"]
+    likeness += OTHER_LANGUAGE_BONUS * (1 - features["language.same"])
+    return likeness
+
+
+def _add_smoothed(pairs: Pairs, meaning: Array, neighbour_weights: Sparse) -> None:
+    """Add how alike the two ends are once each is averaged with its neighbours."""
+    own_weights = SMOOTHING_OWN_WEIGHT * sparse.eye_array(len(meaning))
+    weights = (neighbour_weights + own_weights).astype(np.float32)
+    pairs.add_dots("around.shared", unit_rows(weights))
+    smoothed = unit_rows(weights @ meaning)
+    pairs.add_dots("around.smoothed", smoothed)
+    pairs.add_per_group("around.drift", np.vecdot(smoothed, meaning))
 
 
 def _add_first_round(pairs: Pairs, pool: Sparse, sizes: Array, scores: Sparse) -> None:
-    def summed(matrix: Sparse) -> tuple[Array, Array]:
+    """Add what the first round's scores say of the articles in the two groups."""
+
+    def sums_across_and_within(matrix: Sparse) -> tuple[Array, Array]:
         totals = (pool @ matrix @ pool.T).tocsr()
         totals.sort_indices()
         across = totals[pairs.left, pairs.right] if len(pairs.left) else np.zeros(0)
         return across, totals.diagonal()
 
-    total, total_within = summed(scores)
-    edges, edges_within = summed(scores.sign())
+    total, total_within = sums_across_and_within(scores)
+    scored, scored_within = sums_across_and_within(scores.sign())
+    total_of_powers, _ = sums_across_and_within(scores.power(STRONGEST_POWER))
+    mean_of_powers = total_of_powers / (scored + PSEUDO_COUNT)
     possible = sizes[pairs.left] * sizes[pairs.right]
     pairs.features["first.mean"] = total / possible
-    pairs.features["first.mean_of_scored"] = total / (edges + 0.5)
-    pairs.features["first.share_scored"] = edges / possible
-    pairs.features["first.strongest"] = (summed(scores.power(4))[0] / (edges + 0.5)) ** 0.25
-    pairs.per_group("first.within", total_within / (edges_within + 0.5))
+    pairs.features["first.mean_of_scored"] = total / (scored + PSEUDO_COUNT)
+    pairs.features["first.share_scored"] = scored / possible
+    pairs.features["first.strongest"] = mean_of_powers ** (1 / STRONGEST_POWER)
+    pairs.add_per_group("first.within", total_within / (scored_within + PSEUDO_COUNT))

@@ -2,30 +2,31 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, codes, document_frequency, membership, pair_dots, unit_rows
+from shluk.arrays import Array, codes, document_frequency, pair_dots
 from shluk.encode.centres import fit_centres
 from shluk.errors import InputError
 from shluk.progress import track
-from shluk.stories.group.evidence import weigh
-from shluk.stories.group.linkage import link
+from shluk.stories.group.agglomeration import Agglomeration
 from shluk.stories.group.linker.features import Pairs
-from shluk.stories.group.linker.network import Ensemble, Examples, Features, fit_ensemble
+from shluk.stories.group.linker.network import Ensemble, Examples, fit_ensemble
 from shluk.stories.group.linker.scorer import CONFIDENCE, NETWORKS, Linker
 from shluk.stories.group.linker.traits import READ_CHARACTERS, traits_of
+from shluk.stories.group.linker.views import degraded, look_alikes, subsets
 from shluk.stories.records import Article
 from shluk.text.spelling import ngram_counts
 
 LOOK_ALIKE_VIEWS = 30
+# A pair of groups counts as this power of the number of article pairs that it stands for.
+PAIR_WEIGHT_POWER = 0.25
 
 
 @dataclass(frozen=True)
 class Labelled:
-    """Articles that would be grouped together. A story of -1 marks unlabelled company."""
+    """Articles that would be grouped together. An unlabelled one has the story -1."""
 
     articles: Sequence[Article]
     vectors: Array
@@ -33,7 +34,34 @@ class Labelled:
 
     def only(self, positions: Array) -> "Labelled":
         kept = np.sort(positions)
-        return Labelled([self.articles[i] for i in kept], self.vectors[kept], self.stories[kept])
+        articles = [self.articles[position] for position in kept]
+        return Labelled(articles, self.vectors[kept], self.stories[kept])
+
+
+class _View:
+    """A view of a labelled set, which the linker groups a round further after each network's fit."""
+
+    def __init__(self, labelled: Labelled, weights: Mapping[str, Array]) -> None:
+        self.stories = labelled.stories
+        traits = traits_of(labelled.articles, labelled.vectors, weights)
+        self.linker = Linker(traits, weights, "normal")
+        self.state = Agglomeration(self.linker, np.arange(len(self.stories)))
+
+    def pair_examples(self, round_number: int) -> Examples:
+        pairs = self.linker.pairs(self.state.groups, round_number)
+        return _pair_examples(pairs, self.state.groups, self.stories)
+
+    def group(self, round_number: int) -> None:
+        self.state.join(self.state.score_round(), self.linker.cuts[round_number])
+
+    def placement_examples(self) -> Examples:
+        """For each article, whether it is rightly placed."""
+        features = self.state.evidence().features
+        if (self.stories < 0).any():  # an unlabelled article in a group may be right or wrong
+            no_features = {name: values[:0] for name, values in features.items()}
+            return Examples(no_features, share=np.zeros(0), weight=np.zeros(0))
+        right = rightly_placed(self.state.groups, self.stories)
+        return Examples(features, share=right.astype(float), weight=np.ones(len(right)))
 
 
 def fit_priors(articles: Sequence[Article], vectors: Array) -> dict[str, Array]:
@@ -44,41 +72,72 @@ def fit_priors(articles: Sequence[Article], vectors: Array) -> dict[str, Array]:
 
 
 def fit_linker(sets: Sequence[Labelled], start: Mapping[str, Array]) -> dict[str, Array]:
-    """`start` holds the priors, and may hold a whole linker to refine."""
-    weights, random = dict(start), np.random.default_rng(0)
-    if not any(np.bincount(each.stories[each.stories >= 0]).max() > 1 for each in sets):
+    """The arrays of a linker fitted to these sets.
+
+    `start` holds the priors, and may hold a whole linker to refine.
+    """
+    if not any(_has_shared_story(labelled) for labelled in sets):
         raise InputError("To fit the linker, some articles must share a story.")
+    # Every view's linker reads this one dict, and so uses each network as soon as it is fitted.
+    weights = dict(start)
+    random = np.random.default_rng(0)
     views = [
-        (view.stories, Linker(traits_of(view.articles, view.vectors, weights), weights, "normal"))
-        for each in track(sets, "Reading labels", len(sets))
-        for view in _views(each, random)
+        _View(view, weights)
+        for labelled in track(sets, "Reading labels", len(sets))
+        for view in _views(labelled, random)
     ]
-    groups = [np.arange(len(stories)) for stories, _ in views]
-    graphs: list[list[tuple[Array, sparse.csr_array]]] = [[] for _ in views]
-    for number, name in track(enumerate(NETWORKS), "Fitting", len(NETWORKS)):
-        examples = [
-            _examples(linker.pairs(found, number), found, stories)
-            for (stories, linker), found in zip(views, groups, strict=True)
-        ]
-        weights.update(_fit(name, examples, start))
-        for index, (_, linker) in enumerate(views):
-            found = groups[index]
-            graphs[index].append((found, linker.between(found, number)))
-            groups[index] = link(graphs[index][-1][1], np.bincount(found), linker.cuts[number])[
-                found
-            ]
-    placed = [
-        _placements(weigh(found, rounds).features, found, stories)
-        for (stories, _), found, rounds in zip(views, groups, graphs, strict=True)
-    ]
-    return {**weights, **_fit(CONFIDENCE, placed, start)}
+    for round_number, network in track(enumerate(NETWORKS), "Fitting", len(NETWORKS)):
+        examples = [view.pair_examples(round_number) for view in views]
+        weights.update(_fit(network, examples, start))
+        for view in views:
+            view.group(round_number)
+    placements = [view.placement_examples() for view in views]
+    return {**weights, **_fit(CONFIDENCE, placements, start)}
 
 
 def rightly_placed(groups: Array, stories: Array) -> Array:
-    """Whether at least half of an article's companions share its story, or it is rightly alone."""
+    """Whether at least half of the others in an article's group share its story, or it is rightly alone."""
     cells = codes(zip(groups, stories, strict=True))
-    agreeing, companions = np.bincount(cells)[cells] - 1, np.bincount(groups)[groups] - 1
-    return np.where(companions > 0, 2 * agreeing >= companions, np.bincount(stories)[stories] == 1)
+    agreeing = np.bincount(cells)[cells] - 1
+    others = np.bincount(groups)[groups] - 1
+    alone_in_story = np.bincount(stories)[stories] == 1
+    return np.where(others > 0, 2 * agreeing >= others, alone_in_story)
+
+
+def _has_shared_story(labelled: Labelled) -> bool:
+    return np.bincount(labelled.stories[labelled.stories >= 0]).max() > 1
+
+
+def _views(whole: Labelled, random: np.random.Generator) -> Iterator[Labelled]:
+    """The whole set, its labelled part, and random parts of that with facts missing."""
+    labelled = whole.only(np.flatnonzero(whole.stories >= 0))
+    if len(labelled.articles) < len(whole.articles):
+        yield whole
+    yield labelled
+    parts = subsets(labelled.articles, labelled.vectors, labelled.stories, random)
+    parts += look_alikes(labelled.vectors, labelled.stories, LOOK_ALIKE_VIEWS, random)
+    for positions in parts:
+        if 1 < len(positions) < len(labelled.articles):
+            view = labelled.only(positions)
+            yield replace(view, articles=degraded(view.articles, random))
+
+
+def _pair_examples(pairs: Pairs, groups: Array, stories: Array) -> Examples:
+    """For each pair of groups, the share of its article pairs that are one story."""
+    labelled = stories >= 0
+    groups_by_stories = sparse.csr_array(
+        (np.ones(labelled.sum()), (groups[labelled], codes(stories[labelled]))),
+        shape=(groups.max() + 1, labelled.sum()),
+    )
+    sizes = groups_by_stories.sum(axis=1)
+    possible = sizes[pairs.left] * sizes[pairs.right]
+    used = possible > 0
+    together = pair_dots(groups_by_stories, pairs.left[used], pairs.right[used])
+    return Examples(
+        features={name: values[used] for name, values in pairs.features.items()},
+        share=together / possible[used],
+        weight=possible[used] ** PAIR_WEIGHT_POWER,
+    )
 
 
 def _fit(name: str, parts: Sequence[Examples], start: Mapping[str, Array]) -> dict[str, Array]:
@@ -94,76 +153,3 @@ def _fit(name: str, parts: Sequence[Examples], start: Mapping[str, Array]) -> di
     if earlier is None:
         raise InputError("There are too few labelled articles to fit the linker.")
     return {}
-
-
-def _views(whole: Labelled, random: np.random.Generator) -> Iterator[Labelled]:
-    """The set as users may bring it: dense or thin, one language or topic, with facts missing."""
-    known = np.flatnonzero(whole.stories >= 0)
-    if len(known) < len(whole.stories):
-        yield whole
-    labelled = whole.only(known)
-    yield labelled
-    size, langs = len(known), np.array([article.lang for article in labelled.articles])
-    by_story = random.permutation(labelled.stories.max() + 1)[labelled.stories]
-    anchors = labelled.vectors[random.integers(size, size=4)].astype(np.float32)
-    by_topic = np.argsort(-labelled.vectors.astype(np.float32) @ anchors.T, axis=0).T
-    choices = [
-        *(random.permutation(size)[: size // part] for part in (2, 2, 5, 5, 20)),
-        *(np.flatnonzero(langs == lang) for lang in random.permutation(np.unique(langs))[:2]),
-        *(order[:count] for order, count in zip(by_topic, (10, 25, 60, 150), strict=True)),
-        *(
-            np.flatnonzero((by_story >= first) & (by_story < first + count))
-            for count in (2, 3, 5, 8, 15, 30)
-            for first in random.integers(by_story.max() + 1, size=4)
-        ),
-    ]
-    for positions in [*choices, *_look_alikes(labelled, random)]:
-        if 1 < len(positions) < size:
-            view = labelled.only(positions)
-            yield replace(view, articles=_degraded(view.articles, random))
-
-
-def _look_alikes(labelled: Labelled, random: np.random.Generator) -> Iterator[Array]:
-    """A few stories that resemble each other, and a few that do not. In thin input these mislead."""
-    centres = unit_rows(membership(labelled.stories) @ labelled.vectors.astype(np.float32))
-    for anchor in random.choice(labelled.stories, LOOK_ALIKE_VIEWS):
-        alike = np.argsort(-centres @ centres[anchor])[: random.integers(2, 6)]
-        others = random.integers(len(centres), size=random.integers(15))
-        kept = random.random(len(labelled.stories)) < random.choice([0.4, 1])
-        yield np.flatnonzero(np.isin(labelled.stories, [*alike, *others]) & kept)
-
-
-def _degraded(articles: Sequence[Article], random: np.random.Generator) -> Sequence[Article]:
-    if random.random() < 0.3:
-        source = "one source" if random.random() < 0.5 else ""
-        articles = [replace(article, source=source) for article in articles]
-    chance = random.random()
-    first = min((article.date for article in articles if article.date), default=None)
-    if chance < 0.25:
-        return [replace(article, date=None) for article in articles]
-    if chance < 0.45 and first:  # slower news: two days' course spread over five
-        return [
-            replace(a, date=a.date + min(a.date - first, timedelta(days=2)) * 1.5) if a.date else a
-            for a in articles
-        ]
-    return articles
-
-
-def _examples(pairs: Pairs, groups: Array, stories: Array) -> Examples:
-    """For each pair of groups, the share of its article pairs that are one story."""
-    known = stories >= 0
-    cells = (np.ones(known.sum()), (groups[known], codes(stories[known])))
-    table = sparse.csr_array(cells, shape=(groups.max() + 1, known.sum()))
-    sizes = table.sum(axis=1)
-    possible = sizes[pairs.left] * sizes[pairs.right]
-    used = possible > 0
-    together = pair_dots(table, pairs.left[used], pairs.right[used])
-    features = {name: values[used] for name, values in pairs.features.items()}
-    return Examples(features, together / possible[used], possible[used] ** 0.25)
-
-
-def _placements(features: Features, groups: Array, stories: Array) -> Examples:
-    """For each article, whether it is rightly placed."""
-    if (stories < 0).any():  # an unlabelled companion may be right or wrong
-        return Examples({name: values[:0] for name, values in features.items()}, *np.zeros((2, 0)))
-    return Examples(features, rightly_placed(groups, stories).astype(float), np.ones(len(groups)))

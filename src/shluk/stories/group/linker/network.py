@@ -82,42 +82,64 @@ class Ensemble:
 
 def fit_ensemble(examples: Examples, start: Ensemble | None) -> Ensemble:
     """An ensemble that predicts the examples' shares. With `start`, it is that one, refined."""
-    from sklearn.neural_network import MLPClassifier
-
     names = start.features if start else np.array(list(examples.features))
     table = _table(examples.features, names)
     if start:
-        mean, scale, schedule = start.mean, start.scale, REFINING
+        mean, scale = start.mean, start.scale
     else:
+        mean = table.mean(axis=0)
         spread = table.std(axis=0)
-        mean, scale = table.mean(axis=0), np.where(spread > _LEAST_SPREAD, spread, 1)
-        schedule = FROM_SCRATCH
-    # A share becomes a yes and a no, weighted.
-    share, weight = examples.share, examples.weight
-    weights = np.r_[weight * share, weight * (1 - share)].astype(np.float32)
-    used = np.flatnonzero(weights > 0)
-    rows = _standardised(table[used % len(share)], mean, scale).astype(np.float32)
-    answers, weights = used < len(share), weights[used] / weights[used].mean()
-    epochs = int(np.clip(STEPS * _BATCH // len(rows), schedule.least_epochs, schedule.most_epochs))
-
-    members = []
-    for member in range(MEMBERS):
-        network = MLPClassifier(
-            (HIDDEN,),
-            alpha=L2_PENALTY,
-            batch_size=min(_BATCH, len(rows)),
-            learning_rate_init=schedule.learning_rate,
-            random_state=member,
-        )
-        for epoch in range(epochs):
-            network.partial_fit(rows, answers, weights, classes=[False, True])
-            if start and epoch == 0:  # scikit-learn makes its arrays only in a first pass
-                earlier = (start.hidden, start.hidden_bias, start.output, start.output_bias)
-                for layer, values in zip(_layers(network), earlier, strict=True):
-                    layer[:] = values[member]
-        members.append(_layers(network))
-    layers = (np.stack(layer, dtype=np.float32) for layer in zip(*members, strict=True))
+        scale = np.where(spread > _LEAST_SPREAD, spread, 1)
+    training = _training_set(table, examples, mean, scale)
+    networks = [_fit_network(training, member, start) for member in range(MEMBERS)]
+    layers = (np.stack(layer, dtype=np.float32) for layer in zip(*networks, strict=True))
     return Ensemble(names, mean.astype(np.float32), scale.astype(np.float32), *layers)
+
+
+@dataclass(frozen=True)
+class _TrainingSet:
+    rows: Array
+    answers: Array
+    weights: Array
+
+
+def _training_set(table: Array, examples: Examples, mean: Array, scale: Array) -> _TrainingSet:
+    """Standardised rows for a classifier: each example's share becomes a yes and a no, weighted."""
+    size = len(examples.share)
+    yes_weights = examples.weight * examples.share
+    no_weights = examples.weight * (1 - examples.share)
+    weights = np.r_[yes_weights, no_weights].astype(np.float32)
+    used = np.flatnonzero(weights > 0)
+    return _TrainingSet(
+        rows=_standardised(table[used % size], mean, scale).astype(np.float32),
+        answers=used < size,
+        weights=weights[used] / weights[used].mean(),
+    )
+
+
+def _fit_network(training: _TrainingSet, member: int, start: Ensemble | None) -> list[Array]:
+    """The layers of the ensemble's network number `member`."""
+    from sklearn.neural_network import MLPClassifier
+
+    size = len(training.rows)
+    schedule = REFINING if start else FROM_SCRATCH
+    epochs = int(np.clip(STEPS * _BATCH // size, schedule.least_epochs, schedule.most_epochs))
+    network = MLPClassifier(
+        (HIDDEN,),
+        alpha=L2_PENALTY,
+        batch_size=min(_BATCH, size),
+        learning_rate_init=schedule.learning_rate,
+        random_state=member,
+    )
+    for epoch in range(epochs):
+        network.partial_fit(
+            training.rows, training.answers, training.weights, classes=[False, True]
+        )
+        if start and epoch == 0:  # scikit-learn makes its arrays only in a first pass
+            earlier = (start.hidden, start.hidden_bias, start.output, start.output_bias)
+            for layer, values in zip(_layers(network), earlier, strict=True):
+                layer[:] = values[member]
+    return _layers(network)
 
 
 def _table(features: Features, names: Array) -> Array:
@@ -135,4 +157,5 @@ def _standardised(table: Array, mean: Array, scale: Array) -> Array:
 
 
 def _layers(network: Any) -> list[Array]:
+    """A network's own arrays, in the order of `Ensemble`'s last four fields."""
     return [network.coefs_[0], network.intercepts_[0], network.coefs_[1], network.intercepts_[1]]

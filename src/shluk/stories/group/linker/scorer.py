@@ -11,29 +11,40 @@ from shluk.stories.group.linker.features import Pairs, candidate_pairs
 from shluk.stories.group.linker.network import Ensemble
 from shluk.stories.group.linker.traits import Traits
 
+# The network that scores the first round, and the one for every later round.
 NETWORKS = ("articles", "fragments")
 CONFIDENCE = "confidence"
+# By granularity, the cut for each of those networks.
 CUTS = {"fine": (0.7, 0.8), "normal": (0.5, 0.45), "broad": (0.35, 0.15)}
 # Only scores above this are passed on to an article's neighbours, which keeps the graph sparse.
 SHARED_ABOVE = 0.1
+# For the same reason, what arrives from the neighbours is dropped unless it passes this.
+RECEIVED_ABOVE = SHARED_ABOVE / 4
+# A pair that scored exactly zero would vanish from the sparse graph, as if never scored.
+LEAST_SCORE = 1e-6
 
 
 class Linker:
+    """A scorer of one batch. Round 0 must come first, since later rounds build on its scores."""
+
     def __init__(self, traits: Traits, weights: Mapping[str, Array], granularity: str) -> None:
-        self.traits, self.weights = traits, weights
+        self.traits = traits
+        self.weights = weights
         self.cuts: tuple[float, ...] = CUTS[granularity]
         self._article_scores: Sparse | None = None
 
     def pairs(self, groups: Array, round_number: int) -> Pairs:
-        return candidate_pairs(self.traits, groups, self._article_scores if round_number else None)
+        article_scores = self._article_scores if round_number > 0 else None
+        return candidate_pairs(self.traits, groups, article_scores)
 
     def between(self, groups: Array, round_number: int) -> Sparse:
         pairs = self.pairs(groups, round_number)
         ensemble = Ensemble.stored_in(self.weights, NETWORKS[min(round_number, 1)])
-        chances = ensemble.predict(pairs.features)
-        scores = symmetric_graph(groups.max() + 1, pairs.left, pairs.right, chances.clip(1e-6))
-        if not round_number:
-            self._article_scores = scores = _diffused(scores)
+        chances = ensemble.predict(pairs.features).clip(LEAST_SCORE)
+        scores = symmetric_graph(groups.max() + 1, pairs.left, pairs.right, chances)
+        if round_number == 0:
+            scores = _diffused(scores)
+            self._article_scores = scores
         return scores
 
     def confidence(self, evidence: Evidence) -> Array:
@@ -48,5 +59,5 @@ def _diffused(scores: Sparse) -> Sparse:
     close = scores * (scores > SHARED_ABOVE) + sparse.eye_array(scores.shape[0], dtype=np.float32)
     spread = sparse.diags_array(1 / close.sum(axis=1)) @ close @ close
     spread = (spread + spread.T) / 2
-    spread = spread * (spread > SHARED_ABOVE / 4) - sparse.diags_array(spread.diagonal())
+    spread = spread * (spread > RECEIVED_ABOVE) - sparse.diags_array(spread.diagonal())
     return ((scores + spread.maximum(0)) / 2).tocsr()

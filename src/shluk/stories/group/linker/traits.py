@@ -7,58 +7,88 @@ import numpy as np
 
 from shluk.arrays import Array, Sparse, count_matrix, document_frequency, tfidf
 from shluk.encode.centres import centred
+from shluk.stories.group.batch import publication_hours
 from shluk.stories.records import Article
-from shluk.text.names import mentions
+from shluk.text.names import Mentions, mentions
 from shluk.text.spelling import ngram_counts
 
 READ_CHARACTERS = 1500
+TITLE_CHARACTERS = 300
+# Where an article has no title, this much of its text stands in.
+OPENING_CHARACTERS = 100
 # How many documents the shipped n-gram frequencies count as, beside the input's own.
 PRIOR_DOCUMENTS = 500
+# Documents that mention nothing are added, so that a tiny input still has rare names and numbers.
+PADDING_DOCUMENTS = 200
+# Added to a term's document frequency, which may be zero.
+IDF_SMOOTHING = 0.5
 # Up to a headline and lead, length tells the networks nothing but which article it is.
 LEAD_CHARACTERS = 500
 
 
 @dataclass(frozen=True)
 class Traits:
+    """Arrays with a row for each article."""
+
+    # The encoder's vectors, centred per language.
     centred: Array
     # Unit TF-IDF rows: `ngrams`, `title`, `names`, `places` and `numbers`.
     bags: Mapping[str, Sparse]
+    # One-hot rows. An article without a source has a row of zeros.
     languages: Array
     sources: Sparse
+    # Since the earliest article, or NaN if undated.
     hours: Array
+    # The logarithm of the text's length in leads, and at least zero.
     length: Array
 
 
 def traits_of(articles: Sequence[Article], vectors: Array, weights: Mapping[str, Array]) -> Traits:
     texts = [article.content[:READ_CHARACTERS] for article in articles]
-    plain = centred(vectors, [article.lang for article in articles], weights)
-    ngrams = ngram_counts(texts)
-    seen = document_frequency(ngrams) + PRIOR_DOCUMENTS * weights["ngram_rate"].astype(np.float32)
-    idf = np.log((len(texts) + PRIOR_DOCUMENTS) / (seen + 0.5))
-    titles = ngram_counts([(article.own_title or article.text[:100])[:300] for article in articles])
-    found = [mentions(text, a.lang) for text, a in zip(texts, articles, strict=True)]
-    names = (
-        [*m.names, *(("id", e.id) for e in a.entities)]
-        for m, a in zip(found, articles, strict=True)
-    )
-    times = np.array([a.date.timestamp() / 3600 if a.date else np.nan for a in articles])
+    langs = [article.lang for article in articles]
+    sources = [[article.source] if article.source else [] for article in articles]
+    hours = publication_hours(articles)
     return Traits(
-        centred=plain,
-        bags={
-            "ngrams": tfidf(ngrams, idf),
-            "title": tfidf(titles, idf),
-            "names": _bag(names),
-            "places": _bag(sorted(m.places) for m in found),
-            "numbers": _bag(sorted(m.numbers) for m in found),
-        },
-        languages=count_matrix([a.lang] for a in articles)[0].toarray(),
-        sources=count_matrix([a.source] if a.source else [] for a in articles)[0],
-        hours=(times - np.fmin.reduce(times)).astype(np.float32),
+        centred=centred(vectors, langs, weights),
+        bags=_ngram_bags(articles, texts, weights["ngram_rate"]) | _mention_bags(articles, texts),
+        languages=count_matrix([lang] for lang in langs)[0].toarray(),
+        sources=count_matrix(sources)[0],
+        hours=(hours - np.fmin.reduce(hours)).astype(np.float32),
         length=np.log([max(len(text) / LEAD_CHARACTERS, 1) for text in texts]),
     )
 
 
+def _ngram_bags(
+    articles: Sequence[Article], texts: Sequence[str], prior_rate: Array
+) -> dict[str, Sparse]:
+    counts = ngram_counts(texts)
+    frequency = document_frequency(counts) + PRIOR_DOCUMENTS * prior_rate.astype(np.float32)
+    idf = _idf(len(texts) + PRIOR_DOCUMENTS, frequency)
+    titles = [article.own_title or article.text[:OPENING_CHARACTERS] for article in articles]
+    title_counts = ngram_counts([title[:TITLE_CHARACTERS] for title in titles])
+    return {"ngrams": tfidf(counts, idf), "title": tfidf(title_counts, idf)}
+
+
+def _mention_bags(articles: Sequence[Article], texts: Sequence[str]) -> dict[str, Sparse]:
+    by_article = [
+        mentions(text, article.lang) for text, article in zip(texts, articles, strict=True)
+    ]
+    return {
+        "names": _bag(map(_names, articles, by_article)),
+        "places": _bag(sorted(mentioned.places) for mentioned in by_article),
+        "numbers": _bag(sorted(mentioned.numbers) for mentioned in by_article),
+    }
+
+
+def _names(article: Article, mentioned: Mentions) -> list[object]:
+    """The keys of the names in the text, and the ids of the entities that the feed tagged."""
+    return [*mentioned.names, *(("id", entity.id) for entity in article.entities)]
+
+
 def _bag(documents: Iterable[Iterable[object]]) -> Sparse:
     counts = count_matrix(documents)[0]
-    # Padded with documents that mention nothing, so that a tiny input still has rare terms.
-    return tfidf(counts, np.log((counts.shape[0] + 200) / (document_frequency(counts) + 0.5)))
+    return tfidf(counts, _idf(counts.shape[0] + PADDING_DOCUMENTS, document_frequency(counts)))
+
+
+def _idf(document_count: int, frequency: Array) -> Array:
+    return np.log(document_count / (frequency + IDF_SMOOTHING))

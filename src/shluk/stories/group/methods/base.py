@@ -18,6 +18,10 @@ class Concept:
     descriptors: tuple[str, ...] = ()
 
 
+def corpus_languages(concepts: Sequence[Concept]) -> list[str]:
+    return sorted({lang for concept in concepts for lang in concept.texts})
+
+
 @dataclass(frozen=True)
 class Method:
     """A similarity: the dot product of two articles' `vectors`."""

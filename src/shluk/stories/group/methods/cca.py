@@ -10,7 +10,7 @@ from scipy import linalg
 
 from shluk.arrays import Array
 from shluk.stories.group.methods.base import Concept, Method
-from shluk.stories.group.methods.basis import projections, stacked, top_directions
+from shluk.stories.group.methods.basis import projections, top_directions
 from shluk.stories.group.methods.term_space import mapped, term_model, term_spaces
 from shluk.stories.group.models import Model
 from shluk.stories.settings import StorySettings
@@ -21,8 +21,8 @@ def canonical_weights(views: Sequence[Array], regularisation: float) -> list[Arr
     width = views[0].shape[1]
     joined = np.hstack([view - view.mean(axis=0) for view in views])
     covariance = (joined.T @ joined).astype(float)
-    edges = range(0, len(covariance), width)
-    blocks = [covariance[start : start + width, start : start + width] for start in edges]
+    starts = range(0, len(covariance), width)
+    blocks = [covariance[start : start + width, start : start + width] for start in starts]
     ridges = [regularisation * np.trace(block) / width * np.eye(width) for block in blocks]
     within = linalg.block_diag(*blocks)
     leading = (len(covariance) - width, len(covariance) - 1)
@@ -34,11 +34,10 @@ def canonical_weights(views: Sequence[Array], regularisation: float) -> list[Arr
 
 def train(concepts: Sequence[Concept], settings: StorySettings) -> Model:
     spaces = term_spaces(concepts, settings.text)
-    basis = top_directions(stacked(spaces), settings.train.dimensions, settings.seed)
-    reduced = projections(basis, spaces, settings.train.regularisation)
+    reduced = projections(spaces, top_directions, settings)
     views = [space.matrix @ reduced[lang] for lang, space in spaces.items()]
     weights = canonical_weights(views, settings.train.regularisation)
-    maps = {lang: reduced[lang] @ each for lang, each in zip(spaces, weights, strict=True)}
+    maps = {lang: reduced[lang] @ weight for lang, weight in zip(spaces, weights, strict=True)}
     return term_model("cca", spaces, maps, settings)
 
 

@@ -12,21 +12,22 @@ READ_CHARACTERS = 5000
 
 def vectors(batch: Batch) -> Sparse:
     # Ids can stand alone only if every article has them; otherwise spellings are the common ground.
-    tagged = all(article.entities for article in batch.articles)
-    return unit_rows(count_matrix(sorted(_keys(a, tagged)) for a in batch.articles)[0])
+    all_tagged = all(article.entities for article in batch.articles)
+    keys = (sorted(_keys(article, all_tagged)) for article in batch.articles)
+    return unit_rows(count_matrix(keys)[0])
 
 
-def _keys(article: Article, tagged: bool) -> set[str]:
-    found = mentions(article.content[:READ_CHARACTERS], article.lang)
-    keys = {f"id {entity.id}" for entity in article.entities} | {
-        f"in {code}" for code in found.places
-    }
-    if not tagged:
+def _keys(article: Article, all_tagged: bool) -> set[str]:
+    mentioned = mentions(article.content[:READ_CHARACTERS], article.lang)
+    keys = {f"id {entity.id}" for entity in article.entities}
+    keys.update(f"in {country}" for country in mentioned.places)
+    if all_tagged:
+        return keys
+    for key, word in mentioned.names.items():
         # A word that the dictionary writes in lower case merely opened a sentence.
-        keys |= {
-            key for key, word in found.names.items() if not lemma(word, article.lang)[0].islower()
-        }
-        keys |= {name_key(word) for entity in article.entities for word in words(entity.name)}
+        if not lemma(word, article.lang)[0].islower():
+            keys.add(key)
+    keys.update(name_key(word) for entity in article.entities for word in words(entity.name))
     return keys
 
 

@@ -12,7 +12,8 @@ from shluk.stories.settings import StorySettings
 def train(concepts: Sequence[Concept], settings: StorySettings) -> Model:
     settings = replace(settings, text=settings.esa or settings.text)
     spaces = term_spaces(concepts, settings.text)
-    return term_model("esa", spaces, {lang: s.matrix.T for lang, s in spaces.items()}, settings)
+    maps = {lang: space.matrix.T for lang, space in spaces.items()}
+    return term_model("esa", spaces, maps, settings)
 
 
 METHOD = Method(mapped("esa"), cut=0.55, train=train)

@@ -1,7 +1,7 @@
 """`eurovoc`: the overlap of two articles' best-fitting EuroVoc descriptors."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from shluk.errors import InputError
 from shluk.neighbours import top_columns
 from shluk.progress import track
 from shluk.stories.group.batch import Batch
-from shluk.stories.group.methods.base import Concept, Method
+from shluk.stories.group.methods.base import Concept, Method, corpus_languages
 from shluk.stories.group.methods.term_space import (
     TermSpace,
     language_map,
@@ -22,7 +22,7 @@ from shluk.stories.group.methods.term_space import (
 )
 from shluk.stories.group.methods.terms import Preprocessor
 from shluk.stories.group.models import Model
-from shluk.stories.settings import StorySettings
+from shluk.stories.settings import StorySettings, TextSettings
 
 TOP_DESCRIPTORS = 30
 _BLOCK = 256
@@ -39,11 +39,12 @@ class Descriptor:
 def train(
     concepts: Sequence[Concept], settings: StorySettings, descriptors: Sequence[Descriptor]
 ) -> Model:
+    """A model of each descriptor's words: the ready-made ones, or else learned from the corpus."""
     if any(descriptor.profiles for descriptor in descriptors):
         return _from_profiles(descriptors, settings)
     spaces = term_spaces(concepts, settings.text)
-    examples = _examples(concepts, descriptors, settings)
-    examples = examples[np.diff(examples.indptr) > 0]
+    examples = _examples(concepts, descriptors, settings.text)
+    examples = examples[np.diff(examples.indptr) > 0]  # the descriptors that have any
     if not examples.shape[0]:
         raise InputError("No document of the corpus is labelled with a descriptor or mentions one.")
     maps = {
@@ -55,78 +56,115 @@ def train(
 
 def vectors(batch: Batch) -> Sparse:
     model = batch.models["eurovoc"]
-    chosen: list[list[int]] = [[] for _ in batch.articles]
+    descriptors: list[list[int]] = [[] for _ in batch.articles]
     for lang, positions, rows in term_rows(batch, model):
-        profiles = language_map(model, lang)
-        for start in range(0, len(positions), _BLOCK):
-            fit = dense(rows[start : start + _BLOCK] @ profiles)
-            best = top_columns(fit, min(TOP_DESCRIPTORS, fit.shape[1]))
-            for position, scores, columns in zip(positions[start:], fit, best, strict=False):
-                chosen[position] = columns[scores[columns] > 0].tolist()
-    return unit_rows(count_matrix(chosen)[0])
+        best = _best_descriptors(rows, language_map(model, lang))
+        for position, columns in zip(positions, best, strict=True):
+            descriptors[position] = columns
+    return unit_rows(count_matrix(descriptors)[0])
+
+
+def _best_descriptors(rows: Sparse, profiles: Sparse) -> Iterator[list[int]]:
+    """For each row of terms, the descriptors whose profiles fit it best."""
+    for start in range(0, rows.shape[0], _BLOCK):
+        fit = dense(rows[start : start + _BLOCK] @ profiles)
+        best = top_columns(fit, min(TOP_DESCRIPTORS, fit.shape[1]))
+        for scores, columns in zip(fit, best, strict=True):
+            yield columns[scores[columns] > 0].tolist()
 
 
 def _examples(
-    concepts: Sequence[Concept], descriptors: Sequence[Descriptor], settings: StorySettings
+    concepts: Sequence[Concept], descriptors: Sequence[Descriptor], text: TextSettings
 ) -> Sparse:
     """Descriptors by concepts: a concept's own descriptors, or else those that it mentions."""
-    rows = {descriptor.id: row for row, descriptor in enumerate(descriptors)}
-    rows |= {label.lower(): rows[d.id] for d in descriptors for label in d.labels.values()}
-    found = [
-        {rows[n] for name in c.descriptors for n in (name, name.lower()) if n in rows}
-        for c in concepts
-    ]
-    unlabelled = [number for number, own in enumerate(found) if not own]
-    for lang in sorted({lang for concept in concepts for lang in concept.texts}):
-        prepare = Preprocessor(lang, settings.text)
-        phrases = defaultdict(list)
-        for row, descriptor in enumerate(descriptors):
-            label = descriptor.labels.get(lang, "")
-            # Cut down to one common word, "fall in prices" would match far too much.
-            if (phrase := prepare(label)) and (len(phrase) > 1 or " " not in label):
-                phrases[phrase[0]].append((phrase, row))
+    rows_by_concept = _own_descriptors(concepts, descriptors)
+    unlabelled = [number for number, rows in enumerate(rows_by_concept) if not rows]
+    for lang in corpus_languages(concepts):
+        labels = _LabelFinder(descriptors, Preprocessor(lang, text))
         for number in track(unlabelled, f"Finding descriptors ({lang})", len(unlabelled)):
-            terms = prepare(concepts[number].texts.get(lang, ""))
-            found[number].update(
-                row
-                for start, term in enumerate(terms)
-                for phrase, row in phrases.get(term, ())
-                if terms[start : start + len(phrase)] == phrase
-            )
-    return count_matrix(map(sorted, found), range(len(descriptors)))[0].T.tocsr()
+            rows_by_concept[number].update(labels.rows_in(concepts[number].texts.get(lang, "")))
+    return count_matrix(map(sorted, rows_by_concept), range(len(descriptors)))[0].T.tocsr()
+
+
+def _own_descriptors(
+    concepts: Sequence[Concept], descriptors: Sequence[Descriptor]
+) -> list[set[int]]:
+    """For each concept, the rows of the descriptors that it names, by id or by label."""
+    row_of_id = {descriptor.id: row for row, descriptor in enumerate(descriptors)}
+    row_of_name = dict(row_of_id)
+    for descriptor in descriptors:
+        for label in descriptor.labels.values():
+            row_of_name[label.lower()] = row_of_id[descriptor.id]
+    rows_by_concept = []
+    for concept in concepts:
+        names = [*concept.descriptors, *map(str.lower, concept.descriptors)]
+        rows_by_concept.append({row_of_name[name] for name in names if name in row_of_name})
+    return rows_by_concept
+
+
+class _LabelFinder:
+    """Finds the descriptors whose labels occur in the texts of one language."""
+
+    def __init__(self, descriptors: Sequence[Descriptor], prepare: Preprocessor) -> None:
+        self.prepare = prepare
+        self.phrases: dict[int, list[str]] = {}
+        self.rows_by_first_term = defaultdict(list)
+        for row, descriptor in enumerate(descriptors):
+            label = descriptor.labels.get(prepare.lang, "")
+            phrase = prepare(label)
+            # Cut down to one common word, "fall in prices" would match far too much.
+            is_cut_down = len(phrase) == 1 and " " in label
+            if phrase and not is_cut_down:
+                self.phrases[row] = phrase
+                self.rows_by_first_term[phrase[0]].append(row)
+
+    def rows_in(self, text: str) -> Iterator[int]:
+        terms = self.prepare(text)
+        for start, term in enumerate(terms):
+            for row in self.rows_by_first_term.get(term, ()):
+                phrase = self.phrases[row]
+                if terms[start : start + len(phrase)] == phrase:
+                    yield row
 
 
 def _profiles(examples: Sparse, documents: Sparse, length: int) -> Sparse:
     """Each descriptor's words: those that weigh more in its documents than in the whole corpus."""
-    usual, parts = documents.mean(axis=0), []
+    corpus_mean = documents.mean(axis=0)
+    parts = []
     for start in range(0, examples.shape[0], _BLOCK):
         block = examples[start : start + _BLOCK]
-        excess = dense(block @ documents) / block.sum(axis=1)[:, None] - usual
+        excess = dense(block @ documents) / block.sum(axis=1)[:, None] - corpus_mean
         best = top_columns(excess, min(length, excess.shape[1]))
         kept = np.zeros_like(excess)
-        np.put_along_axis(kept, best, np.take_along_axis(excess, best, axis=1).clip(0), axis=1)
+        best_weights = np.take_along_axis(excess, best, axis=1).clip(0)
+        np.put_along_axis(kept, best, best_weights, axis=1)
         parts.append(sparse.csr_array(kept))
     return unit_rows(sparse.vstack(parts, format="csr"))
 
 
 def _from_profiles(descriptors: Sequence[Descriptor], settings: StorySettings) -> Model:
     settings = replace(settings, text=replace(settings.text, tfidf=False))
-    spaces = {}
-    for lang in sorted({lang for descriptor in descriptors for lang in descriptor.profiles}):
-        prepare = Preprocessor(lang, settings.text)
-        index: dict[str, int] = {}
-        cells = [
-            (weight, row, index.setdefault(term, len(index)))
-            for row, descriptor in enumerate(descriptors)
-            for word, weight in descriptor.profiles.get(lang, {}).items()
-            for term in prepare(word)
-        ]
-        weights, rows, columns = np.array(cells).reshape(-1, 3).T
-        matrix = sparse.csr_array(
-            (weights, (rows.astype(int), columns.astype(int))), shape=(len(descriptors), len(index))
-        )
-        spaces[lang] = TermSpace(list(index), np.ones(len(index)), unit_rows(matrix))
-    return term_model("eurovoc", spaces, {lang: s.matrix.T for lang, s in spaces.items()}, settings)
+    langs = sorted({lang for descriptor in descriptors for lang in descriptor.profiles})
+    spaces = {lang: _profile_space(descriptors, lang, settings.text) for lang in langs}
+    maps = {lang: space.matrix.T for lang, space in spaces.items()}
+    return term_model("eurovoc", spaces, maps, settings)
+
+
+def _profile_space(descriptors: Sequence[Descriptor], lang: str, text: TextSettings) -> TermSpace:
+    """The terms of one language's ready-made profiles, with a row for each descriptor."""
+    prepare = Preprocessor(lang, text)
+    column_of_term: dict[str, int] = {}
+    weights, rows, columns = [], [], []
+    for row, descriptor in enumerate(descriptors):
+        for word, weight in descriptor.profiles.get(lang, {}).items():
+            for term in prepare(word):
+                weights.append(weight)
+                rows.append(row)
+                columns.append(column_of_term.setdefault(term, len(column_of_term)))
+    terms = list(column_of_term)
+    cells = (np.array(rows, dtype=int), np.array(columns, dtype=int))
+    matrix = sparse.csr_array((np.array(weights), cells), shape=(len(descriptors), len(terms)))
+    return TermSpace(terms, np.ones(len(terms)), unit_rows(matrix))
 
 
 METHOD = Method(vectors, cut=0.35)

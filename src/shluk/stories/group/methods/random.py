@@ -6,11 +6,12 @@ from shluk.arrays import Array, unit_rows
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.base import Method
 
+DIMENSIONS = 16
+
 
 def vectors(batch: Batch) -> Array:
-    return unit_rows(
-        np.random.default_rng(batch.settings.seed).normal(size=(len(batch.articles), 16))
-    )
+    random = np.random.default_rng(batch.settings.seed)
+    return unit_rows(random.normal(size=(len(batch.articles), DIMENSIONS)))
 
 
 METHOD = Method(vectors, cut=0.5)

@@ -39,11 +39,13 @@ BLEND = {"encoder": 0.6, "ngrams": 0.4}
 def chosen_weights(settings: StorySettings) -> dict[str, float]:
     """The methods that the settings ask for, with weights that sum to one."""
     asked = dict(settings.weights) or {settings.method or LINKER: 1.0}
+    linker_alone = list(asked) == [LINKER]
     for name in asked:
-        if name not in METHODS and list(asked) != [LINKER]:
+        if name not in METHODS and not linker_alone:
             raise UsageError(
                 f"Unknown story method {name!r}. Use {LINKER} alone, or any of: {', '.join(METHODS)}."
             )
-    if not (total := sum(asked.values())):
+    total = sum(asked.values())
+    if not total:
         raise UsageError("At least one method in [weights] needs a weight above zero.")
     return {name: weight / total for name, weight in asked.items() if weight}

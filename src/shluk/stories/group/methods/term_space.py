@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +21,7 @@ from shluk.errors import InputError
 from shluk.progress import track
 from shluk.settings import changed
 from shluk.stories.group.batch import Batch
-from shluk.stories.group.methods.base import Concept
+from shluk.stories.group.methods.base import Concept, corpus_languages
 from shluk.stories.group.methods.terms import Preprocessor, kept_terms, own_stop_words
 from shluk.stories.group.models import Model
 from shluk.stories.settings import StorySettings, TextSettings
@@ -34,23 +35,33 @@ class TermSpace:
     matrix: Sparse
 
 
+class TermRows(NamedTuple):
+    """A batch's articles in one language."""
+
+    lang: str
+    positions: Array
+    # Those articles by the model's terms, weighted.
+    rows: Sparse
+
+
 def term_spaces(concepts: Sequence[Concept], text: TextSettings) -> dict[str, TermSpace]:
-    spaces = {}
-    for lang in sorted({lang for concept in concepts for lang in concept.texts}):
-        prepare = Preprocessor(lang, text, own_stop_words(text))
-        listed = track(concepts, f"Counting terms ({lang})", len(concepts))
-        counts, terms = count_matrix(prepare(concept.texts.get(lang, "")) for concept in listed)
-        present = np.array([lang in concept.texts for concept in concepts])
-        columns = kept_terms(counts[present], text)
-        if not len(columns):
-            raise InputError(
-                f"No term of the language {lang} is within the bounds of [text]. "
-                "Use more text, loosen the bounds, or leave it out with --languages."
-            )
-        counts = counts[:, columns]
-        idf = inverse_frequency(counts[present])
-        spaces[lang] = TermSpace([terms[c] for c in columns], idf, _weighted(counts, idf, text))
-    return spaces
+    return {lang: _term_space(concepts, lang, text) for lang in corpus_languages(concepts)}
+
+
+def _term_space(concepts: Sequence[Concept], lang: str, text: TextSettings) -> TermSpace:
+    prepare = Preprocessor(lang, text, own_stop_words(text))
+    tracked = track(concepts, f"Counting terms ({lang})", len(concepts))
+    counts, terms = count_matrix(prepare(concept.texts.get(lang, "")) for concept in tracked)
+    has_language = np.array([lang in concept.texts for concept in concepts])
+    columns = kept_terms(counts[has_language], text)
+    if not len(columns):
+        raise InputError(
+            f"No term of the language {lang} is within the bounds of [text]. "
+            "Use more text, loosen the bounds, or leave it out with --languages."
+        )
+    counts = counts[:, columns]
+    idf = inverse_frequency(counts[has_language])
+    return TermSpace([terms[column] for column in columns], idf, _weighted(counts, idf, text))
 
 
 def term_model(
@@ -79,6 +90,7 @@ def term_model(
 
 
 def language_map(model: Model, lang: str) -> Matrix:
+    """The map that `term_model` stored for a language, sparse again if it was."""
     values = model.arrays[f"{lang}.map"]
     if f"{lang}.cells" not in model.arrays:
         return values
@@ -86,8 +98,8 @@ def language_map(model: Model, lang: str) -> Matrix:
     return sparse.csr_array((values, tuple(model.arrays[f"{lang}.cells"])), shape=shape)
 
 
-def term_rows(batch: Batch, model: Model) -> Iterator[tuple[str, Array, Sparse]]:
-    """For each language of the model: its articles' positions, and their weighted terms."""
+def term_rows(batch: Batch, model: Model) -> Iterator[TermRows]:
+    """The batch's articles as terms, for each language of the model."""
     text = changed(TextSettings(), model.info["text"], "The model")
     langs = np.array([article.lang for article in batch.articles])
     for lang in model.info["languages"]:
@@ -95,7 +107,7 @@ def term_rows(batch: Batch, model: Model) -> Iterator[tuple[str, Array, Sparse]]
         prepare = Preprocessor(lang, text, model.info["stop_words"])
         documents = (prepare(batch.articles[position].content) for position in positions.tolist())
         counts = count_matrix(documents, model.info["terms"][lang])[0]
-        yield lang, positions, _weighted(counts, model.arrays[f"{lang}.idf"], text)
+        yield TermRows(lang, positions, _weighted(counts, model.arrays[f"{lang}.idf"], text))
 
 
 def mapped(method: str) -> Callable[[Batch], Array]:

@@ -19,19 +19,25 @@ class Preprocessor:
     def __init__(
         self, lang: str, settings: TextSettings, own_stop_words: Iterable[str] = ()
     ) -> None:
-        self.lang, self.settings = lang, settings
-        self.stop_words = {*own_stop_words, *(function_words(lang) if settings.stop_words else ())}
-        self._known: dict[str, str] = {}
+        self.lang = lang
+        self.settings = settings
+        self.stop_words = set(own_stop_words)
+        if settings.stop_words:
+            self.stop_words.update(function_words(lang))
+        self._term_of_word: dict[str, str] = {}
 
     def __call__(self, text: str) -> list[str]:
         if self.settings.strip_html:
             text = strip_html(text)
-        found = words(text) if self.settings.strip_punctuation else text.split()
-        known = self._known
-        known.update({word: self._term(word) for word in set(found).difference(known)})
-        return list(filter(None, map(known.__getitem__, found)))
+        tokens = words(text) if self.settings.strip_punctuation else text.split()
+        term_of_word = self._term_of_word
+        for word in set(tokens).difference(term_of_word):
+            term_of_word[word] = self._term(word)
+        # No Python loop, since this runs for every word of a corpus.
+        return list(filter(None, map(term_of_word.__getitem__, tokens)))
 
     def _term(self, word: str) -> str:
+        """The word as a term, or "" if it is left out."""
         short = len(word) < self.settings.min_length and not is_unspaced(word)
         if short or word.lower() in self.stop_words:
             return ""
@@ -40,17 +46,22 @@ class Preprocessor:
 
 
 def own_stop_words(settings: TextSettings) -> list[str]:
+    """The words in the user's `stop_word_files`."""
     return sorted({word for name in settings.stop_word_files for word in _word_list(name)})
 
 
 def kept_terms(counts: Sparse, settings: TextSettings) -> Array:
     """The columns within the bounds on documents and counts, the commonest `max_terms` of them."""
-    documents, totals = document_frequency(counts), counts.sum(axis=0)
-    most = max(settings.max_document_share * counts.shape[0], settings.min_documents)
-    within = (settings.min_documents <= documents) & (documents <= most)
-    within &= (settings.min_count <= totals) & (totals <= (settings.max_count or np.inf))
+    documents = document_frequency(counts)
+    totals = counts.sum(axis=0)
+    max_documents = max(settings.max_document_share * counts.shape[0], settings.min_documents)
+    within = (settings.min_documents <= documents) & (documents <= max_documents)
+    within &= settings.min_count <= totals
+    if settings.max_count:
+        within &= totals <= settings.max_count
     columns = np.flatnonzero(within)
-    return np.sort(columns[np.argsort(-totals[columns], kind="stable")[: settings.max_terms]])
+    commonest_first = columns[np.argsort(-totals[columns], kind="stable")]
+    return np.sort(commonest_first[: settings.max_terms])
 
 
 @cache

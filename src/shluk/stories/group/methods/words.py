@@ -10,7 +10,7 @@ def vectors(batch: Batch) -> Sparse:
     text = batch.settings.text
     langs = {article.lang for article in batch.articles}
     prepare = {lang: Preprocessor(lang, text, own_stop_words(text)) for lang in langs}
-    counts = count_matrix(prepare[a.lang](a.content) for a in batch.articles)[0]
+    counts = count_matrix(prepare[article.lang](article.content) for article in batch.articles)[0]
     counts = counts[:, kept_terms(counts, text)]
     return tfidf(counts) if text.tfidf else unit_rows(counts)
 
