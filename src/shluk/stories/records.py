@@ -7,6 +7,8 @@ from pathlib import Path
 
 # The method of a result that comes from a library, whose story ids last.
 LIBRARY = "library"
+# An article without a title is headed by this much of its text.
+HEADLINE_CHARACTERS = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,9 @@ class Article:
     def content(self) -> str:
         """Title and text as one string, the title said once."""
         title = self.own_title
-        return self.text if self.text.startswith(title) else f"{title}\n{self.text}".strip()
+        if self.text.startswith(title):
+            return self.text
+        return f"{title}\n{self.text}".strip()
 
     @property
     def order(self) -> tuple[float, str, str, str, str, str]:
@@ -59,7 +63,10 @@ class Article:
 
     @property
     def headline(self) -> str:
-        opening = self.text if len(self.text) <= 120 else self.text[:120].rsplit(" ", 1)[0] + "…"
+        """What to show for it: its title, or else the opening of its text, or else its address."""
+        opening = self.text
+        if len(opening) > HEADLINE_CHARACTERS:
+            opening = opening[:HEADLINE_CHARACTERS].rsplit(" ", 1)[0] + "…"
         return self.own_title or " ".join(opening.split()) or self.url or "(empty item)"
 
 
@@ -79,6 +86,7 @@ class Feed:
 class Reason:
     """Why an article is in its story."""
 
+    # The id of the closest other article of the story.
     nearest: str
     hours_apart: float | None
     shared_names: tuple[str, ...]

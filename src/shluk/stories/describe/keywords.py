@@ -2,47 +2,95 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from shluk.stories.records import Article
 from shluk.text.names import name_key
 from shluk.text.words import content_words, function_words, stem
 
-MOST = 6
+MOST_SHOWN = 6
+# More than are shown, since some of the commonest words are names.
+WORDS_CONSIDERED = 3 * MOST_SHOWN
 READ_CHARACTERS = 400
+# A longer run of capitalised words is taken word by word.
+MOST_NAME_WORDS = 3
+# A story's name must be in this many of its articles.
+LEAST_MENTIONS = 2
+# A headline is in title case if more than this share of its longer words have a capital.
+TITLE_CASE_SHARE = 0.75
+TITLE_CASE_LEAST_WORDS = 3
+TITLE_CASE_LEAST_LETTERS = 4
 # These capitalise every noun, so a capital alone shows no name.
 _CAPITAL_NOUNS = ("de", "lb")
 _CAPITAL = "A-ZÀ-ÖØ-ÞĀ-žΑ-ΩЀ-Я"
 _RUN = re.compile(rf"(?<![^\W\d_])[{_CAPITAL}][^\W\d_]+(?: [{_CAPITAL}][^\W\d_]+)*")
+_OPENING_QUOTES = " \"„“«'‘"
+_SENTENCE_ENDS = ".!?:|"
+
+# The `name_key` of each word of a name, which is the same across inflection and script.
+NameKeys = tuple[str, ...]
 
 
-def capitalised(article: Article) -> dict[tuple[str, ...], tuple[str, bool]]:
-    """Each run of capitalised words by its keys: its spelling, and whether it is surely a name."""
-    common, found = function_words(article.lang), {}
-    title_case = article.own_title.istitle() or _mostly_capitals(article.own_title)
-    for text, doubtful in (
-        (article.own_title, title_case),
-        (article.text[:READ_CHARACTERS], False),
+class Name(NamedTuple):
+    keys: NameKeys
+    spelling: str
+
+
+class Capitalised(NamedTuple):
+    """A run of capitalised words."""
+
+    spelling: str
+    is_surely_name: bool
+
+
+def capitalised(article: Article) -> dict[NameKeys, Capitalised]:
+    """The runs of capitalised words in an article's title and opening, and its tagged entities."""
+    common = function_words(article.lang)
+    capital_nouns = article.lang in _CAPITAL_NOUNS
+    title = article.own_title
+    runs: dict[NameKeys, Capitalised] = {}
+    for text, capitals_mislead in (
+        (title, capital_nouns or _is_title_case(title)),
+        (article.text[:READ_CHARACTERS], capital_nouns),
     ):
-        doubtful = doubtful or article.lang in _CAPITAL_NOUNS
-        for run in _RUN.finditer(text):
-            words = [
-                word for word in run[0].split() if word[0].isupper() and word.lower() not in common
-            ]
-            opens = text[max(run.start() - 3, 0) : run.start()].rstrip(" \"„“«'‘")[-1:] in ".!?:|"
-            sure = not doubtful and (not opens or " " in run[0])
-            whole = (
-                0 < len(words) <= 3
-                and (len(words) == 1 or not doubtful)
-                and " ".join(words) in run[0]
-            )
-            for name in [words] if whole else [[word] for word in words]:
-                key = tuple(map(name_key, name))
-                if sure or key not in found:
-                    found[key] = (" ".join(name), sure)
+        for match in _RUN.finditer(text):
+            run = match[0]
+            sure = not capitals_mislead and (" " in run or not _opens_sentence(text, match.start()))
+            for words in _names_in(run, common, capitals_mislead):
+                keys = tuple(map(name_key, words))
+                if sure or keys not in runs:
+                    runs[keys] = Capitalised(" ".join(words), sure)
     for entity in article.entities:
-        found[tuple(map(name_key, entity.name.split()))] = (entity.name, True)
-    return found
+        keys = tuple(map(name_key, entity.name.split()))
+        runs[keys] = Capitalised(entity.name, is_surely_name=True)
+    return runs
+
+
+def _is_title_case(title: str) -> bool:
+    if title.istitle():
+        return True
+    capitals = [
+        word[0].isupper() for word in title.split() if len(word) >= TITLE_CASE_LEAST_LETTERS
+    ]
+    if len(capitals) < TITLE_CASE_LEAST_WORDS:
+        return False
+    return sum(capitals) > TITLE_CASE_SHARE * len(capitals)
+
+
+def _opens_sentence(text: str, start: int) -> bool:
+    # Three characters reach past a space and a quotation mark.
+    before = text[max(start - 3, 0) : start].rstrip(_OPENING_QUOTES)
+    return not before or before[-1] in _SENTENCE_ENDS
+
+
+def _names_in(run: str, common: frozenset[str], capitals_mislead: bool) -> list[list[str]]:
+    """The words of a run without its function words: together as one name, or else each alone."""
+    words = [word for word in run.split() if word[0].isupper() and word.lower() not in common]
+    may_be_one_name = 1 < len(words) <= MOST_NAME_WORDS and not capitals_mislead
+    if may_be_one_name and " ".join(words) in run:
+        return [words]
+    return [[word] for word in words]
 
 
 class Names:
@@ -50,67 +98,81 @@ class Names:
 
     def __init__(self, articles: Sequence[Article]) -> None:
         self.articles = articles
+        # For each article: its runs, and the keys of all their words.
         self.runs = [capitalised(article) for article in articles]
-        self.keys = [{key for run in runs for key in run} for runs in self.runs]
-        langs, self.proper = defaultdict(set), set[str]()
-        for article, runs in zip(articles, self.runs, strict=True):
-            for run, (_, sure) in runs.items():
-                for key in run:
-                    langs[key].add(article.lang)
-                if sure:
-                    self.proper.update(run)
-        self.proper.update(key for key, found in langs.items() if len(found) > 1)
+        self.keys = [{key for keys in runs for key in keys} for runs in self.runs]
+        self.proper = self._proper_keys()
 
     def shared(self, one: int, other: int) -> tuple[str, ...]:
-        both = self.keys[one] & self.keys[other] & self.proper
-        runs = [(run, name) for run, (name, _) in self.runs[one].items() if run and run[-1] in both]
-        return _without_overlap(sorted(runs, key=lambda each: -len(each[0])))
+        """The names in both of the articles at these positions, as the first spells them."""
+        in_both = self.keys[one] & self.keys[other] & self.proper
+        names = [
+            Name(keys, run.spelling)
+            for keys, run in self.runs[one].items()
+            if keys and keys[-1] in in_both
+        ]
+        return _without_overlap(sorted(names, key=lambda name: -len(name.keys)))
 
     def leading(self, lang: str) -> tuple[str, ...]:
         """The most mentioned names, as the articles in `lang` spell them."""
-        mentioned = Counter(key for keys in self.keys for key in keys)
-        spelled = Counter(
-            (run, name)
-            for article, runs in zip(self.articles, self.runs, strict=True)
-            for run, (name, _) in runs.items()
-            if article.lang == lang and run and self.proper.issuperset(run)
-        )
-        support = {each: min(mentioned[key] for key in each[0]) for each in spelled}
-        ranked = sorted(
-            (each for each in spelled if support[each] >= min(2, len(self.articles))),
-            key=lambda each: (-support[each] * len(each[0]), -spelled[each], len(each[1]), each[1]),
-        )
-        return _without_overlap(ranked)
+        mentions = Counter(key for keys in self.keys for key in keys)
+        uses = Counter(self._proper_names(lang))
+        support = {name: min(mentions[key] for key in name.keys) for name in uses}
+        needed = min(LEAST_MENTIONS, len(self.articles))
+
+        def rank(name: Name) -> tuple[int, int, int, str]:
+            return -support[name] * len(name.keys), -uses[name], len(name.spelling), name.spelling
+
+        supported = [name for name in uses if support[name] >= needed]
+        return _without_overlap(sorted(supported, key=rank))
+
+    def _proper_keys(self) -> set[str]:
+        """The words that are surely a name in some article, or are capitalised in two languages."""
+        proper: set[str] = set()
+        langs_of_key = defaultdict(set)
+        for article, runs in zip(self.articles, self.runs, strict=True):
+            for keys, run in runs.items():
+                for key in keys:
+                    langs_of_key[key].add(article.lang)
+                if run.is_surely_name:
+                    proper.update(keys)
+        proper.update(key for key, langs in langs_of_key.items() if len(langs) > 1)
+        return proper
+
+    def _proper_names(self, lang: str) -> Iterator[Name]:
+        for article, runs in zip(self.articles, self.runs, strict=True):
+            if article.lang != lang:
+                continue
+            for keys, run in runs.items():
+                if keys and self.proper.issuperset(keys):
+                    yield Name(keys, run.spelling)
+
+
+def _without_overlap(names: Iterable[Name]) -> tuple[str, ...]:
+    """The spellings of the first names that share no word with an earlier one."""
+    used: set[str] = set()
+    spellings = []
+    for name in names:
+        if used.isdisjoint(name.keys):
+            used.update(name.keys)
+            spellings.append(name.spelling)
+    return tuple(spellings[:MOST_SHOWN])
 
 
 def key_words(articles: Sequence[Article], lang: str, names: Sequence[str]) -> tuple[str, ...]:
     """The commonest words of the articles in `lang`, one form of each, names left out."""
-    taken = {stem(word.lower(), lang) for name in names for word in name.split()}
     counts: Counter[str] = Counter()
-    spelling: dict[str, str] = {}
-    own = [article for article in articles if article.lang == lang]
-    for article in own:
+    spellings: dict[str, str] = {}
+    for article in articles:
+        if article.lang != lang:
+            continue
         for text in (article.own_title, article.text[:READ_CHARACTERS]):
-            stems = {stem(word.lower(), lang): word for word in content_words(text, lang)}
-            counts.update(iter(stems))
-            spelling |= {
-                key: word for key, word in stems.items() if key not in spelling or word.islower()
-            }
-    return tuple(
-        [spelling[key] for key, _ in counts.most_common(3 * MOST) if key not in taken][:MOST]
-    )
-
-
-def _mostly_capitals(title: str) -> bool:
-    initials = [word[0].isupper() for word in title.split() if len(word) > 3]
-    return sum(initials) > 0.75 * len(initials) > 2
-
-
-def _without_overlap(runs: Sequence[tuple[tuple[str, ...], str]]) -> tuple[str, ...]:
-    used: set[str] = set()
-    names = []
-    for run, name in runs:
-        if used.isdisjoint(run):
-            used.update(run)
-            names.append(name)
-    return tuple(names[:MOST])
+            word_of_stem = {stem(word.lower(), lang): word for word in content_words(text, lang)}
+            counts.update(word_of_stem.keys())
+            for key, word in word_of_stem.items():
+                if key not in spellings or word.islower():
+                    spellings[key] = word
+    in_names = {stem(word.lower(), lang) for name in names for word in name.split()}
+    commonest = counts.most_common(WORDS_CONSIDERED)
+    words = [spellings[key] for key, _ in commonest if key not in in_names]
+    return tuple(words[:MOST_SHOWN])

@@ -1,7 +1,7 @@
 """From a grouping to ranked stories, and from stories to the result that every writer takes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from shluk.arrays import members
@@ -26,7 +26,7 @@ def story_result(
     identity: str,
     inputs: Iterable[object],
 ) -> StoryResult:
-    """The stories that hold the text `match`, in their given order."""
+    """A result of the stories that hold the text `match`, in their given order."""
     kept = _matching(stories, match)
     return StoryResult(
         tuple(kept), tuple(feeds), method, identity=identity, inputs=input_paths(inputs)
@@ -36,31 +36,45 @@ def story_result(
 def ranked_stories(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> list[Story]:
     """A story for each group, with its rank as its id."""
     lang = batch.settings.lang or main_language(article.lang for article in batch.articles)
-    candidates, groups = _candidates(batch, grouping), members(grouping.labels)
+    candidates = _candidates(batch, grouping)
+    groups = members(grouping.labels)
     silence = Silence(feeds)
-    # Until they are ranked, stories go by their group's label.
-    stories = ranked(
-        silence.added_to(describe(str(label), [candidates[n] for n in positions.tolist()], lang))
-        for label, positions in enumerate(track(groups, "Describing stories", len(groups)))
-    )
+    stories = []
+    for label, positions in enumerate(track(groups, "Describing stories", len(groups))):
+        # Until they are ranked, stories go by their group's label.
+        story = describe(
+            str(label), [candidates[position] for position in positions.tolist()], lang
+        )
+        stories.append(silence.added_to(story))
+    by_label = {int(story.id): story for story in ranked(stories)}
     links = {
-        int(story.id): replace(story.link, id=f"s{rank}") for rank, story in enumerate(stories, 1)
+        label: replace(story.link, id=f"s{rank}")
+        for rank, (label, story) in enumerate(by_label.items(), 1)
     }
-    related: defaultdict[int, list[StoryLink]] = defaultdict(list)
-    for label, other in grouping.labels[grouping.related].tolist():
-        if label != other and links[other] not in related[label]:
-            related[label].append(links[other])
+    related = _related(grouping, links)
     return [
-        replace(story, id=link.id, related=tuple(related[label]))
-        for story, (label, link) in zip(stories, links.items(), strict=True)
+        replace(story, id=links[label].id, related=tuple(related.get(label, ())))
+        for label, story in by_label.items()
     ]
 
 
 def _candidates(batch: Batch, grouping: Grouping) -> list[Candidate]:
-    articles, scores = batch.articles, grouping.confidence
-    typical = centralities(grouping.labels, batch.vectors) if len(batch.vectors) else scores
-    nearest_ids = [articles[n].id if n >= 0 else "" for n in grouping.nearest.tolist()]
-    return list(map(Candidate, articles, scores.tolist(), typical.tolist(), nearest_ids))
+    articles = batch.articles
+    scores = grouping.confidence
+    centrality = centralities(grouping.labels, batch.vectors) if len(batch.vectors) else scores
+    nearest_ids = [
+        articles[position].id if position >= 0 else "" for position in grouping.nearest.tolist()
+    ]
+    return list(map(Candidate, articles, scores.tolist(), centrality.tolist(), nearest_ids))
+
+
+def _related(grouping: Grouping, links: Mapping[int, StoryLink]) -> dict[int, list[StoryLink]]:
+    """By a group's label, the links to the stories that came close to it."""
+    related: defaultdict[int, list[StoryLink]] = defaultdict(list)
+    for label, other in grouping.labels[grouping.related].tolist():
+        if label != other and links[other] not in related[label]:
+            related[label].append(links[other])
+    return related
 
 
 def _matching(stories: Iterable[Story], text: str) -> list[Story]:

@@ -4,15 +4,22 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from shluk.stories.read.spans import Span, merged_spans
 from shluk.stories.records import Coverage, Feed, Story
 from shluk.text.addresses import is_web
 from shluk.text.languages import UNKNOWN_LANGUAGE
 
+# Saved copies of a feed that lie no further apart than this cover the time between them.
+SAVED_GAP = timedelta(hours=1)
+
 
 class Silence:
-    """A language or source group is silent only if every one of its feeds covers the story's start."""
+    """Tells of each language and source group that a story lacks whether it is silent or unknown.
+
+    It is silent only if every one of its feeds covers the story's start.
+    """
 
     def __init__(self, feeds: Sequence[Feed]) -> None:
         feeds = _pooled(feeds)
@@ -28,41 +35,55 @@ class Silence:
         )
 
 
+class _SavedSource(NamedTuple):
+    """A feed's title, with one of its languages or one of its groups."""
+
+    title: str
+    langs: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+
+
 def _pooled(feeds: Sequence[Feed]) -> list[Feed]:
-    """Files of one title and language are one source, saved at several times."""
-    live = [feed for feed in feeds if is_web(feed.address) or feed.error]
-    saved: defaultdict[tuple[str, tuple[str, ...], tuple[str, ...]], list[Span]] = defaultdict(list)
+    """The feeds, with files of one title and language or group as one source, saved at several times."""
+    pooled = []
+    saved: defaultdict[_SavedSource, list[Span]] = defaultdict(list)
     for feed in feeds:
-        if not is_web(feed.address) and not feed.error:
-            for name in [
-                *((feed.title, (lang,), ()) for lang in feed.langs),
-                *((feed.title, (), (group,)) for group in feed.groups),
-            ]:
-                saved[name] += feed.spans
-    return live + [
-        Feed("", *name, spans=merged_spans(spans, timedelta(hours=1)))
-        for name, spans in saved.items()
-    ]
+        if is_web(feed.address) or feed.error:
+            pooled.append(feed)
+            continue
+        for lang in feed.langs:
+            saved[_SavedSource(feed.title, langs=(lang,))] += feed.spans
+        for group in feed.groups:
+            saved[_SavedSource(feed.title, groups=(group,))] += feed.spans
+    for source, spans in saved.items():
+        covered = merged_spans(spans, SAVED_GAP)
+        pooled.append(Feed("", source.title, source.langs, source.groups, spans=covered))
+    return pooled
 
 
 def _feeds_by(
-    feeds: Sequence[Feed], names: Callable[[Feed], Iterable[str]]
+    feeds: Sequence[Feed], names_of: Callable[[Feed], Iterable[str]]
 ) -> dict[str, list[Feed]]:
-    found = defaultdict(list)
+    by_name = defaultdict(list)
     for feed in feeds:
-        for name in names(feed):
-            found[name].append(feed)
-    return dict(sorted(found.items()))
+        for name in names_of(feed):
+            by_name[name].append(feed)
+    return dict(sorted(by_name.items()))
 
 
 def _coverage(
-    counts: Mapping[str, int], feeds: Mapping[str, list[Feed]], time: datetime | None
+    counts: Mapping[str, int], feeds_by_name: Mapping[str, list[Feed]], time: datetime | None
 ) -> Coverage:
-    absent = [name for name in feeds if name not in counts]
-    silent = [
-        name
-        for name in absent
-        if time
-        and all(any(start <= time <= end for start, end in feed.spans) for feed in feeds[name])
-    ]
-    return Coverage(counts, tuple(silent), tuple(name for name in absent if name not in silent))
+    silent, unknown = [], []
+    for name, feeds in feeds_by_name.items():
+        if name in counts:
+            continue
+        if time and all(_covers(feed, time) for feed in feeds):
+            silent.append(name)
+        else:
+            unknown.append(name)
+    return Coverage(counts, tuple(silent), tuple(unknown))
+
+
+def _covers(feed: Feed, time: datetime) -> bool:
+    return any(start <= time <= end for start, end in feed.spans)

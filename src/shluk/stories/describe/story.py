@@ -29,63 +29,113 @@ class Candidate:
 
 
 def describe(story_id: str, candidates: Iterable[Candidate], lang: str) -> Story:
-    ordered = sorted(candidates, key=lambda each: (each.article.order, each.article.id))
-    articles = [each.article for each in ordered]
-    original = originals(articles)
-    distinct = [article for n, article in enumerate(articles) if original[n] == n]
-    languages = _ranked_counts(article.lang for article in distinct)
-    languages |= {article.lang: 1 for article in articles if article.lang not in languages}
-    typical = sorted(ordered, key=lambda each: (not each.article.title, -round(each.centrality, 3)))
-    headlines = {each.article.lang: each.article.headline for each in reversed(typical)}
+    """The story of these articles, titled in `lang` if one of them is in that language."""
+    ordered = sorted(
+        candidates, key=lambda candidate: (candidate.article.order, candidate.article.id)
+    )
+    articles = [candidate.article for candidate in ordered]
+    original_of = originals(articles)
+    distinct = [
+        article for position, article in enumerate(articles) if original_of[position] == position
+    ]
+    languages = _language_counts(articles, distinct)
+    headlines = _typical_headlines(ordered)
     title_lang = lang if lang in headlines else next(iter(languages))
     names = Names(articles)
-    leading = names.leading(title_lang)
+    leading_names = names.leading(title_lang)
     times = [article.date for article in articles if article.date]
-    # A copy counts once in each group that carried it, or that group would look silent.
-    in_groups = {(original[n], group) for n, a in enumerate(articles) for group in a.groups}
-    position = {article.id: n for n, article in enumerate(articles)}
-
-    def member(n: int) -> Member:
-        why = None
-        if (other := position.get(ordered[n].nearest_id, n)) != n:
-            here, there = articles[n].date, articles[other].date
-            hours = round(abs((here - there).total_seconds()) / 3600, 1) if here and there else None
-            why = Reason(articles[other].id, hours, names.shared(n, other))
-        copy_of = "" if original[n] == n else articles[original[n]].id
-        return Member(articles[n], round(ordered[n].score, 3), why, copy_of)
-
     return Story(
         id=story_id,
         title=headlines[title_lang],
         title_lang=title_lang,
-        headlines={each: headlines[each] for each in languages},
+        headlines={language: headlines[language] for language in languages},
         size=len(articles),
-        members=tuple(map(member, range(len(articles)))),
-        names=leading,
-        words=key_words(distinct, title_lang, leading),
+        members=_members(ordered, original_of, names),
+        names=leading_names,
+        words=key_words(distinct, title_lang, leading_names),
         start=min(times, default=None),
         end=max(times, default=None),
         activity=_activity(times),
         first=first_report(articles),
         languages=Coverage(languages),
-        groups=Coverage(_ranked_counts(group for _, group in in_groups)),
+        groups=Coverage(_group_counts(articles, original_of)),
         publishers=_ranked_counts(article.source for article in distinct if article.source),
     )
 
 
+def _language_counts(articles: Sequence[Article], distinct: Sequence[Article]) -> dict[str, int]:
+    """Distinct texts by language. A language that has only copies counts once."""
+    counts = _ranked_counts(article.lang for article in distinct)
+    for article in articles:
+        counts.setdefault(article.lang, 1)
+    return counts
+
+
+def _group_counts(articles: Sequence[Article], original_of: Sequence[int]) -> dict[str, int]:
+    """Distinct texts by source group."""
+    # A copy counts once in each group that carried it, or that group would look silent.
+    carried = {
+        (original, group)
+        for original, article in zip(original_of, articles, strict=True)
+        for group in article.groups
+    }
+    return _ranked_counts(group for _, group in carried)
+
+
+def _typical_headlines(candidates: Sequence[Candidate]) -> dict[str, str]:
+    """By language, the headline of the most central article, preferring those with a title."""
+    best_first = sorted(
+        candidates,
+        key=lambda candidate: (not candidate.article.title, -round(candidate.centrality, 3)),
+    )
+    headlines = {}
+    for candidate in best_first:
+        if candidate.article.lang not in headlines:
+            headlines[candidate.article.lang] = candidate.article.headline
+    return headlines
+
+
+def _members(
+    candidates: Sequence[Candidate], original_of: Sequence[int], names: Names
+) -> tuple[Member, ...]:
+    articles = [candidate.article for candidate in candidates]
+    position_of_id = {article.id: position for position, article in enumerate(articles)}
+    result = []
+    for position, candidate in enumerate(candidates):
+        why = None
+        nearest = position_of_id.get(candidate.nearest_id, position)
+        if nearest != position:
+            hours = _hours_apart(candidate.article, articles[nearest])
+            why = Reason(articles[nearest].id, hours, names.shared(position, nearest))
+        original = original_of[position]
+        copy_of = "" if original == position else articles[original].id
+        result.append(Member(candidate.article, round(candidate.score, 3), why, copy_of))
+    return tuple(result)
+
+
+def _hours_apart(one: Article, other: Article) -> float | None:
+    if not one.date or not other.date:
+        return None
+    return round(abs((one.date - other.date).total_seconds()) / 3600, 1)
+
+
 def first_report(articles: Sequence[Article]) -> Article | None:
     """The earliest by exact times, unless another publisher ties or is plainly earlier."""
-    dated = sorted(((a.date, n) for n, a in enumerate(articles) if a.date))
-    exact = [(time, articles[n]) for time, n in dated if articles[n].date_exact]
-    if not exact:
+    dated = [(article.date, article) for article in articles if article.date]
+    exact_times = [time for time, article in dated if article.date_exact]
+    if not exact_times:
         return None
-    earliest, first = exact[0]
-    tied = any(time == earliest and other.source != first.source for time, other in exact)
-    return None if tied or dated[0][0] + APPROXIMATE_BY < earliest else first
+    earliest = min(exact_times)
+    first, *tied = (article for time, article in dated if article.date_exact and time == earliest)
+    if any(article.source != first.source for article in tied):
+        return None
+    if min(time for time, _ in dated) + APPROXIMATE_BY < earliest:
+        return None
+    return first
 
 
 def in_language(story: Story, lang: str) -> Story:
-    """With the headline in the reader's language, unless it has none or was renamed."""
+    """The story with its headline in the reader's language, unless it has none or was renamed."""
     named_by_headline = story.title == story.headlines.get(story.title_lang)
     if lang in story.headlines and named_by_headline:
         return replace(story, title=story.headlines[lang], title_lang=lang)
@@ -93,17 +143,20 @@ def in_language(story: Story, lang: str) -> Story:
 
 
 def _ranked_counts(names: Iterable[str]) -> dict[str, int]:
-    return dict(sorted(Counter(names).items(), key=lambda each: (-each[1], each[0])))
+    counts = Counter(names)
+    return {name: counts[name] for name in sorted(counts, key=lambda name: (-counts[name], name))}
 
 
 def _activity(times: Sequence[datetime]) -> tuple[int, ...]:
+    """How many of the sorted `times` fall in each equal step from the first to the last."""
     if len(times) < 2 or times[0] == times[-1]:
         return ()
-    steps = Counter(
-        min(int((t - times[0]) / (times[-1] - times[0]) * ACTIVITY_STEPS), ACTIVITY_STEPS - 1)
-        for t in times
-    )
-    return tuple(steps[step] for step in range(ACTIVITY_STEPS))
+    span = times[-1] - times[0]
+    counts = [0] * ACTIVITY_STEPS
+    for time in times:
+        step = int((time - times[0]) / span * ACTIVITY_STEPS)
+        counts[min(step, ACTIVITY_STEPS - 1)] += 1
+    return tuple(counts)
 
 
 def centralities(labels: Array, vectors: Array) -> Array:

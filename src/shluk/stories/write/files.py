@@ -1,9 +1,7 @@
 """Stories in every output format."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +14,10 @@ from shluk.formats.serialise import (
     to_json,
     writer_for,
 )
-from shluk.stories.records import LIBRARY, Feed, Member, Story, StoryResult
+from shluk.stories.records import Article, Feed, Member, Story, StoryResult
+from shluk.stories.write.atom import atom
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.stories.write.wording import coverage_line, span_text, stories_summary
-from shluk.text.addresses import is_web
-from shluk.text.clean import printable
 from shluk.text.dates import format_date
 from shluk.text.secrets import without_secrets
 
@@ -28,7 +25,7 @@ COLUMNS = ("id", "story", "story_title", "lang", "date", "title", "url", "source
 
 
 def write_stories(result: StoryResult, path: str | Path) -> None:
-    """The suffix picks the format."""
+    """Write the stories to a file, in the format that its suffix names."""
     target = Path(path)
     check_target(target, result.inputs)
     write_text(target, writer_for(target, FORMATS)(result))
@@ -41,14 +38,22 @@ def check_target(target: Path, inputs: Iterable[object]) -> None:
 
 
 def article_row(story: Story, member: Member) -> dict[str, Any]:
-    a = member.article
-    date = format_date(a.date, a.date_exact)
-    values = (a.id, story.id, story.title, a.lang, date, a.title, a.url, a.source, member.score)
+    article = member.article
+    values = (
+        article.id,
+        story.id,
+        story.title,
+        article.lang,
+        format_date(article.date, article.date_exact),
+        article.title,
+        article.url,
+        article.source,
+        member.score,
+    )
     return dict(zip(COLUMNS, values, strict=True))
 
 
 def story_json(story: Story) -> dict[str, Any]:
-    first = story.first
     return {
         "id": story.id,
         "title": story.title,
@@ -60,22 +65,26 @@ def story_json(story: Story) -> dict[str, Any]:
         "start": format_date(story.start),
         "end": format_date(story.end),
         "closed": story.closed,
-        "first": first
-        and {"id": first.id, "source": first.source, "date": format_date(first.date)},
+        "first": _first_json(story.first) if story.first else None,
         "languages": asdict(story.languages),
         "groups": asdict(story.groups),
         "publishers": story.publishers,
         "related": [asdict(link) for link in story.related],
         "earlier": [asdict(link) for link in story.earlier],
-        "articles": [
-            {
-                **article_row(story, member),
-                "copy_of": member.copy_of or None,
-                "why": member.why and asdict(member.why),
-                "earlier_titles": member.article.earlier_titles,
-            }
-            for member in story.members
-        ],
+        "articles": [_member_json(story, member) for member in story.members],
+    }
+
+
+def _first_json(article: Article) -> dict[str, Any]:
+    return {"id": article.id, "source": article.source, "date": format_date(article.date)}
+
+
+def _member_json(story: Story, member: Member) -> dict[str, Any]:
+    return {
+        **article_row(story, member),
+        "copy_of": member.copy_of or None,
+        "why": asdict(member.why) if member.why else None,
+        "earlier_titles": member.article.earlier_titles,
     }
 
 
@@ -91,7 +100,7 @@ def feed_json(feed: Feed) -> dict[str, Any]:
 
 
 def shown_address(feed: Feed) -> str:
-    """Results get forwarded, so they hold neither a feed's token nor a local path."""
+    """A feed's address without its token or local path, since results get forwarded."""
     return without_secrets(feed.address) if "://" in feed.address else Path(feed.address).name
 
 
@@ -100,68 +109,37 @@ def _rows(result: StoryResult) -> Iterator[dict[str, Any]]:
 
 
 def _json(result: StoryResult) -> Iterator[str]:
+    """One JSON document, made story by story with a line for each."""
     feeds = to_json([feed_json(feed) for feed in result.feeds])
     yield f'{{"method": {to_json(result.method)},\n "feeds": {feeds},\n "stories": ['
     for number, story in enumerate(result.stories):
-        yield f"{',' if number else ''}\n  {to_json(story_json(story))}"
+        comma = "," if number > 0 else ""
+        yield f"{comma}\n  {to_json(story_json(story))}"
     yield "\n]}\n"
 
 
 def _markdown(result: StoryResult) -> Iterator[str]:
     yield f"# {markdown_text(result.title)}\n\n{stories_summary(result)}\n"
     for story in result.stories:
-        facts = [span_text(story), coverage_line(story.languages), coverage_line(story.groups)]
-        facts += [
-            f"first: {story.first.source}" if story.first and story.size > 1 else "",
-            ", ".join(story.names + story.words),
-        ]
-        yield f"\n## {markdown_text(story.title)}\n\n{markdown_text(' · '.join(filter(None, facts)))}\n\n"
+        yield f"\n## {markdown_text(story.title)}\n\n{markdown_text(_facts_text(story))}\n\n"
         for member in story.members:
-            a = member.article
-            credit = ", ".join(filter(None, [a.lang, a.source, "a copy" * bool(member.copy_of)]))
-            yield f"- {markdown_link(a.headline, a.url)} ({markdown_text(credit)})\n"
+            link = markdown_link(member.article.headline, member.article.url)
+            yield f"- {link} ({markdown_text(_credit_text(member))})\n"
 
 
-def _atom(result: StoryResult) -> Iterator[str]:
-    from lxml import etree
-    from lxml.builder import ElementMaker
+def _facts_text(story: Story) -> str:
+    facts = [span_text(story), coverage_line(story.languages), coverage_line(story.groups)]
+    if story.first and story.size > 1:
+        facts.append(f"first: {story.first.source}")
+    facts.append(", ".join(story.names + story.words))
+    return " · ".join(filter(None, facts))
 
-    stories, title = result.stories, result.title
-    make = ElementMaker(
-        namespace="http://www.w3.org/2005/Atom", nsmap={None: "http://www.w3.org/2005/Atom"}
-    )
-    newest = max((story.end for story in stories if story.end), default=datetime.now(UTC))
 
-    def urn(*parts: str) -> str:
-        return "urn:shluk:" + hashlib.sha256(printable(" ".join(parts)).encode()).hexdigest()[:24]
-
-    def entry(story: Story) -> Any:
-        # Outside a library a story's id is only its rank, so its earliest article names it.
-        oldest = story.members[0].article
-        links = [printable(m.article.url) for m in story.members if is_web(m.article.url)]
-        return make.entry(
-            make.id(
-                urn(result.identity, story.id)
-                if result.method == LIBRARY
-                else urn(oldest.id, oldest.url)
-            ),
-            make.title(printable(story.title)),
-            make.updated(format_date(story.end or newest)),
-            *(make.link(href=link) for link in links[:1]),
-            make.content(
-                printable(STORY_TEMPLATES.render("story_entry.html", story=story)), type="html"
-            ),
-        )
-
-    head = [
-        make.id(urn(result.identity or title)),
-        make.title(printable(title)),
-        make.updated(format_date(newest)),
-    ]
-    feed = make.feed(*head, make.author(make.name("shluk")), *map(entry, stories))
-    yield '<?xml version="1.0" encoding="utf-8"?>\n' + etree.tostring(
-        feed, encoding="unicode", pretty_print=True
-    )
+def _credit_text(member: Member) -> str:
+    parts = [member.article.lang, member.article.source]
+    if member.copy_of:
+        parts.append("a copy")
+    return ", ".join(filter(None, parts))
 
 
 def _html(result: StoryResult) -> Iterable[str]:
@@ -175,6 +153,6 @@ FORMATS: dict[str, Callable[[StoryResult], Iterable[str]]] = {
     ".jsonl": lambda result: json_lines(_rows(result)),
     ".csv": lambda result: csv_lines(COLUMNS, _rows(result)),
     ".md": _markdown,
-    ".atom": _atom,
-    ".xml": _atom,
+    ".atom": atom,
+    ".xml": atom,
 }

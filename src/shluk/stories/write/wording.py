@@ -16,26 +16,29 @@ def span_text(story: Story) -> str:
 
 
 def coverage_line(coverage: Coverage) -> str:
-    parts = [", ".join(f"{name} {count}" for name, count in coverage.counts.items())]
-    parts += [
-        f"{state}: {', '.join(names)}"
-        for state, names in (("silent", coverage.silent), ("unknown", coverage.unknown))
-        if names
-    ]
-    return "; ".join(filter(None, parts))
+    parts = []
+    if coverage.counts:
+        parts.append(", ".join(f"{name} {count}" for name, count in coverage.counts.items()))
+    if coverage.silent:
+        parts.append(f"silent: {', '.join(coverage.silent)}")
+    if coverage.unknown:
+        parts.append(f"unknown: {', '.join(coverage.unknown)}")
+    return "; ".join(parts)
 
 
 def reason_text(why: Reason) -> str:
-    parts = [f"shares {', '.join(why.shared_names)}" if why.shared_names else ""]
-    parts += ["" if why.hours_apart is None else f"{why.hours_apart:g} h apart"]
-    return "; ".join(filter(None, parts))
+    parts = []
+    if why.shared_names:
+        parts.append(f"shares {', '.join(why.shared_names)}")
+    if why.hours_apart is not None:
+        parts.append(f"{why.hours_apart:g} h apart")
+    return "; ".join(parts)
 
 
 def stories_summary(result: StoryResult) -> str:
     several = sum(story.size > 1 for story in result.stories)
-    langs = {lang for story in result.stories for lang in story.languages.counts} - {
-        UNKNOWN_LANGUAGE
-    }
+    langs = {lang for story in result.stories for lang in story.languages.counts}
+    langs.discard(UNKNOWN_LANGUAGE)
     return (
         f"{counted(result.article_count, 'article')} in {counted(len(langs), 'language')}: "
         f"{counted(several, 'story', 'stories')} with several articles, "

@@ -1,0 +1,59 @@
+"""Stories as an Atom feed, with an entry for each."""
+
+import hashlib
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from shluk.stories.records import LIBRARY, Story, StoryResult
+from shluk.stories.write.html import STORY_TEMPLATES
+from shluk.text.addresses import is_web
+from shluk.text.clean import printable
+from shluk.text.dates import format_date
+
+_NAMESPACE = "http://www.w3.org/2005/Atom"
+_URN_DIGITS = 24
+
+
+def atom(result: StoryResult) -> Iterator[str]:
+    from lxml import etree
+    from lxml.builder import ElementMaker
+
+    make = ElementMaker(namespace=_NAMESPACE, nsmap={None: _NAMESPACE})
+    newest = max((story.end for story in result.stories if story.end), default=datetime.now(UTC))
+    feed = make.feed(
+        make.id(_urn(result.identity or result.title)),
+        make.title(printable(result.title)),
+        make.updated(format_date(newest)),
+        make.author(make.name("shluk")),
+        *(_entry(make, story, result, newest) for story in result.stories),
+    )
+    document = etree.tostring(feed, encoding="unicode", pretty_print=True)
+    yield '<?xml version="1.0" encoding="utf-8"?>\n' + document
+
+
+def _entry(make: Any, story: Story, result: StoryResult, newest: datetime) -> Any:
+    entry = make.entry(
+        make.id(_entry_id(story, result)),
+        make.title(printable(story.title)),
+        make.updated(format_date(story.end or newest)),
+    )
+    urls = [member.article.url for member in story.members if is_web(member.article.url)]
+    if urls:
+        entry.append(make.link(href=printable(urls[0])))
+    content = STORY_TEMPLATES.render("story_entry.html", story=story)
+    entry.append(make.content(printable(content), type="html"))
+    return entry
+
+
+def _entry_id(story: Story, result: StoryResult) -> str:
+    if result.method == LIBRARY:
+        return _urn(result.identity, story.id)
+    # Outside a library a story's id is only its rank, so its earliest article names it.
+    earliest = story.members[0].article
+    return _urn(earliest.id, earliest.url)
+
+
+def _urn(*parts: str) -> str:
+    digest = hashlib.sha256(printable(" ".join(parts)).encode()).hexdigest()
+    return f"urn:shluk:{digest[:_URN_DIGITS]}"
