@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, codes, members, unit_rows
+from shluk.arrays import Array, Matrix, codes, members, unit_rows
 from shluk.bookmarks.folders.clusters import (
     centroids,
     fit_scores,
@@ -30,20 +31,44 @@ from shluk.progress import counted, log
 from shluk.text.languages import main_language
 from shluk.text.spelling import ngram_counts
 
+# The share of the links that may be left unsorted for fitting badly.
 MOST_UNSORTED = 0.1
 # Below this cosine to the rest of its folder, a link is not honestly in it.
 LEAST_FIT = 0.1
 # Someone who asks for a few broad folders expects loose fits.
 LEAST_FIT_WITH_COUNT = 0.0
+# With fewer links than this to a cluster, the thesis's methods suggest asking for fewer.
+FEW_LINKS_PER_CLUSTER = 3
+NGRAM_CHARACTERS = 1000
 
 
 @dataclass(frozen=True)
 class Choice:
-    """`folder` is None for a doubtful link that stays where it is."""
+    """Where one link goes."""
 
+    # None for a doubtful link that stays where it is.
     folder: FolderPath | None
     score: float = 0.0
     suggestions: tuple[FolderPath, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Leaves:
+    """The folders that hold links, numbered from 0."""
+
+    # For each link: its leaf, and its cosine to that leaf's links.
+    labels: Array
+    fit: Array
+    # For each leaf.
+    paths: list[FolderPath]
+
+
+class _Part(NamedTuple):
+    """Links that are clustered apart from the others."""
+
+    positions: Array
+    # None where the links decide.
+    cluster_count: int | None
 
 
 def new_folders(
@@ -52,43 +77,31 @@ def new_folders(
     encode: Encode | None,
     taken: Sequence[str],
 ) -> list[Choice]:
-    """`texts` are in canonical order. `taken` are the names of top folders that stay."""
+    """For each link a new, named folder, or else "Unsorted".
+
+    `texts` are in canonical order. `taken` are the names of top folders that stay.
+    """
     choices = [Choice(UNSORTED)] * len(texts)
-    usable = [n for n, text in enumerate(texts) if any(map(str.isalpha, text.summary))]
-    if settings.folders and settings.folders > len(usable):
+    with_words = [
+        position for position, text in enumerate(texts) if any(map(str.isalpha, text.summary))
+    ]
+    if settings.folders and settings.folders > len(with_words):
         log.warning(
-            "%s to sort cannot fill %d folders.", counted(len(usable), "link"), settings.folders
+            "%s to sort cannot fill %d folders.", counted(len(with_words), "link"), settings.folders
         )
-    if not usable:
+    if not with_words:
         return choices
-    sortable = [texts[n] for n in usable]
-    meaning = _meaning(sortable, encode) if encode else None
-    lang = settings.lang or main_language(text.lang for text in sortable)
-    namer = Namer(sortable, lang, meaning, encode, taken)
-    if settings.method in THESIS_METHODS:
-        if not settings.folders and len(sortable) < 3 * settings.topics.clusters:
-            log.info(
-                "%d clusters are many for so few links. --folders sets their number.",
-                settings.topics.clusters,
-            )
-        leaves, fit = _thesis_clusters(sortable, settings)
-        paths = namer.flat(leaves)
-    else:
-        rows = _rows(sortable, meaning, settings, encode)
-        clusters = _clusters(sortable, rows, settings)
-        leaves = clusters if settings.folders else scannable_leaves(rows, clusters)
-        paths = namer.flat(leaves) if settings.folders else namer.tree(leaves, clusters)
-        fit = fit_scores(rows, leaves)
-    least_fit = LEAST_FIT_WITH_COUNT if settings.folders else LEAST_FIT
-    allowed = max(int(MOST_UNSORTED * len(texts)) - (len(texts) - len(usable)), 0)
-    anchors = {int(positions[fit[positions].argmax()]) for positions in members(leaves)}
-    misfits = {
-        n for n in np.argsort(fit, kind="stable")[:allowed].tolist() if fit[n] < least_fit
-    } - anchors
-    for number, position in enumerate(usable):
-        path, score = paths[leaves[number]], float(np.clip(fit[number], 0, 1))
-        doubtful = number in misfits and settings.method not in THESIS_METHODS
-        choices[position] = Choice(UNSORTED, score, (path,)) if doubtful else Choice(path, score)
+    leaves = _named_leaves([texts[position] for position in with_words], settings, encode, taken)
+    wordless_count = len(texts) - len(with_words)
+    most_misfits = max(int(MOST_UNSORTED * len(texts)) - wordless_count, 0)
+    misfits = _misfits(leaves, most_misfits, settings)
+    for number, position in enumerate(with_words):
+        path = leaves.paths[leaves.labels[number]]
+        score = float(np.clip(leaves.fit[number], 0, 1))
+        if number in misfits:
+            choices[position] = Choice(UNSORTED, score, suggestions=(path,))
+        else:
+            choices[position] = Choice(path, score)
     return choices
 
 
@@ -98,28 +111,65 @@ def own_folders(
     settings: BookmarkSettings,
     encode: Encode | None,
 ) -> list[Choice]:
+    """For each loose link, one of the filed links' folders, or suggestions if none is sure."""
     paths = sorted({path for _, path in filed})
-    number = {path: n for n, path in enumerate(paths)}
-    # A folder's name is one more example of what belongs in it.
-    named = with_languages([LinkText(", ".join(path[-2:]), "", "") for path in paths])
-    texts = [*(text for text, _ in filed), *named, *loose]
+    # A folder's name, with its parent's, is one more example of what belongs in it.
+    names = with_languages([LinkText(", ".join(path[-2:]), body="", address="") for path in paths])
+    examples = [*filed, *zip(names, paths, strict=True)]
+    number_of_path = {path: number for number, path in enumerate(paths)}
+    folders = np.array([number_of_path[path] for _, path in examples])
+    texts = [*(text for text, _ in examples), *loose]
     rows = filing_rows(_meaning(texts, encode), term_counts(texts, settings.topics)[0])
-    folders = np.array([*(number[path] for _, path in filed), *range(len(paths))])
-    found = file_links(rows[: len(folders)], folders, rows[len(folders) :])
-    return [
-        Choice(paths[best[0]], float(score))
-        if sure and text.summary
-        else Choice(None, float(score), tuple(paths[n] for n in best))
-        for text, best, sure, score in zip(
-            loose, found.choices, found.sure, found.scores, strict=True
-        )
-    ]
+    filing = file_links(rows[: len(examples)], folders, rows[len(examples) :])
+
+    choices = []
+    for position, text in enumerate(loose):
+        likeliest = tuple(paths[number] for number in filing.choices[position])
+        score = float(filing.scores[position])
+        if filing.sure[position] and text.summary:
+            choices.append(Choice(likeliest[0], score))
+        else:
+            choices.append(Choice(None, score, suggestions=likeliest))
+    return choices
+
+
+def _named_leaves(
+    texts: Sequence[LinkText],
+    settings: BookmarkSettings,
+    encode: Encode | None,
+    taken: Sequence[str],
+) -> _Leaves:
+    meaning = _meaning(texts, encode) if encode else None
+    lang = settings.lang or main_language(text.lang for text in texts)
+    namer = Namer(texts, lang, meaning, encode, taken)
+    if settings.method in THESIS_METHODS:
+        return _thesis_leaves(texts, settings, namer)
+    rows = _rows(texts, meaning, settings, encode)
+    clusters = _clusters(texts, rows, settings)
+    if settings.folders:
+        return _Leaves(clusters, fit_scores(rows, clusters), namer.flat(clusters))
+    labels = scannable_leaves(rows, clusters)
+    return _Leaves(labels, fit_scores(rows, labels), namer.tree(labels, clusters))
+
+
+def _misfits(leaves: _Leaves, most: int, settings: BookmarkSettings) -> set[int]:
+    """Up to `most` of the links that fit their folder too badly. The thesis's methods have none."""
+    if settings.method in THESIS_METHODS:
+        return set()
+    fit = leaves.fit
+    least_fit = LEAST_FIT_WITH_COUNT if settings.folders else LEAST_FIT
+    worst = np.argsort(fit, kind="stable")[:most].tolist()
+    # Every folder keeps its best link, so that none is emptied.
+    best = {int(positions[fit[positions].argmax()]) for positions in members(leaves.labels)}
+    return {position for position in worst if fit[position] < least_fit} - best
 
 
 def _meaning(texts: Sequence[LinkText], encode: Encode | None) -> Array:
-    summaries, langs = [text.summary for text in texts], [text.lang for text in texts]
+    """Vectors centred per language: the encoder's, or without one, LSA of character n-grams."""
+    summaries = [text.summary for text in texts]
+    langs = [text.lang for text in texts]
     if encode is None:
-        return word_rows(ngram_counts([summary[:1000] for summary in summaries]), langs)
+        return word_rows(ngram_counts([summary[:NGRAM_CHARACTERS] for summary in summaries]), langs)
     return without_language(encode(summaries), langs)
 
 
@@ -129,6 +179,7 @@ def _rows(
     settings: BookmarkSettings,
     encode: Encode | None,
 ) -> Array:
+    """The vectors that are clustered."""
     if meaning is None or encode is None:
         return _meaning(texts, None)
     counts = term_counts(texts, settings.topics)[0]
@@ -137,37 +188,54 @@ def _rows(
 
 def _clusters(texts: Sequence[LinkText], rows: Array, settings: BookmarkSettings) -> Array:
     labels = np.zeros(len(texts), dtype=np.int64)
-    for number, (positions, count) in enumerate(_language_parts(texts, settings, settings.folders)):
-        labels[positions] = topic_labels(rows[positions], count) + number * len(texts)
+    for number, part in enumerate(_language_parts(texts, settings, settings.folders)):
+        offset = number * len(texts)  # so that no two parts share a label
+        labels[part.positions] = topic_labels(rows[part.positions], part.cluster_count) + offset
     return codes(labels.tolist())
 
 
 def _language_parts(
     texts: Sequence[LinkText], settings: BookmarkSettings, count: int | None
-) -> list[tuple[Array, int | None]]:
-    """As in the thesis, Czech apart from the rest. Each part gets its share of `count`."""
-    czech = np.array([text.lang == "cs" for text in texts])
-    if settings.strategy != "by-language" or czech.all() or not czech.any() or count == 1:
-        return [(np.arange(len(texts)), count)]
-    share = count and int(np.clip(round(count * czech.mean()), 1, count - 1))
-    return [
-        (np.flatnonzero(czech), share),
-        (np.flatnonzero(~czech), count and share and count - share),
-    ]
+) -> list[_Part]:
+    """All links as one part or, by language as in the thesis, Czech apart from the rest.
+
+    Each part gets its share of `count` clusters.
+    """
+    is_czech = np.array([text.lang == "cs" for text in texts])
+    if settings.strategy != "by-language" or is_czech.all() or not is_czech.any() or count == 1:
+        return [_Part(np.arange(len(texts)), count)]
+    czech = np.flatnonzero(is_czech)
+    others = np.flatnonzero(~is_czech)
+    if not count:
+        return [_Part(czech, None), _Part(others, None)]
+    czech_count = int(np.clip(round(count * is_czech.mean()), 1, count - 1))
+    return [_Part(czech, czech_count), _Part(others, count - czech_count)]
 
 
-def _thesis_clusters(texts: Sequence[LinkText], settings: BookmarkSettings) -> tuple[Array, Array]:
-    leaves, fit = np.zeros(len(texts), dtype=np.int64), np.zeros(len(texts))
-    for number, (positions, count) in enumerate(
-        _language_parts(texts, settings, settings.folders or settings.topics.clusters)
-    ):
-        counts = term_counts([texts[n] for n in positions], settings.topics)[0]
-        if counts.shape[1] and count:
+def _thesis_leaves(texts: Sequence[LinkText], settings: BookmarkSettings, namer: Namer) -> _Leaves:
+    """Flat folders from k-means. A part without any terms is a single folder."""
+    topics = settings.topics
+    if not settings.folders and len(texts) < FEW_LINKS_PER_CLUSTER * topics.clusters:
+        log.info(
+            "%d clusters are many for so few links. --folders sets their number.", topics.clusters
+        )
+    labels = np.zeros(len(texts), dtype=np.int64)
+    fit = np.zeros(len(texts))
+    parts = _language_parts(texts, settings, settings.folders or topics.clusters)
+    for number, (positions, cluster_count) in enumerate(parts):
+        counts = term_counts([texts[position] for position in positions], topics)[0]
+        if counts.shape[1] and cluster_count:
             rows = THESIS_METHODS[settings.method](counts, settings)
-            found = k_means(rows, count, iterations=settings.topics.iterations, seed=settings.seed)
-            fit[positions] = (unit_rows(rows) @ sparse.csr_array(centroids(rows, found)).T)[
-                np.arange(len(found)), found
-            ]
-            leaves[positions] = found
-        leaves[positions] += number * len(texts)
-    return codes(leaves.tolist()), fit
+            clusters = k_means(
+                rows, cluster_count, iterations=topics.iterations, seed=settings.seed
+            )
+            labels[positions] = clusters
+            fit[positions] = _cosines_to_centroids(rows, clusters)
+        labels[positions] += number * len(texts)  # so that no two parts share a label
+    labels = codes(labels.tolist())
+    return _Leaves(labels, fit, namer.flat(labels))
+
+
+def _cosines_to_centroids(rows: Matrix, labels: Array) -> Array:
+    cosines = unit_rows(rows) @ sparse.csr_array(centroids(rows, labels)).T
+    return cosines[np.arange(len(labels)), labels]

@@ -1,12 +1,12 @@
 """What a link says about its topic: title, note, headings, page text and address."""
 
 import csv
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 from shluk.arrays import Sparse, count_matrix
-from shluk.bookmarks.records import Bookmark
+from shluk.bookmarks.records import Bookmark, FolderPath
 from shluk.bookmarks.settings import TopicSettings
 from shluk.fetch.records import Page
 from shluk.paths import PACKAGED
@@ -15,7 +15,13 @@ from shluk.text.clean import printable
 from shluk.text.languages import detect_language, language_code, main_language
 from shluk.text.words import content_words, lemma, stem
 
+TITLE_CHARACTERS = 300
 NOTE_CHARACTERS = 4000
+# Up to this length a text says so little that the words of its address are added.
+SHORT_TEXT_CHARACTERS = 50
+# The collection's main language is judged by this many links, and each link's by its opening.
+_LANGUAGE_SAMPLE = 200
+_LANGUAGE_CHARACTERS = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,50 +29,56 @@ class LinkText:
     # Titles, tags and headings.
     headings: str
     body: str
+    # The words of the address.
     address: str
     lang: str = ""
 
     @property
     def summary(self) -> str:
-        """What the encoder reads. The address speaks only where little else does."""
+        """What the encoder reads. The address is added only where there is little else."""
         text = self.body if self.body.startswith(self.headings) else f"{self.headings}\n{self.body}"
-        return (text if len(text) > 50 else f"{text}\n{self.address}").strip()
+        if len(text) <= SHORT_TEXT_CHARACTERS:
+            text = f"{text}\n{self.address}"
+        return text.strip()
 
 
 def link_text(bookmark: Bookmark, page: Page) -> LinkText:
-    saved = "" if bookmark.title == bookmark.url else bookmark.title[:300]
-    parts = dict.fromkeys([saved, page.title, ", ".join(bookmark.tags), page.headings])
-    distinct = [
-        part
-        for part in parts
-        if part and not any(part != other and part in other for other in parts)
-    ]
+    saved_title = "" if bookmark.title == bookmark.url else bookmark.title[:TITLE_CHARACTERS]
+    headings = _without_repeats([saved_title, page.title, ", ".join(bookmark.tags), page.headings])
     body = f"{bookmark.note[:NOTE_CHARACTERS]} {page.text}".strip()
-    address, lang = " ".join(address_words(bookmark.url)), language_code(bookmark.lang)
-    return LinkText(printable(". ".join(distinct)), printable(body), address, lang)
+    return LinkText(
+        headings=printable(". ".join(headings)),
+        body=printable(body),
+        address=" ".join(address_words(bookmark.url)),
+        lang=language_code(bookmark.lang),
+    )
+
+
+def _without_repeats(parts: Iterable[str]) -> list[str]:
+    """Each part once, unless it is empty or lies within another."""
+    distinct = [part for part in dict.fromkeys(parts) if part]
+    return [
+        part for part in distinct if not any(part != other and part in other for other in distinct)
+    ]
 
 
 def term(word: str, lang: str) -> str:
-    """Czech has too many forms for a stemmer, so it is lemmatised."""
+    """A word's stem, or its lemma in Czech, which has too many forms for a stemmer."""
     return lemma(word.lower(), lang).lower() if lang == "cs" else stem(word.lower(), lang)
 
 
 def term_counts(texts: Sequence[LinkText], settings: TopicSettings) -> tuple[Sparse, list[str]]:
-    """Links by terms. A word of a heading or of the address counts several times."""
+    """Links by terms, and those terms. A word of a heading or of the address counts several times."""
+    return count_matrix(
+        _terms(text.headings, text.lang) * settings.heading_weight
+        + _terms(text.address, text.lang) * settings.address_weight
+        + _terms(text.body, text.lang)
+        for text in texts
+    )
 
-    def terms(text: LinkText) -> list[str]:
-        parts = (
-            (text.headings, settings.heading_weight),
-            (text.address, settings.address_weight),
-            (text.body, 1),
-        )
-        return [
-            found
-            for part, weight in parts
-            for found in [term(word, text.lang) for word in content_words(part, text.lang)] * weight
-        ]
 
-    return count_matrix(map(terms, texts))
+def _terms(text: str, lang: str) -> list[str]:
+    return [term(word, lang) for word in content_words(text, lang)]
 
 
 @cache
@@ -76,22 +88,25 @@ def topic_vocabulary() -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter="\t"))
 
 
-def topic_descriptions() -> list[str]:
-    return [f"{topic['en']}: {topic['hints']}" for topic in topic_vocabulary()]
-
-
-_LANGUAGE_SAMPLE = 200
-
-
 def with_languages(texts: Sequence[LinkText]) -> list[LinkText]:
-    """Titles are short, so the collection's main language is the hint for each."""
+    """The texts, each with a language. Titles are short, so the collection's main one is the hint."""
     unknown = sorted(text.summary for text in texts if not text.lang and text.summary)
-    main = main_language(map(detect_language, unknown[:: len(unknown) // _LANGUAGE_SAMPLE + 1]))
-    return [t if t.lang else replace(t, lang=detect_language(t.summary[:160], main)) for t in texts]
+    sample = unknown[:: len(unknown) // _LANGUAGE_SAMPLE + 1]
+    hint = main_language(map(detect_language, sample))
+
+    def detected(text: LinkText) -> LinkText:
+        return replace(text, lang=detect_language(text.summary[:_LANGUAGE_CHARACTERS], hint))
+
+    return [text if text.lang else detected(text) for text in texts]
 
 
 def link_texts(links: Mapping[int, Bookmark], pages: Sequence[Page]) -> dict[int, LinkText]:
     """Each link's text by its position, in an order that does not depend on the input's."""
-    order = sorted(links, key=lambda n: (links[n].url, links[n].title, links[n].folder))
-    texts = with_languages([link_text(links[n], pages[n]) for n in order])
+
+    def canonical_key(position: int) -> tuple[str, str, FolderPath]:
+        link = links[position]
+        return link.url, link.title, link.folder
+
+    order = sorted(links, key=canonical_key)
+    texts = with_languages([link_text(links[position], pages[position]) for position in order])
     return dict(zip(order, texts, strict=True))

@@ -5,45 +5,53 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from shluk.bookmarks.duplicates import merged
-from shluk.bookmarks.records import UNSORTED, Collection, Folder, FolderPath, Placed, Root
+from shluk.bookmarks.records import UNSORTED, Bookmark, Collection, Folder, FolderPath, Placed, Root
 
 
 def filed_tree(original: Collection, links: Sequence[Placed], kept: Set[FolderPath]) -> Collection:
     """What stays, in its old order, and after it what moved, by folder. `kept` folders stay too."""
     absorbed = defaultdict(list)
     for link in links:
-        absorbed[link.merged_into].append(link.bookmark)
-    roots = {
-        entry.path[:1]: entry.root
-        for entry in original.entries
-        if isinstance(entry, Folder) and entry.path in kept
-    }
-    roots |= {
-        link.folder[:1]: link.bookmark.root for link in links if link.folder == link.bookmark.folder
-    }
-    tree, moved, numbered = Collection(), [], enumerate(links)
+        if link.merged:
+            absorbed[link.merged_into].append(link.bookmark)
+    roots = _roots(original, links, kept)
+    staying: list[Bookmark | Folder] = []
+    moved = []
+    # `links` has one item for each bookmark among the entries, in their order.
+    numbered_links = enumerate(links)
     for entry in original.entries:
         if isinstance(entry, Folder):
-            tree.entries += [entry] if entry.path in kept else []
+            if entry.path in kept:
+                staying.append(entry)
             continue
-        position, link = next(numbered)
+        position, link = next(numbered_links)
         if link.merged:
             continue
-        whole = merged([entry, *absorbed[position]])
+        bookmark = merged([entry, *absorbed[position]])
         if link.folder == entry.folder:
-            tree.entries.append(whole)
+            staying.append(bookmark)
         else:
+            title = bookmark.title or link.page.title
             root = roots.get(link.folder[:1], Root.NONE)
-            moved.append(
-                replace(whole, title=whole.title or link.page.title, folder=link.folder, root=root)
-            )
-    moved.sort(
-        key=lambda b: (
-            b.folder == UNSORTED,
-            [name.casefold() for name in b.folder],
-            b.title.casefold(),
-            b.url,
-        )
-    )
-    tree.entries += moved
-    return tree
+            moved.append(replace(bookmark, title=title, folder=link.folder, root=root))
+    return Collection([*staying, *sorted(moved, key=_by_folder_and_title)])
+
+
+def _roots(
+    original: Collection, links: Sequence[Placed], kept: Set[FolderPath]
+) -> dict[FolderPath, Root]:
+    """The part that the browser gives to each top folder in which something stays."""
+    roots = {}
+    for entry in original.entries:
+        if isinstance(entry, Folder) and entry.path in kept:
+            roots[entry.path[:1]] = entry.root
+    for link in links:
+        if link.folder == link.bookmark.folder:
+            roots[link.folder[:1]] = link.bookmark.root
+    return roots
+
+
+def _by_folder_and_title(bookmark: Bookmark) -> tuple[bool, list[str], str, str]:
+    """A key that sorts alphabetically, with "Unsorted" last."""
+    folder = [name.casefold() for name in bookmark.folder]
+    return bookmark.folder == UNSORTED, folder, bookmark.title.casefold(), bookmark.url

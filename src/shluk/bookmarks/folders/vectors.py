@@ -16,6 +16,9 @@ TOPIC_TEMPERATURE = 0.05
 WORD_DIMENSIONS = 100
 # A text with this many distinct terms has its full word weight. On one line, words mislead.
 ENOUGH_TERMS = 100
+# Words are used only if the texts reach this mean weight, and there are enough texts and terms.
+LEAST_MEAN_WORD_WEIGHT = 0.2 * WORD_WEIGHT
+LEAST_TEXTS_AND_TERMS = 2 * WORD_DIMENSIONS
 # A language's mean is trusted sooner than for news: sorting by language is the worse fault.
 CENTRE_PRIOR_WEIGHT = 30
 
@@ -30,8 +33,9 @@ def meaning_rows(meaning: Array, topics: Array, counts: Sparse, langs: Sequence[
     profile = np.sqrt(likeness / likeness.sum(axis=1, keepdims=True))
     parts = [meaning, unit_rows(profile - profile.mean(axis=0)) * TOPIC_WEIGHT**0.5]
     shared = counts[:, document_frequency(counts) > 1]
-    weight = WORD_WEIGHT * np.minimum(np.diff(shared.indptr) / ENOUGH_TERMS, 1)
-    if weight.mean() > 0.2 * WORD_WEIGHT and min(shared.shape) > 2 * WORD_DIMENSIONS:
+    distinct_terms = np.diff(shared.indptr)
+    weight = WORD_WEIGHT * np.minimum(distinct_terms / ENOUGH_TERMS, 1)
+    if weight.mean() > LEAST_MEAN_WORD_WEIGHT and min(shared.shape) > LEAST_TEXTS_AND_TERMS:
         parts.append(word_rows(shared, langs) * np.sqrt(weight, dtype=np.float32)[:, None])
     return unit_rows(np.hstack(parts))
 
@@ -43,23 +47,18 @@ def word_rows(counts: Sparse, langs: Sequence[str]) -> Array:
     used = tfidf(counts[:, document_frequency(counts) > 0])
     if not used.shape[1]:
         return np.zeros((len(langs), 1), dtype=np.float32)
-    rows, values, _ = randomized_svd(
-        used, min(WORD_DIMENSIONS, *used.shape), n_iter=3, random_state=0
-    )
+    dimensions = min(WORD_DIMENSIONS, *used.shape)
+    rows, values, _ = randomized_svd(used, dimensions, n_iter=3, random_state=0)
     return without_language(unit_rows(rows * values), langs)
 
 
 def filing_rows(meaning: Array, counts: Sparse) -> Sparse:
+    """The vectors for filing into the owner's folders: meaning and TF-IDF side by side."""
     joined = unit_rows(sparse.hstack([sparse.csr_array(meaning), tfidf(counts)], format="csr"))
     # liblinear takes 32-bit indices only.
-    joined.indices, joined.indptr = joined.indices.astype(np.int32), joined.indptr.astype(np.int32)
+    joined.indices = joined.indices.astype(np.int32)
+    joined.indptr = joined.indptr.astype(np.int32)
     return joined
-
-
-def _commonest(counts: Sparse, settings: BookmarkSettings) -> Sparse:
-    return counts[
-        :, np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[: settings.topics.words])
-    ]
 
 
 def _binary(counts: Sparse, settings: BookmarkSettings) -> Sparse:
@@ -67,19 +66,20 @@ def _binary(counts: Sparse, settings: BookmarkSettings) -> Sparse:
 
 
 def _tfidf(counts: Sparse, settings: BookmarkSettings) -> Sparse:
-    return tfidf(_commonest(counts, settings))
+    commonest = np.argsort(-counts.sum(axis=0), kind="stable")[: settings.topics.words]
+    return tfidf(counts[:, np.sort(commonest)])
 
 
 def _lda(counts: Sparse, settings: BookmarkSettings) -> Matrix:
     from sklearn.decomposition import LatentDirichletAllocation
 
-    pages, bounds = document_frequency(counts), settings.topics
-    kept = (pages >= bounds.lda_min_pages) & (pages <= bounds.lda_max_share * counts.shape[0])
+    topics = settings.topics
+    pages = document_frequency(counts)
+    kept = (pages >= topics.lda_min_pages) & (pages <= topics.lda_max_share * counts.shape[0])
     # In a small collection the bounds leave no word.
     usable = counts[:, kept] if kept.any() else counts
-    return LatentDirichletAllocation(bounds.lda_topics, random_state=settings.seed).fit_transform(
-        usable
-    )
+    model = LatentDirichletAllocation(topics.lda_topics, random_state=settings.seed)
+    return model.fit_transform(usable)
 
 
 THESIS_METHODS: dict[str, Callable[[Sparse, BookmarkSettings], Matrix]] = {
