@@ -42,12 +42,16 @@ class Bookmark:
 
     @property
     def loose(self) -> bool:
-        return self.folder in ((), UNSORTED) or (self.root is Root.OTHER and len(self.folder) == 1)
+        """Whether it is in no folder, in "Unsorted", or directly in the browser's other bookmarks."""
+        return self.folder in ((), UNSORTED) or self._is_directly_in(Root.OTHER)
 
     @property
     def takes_links(self) -> bool:
         """Whether new links may be filed beside it. The toolbar itself is arranged by hand."""
-        return not self.loose and not (self.root is Root.TOOLBAR and len(self.folder) == 1)
+        return not self.loose and not self._is_directly_in(Root.TOOLBAR)
+
+    def _is_directly_in(self, root: Root) -> bool:
+        return self.root is root and len(self.folder) == 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +96,7 @@ class Placed:
     folder: FolderPath
     page: Page
     score: float
-    # The position of the link with the very same address as part of which it is written.
+    # The position of an earlier link with the very same address, whose entry takes this one in.
     merged_into: int | None = None
     suggestions: tuple[FolderPath, ...] = ()
 

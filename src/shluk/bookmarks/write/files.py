@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from shluk.bookmarks.records import BookmarkResult, Placed
+from shluk.bookmarks.records import Bookmark, BookmarkResult, Placed
 from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.bookmarks.write.importing import split_tags_text
 from shluk.bookmarks.write.nesting import nested
 from shluk.bookmarks.write.netscape import netscape
-from shluk.bookmarks.write.wording import balance_line, path_text
+from shluk.bookmarks.write.wording import balance_line, left_out_counts, path_text, word_counts_text
 from shluk.errors import UsageError
+from shluk.fetch.records import Status
 from shluk.formats.output import check_output, write_text
 from shluk.formats.serialise import (
     csv_lines,
@@ -30,21 +31,29 @@ HTML_SUFFIXES = (".html", ".htm")
 
 
 def write_bookmarks(result: BookmarkResult, path: str | Path) -> Path:
-    """The suffix picks the format. Returns the path of the original tree, written beside it."""
+    """Write the result in the format that the suffix names, and the original tree beside it.
+
+    Returns the path of the original tree.
+    """
     target = Path(path)
     check_target(target, result.inputs)
-    before, original = before_path(target), "".join(netscape(result.original))
+    before = before_path(target)
+    original = "".join(netscape(result.original))
+    # An earlier file may be the only copy of an older filing.
     if before.is_file() and before.read_bytes() != original.encode():
-        # It may be the only copy of an older filing.
-        names = (before.with_suffix(f".{number}.html") for number in itertools.count(1))
-        kept = next(name for name in names if not name.exists())
-        write_text(kept, [before.read_bytes().decode(errors="replace")])
-        log.info("The earlier %s is kept as %s.", before.name, kept.name)
+        _keep_numbered_copy(before)
     write_text(before, [original])
     write_text(target, writer_for(target, FORMATS)(result))
     if target.suffix.lower() in HTML_SUFFIXES and (warning := split_tags_text(result.tree)):
         log.warning("%s", warning)
     return before
+
+
+def _keep_numbered_copy(path: Path) -> None:
+    numbered = (path.with_suffix(f".{number}.html") for number in itertools.count(1))
+    copy = next(candidate for candidate in numbered if not candidate.exists())
+    write_text(copy, [path.read_bytes().decode(errors="replace")])
+    log.info("The earlier %s is kept as %s.", path.name, copy.name)
 
 
 def before_path(target: Path) -> Path:
@@ -67,14 +76,11 @@ def check_report(target: Path, inputs: Iterable[object]) -> None:
 
 
 def write_report(result: BookmarkResult, path: str | Path) -> None:
-    check_report(Path(path), result.inputs)
+    target = Path(path)
+    check_report(target, result.inputs)
+    tree = nested(result.tree)
     write_text(
-        Path(path),
-        [
-            BOOKMARK_TEMPLATES.render(
-                "bookmarks_report.html", result=result, tree=nested(result.tree)
-            )
-        ],
+        target, [BOOKMARK_TEMPLATES.render("bookmarks_report.html", result=result, tree=tree)]
     )
 
 
@@ -94,10 +100,12 @@ def link_json(link: Placed) -> dict[str, Any]:
     saved = link.bookmark
     return {
         **link_row(link),
-        **{
-            name: getattr(saved, name)
-            for name in ("note", "tags", "keyword", "icon", "private", "to_read")
-        },
+        "note": saved.note,
+        "tags": saved.tags,
+        "keyword": saved.keyword,
+        "icon": saved.icon,
+        "private": saved.private,
+        "to_read": saved.to_read,
         "added": format_date(saved.added),
         "modified": format_date(saved.modified),
         "detail": link.page.detail,
@@ -115,7 +123,7 @@ def result_json(result: BookmarkResult) -> dict[str, Any]:
             "written": len(result.tree.bookmarks),
             "merged": merged,
         },
-        "left_out": dict(+result.original.left_out),
+        "left_out": left_out_counts(result),
         "folders": [
             {
                 "path": node.folder.path,
@@ -124,34 +132,37 @@ def result_json(result: BookmarkResult) -> dict[str, Any]:
             }
             for node in nested(result.tree).descendants()
         ],
-        "duplicates": [{"kind": same.kind, "links": same.links} for same in result.duplicates],
+        "duplicates": [
+            {"kind": duplicates.kind, "links": duplicates.links} for duplicates in result.duplicates
+        ],
         "links": [link_json(link) for link in result.links],
     }
 
 
 def _markdown(result: BookmarkResult) -> Iterator[str]:
     yield f"# Bookmarks\n\n{balance_line(result)}.\n"
-    tree, pages = nested(result.tree), {link.bookmark.url: link.page for link in result.links}
-    for node in (node for node in [tree, *tree.descendants()] if node.links):
-        words = ", ".join(
-            f"{word} {count}" for word, count in result.top_words.get(node.folder.path, ())
-        )
-        yield (
-            f"\n## {markdown_text(path_text(node.folder.path))}\n\n"
-            + f"{markdown_text(words)}\n\n" * bool(words)
-        )
+    tree = nested(result.tree)
+    statuses = {link.bookmark.url: link.page.status for link in result.links}
+    for node in [tree, *tree.descendants()]:
+        if not node.links:
+            continue
+        yield f"\n## {markdown_text(path_text(node.folder.path))}\n\n"
+        if words := result.top_words.get(node.folder.path):
+            yield f"{markdown_text(word_counts_text(words))}\n\n"
         for link in node.links:
-            status = pages[link.url].status
-            remarks = [
-                link.url * bool(link.title and not is_web(link.url)),
-                status * status.dead,
-                link.note,
-            ]
-            line = [
-                markdown_link(link.title or link.url, link.url),
-                *map(markdown_text, filter(None, remarks)),
-            ]
-            yield f"- {' – '.join(line)}\n"
+            yield _markdown_item(link, statuses[link.url])
+
+
+def _markdown_item(link: Bookmark, status: Status) -> str:
+    parts = [markdown_link(link.title or link.url, link.url)]
+    # Only a web address becomes a link, so any other would be lost behind its title.
+    if link.title and link.url and not is_web(link.url):
+        parts.append(markdown_text(link.url))
+    if status.dead:
+        parts.append(markdown_text(status))
+    if link.note:
+        parts.append(markdown_text(link.note))
+    return f"- {' – '.join(parts)}\n"
 
 
 FORMATS: dict[str, Callable[[BookmarkResult], Iterable[str]]] = {

@@ -13,11 +13,16 @@ from shluk.progress import counted, first_few
 from shluk.text.clean import one_line
 
 MOST_NAMED = 10
+SHOWN_TITLE_CHARACTERS = 60
+SHOWN_ADDRESS_CHARACTERS = 80
 _FIREFOX_LONGEST_ADDRESS = 65_536
 
 
 def import_steps(tree: Collection, before: str) -> list[str]:
-    """`before` is the name of the file that holds the tree as it was."""
+    """The steps of a safe import, with what this tree would lose in one.
+
+    `before` is the name of the file that holds the tree as it was.
+    """
     steps = [
         "Back up first. In Firefox: Manage Bookmarks, Import and Backup, Backup. Restore, in the same "
         "menu, brings that back exactly. In Chrome and its kin: quit, and copy every file of the "
@@ -40,6 +45,7 @@ def import_steps(tree: Collection, before: str) -> list[str]:
 
 
 def split_tags_text(tree: Collection) -> str:
+    """A warning about the tags that hold a comma, if there are any."""
     tags = sorted({tag for link in tree.bookmarks for tag in link.tags if "," in tag})
     if not tags:
         return ""
@@ -48,15 +54,16 @@ def split_tags_text(tree: Collection) -> str:
 
 
 def _links_dropped(tree: Collection) -> Iterator[str]:
-    for browser, why in (("Chrome", _why_chrome_drops), ("Firefox", _why_firefox_drops)):
-        dropped = [(link, cause) for link in tree.bookmarks if (cause := why(link))]
+    for browser, why_dropped in (("Chrome", _why_chrome_drops), ("Firefox", _why_firefox_drops)):
+        dropped = [(link, cause) for link in tree.bookmarks if (cause := why_dropped(link))]
         if dropped:
             named = "; ".join(f"{_link_text(link)} ({cause})" for link, cause in dropped)
             yield f"{browser} would not import {counted(len(dropped), 'link')}, so keep the old: {named}."
 
 
 def _why_chrome_drops(link: Bookmark) -> str:
-    scheme, extra = _scheme(link.url), dict(link.extra)
+    scheme = _scheme(link.url)
+    extra = dict(link.extra)
     if extra.get("post_data"):
         return "it sends a form"
     if link.keyword and ("%s" in link.url or "%25s" in link.url):
@@ -78,9 +85,12 @@ def _why_firefox_drops(link: Bookmark) -> str:
 
 def _line_breaks_text(tree: Collection) -> str:
     folders = [node.folder.path[-1] for node in nested(tree).descendants()]
-    broken = [name for name in [*folders, *(b.title for b in tree.bookmarks)] if "\n" in name]
+    titles = [link.title for link in tree.bookmarks]
+    broken = [name for name in folders + titles if "\n" in name]
+    if not broken:
+        return ""
     named = first_few(map(one_line, broken), MOST_NAMED)
-    return f"Chrome shows a line break as &#10; in: {named}." if broken else ""
+    return f"Chrome shows a line break as &#10; in: {named}."
 
 
 def _scheme(url: str) -> str:
@@ -91,5 +101,7 @@ def _scheme(url: str) -> str:
 
 
 def _link_text(link: Bookmark) -> str:
-    address = link.url if len(link.url) <= 80 else f"{link.url[:80]}…"
-    return one_line(f"{link.title[:60]} <{address}>")
+    address = link.url
+    if len(address) > SHOWN_ADDRESS_CHARACTERS:
+        address = f"{address[:SHOWN_ADDRESS_CHARACTERS]}…"
+    return one_line(f"{link.title[:SHOWN_TITLE_CHARACTERS]} <{address}>")

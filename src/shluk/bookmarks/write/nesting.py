@@ -21,6 +21,7 @@ class Node:
 
     @property
     def size(self) -> int:
+        """The number of links in it, at any depth."""
         return len(self.links) + sum(child.size for child in self.folders)
 
     def descendants(self) -> Iterator["Node"]:
@@ -30,24 +31,27 @@ class Node:
 
 
 def nested(collection: Collection, namesakes: bool = False) -> Node:
-    """With `namesakes`, two folders of one name stay two, as in the input."""
+    """The root of the collection's tree. With `namesakes`, two folders of one name stay two."""
     nodes: dict[FolderPath, Node] = {(): Node(Folder(()))}
 
     def node_of(folder: Folder) -> Node:
+        """The folder's node, made along with any missing ancestors if it is new."""
         if folder.path not in nodes:
             nodes[folder.path] = Node(folder)
-            node_of(Folder(folder.path[:-1], folder.root)).children.append(nodes[folder.path])
+            parent = node_of(Folder(folder.path[:-1], folder.root))
+            parent.children.append(nodes[folder.path])
         return nodes[folder.path]
 
     for entry in collection.entries:
         if isinstance(entry, Folder):
             if namesakes and entry.path in nodes:
-                nodes = {
-                    path: node
-                    for path, node in nodes.items()
-                    if path[: len(entry.path)] != entry.path
-                }
+                # The earlier folder stays in the tree, but later entries no longer find it.
+                nodes = {path: node for path, node in nodes.items() if not _under(path, entry.path)}
             node_of(entry)
         else:
             node_of(Folder(entry.folder, entry.root)).children.append(entry)
     return nodes[()]
+
+
+def _under(path: FolderPath, folder: FolderPath) -> bool:
+    return path[: len(folder)] == folder

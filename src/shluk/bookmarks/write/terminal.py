@@ -4,32 +4,56 @@ from collections.abc import Iterator
 
 from shluk.bookmarks.records import UNSORTED, BookmarkResult
 from shluk.bookmarks.write.nesting import nested
-from shluk.bookmarks.write.wording import balance_line, path_text, status_line
+from shluk.bookmarks.write.wording import balance_line, path_text, status_line, word_counts_text
 from shluk.progress import counted
 
 MOST_LINKS = 10
+MOST_WORDS = 5
+NAME_COLUMN_WIDTH = 36
+TITLE_CHARACTERS = 60
 
 
 def bookmarks_lines(result: BookmarkResult, with_addresses: bool = False) -> Iterator[str]:
-    """`with_addresses` gives the thesis's listing: ten words with counts, then the links."""
-    for node in nested(result.tree).descendants():
-        path, words = node.folder.path, result.top_words.get(node.folder.path, ())
-        name = f"{'  ' * (len(path) - 1)}{path[-1] or '(no name)'} ({node.size:,})"
-        shown = (
-            [f"{word} {count}" for word, count in words]
-            if with_addresses
-            else [w for w, _ in words[:5]]
-        )
-        yield f"{name:36} {', '.join(shown)}".rstrip()
-        yield from (f"    {link.url}" for link in node.links if with_addresses)
-    doubtful = [link for link in result.links if link.suggestions and link.folder != UNSORTED]
-    if doubtful:
-        yield from ["", f"{counted(len(doubtful), 'doubtful link')} left loose:"]
-        for link in doubtful[:MOST_LINKS]:
-            yield f"  {link.title[:60]} – perhaps {', '.join(map(path_text, link.suggestions))}"
-    unsorted = sum(link.folder == UNSORTED for link in result.links)
+    """The folders with their commonest words, the doubtful links, and the totals.
+
+    `with_addresses` gives the thesis's listing: ten words with counts, then the links.
+    """
+    yield from _folder_lines(result, with_addresses)
+    yield from _doubtful_lines(result)
     yield ""
+    yield from _total_lines(result)
+
+
+def _folder_lines(result: BookmarkResult, with_addresses: bool) -> Iterator[str]:
+    for node in nested(result.tree).descendants():
+        path = node.folder.path
+        indent = "  " * (len(path) - 1)
+        name = f"{indent}{path[-1] or '(no name)'} ({node.size:,})"
+        words = result.top_words.get(path, ())
+        if with_addresses:
+            words_text = word_counts_text(words)
+        else:
+            words_text = ", ".join(word for word, _ in words[:MOST_WORDS])
+        yield f"{name:{NAME_COLUMN_WIDTH}} {words_text}".rstrip()
+        if with_addresses:
+            for link in node.links:
+                yield f"    {link.url}"
+
+
+def _doubtful_lines(result: BookmarkResult) -> Iterator[str]:
+    doubtful = [link for link in result.links if link.suggestions and link.folder != UNSORTED]
+    if not doubtful:
+        return
+    yield ""
+    yield f"{counted(len(doubtful), 'doubtful link')} left loose:"
+    for link in doubtful[:MOST_LINKS]:
+        suggestions = ", ".join(map(path_text, link.suggestions))
+        yield f"  {link.title[:TITLE_CHARACTERS]} – perhaps {suggestions}"
+
+
+def _total_lines(result: BookmarkResult) -> Iterator[str]:
     yield f"Links: {status_line(result)}."
+    unsorted = sum(link.folder == UNSORTED for link in result.links)
     share = unsorted / max(len(result.links), 1)
     yield f"Unsorted: {share:.0%}. Sets of duplicates: {len(result.duplicates):,}."
     yield f"Balance: {balance_line(result)}."
