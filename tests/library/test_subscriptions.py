@@ -12,7 +12,7 @@ from shluk.text.addresses import typed_address
 from shluk.text.secrets import without_secrets
 from tests.samples import FAST, FILES, gather, item, news, rss, write
 from tests.server import Server
-from tests.test_web import client_of, finished
+from tests.web_client import client_of, finished
 
 
 def opened(name="library.db", **options):

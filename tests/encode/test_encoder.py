@@ -3,7 +3,6 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,10 +18,10 @@ from shluk.fetch.cache import PageCache
 from shluk.fetch.records import Page, Status
 from shluk.settings import DEFAULT_ENCODER
 from shluk.workers import open_workers
-from tests.samples import write, write_rows
+from tests.samples import FIXTURES, write, write_rows
 
 # Made by `python -m benchmarks.peers reference ROWS OUT`, with sentence-transformers.
-REFERENCE = Path(__file__).parent / "fixtures/reference_vectors.json"
+REFERENCE = FIXTURES / "reference_vectors.json"
 
 
 class Counting:

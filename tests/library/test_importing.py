@@ -17,9 +17,9 @@ from shluk.library.regroup import carried_ids
 from shluk.library.store import file as library_file
 from shluk.library.store.schema import MIGRATIONS
 from shluk.paths import DEMO_NEWS
-from tests.samples import gold_partition, news, partition, read_rows, write, write_rows
+from tests.samples import FIXTURES, gold_partition, news, partition, read_rows, write, write_rows
 
-VERSION_1 = Path(__file__).parent / "fixtures/library-1.db"
+VERSION_1 = FIXTURES / "library-1.db"
 
 
 def story_ids(library):

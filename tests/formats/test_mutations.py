@@ -14,8 +14,9 @@ from shluk.bookmarks.read.collect import read_collection
 from shluk.bookmarks.write.netscape import netscape
 from shluk.errors import InputError
 from shluk.paths import DEMO_BOOKMARKS, PACKAGED
-from tests import test_bookmark_exports, test_news_exports
+from tests.bookmarks.read import test_services as test_bookmark_exports
 from tests.samples import FILES, gather, write, zipped
+from tests.stories.read import test_services as test_news_exports
 
 pytestmark = pytest.mark.slow
 ROUNDS = 40

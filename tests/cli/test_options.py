@@ -26,8 +26,8 @@ from shluk import (
 )
 from shluk.errors import UsageError
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
+from tests.library.test_importing import VERSION_1
 from tests.samples import link, netscape, news, partition, read_rows, write
-from tests.test_library import VERSION_1
 
 QUICK = ["--offline", "--method", "ngrams"]
 SOUP = Bookmark("https://example.org/soup", "Lentil soup")

@@ -17,9 +17,9 @@ from shluk import Article, Bookmark, Library, find_stories, sort_bookmarks
 from shluk.errors import UsageError
 from shluk.fetch.skipped import skipped_hosts
 from tests.conftest import lacking
+from tests.fetch.test_pages import fetched, warm_workers  # noqa: F401 (a fixture)
 from tests.samples import FAST, gather, item, page, rss, write
 from tests.server import Server
-from tests.test_fetching import fetched, warm_workers  # noqa: F401 (a fixture)
 
 QUICK = {"method": "ngrams", "allow_private": True, "fetch": FAST}
 
