@@ -10,6 +10,7 @@ from shluk.cli import main
 from shluk.encode.prepare import prepared_folder
 from shluk.errors import ModelError
 from shluk.settings import DEFAULT_ENCODER
+from tests.samples import FILES, NEWS, write_rows
 from tests.server import Server
 
 settings.register_profile(
@@ -85,3 +86,15 @@ def run():
 def library(model, tmp_path):
     with shluk.Library(tmp_path / "library.db", fetch={"host_interval_seconds": 0}) as opened:
         yield opened
+
+
+@pytest.fixture
+def corpus():
+    return write_rows("corpus.jsonl", [{**row, "concept": row["story"]} for row in NEWS])
+
+
+@pytest.fixture
+def site(server):
+    for file in (FILES / "site").iterdir():
+        server.serve(f"/{file.name}".removesuffix("index.html"), file.read_bytes())
+    return server

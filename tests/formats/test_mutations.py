@@ -14,9 +14,9 @@ from shluk.bookmarks.read.collect import read_collection
 from shluk.bookmarks.write.netscape import netscape
 from shluk.errors import InputError
 from shluk.paths import DEMO_BOOKMARKS, PACKAGED
-from tests.bookmarks.read import test_services as test_bookmark_exports
+from tests.bookmarks import exports as bookmark_exports
 from tests.samples import FILES, gather, write, zipped
-from tests.stories.read import test_services as test_news_exports
+from tests.stories import exports as news_exports
 
 pytestmark = pytest.mark.slow
 ROUNDS = 40
@@ -40,7 +40,7 @@ DOCUMENTS = {
     "ZIP": zipped(a_json=FIREFOX_JSON, b_csv=f"title,url\nA,{URL}"),
     **{
         name: entry[0]
-        for name, entry in (test_news_exports.SERVICES | test_bookmark_exports.SERVICES).items()
+        for name, entry in (news_exports.SERVICES | bookmark_exports.SERVICES).items()
     },
     **{file.name: file.read_bytes() for file in sorted(FILES.rglob("*.*"))},
 }

@@ -1,10 +1,11 @@
-"""Whether an incoming article is one that the library has."""
+"""What a library stores when an article, its id or its address comes again."""
 
 from urllib.parse import urlsplit
 
 import pytest
 
 from shluk import Library
+from tests.library.helpers import stored
 from tests.samples import FAST, FILES, item, rss, write
 
 QUAKE = "Earthquake kills 12 people in Turkey"
@@ -100,3 +101,47 @@ def test_a_template_that_shows_only_later_makes_no_duplicates(library):
     ]
     library.add(write("feed.xml", rss(*entries[:2])))
     assert library.add(write("feed.xml", rss(*entries))).new == 1
+
+
+def test_21_a_corrected_headline_updates_its_article(library, server):
+    live = [item(f"Live {n}", guid=f"live{n}", link="https://example.org/live") for n in range(2)]
+    library.add(
+        server.serve(
+            "/feed", rss(item("Fire", guid="/7-fire", link="https://example.org/7"), *live)
+        )
+    )
+    server.serve(
+        "/feed", rss(item("Big fire", guid="/7-big-fire", link="https://example.org/7"), *live)
+    )
+    assert (library.poll().updated, library.poll().known) == (1, 3)
+    assert [(a.title, a.earlier_titles) for a in stored(library)] == [
+        ("Big fire", ("Fire",)),
+        ("Live 0", ()),
+        ("Live 1", ()),
+    ]
+
+
+def test_a_reused_address_is_a_new_article(library, server):
+    for title, month in (("Flood hits Brno", "Jun"), ("Election results", "Sep")):
+        entry = item(title, guid=month, link="https://example.org/live", pubDate=f"3 {month} 2024")
+        library.add(server.serve("/feed", rss(entry)))
+    assert len(stored(library)) == 2
+
+
+def test_22_a_guid_shared_by_all_items_never_overwrites(library, server):
+    def feed(numbers):
+        return server.serve(
+            "/feed",
+            rss(
+                *(
+                    item(f"News of day {n}", guid=0, link=f"https://example.org/{n}")
+                    for n in numbers
+                )
+            ),
+        )
+
+    library.add(feed(range(10)))
+    for numbers in (range(5, 12), [12]):
+        feed(numbers)
+        library.poll()
+    assert len(stored(library)) == 13

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from shluk import find_stories
 from shluk.fetch.extract import extract
 from shluk.text.clean import decode
 from tests.samples import FILES, articles, gather, item, page, rss
@@ -85,15 +84,3 @@ def test_inline_markup_adds_no_spaces_and_paragraphs_do():
     for content in (atom, rss(item("A", description=markup)), json.dumps({"text": markup})):
         assert articles(content)[0].text == "CO2 is unseen. Next"
     assert extract(page("H<sub>2</sub>O").encode(), "text/html", None).headings == "H2O"
-
-
-def test_a_servers_warning_before_a_feed_costs_nothing(caplog):
-    assert len(gather(FILES / "notice-before-feed.xml")[0].articles) == 2
-    assert "Undefined index" in caplog.text
-    assert len(articles("Warning: low disk\n" + rss(item("A")))) == 1
-    assert articles(f"<html><body><pre>{rss(item('A'))}</pre></body></html>") == []
-
-
-def test_a_videos_description_is_its_text(model):
-    stories = find_stories(FILES / "youtube.xml").stories
-    assert [[m.article.url[-1] for m in story.members] for story in stories] == [["1", "2"], ["3"]]

@@ -1,4 +1,4 @@
-"""Reading a browser's own files, and the advice on importing the result."""
+"""Finding and reading a browser's own files."""
 
 import json
 import sqlite3
@@ -7,11 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from shluk import Bookmark
-from shluk.bookmarks.read.documents import read_bookmarks
-from shluk.bookmarks.records import Collection
-from shluk.bookmarks.write.importing import import_steps
-from tests.samples import FILES, read_rows, write
+from tests.samples import read_rows, write
 
 
 @pytest.fixture(autouse=True)
@@ -52,35 +48,6 @@ def firefox(folder, title):
             INSERT INTO moz_places VALUES (1, 'https://example.org/');
             INSERT INTO moz_bookmarks VALUES (4, 1, 1, 3, 0, '{title}', 0, 0, 'x');"""
         )
-
-
-def test_operas_own_roots_are_walked():
-    assert {
-        b.url.rpartition("/")[2]: b.folder for b in read_bookmarks(FILES / "opera.json").bookmarks
-    } == {
-        "trains": ("Bookmarks bar",),
-        "weather": ("Speed Dial",),
-        "apples": ("Unsorted bookmarks",),
-        "soup": ("My folders", "Recipes"),
-    }
-
-
-def test_any_root_is_read_and_the_trash_is_only_counted():
-    vivaldi = node("kept", meta_info={"Description": "Mine", "Nickname": "k"})
-    separator = node("---", url="http://bookmark.placeholder.url/")
-    roots = {
-        "workspaces": [{"type": "workspace", "name": "Work", "children": [vivaldi, separator]}],
-        "trash": {"name": "Trash", "children": [node("a")]},
-        "custom_root": {
-            "trash": {"name": "Koš", "children": [{"name": "F", "children": [node("b")]}]}
-        },
-        "sync_transaction_version": "7",
-    }
-    found = read_bookmarks(write("Bookmarks", json.dumps({"roots": roots})))
-    assert [(b.title, b.folder, b.note, b.keyword) for b in found.bookmarks] == [
-        ("kept", ("Work",), "Mine", "k")
-    ]
-    assert found.left_out == {"in the trash": 2}
 
 
 def test_a_signed_in_profile_gives_the_accounts_links_too(titles, run):
@@ -156,25 +123,29 @@ def test_firefox_reads_its_installations_default_wherever_that_lies(titles, tmp_
     assert titles("--from", "firefox", "--profile", "old") == ["old"]
 
 
-def test_the_advice_names_what_an_import_would_drop_and_puts_the_backup_first():
-    dropped = [
-        Bookmark("place:sort=8", "Most visited"),
-        Bookmark("https://example.org/?q=%s", "Search", keyword="s"),
-        Bookmark("https://example.org/form", "Form", extra=(("post_data", "a=1"),)),
-        Bookmark(
-            "https://example.org/live", "Live", extra=(("feedurl", "https://example.org/rss"),)
-        ),
+def test_a_running_firefox_is_read_with_its_latest_changes(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    profile = tmp_path / ".mozilla/firefox/abc.default"
+    profile.mkdir(parents=True)
+    with closing(sqlite3.connect(profile / "places.sqlite", isolation_level=None)) as db:
+        db.executescript(
+            """PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;
+            CREATE TABLE moz_places (id, url);
+            CREATE TABLE moz_bookmarks (id, type, fk, parent, position, title, dateAdded, lastModified, guid);
+            INSERT INTO moz_places VALUES (1, 'https://example.org/new');
+            INSERT INTO moz_bookmarks VALUES (3, 2, NULL, 1, 0, 'toolbar', 0, 0, 'toolbar_____'), (4, 1, 1, 3, 0, 'New', 0, 0, 'x');"""
+        )
+        run(
+            "bookmarks",
+            "--from",
+            "firefox",
+            "--offline",
+            "--method",
+            "ngrams",
+            "--out",
+            "out.jsonl",
+        )
+    assert [(row["title"], row["folder"]) for row in read_rows("out.jsonl")] == [
+        ("New", ["Bookmarks Toolbar"])
     ]
-    kept = [
-        Bookmark("https://example.org/?q=%s&plain", "Plain"),
-        Bookmark("javascript:f()", "Two\nlines"),
-    ]
-    steps = import_steps(Collection(dropped + kept), "old.html")
-    (chrome,) = [step for step in steps if step.startswith("Chrome would not import 4 links")]
-    assert all(link.url in chrome for link in dropped)
-    advice = " ".join(steps)
-    assert advice.startswith("Back up first")
-    assert "under the Bookmarks Menu" in advice
-    assert '"Imported"' in advice
-    assert "&#10; in: Two lines" in advice
-    assert "would not import" not in " ".join(import_steps(Collection(kept), "old.html"))
+    assert "No bookmarks of edge" in run("bookmarks", "--from", "edge", status=1).stderr

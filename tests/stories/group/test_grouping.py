@@ -8,14 +8,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
 
-from shluk import Article, find_stories, neighbours
-from shluk.arrays import codes, unit_rows
-from shluk.stories.group import slices
-from shluk.stories.group.linkage import link
+from shluk import Article, find_stories
 from tests.samples import gold_partition, news, partition
 
 
@@ -139,31 +133,3 @@ def test_an_encoder_of_ones_own_is_used():
     words = ["apple", "anvil", "berry", "bison", "cedar", "coral"]
     result = find_stories([Article(word, word, lang="en") for word in words], encoder=ByInitial())
     assert partition(result) == {frozenset(words[n : n + 2]) for n in (0, 2, 4)}
-
-
-@given(st.integers(0, 999), st.integers(2, 30), st.floats(0.05, 0.6))
-def test_sparse_linkage_is_average_linkage(seed, size, cut):
-    draw = np.random.default_rng(seed)
-    scores = np.triu(draw.random((size, size)) * (draw.random((size, size)) < 0.5), 1)
-    tree = hierarchy.linkage(1 - squareform(scores + scores.T), "average")
-    found = link(sparse.csr_array(scores + scores.T), np.ones(size), cut)
-    assert list(codes(found)) == list(codes(hierarchy.fcluster(tree, 1 - cut, "distance")))
-
-
-def test_the_approximate_index_finds_most_exact_neighbours(monkeypatch):
-    draw = np.random.default_rng(0)
-    rows = unit_rows(
-        np.repeat(draw.normal(size=(100, 64)), 6, axis=0) + 0.5 * draw.normal(size=(600, 64))
-    )
-    exact = neighbours.nearest(rows, 5)
-    monkeypatch.setattr(neighbours, "EXACT_LIMIT", 10)
-    assert np.mean(np.sort(neighbours.nearest(rows, 5)) == np.sort(exact)) > 0.95
-
-
-def test_stories_that_cross_a_slice_boundary_are_joined(model, monkeypatch):
-    for name, value in {"SLICE_ARTICLES": 12, "OVERLAP_HOURS": 3, "OVERLAP_ARTICLES": 40}.items():
-        monkeypatch.setattr(slices, name, value)
-    articles = [replace(a, date=None) if n == 7 else a for n, a in enumerate(news())]
-    hours = np.array([a.date.timestamp() / 3600 for a in news()])
-    assert len(slices.time_slices(hours, np.zeros((60, 1)))) > 2
-    assert partition(find_stories(articles)) == gold_partition()

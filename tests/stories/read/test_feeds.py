@@ -1,16 +1,12 @@
-"""Reading feeds. Numbers in test names are rows of the list of known faults."""
+"""Reading RSS and Atom."""
 
-import gzip
 import json
 from datetime import UTC, datetime
 
-import pytest
-
+from shluk import find_stories
 from shluk.stories.read.documents import read_articles
 from shluk.stories.read.ids import with_ids
-from shluk.text.dates import parse_date
-from tests.samples import FAST, articles, gather, item, rss, write
-from tests.server import endless
+from tests.samples import FILES, articles, gather, item, rss, write
 
 
 def test_every_saved_feed_gives_its_count(data):
@@ -54,15 +50,6 @@ def test_an_update_time_is_not_an_exact_publication_time():
     assert article.date.hour == 9 and not article.date_exact
 
 
-@pytest.mark.parametrize(
-    ("pause", "limit", "cause"),
-    [(0, {"feed_megabytes": 0.1}, "size limit"), (0.05, {"request_seconds": 0.3}, "time limit")],
-)
-def test_16_an_endless_feed_is_cut_off(server, pause, limit, cause):
-    (delivery,) = gather(server.serve("/radio", endless(pause)), fetch=FAST | limit)
-    assert cause in delivery.feed.error
-
-
 def test_22_a_repeated_guid_keeps_its_items_apart():
     found = with_ids(
         articles(rss(*(item("News", guid=0, link=f"https://example.org/{n}") for n in range(10))))
@@ -74,43 +61,6 @@ def test_23_a_missing_or_future_date_is_unknown(caplog):
     found = articles(rss(item("None"), item("Next year", pubDate="Tue, 03 Jun 2025 09:00:00 GMT")))
     assert [article.date for article in found] == [None, None]
     assert "future" in caplog.text
-
-
-@pytest.mark.parametrize(
-    ("written", "utc", "exact"),
-    [
-        ("Mon, 03 Jun 2024 09:00:00 CEST", "2024-06-03 07:00", True),
-        ("Mon, 03 Jun 2024 09:00:00 MEST", "2024-06-03 07:00", True),
-        ("Mon, 03 Jun 2024 09:00:00 IST", "2024-06-03 09:00", False),
-        ("Mon, 03 Jun 2024 09:00:00 GMT+2", "2024-06-03 07:00", True),
-        ("Mon, 03 Jun 2024 09:00:00 -0330", "2024-06-03 12:30", True),
-        ("Mi, 06 Mär 2024 10:00:00 +0100", "2024-03-06 09:00", True),
-        ("Mardi, 5 Mars, 2024 - 10:00", "2024-03-05 10:00", False),
-        ("mar, 04 giu 2024 10:00:00 +0200", "2024-06-04 08:00", True),
-        ("3. června 2024 9:05", "2024-06-03 09:05", False),
-        ("03.06.2024", "2024-06-03 00:00", False),
-        ("June 3rd, 2024 at 9:05 PM EDT", "2024-06-04 01:05", True),
-        ("6/23/2024 9:05 PM", "2024-06-23 21:05", False),
-        ("2024/06/03 09:05", "2024-06-03 09:05", False),
-        ("10/Oct/2000:13:55:36 +0300", "2000-10-10 10:55", True),
-        ("202411191030", "2024-11-19 10:30", False),
-        ("20241119103059", "2024-11-19 10:30", False),
-        ("1717405500000", "2024-06-03 09:05", True),
-        ("1717405500", "2024-06-03 09:05", True),
-    ],
-)
-def test_24_25_dates_are_read_as_utc(written, utc, exact):
-    moment = parse_date(written)
-    assert (f"{moment.time:%Y-%m-%d %H:%M}", moment.exact) == (utc, exact)
-
-
-@pytest.mark.parametrize(
-    "written",
-    ["soon", "June", "10:30", "01/02/2024", "9" * 400, "2024-06-03T09:" + "9" * 400, "2024-13-45"],
-)
-def test_what_is_no_whole_date_is_refused(written):
-    with pytest.raises(ValueError, match=r"date|day or the month"):
-        parse_date(written)
 
 
 def test_26_links_resolve_against_xml_base_or_the_address_after_redirects(server):
@@ -153,40 +103,13 @@ def test_28_the_declared_language_is_only_a_hint():
     ] == ["en", "de"]
 
 
-def test_30_what_is_not_a_feed_is_reported_and_the_rest_go_on(server):
-    bodies = ["<html><body>Hello</body></html>", "", rss(), gzip.compress(rss(item("A")).encode())]
-    page, empty, quiet, good = gather(
-        *(server.serve(f"/{n}", body) for n, body in enumerate(bodies))
-    )
-    assert "not a feed" in page.feed.error and "not a feed" in empty.feed.error
-    assert (quiet.feed.error, quiet.articles, len(good.articles)) == ("", [], 1)
+def test_a_servers_warning_before_a_feed_costs_nothing(caplog):
+    assert len(gather(FILES / "notice-before-feed.xml")[0].articles) == 2
+    assert "Undefined index" in caplog.text
+    assert len(articles("Warning: low disk\n" + rss(item("A")))) == 1
+    assert articles(f"<html><body><pre>{rss(item('A'))}</pre></body></html>") == []
 
 
-def test_opml_is_followed_when_named_and_only_to_public_addresses(server, tmp_path):
-    address = server.serve("/feed", rss(item("A")))
-    (tmp_path / "in").mkdir()
-    outline = f'<outline text="Czechia"><outline xmlUrl="{address}"/><outline xmlUrl="feed.xml"/></outline>'
-    listing = write("in/list.opml", f"<opml><body>{outline}</body></opml>")
-    write("feed.xml", rss(item("Local")))
-    assert gather("in") == []
-    assert "private" in gather(listing)[0].feed.error
-    assert "--offline" in gather(listing, offline=True, allow_private=True)[0].feed.error
-    assert server.asked == []
-    followed, local = gather(listing, allow_private=True)
-    assert followed.articles[0].groups == ("Czechia",)
-    assert local.feed.error and not local.articles
-
-
-def test_a_typed_address_may_not_redirect_to_a_private_one(server):
-    (delivery,) = gather(server.serve("/typed", status=302, location="/inner"))
-    assert "private" in delivery.feed.error and server.paths == ["/typed"]
-
-
-def test_the_starter_list_covers_five_languages():
-    assert {lang for d in gather("starter", offline=True) for lang in d.feed.langs} == {
-        "cs",
-        "de",
-        "en",
-        "fr",
-        "it",
-    }
+def test_a_videos_description_is_its_text(model):
+    stories = find_stories(FILES / "youtube.xml").stories
+    assert [[m.article.url[-1] for m in story.members] for story in stories] == [["1", "2"], ["3"]]

@@ -1,0 +1,49 @@
+"""The program as a whole: its start, its demo and its output."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import ROOT
+
+
+def test_help_loads_no_numeric_library():
+    code = "import sys, shluk.cli; shluk.cli.main(['stories', '--help'], standalone_mode=False); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "click" in loaded and not {
+        "numpy",
+        "scipy",
+        "sklearn",
+        "onnxruntime",
+        "aiohttp",
+        "flask",
+    } & set(loaded)
+
+
+def test_the_demo_shows_both_jobs_as_the_readme_says(model, run):
+    said = run("demo").stdout
+    quoted = re.findall(
+        r"```text\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    assert quoted and all(line in said for block in quoted for line in block.splitlines())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_stdout_is_a_plain_error():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [sys.executable, "-m", "shluk", "cache"],
+            stdout=full,
+            stderr=subprocess.PIPE,
+            text=True,
+            check=False,
+        )
+    assert (done.returncode, done.stderr) == (
+        1,
+        "Error: Cannot print the output: No space left on device.\n",
+    )

@@ -1,0 +1,75 @@
+"""A file is written whole or not at all, and never over an input."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from shluk import (
+    Bookmark,
+    find_stories,
+    sort_bookmarks,
+    write_bookmarks,
+    write_report,
+    write_stories,
+)
+from shluk.errors import ShlukError, UsageError
+from shluk.formats.output import write_text
+from shluk.paths import DEMO_NEWS
+from tests.samples import link, netscape, read_rows, write
+
+QUICK = ["--offline", "--method", "ngrams"]
+SOUP = Bookmark("https://example.org/soup", "Lentil soup")
+
+
+def test_a_file_is_written_whole_or_not_at_all(tmp_path):
+    def failing():
+        yield "half"
+        raise OSError(28, "No space left on device")
+
+    target = write("out.txt", "old")
+    with pytest.raises(ShlukError, match="No space"):
+        write_text(target, failing())
+    assert target.read_text() == "old" and not list(tmp_path.glob(".*.txt"))
+
+
+def test_a_read_only_folder_is_refused_before_the_work(run):
+    Path("locked").mkdir(0o555)
+    assert "read-only" in run("stories", "missing.csv", "--out", "locked/out.csv", status=2).stderr
+
+
+def test_a_symbolic_link_is_written_through(run):
+    Path("out.jsonl").symlink_to(write("real.jsonl", "old"))
+    run("stories", DEMO_NEWS, *QUICK, "--out", "out.jsonl")
+    assert Path("out.jsonl").is_symlink()
+    assert len(read_rows("real.jsonl")) == 60
+
+
+def test_python_never_writes_over_an_input():
+    table, export = write("in.csv", "title\nA"), write("in.before.html", netscape(link(SOUP.url)))
+    links = sort_bookmarks(export, method="ngrams", offline=True)
+    for write_over in (
+        lambda: write_stories(find_stories(table, method="ngrams"), table),
+        lambda: write_bookmarks(links, "in.html"),
+        lambda: write_report(links, export),
+    ):
+        with pytest.raises(UsageError, match="never overwritten"):
+            write_over()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_sigterm_during_a_write_leaves_no_hidden_file():
+    code = """
+import pathlib, signal, shluk.formats.output
+def chunks():
+    yield "half"
+    signal.raise_signal(signal.SIGTERM)
+shluk.formats.output.write_text(pathlib.Path("out.txt"), chunks())
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", code], check=False).returncode == 128 + signal.SIGTERM
+    )
+    assert list(Path().glob("*.txt")) == []

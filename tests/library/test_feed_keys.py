@@ -1,0 +1,66 @@
+"""A key in a feed's address stays secret."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from shluk import Library
+from tests.samples import FAST, gather, item, rss
+from tests.web_client import client_of
+
+
+@pytest.fixture
+def library():
+    with Library("library.db", method="ngrams", fetch=FAST) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/feed?access_key=hush",
+        "/feed?k=hush",
+        "/9f8hush7e6d5c4b/rss.xml",
+        "/token/hush/rss",
+        "/feeds/Xq7hushZt2.xml",
+    ],
+)
+def test_a_feeds_key_is_in_no_output_but_the_opml(model, server, run, path):
+    query = "?access_key=hush" if "access" in path else ""
+    feed = rss(item("A", link=f"https://example.org/1{query}"), head="")
+    address = server.serve(path, feed).replace("//", "//me:hush@")
+    said = run("add", address, "--library", "library.db").output
+    server.serve(path, "<html>Sorry</html>")
+    said += run("watch", "--once", "--library", "library.db").output
+    said += run("stories", address, status=1).output
+    said += run("feeds", "--library", "library.db", "--json").output
+    client = client_of("library.db")
+    exports = (
+        f"/export/stories.{suffix}?since=all" for suffix in ("json", "html", "atom", "md", "csv")
+    )
+    said += "".join(client.get(page).text for page in ("/feeds", "/api/feeds", *exports))
+    assert "not a feed" in said
+    assert "hush" not in said
+    assert address in client.get("/export/feeds.opml").text
+    (shown,) = re.findall(r'name="address" value="(http[^"]+)"', client.get("/feeds").text)
+    client.post("/feeds/remove", data={"address": shown})
+    assert client.get("/api/feeds").json == {"feeds": []}
+
+
+def test_a_key_is_kept_out_of_titles_and_links_and_a_plain_parameter_stays(server, caplog):
+    path = "/feed?u=Xq7hushZt2&code=USD"
+    entry = item("A", link="https://example.org/1?code=USD&amp;k=Xq7hushZt2")
+    head = f"<title>{server.url(path).replace('&', '&amp;')}</title>"
+    (delivery,) = gather(server.serve(path, f"Warning in {path}\n" + rss(entry, head=head)))
+    (article,) = delivery.articles
+    assert article.url == "https://example.org/1?code=USD"
+    assert "hush" not in delivery.feed.title + article.source + caplog.text
+
+
+def test_a_feeds_token_stays_out_of_results(library, server, run):
+    library.add(server.serve("/feed?token=hush", rss(item("A"))))
+    run("export", "--library", library.path, "--out", "out.json")
+    assert (
+        "hush" not in Path("out.json").read_text() + run("feeds", "--library", library.path).output
+    )

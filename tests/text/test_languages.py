@@ -1,0 +1,14 @@
+"""Language codes."""
+
+from shluk import Article, Filters, Library, find_stories
+
+
+def test_spellings_of_a_language_are_one_language():
+    spelled = [
+        Article(title="Dam opens", url=f"https://example.org/{c}", lang=c)
+        for c in ("en", "EN", "en-GB")
+    ]
+    assert list(find_stories(spelled, method="ngrams").stories[0].languages.counts) == ["en"]
+    with Library("library.db", method="ngrams") as library:
+        library.add(spelled)
+        assert len(library.search("dam", Filters(lang="en_US"))) == 3
