@@ -1,4 +1,6 @@
+import importlib
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,7 @@ from shluk.cli import main
 from shluk.encode.prepare import prepared_folder
 from shluk.errors import ModelError
 from shluk.settings import DEFAULT_ENCODER
-from tests.samples import FILES, NEWS, write_rows
+from tests.samples import FILES, NEWS, news, write_rows
 from tests.server import Server
 
 settings.register_profile(
@@ -21,19 +23,39 @@ settings.register_profile(
     database=None,
     suppress_health_check=list(HealthCheck),
 )
+
+
 settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
+# Every test runs in a folder of its own, where a relative SHLUK_DATA would lead nowhere.
+STARTED_IN = Path.cwd()
 
 
 def lacking(reason):
-    (pytest.fail if os.environ.get("SHLUK_REQUIRE_ALL") else pytest.skip)(reason)
+    """Skip for want of a tool, or fail where every tool must be there."""
+    if os.environ.get("SHLUK_REQUIRE_ALL"):
+        pytest.fail(reason)
+    pytest.skip(reason, allow_module_level=True)
+
+
+def required_module(name):
+    try:
+        return importlib.import_module(name)
+    except ModuleNotFoundError:
+        lacking(f"{name} is not installed")
 
 
 @pytest.fixture(scope="session")
 def data():
-    folder = Path(os.environ.get("SHLUK_DATA", ROOT.parent / "shared/data"))
+    """The real data. It is no part of the repository, so SHLUK_REQUIRE_ALL does not ask for it."""
+    if named := os.environ.get("SHLUK_DATA"):
+        folder = STARTED_IN / named
+        if not folder.is_dir():
+            pytest.fail(f"SHLUK_DATA is {named}, which is not a folder")
+        return folder
+    folder = ROOT.parent / "shared/data"
     if not folder.is_dir():
-        lacking(f"the real data is not at {folder}; set SHLUK_DATA")
+        pytest.skip(f"the real data is not at {folder}; set SHLUK_DATA")
     return folder
 
 
@@ -98,3 +120,31 @@ def site(server):
     for file in (FILES / "site").iterdir():
         server.serve(f"/{file.name}".removesuffix("index.html"), file.read_bytes())
     return server
+
+
+@pytest.fixture(scope="session")
+def library_file_with(encoders, tmp_path_factory):
+    """Builds a library once, for many tests to copy."""
+
+    def build(fill, **options):
+        cache = tmp_path_factory.mktemp("built-library")
+        (cache / "encoders").symlink_to(encoders)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("SHLUK_CACHE", str(cache))
+            with shluk.Library(cache / "library.db", offline=True, **options) as library:
+                fill(library)
+        return library.path
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def news_library_file(model, library_file_with):
+    return library_file_with(lambda library: library.add(news()))
+
+
+@pytest.fixture
+def news_library(news_library_file, tmp_path):
+    """The test's own copy of a library of the demo's news."""
+    with shluk.Library(shutil.copy(news_library_file, tmp_path / "news.db")) as opened:
+        yield opened

@@ -18,6 +18,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 FILES = FIXTURES / "files"
 NOW = datetime(2025, 1, 1, tzinfo=UTC)
 FAST = {"host_interval_seconds": 0}
+NO_MODEL_OFFLINE = ["--offline", "--method", "ngrams"]
 PROSE = (
     "Sourdough needs flour, water, salt and patience. Feed the starter the evening before, mix the "
     "dough in the morning, fold it four times, and bake it in a covered pot until the crust is dark. "

@@ -11,41 +11,33 @@ from benchmarks import datasets
 from shluk import Bookmark, find_stories, sort_bookmarks
 from shluk.progress import listener
 from shluk.stories.group import slices
+from tests.conftest import required_module
 from tests.samples import FAST, page
 
-distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
+distributed = required_module("distributed")
 pytestmark = pytest.mark.slow
+
+
+def start_worker(scheduler_address, folder):
+    folder.mkdir()
+    options = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
+    command = [sys.executable, "-m", "distributed.cli.dask_worker", scheduler_address, *options]
+    environment = {**os.environ, "SHLUK_CACHE": str(folder)}
+    return subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL)
 
 
 @pytest.fixture
 def cluster(model, tmp_path):
     """The scheduler's address and the workers, each with a folder and cache of its own."""
-    with ExitStack() as stack:
-        local = stack.enter_context(
-            distributed.LocalCluster(
-                n_workers=0, host="127.0.0.1", dashboard_address=None, protocol="tcp"
-            )
-        )
+    local = distributed.LocalCluster(
+        n_workers=0, host="127.0.0.1", dashboard_address=None, protocol="tcp"
+    )
+    with local, ExitStack() as stack:
         workers = []
         for name in ("one", "two"):
-            (tmp_path / name).mkdir()
-            options = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
-            command = [
-                sys.executable,
-                "-m",
-                "distributed.cli.dask_worker",
-                local.scheduler_address,
-                *options,
-            ]
-            environment = {**os.environ, "SHLUK_CACHE": str(tmp_path / name)}
-            workers.append(
-                stack.enter_context(
-                    subprocess.Popen(
-                        command, cwd=tmp_path / name, env=environment, stderr=subprocess.DEVNULL
-                    )
-                )
-            )
-            stack.callback(workers[-1].kill)
+            worker = stack.enter_context(start_worker(local.scheduler_address, tmp_path / name))
+            stack.callback(worker.kill)
+            workers.append(worker)
         local.wait_for_workers(2, timeout=60)
         yield local.scheduler_address, workers
 
@@ -62,12 +54,14 @@ def test_stories_are_the_local_ones_also_when_a_worker_is_killed(cluster, data, 
         if step == "Encoding" and done > total / 2:
             workers[0].kill()
 
-    local, token = find_stories(source, cache=False), listener.set(kill_midway)
+    local = find_stories(source, cache=False)
+    token = listener.set(kill_midway)
     try:
         assert find_stories(source, cache=False, scheduler=address) == local
     finally:
         listener.reset(token)
-    assert workers[0].poll() is not None and steps["Grouping"] > 1
+    assert workers[0].poll() is not None
+    assert steps["Grouping"] > 1
 
 
 def test_pages_are_extracted_on_the_workers(cluster, server, monkeypatch):

@@ -10,27 +10,39 @@ from tests.conftest import ROOT
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("model")]
 
 
-def test_stories(data):
+def test_stories_keep_their_quality(data):
     assert (story_quality.window_scores(data) > [0.882, 0.69, 0.62]).all()
+
+
+def test_a_finer_granularity_gives_more_stories(data):
     rows = datasets.test_windows(data)[0]
-    counts = [
-        len(set(story_quality.stories(rows, granularity=each).values()))
-        for each in ("fine", "normal", "broad")
-    ]
-    assert counts[0] > 1.05 * counts[1] > 1.1 * counts[2]
-    kept_quality, kept_ids, _ = library_use.in_batches(rows)
-    assert kept_quality > 0.98 and kept_ids > 0.95
+    fine, normal, broad = (
+        len(set(story_quality.stories(rows, granularity=granularity).values()))
+        for granularity in ("fine", "normal", "broad")
+    )
+    assert fine > 1.05 * normal
+    assert 1.05 * normal > 1.1 * broad
 
 
-def test_long_articles(data):
+def test_a_library_filled_in_batches_keeps_quality_and_ids(data):
+    kept_quality, kept_ids, _ = library_use.in_batches(datasets.test_windows(data)[0])
+    assert kept_quality > 0.98
+    assert kept_ids > 0.95
+
+
+def test_long_articles_are_grouped_and_their_look_alikes_kept_apart(data):
     cubed, look_alikes_joined = story_quality.long_articles(data)
-    assert cubed > 0.9 and look_alikes_joined < 0.2
+    assert cubed > 0.9
+    assert look_alikes_joined < 0.2
 
 
-def test_bookmarks(data):
+def test_bookmarks_keep_their_quality_when_sorted_and_when_filed(data):
     found = [bookmark_quality.scores(rows) for rows in bookmark_quality.collections(data).values()]
     true_count, default, _, _, filed, right = np.mean(found, axis=0)
-    assert true_count > 0.52 and default > 0.48 and filed > 0.75 and right > 0.85
+    assert true_count > 0.52
+    assert default > 0.48
+    assert filed > 0.75
+    assert right > 0.85
     assert max(row[3] for row in found) <= 0.1
 
 

@@ -11,7 +11,7 @@ import pytest
 from shluk import Library, evaluate
 from shluk.paths import DEMO_NEWS
 from tests.library.helpers import ids
-from tests.samples import FAST, item, read_rows, rss, write, write_rows
+from tests.samples import FAST, NEWS, item, read_rows, rss, write, write_rows
 
 
 @pytest.fixture
@@ -20,37 +20,55 @@ def library():
         yield opened
 
 
-def test_the_commands_work_together(model, run):
+def test_a_missing_library_is_named(run):
     assert "no library" in run("show", "s1", status=1).stderr
-    assert "60 new articles" in run("add", DEMO_NEWS).stdout
-    found = json.loads(run("search", "Ariane", "--json").stdout)["articles"][0]["story"]["id"]
-    run("move", *ids("bees"), found)
-    run("rename", found, "Things", "that", "fly")
-    assert (
-        "Things that fly" in run("show", found).stdout
-        and "Moved 1 article" in run("undo", "--list").stdout
-    )
-    run("export", "--out", "all.jsonl")
-    run("export", "--gold", "--out", "gold.csv")
-    assert (
-        evaluate("all.jsonl", "gold.csv")["items"],
-        evaluate("all.jsonl", "gold.csv")["bcubed_f1"],
-    ) == (6, 1)
-    run("export", "--since", "2026-03-11T17:20", "--match", "ariane", "--out", "late.jsonl")
+
+
+def test_add_fills_the_default_library(model, run):
+    rows = write_rows("in.jsonl", [row for row in NEWS if row["story"] == "ariane"])
+    assert "5 new articles" in run("add", rows).stdout
+    assert "Ariane" in run("show", "s1").stdout
+
+
+@pytest.fixture
+def run_on_news(run, news_library):
+    return lambda *arguments: run(*arguments, "--library", news_library.path)
+
+
+def test_corrections_are_shown_listed_and_exported_as_gold(run_on_news):
+    hits = json.loads(run_on_news("search", "Ariane", "--json").stdout)["articles"]
+    rocket = hits[0]["story"]["id"]
+    run_on_news("move", *ids("bees"), rocket)
+    run_on_news("rename", rocket, "Things", "that", "fly")
+    assert "Things that fly" in run_on_news("show", rocket).stdout
+    assert "Moved 1 article" in run_on_news("undo", "--list").stdout
+    run_on_news("export", "--out", "all.jsonl")
+    run_on_news("export", "--gold", "--out", "gold.csv")
+    metrics = evaluate("all.jsonl", "gold.csv")
+    assert metrics["items"] == 6
+    assert metrics["bcubed_f1"] == 1
+
+
+def test_an_export_obeys_its_filters(run_on_news):
+    run_on_news("export", "--since", "2026-03-11T17:20", "--match", "ariane", "--out", "late.jsonl")
     assert sorted(row["lang"] for row in read_rows("late.jsonl")) == ["cs", "de", "it"]
-    run("search", "zemětřesení", "--save", "quakes")
-    run("search", "--saved", "quakes", "--out", "quakes.atom")
-    assert "Erdbeben" in Path("quakes.atom").read_text()
 
 
-def test_a_library_without_a_model_stays_without(run):
-    run("add", DEMO_NEWS, "--method", "ngrams", "--library", "plain.db")
-    run(
-        "add",
-        write_rows("more.jsonl", [{"title": "Ariane 6 flies again"}]),
-        "--library",
-        "plain.db",
+def test_a_saved_search_is_written_as_a_feed_of_what_it_finds(run_on_news):
+    run_on_news("search", "zemětřesení", "--save", "quakes")
+    run_on_news("search", "--saved", "quakes", "--out", "quakes.atom")
+    feed = Path("quakes.atom").read_text()
+    assert "Erdbeben" in feed
+    assert "Ariane" not in feed
+
+
+def test_a_library_without_a_model_stays_without(run, monkeypatch):
+    monkeypatch.setattr(
+        "onnxruntime.InferenceSession", lambda *_, **__: pytest.fail("loaded a model")
     )
+    more = write_rows("more.jsonl", [{"title": "Ariane 6 flies again"}])
+    run("add", DEMO_NEWS, "--method", "ngrams", "--library", "plain.db")
+    run("add", more, "--library", "plain.db")
     assert "Ariane 6 flies again" in run("search", "ariane", "--library", "plain.db").stdout
 
 
@@ -73,4 +91,6 @@ def test_watch_polls_until_a_signal_stops_it(library, server):
         rounds = [watcher.stderr.readline() for _ in range(2)]
         watcher.send_signal(signal.SIGTERM)
         assert "Stopped" in watcher.stderr.read()
-    assert watcher.returncode == 0 and "1 new article" in rounds[0] and "0 new" in rounds[1]
+    assert watcher.returncode == 0
+    assert "1 new article" in rounds[0]
+    assert "0 new" in rounds[1]

@@ -1,11 +1,16 @@
 """An option is obeyed or refused, never ignored."""
 
+import shutil
+
 import pytest
 
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
 from tests.samples import read_rows, write, write_rows
 
-QUICK = ["--offline", "--method", "ngrams"]
+
+@pytest.fixture(scope="module")
+def sorted_library(library_file_with):
+    return library_file_with(lambda library: library.bookmarks.add(DEMO_BOOKMARKS), method="ngrams")
 
 
 @pytest.mark.parametrize(
@@ -26,8 +31,8 @@ QUICK = ["--offline", "--method", "ngrams"]
         ),
     ],
 )
-def test_commands_on_a_library_refuse_what_they_cannot_obey(run, arguments, cause):
-    run("bookmarks", DEMO_BOOKMARKS, *QUICK, "--library", "library.db")
+def test_commands_on_a_library_refuse_what_they_cannot_obey(run, sorted_library, arguments, cause):
+    shutil.copy(sorted_library, "library.db")
     offline = ["--offline"] if arguments[0] == "bookmarks" else []
     assert cause in run(*arguments, *offline, "--library", "library.db", status=2).stderr
 
@@ -49,14 +54,12 @@ def test_commands_on_a_library_refuse_what_they_cannot_obey(run, arguments, caus
 def test_wrong_usage_exits_with_2_and_names_the_cause(run, arguments, cause):
     write("typo.toml", "[fetch]\nretrys = 1")
     write("kind.toml", "jobs = 'two'")
-    assert (
-        cause
-        in run("stories", write_rows("in.jsonl", [{"title": "A"}]), *arguments, status=2).stderr
-    )
+    source = write_rows("in.jsonl", [{"title": "A"}])
+    assert cause in run("stories", source, *arguments, status=2).stderr
 
 
-def test_options_override_the_settings_file(run):
+@pytest.mark.parametrize(("options", "count"), [([], 3), (["--stories", "5"], 5)])
+def test_options_override_the_settings_file(run, options, count):
     config = write("mine.toml", "stories = 3\n[weights]\nngrams = 1\nrandom = 1")
-    for extra, count in (([], 3), (["--stories", "5"], 5)):
-        run("stories", DEMO_NEWS, "--config", config, "--out", "out.jsonl", *extra)
-        assert len({row["story"] for row in read_rows("out.jsonl")}) == count
+    run("stories", DEMO_NEWS, "--config", config, "--out", "out.jsonl", *options)
+    assert len({row["story"] for row in read_rows("out.jsonl")}) == count

@@ -12,25 +12,18 @@ from tests.conftest import ROOT
 
 def test_help_loads_no_numeric_library():
     code = "import sys, shluk.cli; shluk.cli.main(['stories', '--help'], standalone_mode=False); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout.split()
-    assert "click" in loaded and not {
-        "numpy",
-        "scipy",
-        "sklearn",
-        "onnxruntime",
-        "aiohttp",
-        "flask",
-    } & set(loaded)
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    loaded = set(done.stdout.split())
+    assert "click" in loaded
+    assert loaded.isdisjoint({"numpy", "scipy", "sklearn", "onnxruntime", "aiohttp", "flask"})
 
 
 def test_the_demo_shows_both_jobs_as_the_readme_says(model, run):
     said = run("demo").stdout
-    quoted = re.findall(
-        r"```text\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL
-    )
-    assert quoted and all(line in said for block in quoted for line in block.splitlines())
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    quoted = "".join(re.findall(r"```text\n(.*?)```", readme, re.DOTALL)).splitlines()
+    assert quoted
+    assert [line for line in quoted if line not in said] == []
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
@@ -43,7 +36,5 @@ def test_a_full_stdout_is_a_plain_error():
             text=True,
             check=False,
         )
-    assert (done.returncode, done.stderr) == (
-        1,
-        "Error: Cannot print the output: No space left on device.\n",
-    )
+    assert done.returncode == 1
+    assert done.stderr == "Error: Cannot print the output: No space left on device.\n"

@@ -1,5 +1,7 @@
 """The cache of vectors."""
 
+import re
+
 import numpy as np
 
 from shluk.config import load_settings
@@ -23,23 +25,37 @@ def encoded(texts, encoder, **options):
         return encode_texts(texts, encoder, workers, settings)[:, 0].tolist()
 
 
-def test_vectors_are_cached_by_content_and_model(run):
+def test_a_text_is_encoded_only_once():
     encoder = Counting()
     assert encoded(["a", "bb", "a"], encoder) == [1, 2, 1]
     assert encoded(["bb", "ccc"], encoder) == [2, 3]
     assert encoder.seen == ("a", "bb", "ccc")
+
+
+def test_a_text_is_encoded_again_without_the_cache_or_by_another_model():
+    encoder = Counting()
+    encoded(["a"], encoder)
     encoded(["a"], encoder, cache=False)
     encoder.fingerprint = "another"
     encoded(["a"], encoder)
-    assert encoder.seen[3:] == ("a", "a")
-    assert run("cache").stdout.splitlines()[1].split()[:2] == ["vectors", "4"]
-    assert run("cache", "--clear", "vectors").stdout.splitlines()[1].split()[:2] == ["vectors", "0"]
+    assert encoder.seen == ("a", "a", "a")
+
+
+def test_the_cache_command_counts_and_clears_vectors(run):
+    encoded(["a", "bb", "ccc"], Counting())
+    assert re.search(r"^\s*vectors\s+3\s", run("cache").stdout, re.MULTILINE)
+    assert re.search(r"^\s*vectors\s+0\s", run("cache", "--clear", "vectors").stdout, re.MULTILINE)
 
 
 def test_the_cache_keeps_to_its_limit():
     encoded([str(n) for n in range(500)], Counting(), cache_megabytes=0.01)
     with VectorCache() as cache:
-        assert 50 < len(cache) < 120 and cache.path.stat().st_mode & 0o077 == 0
+        assert 50 < len(cache) < 120
+
+
+def test_only_its_owner_can_read_the_cache():
+    with VectorCache() as cache:
+        assert cache.path.stat().st_mode & 0o077 == 0
 
 
 def test_a_damaged_cache_is_built_again(caplog):

@@ -18,6 +18,6 @@ def test_vectors_agree_with_the_reference_implementation(model):
     assert np.vecdot(ours, np.array(list(reference.values()))).min() > 0.98
 
 
-def test_a_vector_does_not_depend_on_its_company(model):
+def test_a_vector_does_not_depend_on_the_other_texts_of_its_batch(model):
     encoder = OnnxEncoder(DEFAULT_ENCODER, "events")
     assert np.array_equal(encoder.encode(["Ahoj"])[0], encoder.encode(["Long " * 900, "Ahoj"])[1])

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -30,12 +31,16 @@ def test_a_model_that_cannot_be_had_says_what_to_do(run, monkeypatch):
     said = run(
         "stories", write_rows("in", [{"title": "A"}]), "--encoder", "some/model", status=1
     ).stderr
-    assert "--encoder FOLDER" in said and "--method ngrams" in said
+    assert "--encoder FOLDER" in said
+    assert "--method ngrams" in said
 
 
 @pytest.mark.slow
-def test_a_truncated_encoder_is_built_again(model, caplog):
-    graph = model / "events.onnx"
+def test_a_truncated_encoder_is_built_again(model, monkeypatch, tmp_path, caplog):
+    # A copy, since every other test shares the prepared encoder.
+    own_copy = shutil.copytree(model, tmp_path / "own-cache/encoders" / model.name)
+    monkeypatch.setenv("SHLUK_CACHE", str(tmp_path / "own-cache"))
+    graph = own_copy / "events.onnx"
     size = graph.stat().st_size
     os.truncate(graph, size // 2)
     assert OnnxEncoder(DEFAULT_ENCODER, "events").encode(["Ahoj"]).shape == (1, 384)
@@ -53,7 +58,7 @@ def test_the_default_is_downloaded_at_one_revision_and_without_an_account(monkey
     monkeypatch.setenv("SHLUK_CACHE", str(tmp_path / "empty"))
     monkeypatch.setattr("huggingface_hub.snapshot_download", hub)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY", False)
-    with pytest.raises(ModelError):
+    with pytest.raises(ModelError, match="Cannot download the encoder"):
         prepared_folder(DEFAULT_ENCODER)
     assert re.fullmatch("[0-9a-f]{40}", asked["revision"])
     assert asked["token"] is False
@@ -64,7 +69,8 @@ def test_the_default_is_downloaded_at_one_revision_and_without_an_account(monkey
 def test_a_run_leaves_no_device_id_or_telemetry_behind(model, tmp_path):
     home = tmp_path / "home"
     home.mkdir()
-    plain = {key: os.environ[key] for key in ("PATH", "SHLUK_CACHE")}
+    needed = ("PATH", "PYTHONPATH", "SHLUK_CACHE")
+    plain = {key: os.environ[key] for key in needed if key in os.environ}
     news = write_rows("in.jsonl", [{"title": "Dam opens"}])
     subprocess.run(
         [sys.executable, "-m", "shluk", "stories", news],

@@ -12,7 +12,7 @@ def fetched(*links, fetch=(), **options):
     settings = load_settings(**{"allow_private": True, **options}, fetch=FAST | dict(fetch))
     with open_workers(settings) as workers:
         return check_links(
-            [each if isinstance(each, Bookmark) else Bookmark(each) for each in links],
+            [link if isinstance(link, Bookmark) else Bookmark(link) for link in links],
             settings,
             workers,
         )

@@ -23,7 +23,7 @@ def test_a_truncated_page_cache_is_built_again(share, caplog):
     assert "built again" in caplog.text
 
 
-def test_a_second_run_asks_only_for_what_failed_in_passing_or_expired(server):
+def test_a_second_run_asks_only_for_what_failed_temporarily_or_expired(server):
     links = [
         server.serve("/ok", page("Bread")),
         server.url("/gone"),

@@ -18,26 +18,25 @@ endstream endobj
 trailer<</Root 1 0 R>>"""
 
 
-def test_18_pages_are_decoded_from_their_bytes(server):
-    japanese = server.serve(
-        "/ja", page("日本の料理", head='<meta charset="Shift_JIS">').encode("shift_jis")
+def test_pages_are_decoded_from_their_bytes(server):
+    by_meta = page("日本の料理", head='<meta charset="Shift_JIS">').encode("shift_jis")
+    by_header = page("Žluťoučký kůň").encode("cp1250")
+    found = fetched(
+        server.serve("/ja", by_meta),
+        server.serve("/cs", by_header, content_type="text/html; charset=windows-1250"),
+        server.serve("/de", page("Über Brot")),
     )
-    czech = server.serve(
-        "/cs",
-        page("Žluťoučký kůň").encode("cp1250"),
-        content_type="text/html; charset=windows-1250",
-    )
-    assert [
-        each.title for each in fetched(japanese, czech, server.serve("/de", page("Über Brot")))
-    ] == ["日本の料理", "Žluťoučký kůň", "Über Brot"]
+    assert [checked.title for checked in found] == ["日本の料理", "Žluťoučký kůň", "Über Brot"]
 
 
-def test_19_a_pdf_is_read_as_a_pdf(server):
+def test_a_pdf_is_read_as_a_pdf(server):
     good, broken = fetched(
         server.serve("/paper", PDF),
         server.serve("/broken", b"%PDF-1.4 junk", content_type="application/pdf"),
     )
-    assert (good.text, broken.status, broken.text) == ("Glacier melt", "not text", "")
+    assert good.text == "Glacier melt"
+    assert broken.status == "not text"
+    assert broken.text == ""
 
 
 def test_a_page_that_takes_too_long_costs_only_itself():
@@ -53,7 +52,7 @@ def test_real_pages_give_their_main_text(server, data):
         server.serve(f"/{row['file']}", (data / "bookmarks/pages" / row["file"]).read_bytes())
         for row in rows
     ]
-    assert {each.status for each in fetched(*links)} == {"ok"}
+    assert {checked.status for checked in fetched(*links)} == {"ok"}
     with PageCache() as cache:
         texts = [cache.get(url)[0].text for url in links]
 

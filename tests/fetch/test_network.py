@@ -11,7 +11,6 @@ import pytest
 
 from shluk import Bookmark
 from shluk.fetch.network import is_public_ip
-from shluk.text.secrets import archive_address, why_sensitive
 from tests.conftest import lacking
 from tests.fetch.helpers import fetched
 from tests.samples import gather, item, page, rss, write
@@ -32,42 +31,54 @@ def names(monkeypatch):
     return table
 
 
-def test_links_that_could_act_or_are_private_are_not_requested(server):
-    acting = ["/unsubscribe?u=1", "/account/logout", "/confirm/abc", "/a?token=x"]
-    links = [
-        *map(server.url, acting),
-        server.url("/x", "me:pw@127.0.0.1"),
-        Bookmark(server.url("/mine"), private=True),
-        server.url("/mine"),
-    ]
-    assert {each.status for each in fetched(*links)} == {"private"}
-    assert fetched(server.url("/a"), allow_private=False)[0].status == "private"
-    assert fetched(server.url("/a", "localhost"), allow_private=False)[0].status == "private"
-    assert fetched(server.url("/a"), skip=["127.0.0.1"])[0].status == "not fetched"
+@pytest.mark.parametrize(
+    "path", ["/unsubscribe?u=1", "/account/logout", "/confirm/abc", "/a?token=x"]
+)
+def test_a_link_that_could_act_is_not_requested(server, path):
+    assert fetched(server.url(path))[0].status == "private"
     assert server.asked == []
+
+
+def test_a_redirect_to_a_link_that_could_act_is_not_followed(server):
     fetched(server.serve("/hop", status=302, location="/logout"))
     assert server.paths == ["/hop"]
-    assert not archive_address("https://example.org/logout") and not why_sensitive(
-        "https://example.org/how-to-verify-a-backup"
-    )
 
 
-def test_which_addresses_are_public():
-    assert not any(
-        map(
-            is_public_ip,
-            [
-                "127.0.0.1",
-                "10.1.2.3",
-                "169.254.0.9",
-                "100.64.0.1",
-                "::1",
-                "::ffff:10.0.0.1",
-                "64:ff9b::a00:1",
-                "0.0.0.0",
-            ],
-        )
-    )
+def test_a_link_with_a_password_is_not_requested(server):
+    assert fetched(server.url("/x", "me:pw@127.0.0.1"))[0].status == "private"
+    assert server.asked == []
+
+
+def test_a_link_marked_private_is_not_requested_even_for_its_unmarked_twin(server):
+    found = fetched(Bookmark(server.url("/mine"), private=True), server.url("/mine"))
+    assert [checked.status for checked in found] == ["private", "private"]
+    assert server.asked == []
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_a_private_host_is_not_requested(server, host):
+    assert fetched(server.url("/a", host), allow_private=False)[0].status == "private"
+    assert server.asked == []
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "127.0.0.1",
+        "10.1.2.3",
+        "169.254.0.9",
+        "100.64.0.1",
+        "::1",
+        "::ffff:10.0.0.1",
+        "64:ff9b::a00:1",
+        "0.0.0.0",
+    ],
+)
+def test_local_and_reserved_addresses_are_not_public(address):
+    assert not is_public_ip(address)
+
+
+def test_an_ordinary_address_is_public():
     assert is_public_ip("93.184.216.34")
 
 
@@ -79,7 +90,8 @@ def test_a_proxy_carries_public_requests_and_no_private_one(server, names, monke
     public, *private = fetched(
         "http://news.test/a", "http://inner.test/", server.url("/"), allow_private=False
     )
-    assert (public.title, [each.status for each in private]) == ("Bread", ["private"] * 2)
+    assert public.title == "Bread"
+    assert [checked.status for checked in private] == ["private"] * 2
     assert server.paths == ["http://news.test/a"]
     assert "Authorization" not in server.asked[0][1]
 
@@ -90,7 +102,8 @@ def test_https_asks_the_proxy_for_a_tunnel_and_no_proxy_is_obeyed(server, names,
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     refused, direct = gather("https://news.test/feed", server.serve("/feed", rss(item("A"))))
     assert refused.feed.error == "the proxy answered HTTP 501"
-    assert (len(direct.articles), server.paths) == (1, ["/feed"])
+    assert len(direct.articles) == 1
+    assert server.paths == ["/feed"]
 
 
 def test_a_proxy_that_cannot_be_used_is_never_bypassed(server, monkeypatch):
@@ -107,8 +120,10 @@ def test_a_vpn_that_answers_every_name_is_named_as_the_cause(names, caplog):
 
 @pytest.mark.parametrize("platform", ["linux", "another"])
 def test_a_root_certificate_in_the_systems_store_is_trusted(monkeypatch, platform):
-    if not shutil.which("openssl") or sys.platform != "linux":
-        lacking("needs openssl, and a store that SSL_CERT_FILE stands in for")
+    if sys.platform != "linux":
+        pytest.skip("only on Linux does SSL_CERT_FILE stand in for the system's store")
+    if not shutil.which("openssl"):
+        lacking("there is no openssl on the PATH")
     request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out root -subj /CN=t"
     subprocess.run(
         ["openssl", *request.split(), "-addext", "subjectAltName=IP:127.0.0.1"],

@@ -64,19 +64,24 @@ def test_a_prompt_meta_refresh_is_a_redirect(server, head, title):
     ("pause", "limit", "cause"),
     [(0, {"page_megabytes": 0.1}, "size limit"), (0.05, {"request_seconds": 0.3}, "time limit")],
 )
-def test_16_an_endless_page_is_cut_off(server, pause, limit, cause):
+def test_an_endless_page_is_cut_off(server, pause, limit, cause):
     assert cause in fetched(server.serve("/radio", endless(pause)), fetch=limit)[0].detail
 
 
-def test_17_cookies_last_for_one_chain_and_loops_end(server):
+def test_cookies_last_for_one_chain_of_redirects(server):
     def wants_cookie(request):
-        return (
-            (200, {}, page("Bread"))
-            if request.headers["Cookie"] == "a=1"
-            else (302, {"Location": "/a", "Set-Cookie": "a=1"}, "")
-        )
+        if request.headers["Cookie"] == "a=1":
+            return 200, {}, page("Bread")
+        return 302, {"Location": "/a", "Set-Cookie": "a=1"}, ""
 
-    server.serve("/c", status=302, location="/b")
-    assert fetched(server.serve("/a", wants_cookie))[0].status == "ok"
-    assert "loop" in fetched(server.serve("/b", status=302, location="/c"))[0].detail
-    assert "Cookie" not in server.asked[-1][1]
+    links = [server.serve("/a", wants_cookie), server.serve("/b", page("Soup"))]
+    # One at a time, so that a cookie which outlived its chain would reach the second link.
+    found = fetched(*links, fetch={"host_interval_seconds": 0.1})
+    assert [checked.status for checked in found] == ["ok", "ok"]
+    sent = [(path, headers.get("Cookie")) for path, headers, _ in server.asked]
+    assert sent == [("/a", None), ("/a", "a=1"), ("/b", None)]
+
+
+def test_a_loop_of_redirects_ends(server):
+    server.serve("/b", status=302, location="/a")
+    assert "loop" in fetched(server.serve("/a", status=302, location="/b"))[0].detail

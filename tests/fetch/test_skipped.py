@@ -5,7 +5,7 @@ import pytest
 from shluk import Bookmark, Library, sort_bookmarks
 from shluk.errors import UsageError
 from shluk.fetch.skipped import skipped_hosts
-from tests.fetch.helpers import QUICK
+from tests.fetch.helpers import QUICK, fetched
 from tests.samples import page
 
 
@@ -56,3 +56,8 @@ def test_a_library_remembers_skipped_hosts_until_told_otherwise(server, run):
     assert "only these: 127.0.0.1" in run(*again, "--unskip", "a.example", status=2).stderr
     run(*again, "--unskip", "127.0.0.1")
     assert server.paths == ["/a"]
+
+
+def test_a_skipped_host_is_not_requested(server):
+    assert fetched(server.url("/a"), skip=["127.0.0.1"])[0].status == "not fetched"
+    assert server.asked == []

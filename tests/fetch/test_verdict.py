@@ -28,7 +28,7 @@ from tests.samples import page
         (200, b"\x89PNG\r\n" + bytes(99), "not text"),
     ],
 )
-def test_11_14_15_only_a_real_page_keeps_its_text(server, code, body, status):
+def test_only_a_real_page_keeps_its_text(server, code, body, status):
     (found,) = fetched(server.serve("/a", body, code))
     assert found.status == status
     assert bool(found.text or found.title) == (status == "ok")
@@ -45,18 +45,20 @@ def test_11_14_15_only_a_real_page_keeps_its_text(server, code, body, status):
         ("/docs/oauth2/intro", "moved"),
     ],
 )
-def test_12_14_a_redirect_is_judged_by_where_it_leads(server, target, status):
+def test_a_redirect_is_judged_by_where_it_leads(server, target, status):
     home, moved = fetched(
         server.serve(target, page("Bread")), server.serve("/old-post", status=302, location=target)
     )
-    assert (home.status, moved.status, bool(moved.text)) == ("ok", status, status == "moved")
+    assert home.status == "ok"
+    assert moved.status == status
+    assert bool(moved.text) == (status == "moved")
 
 
 def test_one_text_behind_many_links_decides_nothing(server):
     found = fetched(
         *(Bookmark(server.serve(f"/{n}", page("Portal")), f"Title {n}") for n in range(4))
     )
-    assert [(each.status, each.text) for each in found] == [("ok", "")] * 4
+    assert [(checked.status, checked.text) for checked in found] == [("ok", "")] * 4
 
 
 def test_an_offline_machine_calls_no_link_dead(monkeypatch, caplog):
@@ -64,7 +66,6 @@ def test_an_offline_machine_calls_no_link_dead(monkeypatch, caplog):
         raise socket.gaierror(socket.EAI_AGAIN, "Temporary failure in name resolution")
 
     monkeypatch.setattr(socket, "getaddrinfo", no_names)
-    assert {each.status for each in fetched("http://localhost/a", "http://localhost/b")} == {
-        "not fetched"
-    }
+    found = fetched("http://localhost/a", "http://localhost/b")
+    assert [checked.status for checked in found] == ["not fetched"] * 2
     assert "seems to be offline" in caplog.text

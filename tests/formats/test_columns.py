@@ -21,7 +21,7 @@ from tests.stories.exports import ABOUT, ISO, facts
     ],
 )
 def test_common_column_names_are_understood(table, date, source):
-    assert [facts(a) for a in articles(table)] == [("A", "", "", date, source)]
+    assert [facts(article) for article in articles(table)] == [("A", "", "", date, source)]
 
 
 def test_one_notice_names_every_column_that_held_data_and_was_not_used(caplog):
@@ -49,7 +49,10 @@ def test_an_object_is_never_text(caplog):
         "url": [{"k": 1}],
     }
     (article,) = articles(json.dumps([row]))
-    assert (article.guid, article.text, article.source, article.url) == ("", "", "", "")
+    assert article.guid == ""
+    assert article.text == ""
+    assert article.source == ""
+    assert article.url == ""
     assert "not used: id, text, source, url." in caplog.text
 
 
@@ -58,7 +61,7 @@ def test_a_column_can_be_chosen(run):
     options = ["in.csv", "--method", "ngrams", "--out", "out.jsonl"]
     assert "--column title=NAME" in run("stories", *options, status=1).stderr
     said = run("stories", *options, "--column", "title=zpráva", "--column", "date=Vydáno").stderr
-    assert [(r["title"], r["date"]) for r in read_rows("out.jsonl")] == [
+    assert [(row["title"], row["date"]) for row in read_rows("out.jsonl")] == [
         ("Povodeň", "2024-03-05T00:00:00")
     ]
     assert "not used: date." in said
@@ -80,5 +83,8 @@ def test_paragraphs_make_one_text_and_further_values_are_named(caplog):
     }
     listed = {"title": ["B", "C"], "text": ["One.", "Two."]}
     found = articles(json.dumps({"source": "Post", "articles": [blocks, listed]}))
-    assert [(a.title, a.text) for a in found] == [("A", "One. Two."), ("B", "One. Two.")]
+    assert [(article.title, article.text) for article in found] == [
+        ("A", "One. Two."),
+        ("B", "One. Two."),
+    ]
     assert "not used: title, content.type, source." in caplog.text

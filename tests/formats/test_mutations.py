@@ -66,11 +66,8 @@ def damaged_bytes(data, draw):
     for _ in range(draw.randint(1, 3)):
         start = draw.randrange(len(data) + 1)
         end = start + draw.choice([0, 1, 1, 10, len(data)])
-        data = (
-            data[:start]
-            + draw.choice([b"", draw.randbytes(1), data[start:end] * 2, draw.choice(SPLINTERS)])
-            + data[end:]
-        )
+        patch = draw.choice([b"", draw.randbytes(1), data[start:end] * 2, draw.choice(SPLINTERS)])
+        data = data[:start] + patch + data[end:]
     return data
 
 
@@ -78,8 +75,10 @@ def wrongly_typed(value, draw):
     if draw.random() < 0.08:
         return draw.choice(VALUES)
     if isinstance(value, dict):
-        return {key: wrongly_typed(each, draw) for key, each in value.items()}
-    return [wrongly_typed(each, draw) for each in value] if isinstance(value, list) else value
+        return {key: wrongly_typed(part, draw) for key, part in value.items()}
+    if isinstance(value, list):
+        return [wrongly_typed(part, draw) for part in value]
+    return value
 
 
 def mutations(document, draw):
@@ -94,12 +93,13 @@ def mutations(document, draw):
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_a_damaged_file_gives_a_result_or_an_error_that_names_it(name):
     for data in mutations(DOCUMENTS[name], random.Random(name)):
-        path = write("damaged", data)
-        for article in (a for delivery in gather(path, offline=True) for a in delivery.articles):
-            assert "\ud83d" not in article.guid + article.content + article.source + article.url
+        path = write("specimen", data)
+        for delivery in gather(path, offline=True):
+            for article in delivery.articles:
+                assert "\ud83d" not in article.guid + article.content + article.source + article.url
         try:
             written = "".join(netscape(read_collection(path)))
         except InputError as error:
-            assert str(error).startswith("damaged"), data
+            assert str(error).startswith("specimen"), data
         else:
             assert "<A HREF=" in written

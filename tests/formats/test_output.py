@@ -19,21 +19,22 @@ from shluk import (
 from shluk.errors import ShlukError, UsageError
 from shluk.formats.output import write_text
 from shluk.paths import DEMO_NEWS
-from tests.samples import link, netscape, read_rows, write
+from tests.samples import NO_MODEL_OFFLINE, link, netscape, read_rows, write
 
-QUICK = ["--offline", "--method", "ngrams"]
 SOUP = Bookmark("https://example.org/soup", "Lentil soup")
 
 
-def test_a_file_is_written_whole_or_not_at_all(tmp_path):
+def test_a_file_is_written_whole_or_not_at_all():
     def failing():
         yield "half"
         raise OSError(28, "No space left on device")
 
-    target = write("out.txt", "old")
+    Path("results").mkdir()
+    target = write("results/out.txt", "old")
     with pytest.raises(ShlukError, match="No space"):
         write_text(target, failing())
-    assert target.read_text() == "old" and not list(tmp_path.glob(".*.txt"))
+    assert target.read_text() == "old"
+    assert list(Path("results").iterdir()) == [target]
 
 
 def test_a_read_only_folder_is_refused_before_the_work(run):
@@ -43,7 +44,7 @@ def test_a_read_only_folder_is_refused_before_the_work(run):
 
 def test_a_symbolic_link_is_written_through(run):
     Path("out.jsonl").symlink_to(write("real.jsonl", "old"))
-    run("stories", DEMO_NEWS, *QUICK, "--out", "out.jsonl")
+    run("stories", DEMO_NEWS, *NO_MODEL_OFFLINE, "--out", "out.jsonl")
     assert Path("out.jsonl").is_symlink()
     assert len(read_rows("real.jsonl")) == 60
 
@@ -67,9 +68,9 @@ import pathlib, signal, shluk.formats.output
 def chunks():
     yield "half"
     signal.raise_signal(signal.SIGTERM)
-shluk.formats.output.write_text(pathlib.Path("out.txt"), chunks())
+shluk.formats.output.write_text(pathlib.Path("results/out.txt"), chunks())
 """
-    assert (
-        subprocess.run([sys.executable, "-c", code], check=False).returncode == 128 + signal.SIGTERM
-    )
-    assert list(Path().glob("*.txt")) == []
+    Path("results").mkdir()
+    done = subprocess.run([sys.executable, "-c", code], check=False)
+    assert done.returncode == 128 + signal.SIGTERM
+    assert list(Path("results").iterdir()) == []

@@ -19,7 +19,7 @@ EXPECTED = [
 
 def read(content):
     found = read_articles("in", files.read_bytes(write("in", content))).articles
-    return [(a.guid, a.title, a.lang, a.date) for a in found]
+    return [(article.guid, article.title, article.lang, article.date) for article in found]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,11 @@ VERSION_1 = FIXTURES / "library-1.db"
 
 
 def story_ids(library):
-    return {m.article.id: story.id for story in library.stories().stories for m in story.members}
+    return {
+        member.article.id: story.id
+        for story in library.stories().stories
+        for member in story.members
+    }
 
 
 def ids(*stories):
@@ -26,8 +30,13 @@ def dump(library):
 
 def later(articles, days):
     return [
-        replace(a, id=f"{a.id}+{days}", url=f"{a.url}+{days}", date=a.date + timedelta(days=days))
-        for a in articles
+        replace(
+            article,
+            id=f"{article.id}+{days}",
+            url=f"{article.url}+{days}",
+            date=article.date + timedelta(days=days),
+        )
+        for article in articles
     ]
 
 
@@ -37,6 +46,6 @@ def opened(name="library.db", **options):
 
 def stored(library):
     return sorted(
-        (m.article for story in library.stories().stories for m in story.members),
+        (member.article for story in library.stories().stories for member in story.members),
         key=lambda a: a.title,
     )

@@ -1,5 +1,6 @@
 """Bookmarks in a library, across later exports."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -13,62 +14,68 @@ from tests.samples import FAST, link, netscape, page, read_rows, write
 SOUP = Bookmark("https://example.org/soup", "Lentil soup")
 
 
+@pytest.fixture(scope="module")
+def sorted_demo(model, library_file_with):
+    return library_file_with(lambda library: library.bookmarks.add(DEMO_BOOKMARKS))
+
+
 @pytest.fixture
-def shelf(model):
-    with Library("library.db", offline=True) as library:
-        library.bookmarks.add(DEMO_BOOKMARKS)
+def bookmarks(sorted_demo):
+    with Library(shutil.copy(sorted_demo, "library.db"), offline=True) as library:
         yield library.bookmarks
 
 
-def places(shelf):
-    return {link.title: link.folder for link in shelf.result().links}
+def places(bookmarks):
+    return {link.title: link.folder for link in bookmarks.result().links}
 
 
 def folders(library):
     with Library(library) as opened:
-        return {each.bookmark.url: each.folder for each in opened.bookmarks.result().links}
+        return {placed.bookmark.url: placed.folder for placed in opened.bookmarks.result().links}
 
 
-def test_a_later_export_adds_only_what_is_new_and_the_owners_changes_hold(shelf):
-    shelf.move_folder(("Recipes",), ("Home", "Yum"))
-    shelf.move(["https://sky.example/how-black-holes-form"], ("Later",))
-    before = places(shelf)
-    result = shelf.add(
-        [
-            DEMO_BOOKMARKS,
-            Bookmark("https://1.2/a", "Mushroom soup recipe"),
-            Bookmark("https://1.2/b", "Gregorian chant"),
-        ]
-    )
-    assert places(shelf) == before | {
-        "Mushroom soup recipe": ("Home", "Yum"),
-        "Gregorian chant": UNSORTED,
-    }
-    assert (len(result.links), len(result.tree.bookmarks)) == (54, 53)
+def test_a_later_export_adds_only_what_is_new_and_the_owners_changes_hold(bookmarks):
+    bookmarks.move_folder(("Recipes",), ("Home", "Yum"))
+    bookmarks.move(["https://sky.example/how-black-holes-form"], ("Later",))
+    before = places(bookmarks)
+    assert ("Later",) in before.values()
+    soup = Bookmark("https://1.2/a", "Mushroom soup recipe")
+    chant = Bookmark("https://1.2/b", "Gregorian chant")
+    result = bookmarks.add([DEMO_BOOKMARKS, soup, chant])
+    assert places(bookmarks) == before | {soup.title: ("Home", "Yum"), chant.title: UNSORTED}
+    assert len(result.links) == 54
+    assert len(result.tree.bookmarks) == 53
+
+
+def test_a_folder_cannot_move_into_itself(bookmarks):
     with pytest.raises(UsageError, match="into itself"):
-        shelf.move_folder(("Home",), ("Home", "Yum", "Home"))
+        bookmarks.move_folder(("Recipes",), ("Recipes", "Yum", "Recipes"))
 
 
-def test_moves_made_in_the_browser_are_followed(shelf):
+def test_moves_made_in_the_browser_are_followed(bookmarks):
     exported = [
-        replace(b, folder=("Snakes",)) if b.folder == ("Python",) else b
-        for b in shelf.result().tree.bookmarks
+        replace(bookmark, folder=("Snakes",)) if bookmark.folder == ("Python",) else bookmark
+        for bookmark in bookmarks.result().tree.bookmarks
     ]
-    shelf.move_folder(("Travel",), ("Trips",))
-    shelf.add(exported)
-    assert (places(shelf)["Type hints in Python"], places(shelf)["Japan by rail"]) == (
-        ("Snakes",),
-        ("Trips",),
+    bookmarks.move_folder(("Travel",), ("Trips",))
+    bookmarks.add(exported)
+    assert places(bookmarks)["Type hints in Python"] == ("Snakes",)
+    assert places(bookmarks)["Japan by rail"] == ("Trips",)
+
+
+def test_later_edits_to_known_links_are_kept_and_survive_a_check(bookmarks):
+    saved = next(
+        bookmark
+        for bookmark in bookmarks.result().tree.bookmarks
+        if bookmark.title == "Japan by rail"
     )
-
-
-def test_later_edits_to_known_links_are_kept_and_survive_a_check(shelf):
-    saved = next(b for b in shelf.result().tree.bookmarks if b.title == "Japan by rail")
     edited = replace(saved, folder=("Mine",), note="Go in May", tags=("japan",), private=True)
     for _ in range(2):
-        shelf.add(edited)
-    shelf.check()
-    (found,) = [b for b in shelf.result().tree.bookmarks if b.url == saved.url]
+        bookmarks.add(edited)
+    bookmarks.check()
+    (found,) = [
+        bookmark for bookmark in bookmarks.result().tree.bookmarks if bookmark.url == saved.url
+    ]
     assert found == replace(edited, note=f"{saved.note}\nGo in May")
 
 
@@ -100,27 +107,25 @@ def test_a_kept_folder_stays_as_it_is_in_later_exports(run):
         library.bookmarks.add(replace(SOUP, folder=("Food",)))
 
 
-def test_a_refresh_checks_the_links_and_leaves_the_folders(model, run):
-    saved = [
-        link(f"file:///{n}", title)
-        for n, title in enumerate(["Lentil soup recipe", "Bread recipe"])
-    ]
-    run(
-        "bookmarks",
-        write("in.html", netscape("".join(saved))),
-        "--lang",
-        "cs",
-        "--library",
-        "library.db",
-    )
-    before = folders("library.db")
+@pytest.fixture
+def recipes():
+    entries = link("file:///0", "Lentil soup recipe") + link("file:///1", "Bread recipe")
+    return write("in.html", netscape(entries))
+
+
+def test_a_refresh_leaves_the_folders(model, recipes, run):
+    run("bookmarks", recipes, "--lang", "cs", "--library", "library.db")
+    assert set(folders("library.db").values()) == {("Recepty",)}
     run("bookmarks", "--refresh", "--library", "library.db")
-    assert folders("library.db") == before
-    with Library("later.db", lang="cs") as library:
-        library.bookmarks.add("in.html", download=False)
-    with Library("later.db", lang="de") as library:
+    assert set(folders("library.db").values()) == {("Recepty",)}
+
+
+def test_a_later_check_names_folders_in_the_language_of_the_first_sort(model, recipes):
+    with Library("library.db", lang="cs") as library:
+        library.bookmarks.add(recipes, download=False)
+    with Library("library.db", lang="de") as library:
         library.bookmarks.check()
-    assert folders("later.db") == before
+    assert set(folders("library.db").values()) == {("Recepty",)}
 
 
 def test_a_note_that_starts_with_also_survives_a_later_export():

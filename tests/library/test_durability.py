@@ -59,7 +59,8 @@ def check(path):
 
 def test_fifty_kills_lose_nothing_that_was_acknowledged():
     draw, acknowledged = random.Random(0), []
-    environment = {**os.environ, "PYTHONPATH": str(ROOT), "OPENBLAS_NUM_THREADS": "1"}
+    search_path = os.pathsep.join([str(ROOT), *sys.path])
+    environment = {**os.environ, "PYTHONPATH": search_path, "OPENBLAS_NUM_THREADS": "1"}
     with subprocess.Popen(
         [sys.executable, "-c", WRITERS],
         stdin=subprocess.PIPE,
@@ -76,7 +77,8 @@ def test_fifty_kills_lose_nothing_that_was_acknowledged():
             os.kill(pid, signal.SIGKILL)
             acknowledged += [line.strip() for line in iter(parent.stdout.readline, "dead\n")]
     batches = [id_.partition("/")[0] for id_ in check("library.db")]
-    assert len(acknowledged) >= 25 and set(acknowledged) <= set(batches)
+    assert len(acknowledged) >= 25
+    assert set(acknowledged) <= set(batches)
     assert {batches.count(batch) for batch in batches} == {12}
 
 

@@ -35,16 +35,22 @@ def test_a_feeds_key_is_in_no_output_but_the_opml(model, server, run, path):
     said += run("watch", "--once", "--library", "library.db").output
     said += run("stories", address, status=1).output
     said += run("feeds", "--library", "library.db", "--json").output
-    client = client_of("library.db")
-    exports = (
-        f"/export/stories.{suffix}?since=all" for suffix in ("json", "html", "atom", "md", "csv")
-    )
-    said += "".join(client.get(page).text for page in ("/feeds", "/api/feeds", *exports))
     assert "not a feed" in said
     assert "hush" not in said
+
+    client = client_of("library.db")
+    for view in ("/feeds", "/api/feeds"):
+        shown = client.get(view).text
+        assert "not a feed" in shown
+        assert "hush" not in shown
+    for suffix in ("json", "html", "atom", "md", "csv"):
+        exported = client.get(f"/export/stories.{suffix}?since=all").text
+        assert "example.org/1" in exported
+        assert "hush" not in exported
     assert address in client.get("/export/feeds.opml").text
-    (shown,) = re.findall(r'name="address" value="(http[^"]+)"', client.get("/feeds").text)
-    client.post("/feeds/remove", data={"address": shown})
+
+    (shortened,) = re.findall(r'name="address" value="(http[^"]+)"', client.get("/feeds").text)
+    client.post("/feeds/remove", data={"address": shortened})
     assert client.get("/api/feeds").json == {"feeds": []}
 
 
@@ -55,12 +61,13 @@ def test_a_key_is_kept_out_of_titles_and_links_and_a_plain_parameter_stays(serve
     (delivery,) = gather(server.serve(path, f"Warning in {path}\n" + rss(entry, head=head)))
     (article,) = delivery.articles
     assert article.url == "https://example.org/1?code=USD"
+    assert "Warning in" in caplog.text
     assert "hush" not in delivery.feed.title + article.source + caplog.text
 
 
 def test_a_feeds_token_stays_out_of_results(library, server, run):
     library.add(server.serve("/feed?token=hush", rss(item("A"))))
     run("export", "--library", library.path, "--out", "out.json")
-    assert (
-        "hush" not in Path("out.json").read_text() + run("feeds", "--library", library.path).output
-    )
+    for output in (Path("out.json").read_text(), run("feeds", "--library", library.path).output):
+        assert server.url("/feed") in output
+        assert "hush" not in output

@@ -11,7 +11,7 @@ from shluk import Article, Library, database
 from shluk.errors import LibraryError
 from shluk.library.store import file as library_file
 from shluk.library.store.schema import MIGRATIONS
-from tests.library.helpers import VERSION_1, ids
+from tests.library.helpers import VERSION_1, ids, opened
 from tests.samples import news, write
 
 
@@ -24,9 +24,12 @@ from tests.samples import news, write
     ],
 )
 def test_a_foreign_or_newer_file_is_refused_untouched(script, cause):
-    with closing(sqlite3.connect("other.db")) as db:
-        db.executescript(script)
-    before = Path("other.db").read_bytes() or write("other.db", "my notes\n" * 99).read_bytes()
+    if script:
+        with closing(sqlite3.connect("other.db")) as db:
+            db.executescript(script)
+    else:
+        write("other.db", "my notes\n" * 99)
+    before = Path("other.db").read_bytes()
     with pytest.raises(LibraryError, match=cause):
         Library("other.db")
     assert Path("other.db").read_bytes() == before
@@ -40,30 +43,34 @@ def test_a_library_of_version_1_opens_whole(model, monkeypatch, further):
             ("Two earthquakes", 10),
             ("Bees can learn routes from each other, study finds", 1),
         ]
-        assert [each.feed.title for each in old.feeds()] == ["Wire"] and [
-            each.name for each in old.watch_lists()
-        ] == ["quakes"]
+        assert [subscription.feed.title for subscription in old.feeds()] == ["Wire"]
+        assert [watch_list.name for watch_list in old.watch_lists()] == ["quakes"]
         assert [link.folder for link in old.bookmarks.search("lentil")] == [("Cooking",)]
         old.undo(old.corrections()[-1].number)
         assert old.add(news("quake-crete", "ariane")).new == 5
         assert old.search("raketa")[0].article.id in ids("ariane")
+    with closing(sqlite3.connect("old.db")) as db:
+        columns = [name for (name,) in db.execute("SELECT name FROM pragma_table_info('articles')")]
+    assert ("mood" in columns) == bool(further)
 
 
 def test_a_library_of_version_2_opens_whole():
     with Library(shutil.copy(VERSION_1.with_name("library-2.db"), "old.db")) as old:
         (source,) = old.feeds()
-        assert (source.private_hosts, source.columns) == ({"intranet.example:80"}, {"title": "Co"})
+        assert source.private_hosts == {"intranet.example:80"}
+        assert source.columns == {"title": "Co"}
         assert sorted(story.title for story in old.stories().stories) == ["Bees", "Dams", "Trams"]
         assert old.add(Article(title="Trams", text="Trams again")).new == 1
         assert len(old.stories().stories) == 4  # by its remembered threshold
-        old.unskip("bank.example")
+        old.unskip("bank.example")  # refused, had the host been forgotten
 
 
 def test_a_failed_migration_leaves_the_old_version(monkeypatch):
     shutil.copy(VERSION_1, "old.db")
-    with monkeypatch.context() as patch, pytest.raises(LibraryError):
+    with monkeypatch.context() as patch:
         patch.setattr(library_file, "MIGRATIONS", (*MIGRATIONS, "DROP TABLE feeds;\nNOT SQL;"))
-        Library("old.db")
+        with pytest.raises(LibraryError, match='"NOT": syntax error'):
+            Library("old.db")
     with Library("old.db") as old:
         assert len(old.feeds()) == 1
 
@@ -102,3 +109,9 @@ def test_a_library_of_the_first_format_keeps_its_skipped_hosts_and_takes_the_usu
     assert server.asked == []
     run(*refresh, "--unskip", f"127.0.0.1:{server.server_port}")
     assert server.paths == ["/?a"]
+
+
+def test_only_its_owner_can_read_a_library():
+    with opened() as library:
+        library.add(news("ariane"))
+        assert library.path.stat().st_mode & 0o077 == 0

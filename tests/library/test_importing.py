@@ -12,14 +12,9 @@ from tests.samples import news, partition, write_rows
 
 
 def test_adding_the_same_again_changes_nothing(library):
+    twin = {"title": "No id"}
     rows = write_rows(
-        "in.jsonl",
-        [
-            {"title": "No id"},
-            {"title": "No id"},
-            {},
-            {"id": 1, "title": "A", "url": "https://a.example"},
-        ],
+        "in.jsonl", [twin, twin, {}, {"id": 1, "title": "A", "url": "https://a.example"}]
     )
     assert library.add([rows, DEMO_NEWS]).new == 64
     before = dump(library)
@@ -29,22 +24,16 @@ def test_adding_the_same_again_changes_nothing(library):
 
 
 def test_a_correction_updates_but_a_reused_id_is_another_article(library):
-    library.add(write_rows("today.jsonl", [{"id": 1, "title": "Three hurt in Brno fire"}]))
-    assert (
-        library.add(
-            write_rows("today.jsonl", [{"id": 1, "title": "Four hurt in Brno fire"}])
-        ).updated
-        == 1
-    )
-    assert (
-        library.add(write_rows("today.jsonl", [{"id": 1, "title": "Chess record broken"}])).new == 1
-    )
+    def add(title):
+        return library.add(write_rows("today.jsonl", [{"id": 1, "title": title}]))
+
+    add("Three hurt in Brno fire")
+    assert add("Four hurt in Brno fire").updated == 1
+    assert add("Chess record broken").new == 1
     (hit,) = library.search("Brno")
-    assert (hit.article.id, hit.article.title, hit.article.earlier_titles) == (
-        "1",
-        "Four hurt in Brno fire",
-        ("Three hurt in Brno fire",),
-    )
+    assert hit.article.id == "1"
+    assert hit.article.title == "Four hurt in Brno fire"
+    assert hit.article.earlier_titles == ("Three hurt in Brno fire",)
 
 
 def test_two_kinds_of_vectors_are_never_mixed(library):
@@ -65,6 +54,8 @@ def test_a_library_goes_on_grouping_as_it_was_told_until_told_otherwise():
             library.add(news())
             return partition(library.stories())
 
-    strict, usual = {"threshold": 0.99}, grouped("usual.db", {}, {})
-    assert grouped("remembers.db", strict, {}) == grouped("told.db", strict, strict) != usual
+    strict = {"threshold": 0.99}
+    usual, told_twice = grouped("usual.db", {}, {}), grouped("told.db", strict, strict)
+    assert told_twice != usual
+    assert grouped("remembers.db", strict, {}) == told_twice
     assert grouped("reset.db", strict, {"granularity": "normal"}) == usual

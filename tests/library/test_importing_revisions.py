@@ -19,7 +19,9 @@ def library():
 
 
 def titles(library):
-    return sorted(m.article.title for story in library.stories().stories for m in story.members)
+    return sorted(
+        member.article.title for story in library.stories().stories for member in story.members
+    )
 
 
 def table(name, title, url, date):
@@ -85,7 +87,8 @@ def test_a_correction_is_recognised_though_its_tracking_changed(library, server)
         added = library.add(
             server.serve("/feed", rss(item(title, link=f"https://example.org/7?utm_id={campaign}")))
         )
-    assert (added.updated, titles(library)) == (1, ["Big blaze"])
+    assert added.updated == 1
+    assert titles(library) == ["Big blaze"]
 
 
 def test_a_template_that_shows_only_later_makes_no_duplicates(library):
@@ -103,18 +106,15 @@ def test_a_template_that_shows_only_later_makes_no_duplicates(library):
     assert library.add(write("feed.xml", rss(*entries))).new == 1
 
 
-def test_21_a_corrected_headline_updates_its_article(library, server):
+def test_a_corrected_headline_updates_its_article(library, server):
     live = [item(f"Live {n}", guid=f"live{n}", link="https://example.org/live") for n in range(2)]
-    library.add(
-        server.serve(
-            "/feed", rss(item("Fire", guid="/7-fire", link="https://example.org/7"), *live)
-        )
-    )
-    server.serve(
-        "/feed", rss(item("Big fire", guid="/7-big-fire", link="https://example.org/7"), *live)
-    )
-    assert (library.poll().updated, library.poll().known) == (1, 3)
-    assert [(a.title, a.earlier_titles) for a in stored(library)] == [
+    first = item("Fire", guid="/7-fire", link="https://example.org/7")
+    corrected = item("Big fire", guid="/7-big-fire", link="https://example.org/7")
+    library.add(server.serve("/feed", rss(first, *live)))
+    server.serve("/feed", rss(corrected, *live))
+    assert library.poll().updated == 1
+    assert library.poll().known == 3
+    assert [(article.title, article.earlier_titles) for article in stored(library)] == [
         ("Big fire", ("Fire",)),
         ("Live 0", ()),
         ("Live 1", ()),
@@ -128,20 +128,13 @@ def test_a_reused_address_is_a_new_article(library, server):
     assert len(stored(library)) == 2
 
 
-def test_22_a_guid_shared_by_all_items_never_overwrites(library, server):
-    def feed(numbers):
-        return server.serve(
-            "/feed",
-            rss(
-                *(
-                    item(f"News of day {n}", guid=0, link=f"https://example.org/{n}")
-                    for n in numbers
-                )
-            ),
-        )
+def test_a_guid_shared_by_all_items_never_overwrites(library, server):
+    def serve_days(days):
+        entries = [item(f"News of day {n}", guid=0, link=f"https://example.org/{n}") for n in days]
+        return server.serve("/feed", rss(*entries))
 
-    library.add(feed(range(10)))
-    for numbers in (range(5, 12), [12]):
-        feed(numbers)
+    library.add(serve_days(range(10)))
+    for days in (range(5, 12), [12]):
+        serve_days(days)
         library.poll()
     assert len(stored(library)) == 13

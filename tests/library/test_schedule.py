@@ -2,12 +2,14 @@
 
 from datetime import timedelta
 
+import pytest
+
 from shluk.library.schedule import back_off
 
 
-def test_back_off_doubles_honours_the_host_and_has_a_ceiling():
-    waits = [
-        back_off(failures, timedelta(minutes=10), asked)
-        for failures, asked in [(1, 0), (2, 0), (3, 0), (1, 3600), (999, 1e99)]
-    ]
-    assert [wait.total_seconds() / 60 for wait in waits] == [0, 10, 30, 60, 1440]
+@pytest.mark.parametrize(
+    ("failures", "asked_seconds", "minutes"),
+    [(1, 0, 0), (2, 0, 10), (3, 0, 30), (1, 3600, 60), (999, 1e99, 1440)],
+)
+def test_back_off_doubles_honours_the_host_and_has_a_ceiling(failures, asked_seconds, minutes):
+    assert back_off(failures, timedelta(minutes=10), asked_seconds) == timedelta(minutes=minutes)

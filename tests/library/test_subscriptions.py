@@ -24,7 +24,7 @@ def test_a_home_page_stands_for_the_feed_that_it_advertises(site, run):
         assert library.poll().known == 2
 
 
-def test_leave_for_private_addresses_covers_only_the_hosts_it_was_given_for(server):
+def test_permission_for_private_addresses_covers_only_the_hosts_it_was_given_for(server):
     with opened(allow_private=True) as library:
         library.add(listing(server.serve("/feed", rss(item("A")))))
     with opened() as library, Server() as other:
@@ -47,13 +47,20 @@ def test_a_feed_that_moved_for_good_is_stored_at_its_new_address(server, status,
         assert library.poll().known == 1
 
 
-def test_a_move_to_nowhere_is_not_stored_and_two_feeds_that_meet_become_one(server):
+def test_a_move_to_nowhere_is_not_stored(server):
     with opened(allow_private=True) as library:
-        library.add([server.serve(path, rss(item(path))) for path in ("/a", "/b", "/c")])
+        library.add(server.serve("/feed", rss(item("A"))))
+        server.serve("/feed", status=301, location="/nowhere")
+        assert library.poll().failed_sources == 1
+        assert addresses(library) == [server.url("/feed")]
+
+
+def test_two_feeds_that_meet_become_one(server):
+    with opened(allow_private=True) as library:
+        library.add([server.serve(path, rss(item(path))) for path in ("/a", "/b")])
         server.serve("/a", status=301, location="/b")
-        server.serve("/c", status=301, location="/nowhere")
         library.poll()
-        assert addresses(library) == [server.url("/b"), server.url("/c")]
+        assert addresses(library) == [server.url("/b")]
 
 
 def test_a_gone_feed_is_shown_as_gone_and_polled_only_when_added_again(server, run):
@@ -90,4 +97,5 @@ def test_a_skipped_feed_is_not_asked_and_does_not_count_as_failing(server):
         for _ in range(3):
             library.poll()
         library.unskip("127.0.0.1")
-        assert (library.poll().known, len(server.asked)) == (1, 2)
+        assert library.poll().known == 1
+        assert len(server.asked) == 2

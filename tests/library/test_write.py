@@ -12,25 +12,30 @@ from tests.samples import news, write
 
 def atom_ids(result):
     write_stories(result, "out.atom")
-    return [each.text for each in etree.parse("out.atom").iter("{*}id")]
+    return [element.text for element in etree.parse("out.atom").iter("{*}id")]
 
 
-def test_atom_ids_differ_between_libraries_and_watch_lists_and_last():
+def test_atom_ids_differ_between_libraries_and_watch_lists():
     found = []
     for name in ("one.db", "two.db"):
         with opened(name) as library:
             library.add(news("ariane"))
+            found += atom_ids(library.stories())
             for watch_list in ("a", "b"):
                 library.save_search(watch_list, "Ariane")
-            found += [
-                atom_ids(library.stories()),
-                *(atom_ids(library.watched_stories(n)) for n in "ab"),
-            ]
-    every = [each for ids in found for each in ids]
-    assert len(set(every)) == len(every) >= 12
-    Path("two.db").rename("moved.db")
-    with opened("moved.db") as library:
-        assert atom_ids(library.watched_stories("b")) == found[-1]
+                found += atom_ids(library.watched_stories(watch_list))
+    assert len(found) >= 12
+    assert len(set(found)) == len(found)
+
+
+def test_atom_ids_last_when_a_library_is_moved():
+    with opened() as library:
+        library.add(news("ariane"))
+        library.save_search("rockets", "Ariane")
+        before = atom_ids(library.watched_stories("rockets"))
+    assert len(before) >= 2
+    with opened(Path("library.db").rename("moved.db")) as library:
+        assert atom_ids(library.watched_stories("rockets")) == before
 
 
 def test_opml_has_a_head_and_keeps_groups_side_by_side():

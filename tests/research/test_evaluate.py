@@ -37,14 +37,20 @@ def test_the_theses_worked_example(run):
     assert {name: metrics[name] for name in expected} == pytest.approx(expected, abs=5e-4)
 
 
-def test_folders_are_paired_by_address_and_a_missing_link_stands_alone(caplog):
-    gold = write_rows(
-        "gold.jsonl", [{"id": n, "url": f"u{n}", "folder": "TCP/IP"} for n in range(3)]
-    )
-    metrics = evaluate(
-        write_rows("result.jsonl", [{"url": f"u{n}", "folder": ["A", "B"]} for n in range(2)]), gold
-    )
-    assert (metrics["tp"], metrics["fn"]) == (1, 2)
+@pytest.fixture
+def gold_folders():
+    rows = [{"id": n, "url": f"u{n}", "folder": "TCP/IP"} for n in range(3)]
+    return write_rows("gold.jsonl", rows)
+
+
+def test_folders_are_paired_by_address_and_a_missing_link_stands_alone(gold_folders, caplog):
+    result = write_rows("result.jsonl", [{"url": f"u{n}", "folder": ["A", "B"]} for n in range(2)])
+    metrics = evaluate(result, gold_folders)
+    assert metrics["tp"] == 1
+    assert metrics["fn"] == 2
     assert "lacks 1 gold item" in caplog.text
+
+
+def test_a_result_that_shares_no_item_with_the_gold_is_an_error(gold_folders):
     with pytest.raises(InputError, match="no labelled item"):
-        evaluate(write_rows("other.jsonl", [{"id": "z", "story": 1}]), gold)
+        evaluate(write_rows("other.jsonl", [{"id": "z", "story": 1}]), gold_folders)

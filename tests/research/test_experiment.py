@@ -16,12 +16,16 @@ def test_an_experiment_reports_every_run(corpus, run):
     run("experiment", "grid.toml", "--out", "report.md")
     rows = list(csv.DictReader(Path("report.csv").read_text().splitlines()))
     assert [(row["method"], row["strategy"]) for row in rows] == [
-        (m, s) for s in ("direct", "by-language") for m in ("random", "0.5 lsa + 0.5 ngrams")
+        ("random", "direct"),
+        ("0.5 lsa + 0.5 ngrams", "direct"),
+        ("random", "by-language"),
+        ("0.5 lsa + 0.5 ngrams", "by-language"),
     ]
-    assert float(rows[0]["pairwise_f1"]) < 0.3 < 0.9 < float(rows[1]["pairwise_f1"]) and float(
-        rows[1]["dunn"]
-    ) > float(rows[0]["dunn"])
-    assert all(
-        "quake-crete" in Path(name).read_text() and "min_size" in Path(name).read_text()
-        for name in ("report.md", "report.html")
-    )
+    chance, mixed = rows[:2]
+    assert float(chance["pairwise_f1"]) < 0.3
+    assert float(mixed["pairwise_f1"]) > 0.9
+    assert float(mixed["dunn"]) > float(chance["dunn"])
+    for name in ("report.md", "report.html"):
+        report = Path(name).read_text()
+        assert "quake-crete" in report
+        assert "min_size" in report

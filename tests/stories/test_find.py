@@ -13,7 +13,8 @@ def test_time_filters_keep_undated_articles():
         Article(title="Undated", source="D"),
     ]
     result = find_stories(articles, method="ngrams", since="2024-06-03", until="2024-06-03")
-    assert {m.article.source for s in result.stories for m in s.members} == {"B", "D"}
+    kept = {member.article.source for story in result.stories for member in story.members}
+    assert kept == {"B", "D"}
 
 
 def test_full_text_replaces_a_thin_lead(server):

@@ -18,7 +18,7 @@ FRENCH = "L’œuvre à 5 € – “oui”"
 @pytest.mark.parametrize("rows", [2, 300])
 def test_a_stray_byte_costs_one_character(title, stray, rows, caplog):
     data = f"title\n{title}\nA".encode() + stray + f"\n{title}".encode() * rows
-    assert [a.title for a in articles(data)] == [title, "A\ufffd"] + [title] * rows
+    assert [article.title for article in articles(data)] == [title, "A\ufffd"] + [title] * rows
     assert "line 3: 1 invalid byte" in caplog.text
 
 
@@ -32,14 +32,20 @@ def test_a_stray_byte_costs_one_character(title, stray, rows, caplog):
     ],
 )
 def test_legacy_encodings_are_read_right(title, encoding, caplog):
-    assert [a.title for a in articles(f"title\n{title}\n".encode(encoding))] == [title]
+    assert [article.title for article in articles(f"title\n{title}\n".encode(encoding))] == [title]
     assert not caplog.messages
 
 
-def test_latin_1_means_what_a_browser_takes_it_for():
+def test_latin_1_in_a_feed_means_what_a_browser_takes_it_for():
     feed = rss(item(FRENCH)).replace('"1.0"', '"1.0" encoding="ISO-8859-1"')
     assert articles(feed.encode("cp1252"))[0].title == FRENCH
+
+
+def test_latin_1_in_a_pages_header_means_what_a_browser_takes_it_for():
     assert extract(page(FRENCH).encode("cp1252"), "text/html", "ISO-8859-1").title == FRENCH
+
+
+def test_a_byte_order_mark_outranks_the_declared_encoding():
     assert decode(FRENCH.encode("utf-16"), "ISO-8859-1") == FRENCH
 
 
@@ -59,7 +65,7 @@ def test_a_title_in_a_table_or_json_feed_stays_whole(title):
 
 
 def test_atom_text_is_markup_only_by_its_type():
-    assert [a.title for a in gather(FILES / "plain-title.xml")[0].articles] == [
+    assert [article.title for article in gather(FILES / "plain-title.xml")[0].articles] == [
         "Why a stray </div> broke the tax portal",
         "Browsers drop <a ping> tracking",
         "Browsers agree on <dialog> styling",
@@ -69,7 +75,7 @@ def test_atom_text_is_markup_only_by_its_type():
 
 def test_an_rss_title_keeps_a_lone_tag_and_loses_only_plain_markup():
     titles = ["Why &lt;/div&gt; broke", "<![CDATA[<i>Titanic</i>&#8217;s end]]>"]
-    assert [a.title for a in articles(rss(*map(item, titles)))] == [
+    assert [article.title for article in articles(rss(*map(item, titles)))] == [
         "Why </div> broke",
         "Titanic’s end",
     ]

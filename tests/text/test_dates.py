@@ -28,9 +28,10 @@ from shluk.text.dates import parse_date
         ("1717405500", "2024-06-03 09:05", True),
     ],
 )
-def test_24_25_dates_are_read_as_utc(written, utc, exact):
+def test_dates_are_read_as_utc(written, utc, exact):
     moment = parse_date(written)
-    assert (f"{moment.time:%Y-%m-%d %H:%M}", moment.exact) == (utc, exact)
+    assert f"{moment.time:%Y-%m-%d %H:%M}" == utc
+    assert moment.exact == exact
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from shluk import Article, Filters, Library, find_stories
 
 def test_spellings_of_a_language_are_one_language():
     spelled = [
-        Article(title="Dam opens", url=f"https://example.org/{c}", lang=c)
-        for c in ("en", "EN", "en-GB")
+        Article(title="Dam opens", url=f"https://example.org/{code}", lang=code)
+        for code in ("en", "EN", "en-GB")
     ]
     assert list(find_stories(spelled, method="ngrams").stories[0].languages.counts) == ["en"]
     with Library("library.db", method="ngrams") as library:

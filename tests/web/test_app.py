@@ -2,46 +2,64 @@
 
 import pytest
 
-from tests.samples import news
 from tests.web_client import client_of
 
 
 @pytest.fixture
-def client(library):
-    library.add(news())
-    return client_of(library.path)
+def client(news_library):
+    return client_of(news_library.path)
 
 
-def test_views_answer_in_json_and_filter_by_the_address(client):
+def stories_at(client, path):
+    return client.get(path).json["stories"]
+
+
+def test_the_front_page_lists_stories_in_the_browsers_language(client):
     stories = client.get("/api/stories", headers={"Accept-Language": "cs-CZ"}).json["stories"]
-    assert len(stories) == 22 and stories[0]["title"].startswith("Krétu")
+    assert len(stories) == 22
+    assert stories[0]["title"].startswith("Krétu")
     assert len(client.get(f"/api/stories/{stories[0]['id']}").json["articles"]) == 6
-    assert len(client.get("/api/stories?source=Abendbote").json["stories"]) == 1
-    assert all(
-        "it" in story["headlines"]
-        for story in client.get("/api/stories?lang=it&since=6h").json["stories"]
-    )
-    silent = client.get("/api/blind-spots?absent=fr").json["stories"]
-    assert {story["size"] for story in silent} == {5, 3} and not any(
-        "fr" in story["headlines"] for story in silent
-    )
+
+
+@pytest.mark.parametrize(
+    ("query", "count"),
+    [("source=Abendbote", 1), ("lang=it", 11), ("since=6h", 5), ("lang=it&since=6h", 3)],
+)
+def test_the_address_filters_the_stories(client, query, count):
+    assert len(stories_at(client, f"/api/stories?{query}")) == count
+
+
+def test_a_language_filter_gives_stories_told_in_that_language(client):
+    stories = stories_at(client, "/api/stories?lang=it&since=6h")
+    assert ["it" in story["headlines"] for story in stories] == [True] * 3
+
+
+def test_blind_spots_are_the_larger_stories_that_a_language_lacks(client):
+    silent = stories_at(client, "/api/blind-spots?absent=fr")
+    assert {story["size"] for story in silent} == {5, 3}
+    assert not any("fr" in story["headlines"] for story in silent)
+
+
+def test_the_export_has_a_header_and_every_article(client):
     assert client.get("/export/stories.csv").text.count("\n") == 61
-    assert [
-        client.get(path).status_code
-        for path in ("/api/stories/s999", "/api/stories?since=x", "/export/stories.exe")
-    ] == [404, 400, 404]
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [("/api/stories/s999", 404), ("/api/stories?since=x", 400), ("/export/stories.exe", 404)],
+)
+def test_a_wrong_address_gets_its_status(client, path, status):
+    assert client.get(path).status_code == status
 
 
 def test_an_old_id_leads_to_the_survivor(client):
-    assert (
-        client.post(
-            "/api/stories/s1/merge", data={"other": "http://localhost/stories/s2"}
-        ).status_code
-        == 200
-    )
+    merged = client.post("/api/stories/s1/merge", data={"other": "http://localhost/stories/s2"})
+    assert merged.status_code == 200
     assert client.get("/stories/s2").location == "/stories/s1"
 
 
-def test_a_watch_list_has_an_atom_feed(client):
+def test_a_watch_list_has_an_atom_feed_of_what_it_finds(client):
     client.post("/watch-lists", data={"name": "a/b", "q": "stávka strojvedoucích"})
-    assert "Lokführer" in client.get("/watch-lists/feed.atom?name=a/b").text
+    feed = client.get("/watch-lists/feed.atom?name=a/b").text
+    assert "Lokführer" in feed
+    assert "Ariane" not in feed

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -12,13 +13,12 @@ from shluk import Article
 from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
 from tests import samples
-from tests.conftest import ROOT, lacking
+from tests.conftest import lacking, required_module
 
-playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+playwright = required_module("playwright.sync_api")
 expect = playwright.expect
 pytestmark = pytest.mark.slow
-
-AXE = ROOT / ".venv/node_modules/axe-core/axe.min.js"
+AXE = Path(sys.prefix) / "node_modules/axe-core/axe.min.js"
 HOSTILE = '<img src=x onerror=alert(1)><script>alert(2)</script> Ariane 6 & "Kourou"'
 
 
@@ -32,41 +32,40 @@ def browser():
         )
 
 
+def collect_faults(page, address):
+    """A list that grows with each script error, dialog or request to another host."""
+    faults = []
+
+    def on_dialog(dialog):
+        faults.append(dialog.message)
+        dialog.dismiss()
+
+    def on_console(message):
+        if "Content Security" in message.text:
+            faults.append(message.text)
+
+    def on_request(request):
+        if not request.url.startswith((address, "file:")):
+            faults.append(request.url)
+
+    page.on("dialog", on_dialog)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", on_console)
+    page.on("request", on_request)
+    return faults
+
+
 @pytest.fixture
 def page(browser, library):
-    """A page on a running app. Any script error, dialog or request to another host fails the test."""
-    command = [
-        sys.executable,
-        "-m",
-        "shluk",
-        "serve",
-        "--library",
-        library.path,
-        "--port",
-        "0",
-        "--allow-private",
-    ]
+    """A page on a running app. Any fault on it fails the test."""
+    options = ["--library", library.path, "--port", "0", "--allow-private"]
+    command = [sys.executable, "-m", "shluk", "serve", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http://\S+/", server.stderr.readline())[0]
             with browser.new_context(base_url=address, locale="en") as context:
-                opened, faults = context.new_page(), []
-                opened.on(
-                    "dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss())
-                )
-                opened.on("pageerror", faults.append)
-                opened.on(
-                    "console",
-                    lambda said: (
-                        faults.append(said.text) if "Content Security" in said.text else None
-                    ),
-                )
-                opened.on(
-                    "request",
-                    lambda asked: (
-                        asked.url.startswith((address, "file:")) or faults.append(asked.url)
-                    ),
-                )
+                opened = context.new_page()
+                faults = collect_faults(opened, address)
                 expect.set_options(timeout=40_000)
                 yield opened
                 assert faults == []
@@ -105,18 +104,11 @@ def test_stories_from_an_empty_library_to_a_correction(page):
 
 
 def test_bookmarks_from_a_dropped_export_to_a_download(page, server):
-    own = samples.link(server.url("/gone"), "Pancake recipe") + samples.link(
-        "javascript:alert(3)", HOSTILE.replace("<", "&lt;")
-    )
+    demo = DEMO_BOOKMARKS.read_text(encoding="utf-8")
     # Only the test's own server may be asked for pages.
-    export = (
-        re.sub(
-            r"https://(\w+)\.example",
-            server.url(r"/\1"),
-            DEMO_BOOKMARKS.read_text(encoding="utf-8"),
-        )
-        + own
-    )
+    export = re.sub(r"https://(\w+)\.example", server.url(r"/\1"), demo)
+    export += samples.link(server.url("/gone"), "Pancake recipe")
+    export += samples.link("javascript:alert(3)", HOSTILE.replace("<", "&lt;"))
     for saved in read_bookmarks(samples.write("in.html", export)).bookmarks[:-2]:
         server.serve(saved.url.removeprefix(server.url("")), samples.page(saved.title, saved.note))
     page.goto("/bookmarks")
@@ -147,14 +139,18 @@ def test_bookmarks_from_a_dropped_export_to_a_download(page, server):
     press(page, "Move them there")
     with page.expect_download() as download:
         page.get_by_role("link", name="sorted.html").click()
-    places = {b.title: b.folder for b in read_bookmarks(download.value.path()).bookmarks}
+    places = {
+        bookmark.title: bookmark.folder
+        for bookmark in read_bookmarks(download.value.path()).bookmarks
+    }
     wanted = {
         "Classic lasagne recipe": "Yum",
         "Red lentil soup": "Gardening",
         "Risotto ai funghi": "Travel",
         "Pancake recipe": "Dead links",
     }
-    assert {title: places[title][0] for title in wanted} == wanted and len(places) == 53
+    assert {title: places[title][0] for title in wanted} == wanted
+    assert len(places) == 53
     page.goto("/bookmarks?folder=" + json.dumps(places[HOSTILE]))
     expect(page.get_by_text(HOSTILE)).to_be_visible()
     assert not page.locator("main img, main script, a[href^=javascript]").count()
@@ -169,15 +165,16 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
 
-    def check(address):
-        page.goto(address)
+    def check(address, status=200):
+        assert page.goto(address).status == status, address
         page.evaluate(AXE.read_text(encoding="utf-8"))
         violations = page.evaluate("axe.run()")["violations"]
-        assert [
-            (v["id"], v["nodes"][0]["html"])
-            for v in violations
-            if v["impact"] in ("serious", "critical")
-        ] == [], address
+        serious = [
+            (violation["id"], violation["nodes"][0]["html"])
+            for violation in violations
+            if violation["impact"] in ("serious", "critical")
+        ]
+        assert serious == [], address
         assert page.evaluate("document.documentElement.scrollWidth") <= width, address
         assert not page.locator("main img, main script, a[href^=javascript]").count(), address
 
@@ -188,6 +185,7 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
     story = library.search("onerror")[0].story.id
     library.rename(story, HOSTILE)
     library.save_search(HOSTILE, "Ariane")
+    check("/nothing", status=404)
     for path in (
         "/",
         "/blind-spots",
@@ -196,7 +194,6 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
         "/corrections",
         "/bookmarks",
         "/bookmarks/review",
-        "/nothing",
         "/stories/s1",
         f"/stories/{story}",
     ):

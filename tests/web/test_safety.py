@@ -4,6 +4,7 @@ import io
 
 import pytest
 
+from tests.samples import item, rss, write
 from tests.web_client import client_of
 
 
@@ -19,43 +20,65 @@ from tests.web_client import client_of
 )
 def test_no_change_comes_from_another_site(headers):
     client = client_of("library.db")
-    for rule in client.application.url_map.iter_rules():
-        if "POST" in rule.methods:
-            path = rule.build(dict.fromkeys(rule.arguments, 1))[1]
-            assert client.post(path, headers=headers).status_code == 403, path
+    rules = [rule for rule in client.application.url_map.iter_rules() if "POST" in rule.methods]
+    paths = [rule.build(dict.fromkeys(rule.arguments, 1))[1] for rule in rules]
+    assert "/api/stories/1/merge" in paths
+    # Without these headers the request is admitted, and fails only for its empty form.
+    assert client.post("/api/stories/1/merge").status_code == 400
+    for path in paths:
+        assert client.post(path, headers=headers).status_code == 403, path
 
 
-def test_the_host_is_checked_and_the_policy_is_strict():
+def test_another_host_name_is_refused_and_shown_no_form_token():
     client = client_of("library.db")
+    form_token = client.application.config["FORM_TOKEN"]
+    assert form_token in client.get("/").text
     refused = client.get("/", headers={"Host": "127.0.0.1.evil.example"})
-    assert (
-        refused.status_code == 403 and client.application.config["FORM_TOKEN"] not in refused.text
-    )
-    policy = client.get("/").headers["Content-Security-Policy"]
-    assert "default-src 'none'" in policy and "unsafe" not in policy
+    assert refused.status_code == 403
+    assert form_token not in refused.text
+
+
+def test_the_content_policy_is_strict():
+    policy = client_of("library.db").get("/").headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+
+
+TOKEN = "a long enough secret"
 
 
 def test_another_address_needs_a_token(run):
     assert "needs a --token" in run("serve", "--host", "0.0.0.0", status=2).stderr
-    client = client_of("library.db", "a long enough secret")
-    assert [client.get(path).status_code for path in ("/", "/api/feeds", "/?token=wrong")] == [
-        401
-    ] * 3
-    assert (
-        client.get(
-            "/api/feeds", headers={"Authorization": "Bearer a long enough secret"}
-        ).status_code
-        == 200
-    )
-    assert client.get("/feeds?token=a long enough secret").location == "/feeds"
+
+
+@pytest.mark.parametrize("path", ["/", "/api/feeds", "/?token=wrong"])
+def test_a_request_without_the_token_is_refused(path):
+    assert client_of("library.db", TOKEN).get(path).status_code == 401
+
+
+def test_the_token_is_taken_from_a_header():
+    client = client_of("library.db", TOKEN)
+    assert client.get("/api/feeds", headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
+
+
+def test_a_token_in_the_address_is_exchanged_for_a_cookie():
+    client = client_of("library.db", TOKEN)
+    assert client.get(f"/feeds?token={TOKEN}").location == "/feeds"
     assert client.get("/feeds").status_code == 200
 
 
-def test_uploads_have_a_limit_and_an_address_is_never_a_path():
+def test_uploads_have_a_limit():
     client = client_of("library.db")
+    assert client.application.config["MAX_CONTENT_LENGTH"] == 200 * 2**20
     client.application.config["MAX_CONTENT_LENGTH"] = 1000
-    refused = client.post(
-        "/api/bookmarks/upload", data={"file": (io.BytesIO(bytes(2000)), "big.html")}
-    )
-    assert refused.status_code == 413 and "200 MB" in refused.json["error"]
-    assert client.post("/api/feeds/add", data={"address": __file__}).status_code == 400
+    upload = (io.BytesIO(bytes(2000)), "big.html")
+    refused = client.post("/api/bookmarks/upload", data={"file": upload})
+    assert refused.status_code == 413
+    assert "200 MB" in refused.json["error"]
+
+
+def test_a_feeds_address_is_never_a_path():
+    feed = write("feed.xml", rss(item("Dam opens"))).resolve()
+    refused = client_of("library.db").post("/api/feeds/add", data={"address": str(feed)})
+    assert refused.status_code == 400
+    assert "http" in refused.json["error"]

@@ -4,11 +4,11 @@ from shluk import sort_bookmarks
 from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.paths import DEMO_BOOKMARKS
 
-LINKS = [each for each in read_bookmarks(DEMO_BOOKMARKS).bookmarks if not each.root]
+LINKS = [saved for saved in read_bookmarks(DEMO_BOOKMARKS).bookmarks if not saved.root]
 
 
 def folders(links, **options):
     return {
-        each.bookmark.title: each.folder
-        for each in sort_bookmarks(links, offline=True, **options).links
+        placed.bookmark.title: placed.folder
+        for placed in sort_bookmarks(links, offline=True, **options).links
     }

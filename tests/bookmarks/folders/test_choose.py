@@ -12,26 +12,28 @@ from tests.bookmarks.folders.helpers import LINKS, folders
 @pytest.mark.parametrize(
     ("lang", "recipes", "garden"), [("", "Recipes", "Gardening"), ("cs", "Recepty", "Zahrada")]
 )
-def test_31_34_35_links_are_sorted_by_topic_and_named_in_one_language(model, lang, recipes, garden):
+def test_links_are_sorted_by_topic_and_named_in_one_language(model, lang, recipes, garden):
     found = folders(LINKS, lang=lang)
-    assert {
-        found[t] for t in ("Classic lasagne recipe", "Svíčková na smetaně", "Risotto ai funghi")
-    } == {(recipes,)}
-    assert {
-        found[t] for t in ("Planting spring bulbs", "Jak založit kompost", "Hochbeet anlegen")
-    } == {(garden,)}
-    assert UNSORTED not in found.values() and len(set(found.values())) == 8
+    for title in ("Classic lasagne recipe", "Svíčková na smetaně", "Risotto ai funghi"):
+        assert found[title] == (recipes,)
+    for title in ("Planting spring bulbs", "Jak založit kompost", "Hochbeet anlegen"):
+        assert found[title] == (garden,)
+    assert UNSORTED not in found.values()
+    assert len(set(found.values())) == 8
 
 
-def test_32_the_order_of_the_input_is_irrelevant(model):
+def test_the_order_of_the_input_is_irrelevant(model):
     assert folders(random.Random(0).sample(LINKS, len(LINKS))) == folders(LINKS)
 
 
 @pytest.mark.parametrize("method", ["encoder", "ngrams", "binary", "tfidf", "lda"])
 @pytest.mark.parametrize("size", [0, 1, 2, 5])
-def test_33_few_links_give_a_plain_result(model, method, size):
+def test_few_links_give_a_plain_result(model, method, size):
     found = folders(LINKS[:size], method=method)
-    assert len(found) == size and all(path and all(path) for path in found.values())
+    assert len(found) == size
+    for path in found.values():
+        assert path
+        assert "" not in path
 
 
 @pytest.mark.parametrize(
@@ -40,17 +42,14 @@ def test_33_few_links_give_a_plain_result(model, method, size):
 )
 def test_a_given_number_of_flat_folders_is_met(model, count, options):
     paths = set(folders(LINKS, folders=count, **options).values()) - {UNSORTED}
-    assert len(paths) == count and all(
-        len(path) == 1 and len(path[0].split()) <= 3 for path in paths
-    )
+    assert len(paths) == count
+    assert {len(path) for path in paths} == {1}
+    assert max(len(name.split()) for (name,) in paths) <= 3
 
 
-def test_36_emptiness_is_not_a_topic(model):
-    result = sort_bookmarks(
-        [Bookmark(f"https://1.2/{n}") for n in range(40)]
-        + LINKS
-        + [Bookmark("https://a.example/python-asyncio-tutorial")],
-        offline=True,
-    )
-    assert {each.folder for each in result.links[:40]} == {UNSORTED}
+def test_emptiness_is_not_a_topic_but_the_words_of_an_address_are(model):
+    empty = [Bookmark(f"https://1.2/{n}") for n in range(40)]
+    untitled = Bookmark("https://a.example/python-asyncio-tutorial")
+    result = sort_bookmarks([*empty, *LINKS, untitled], offline=True)
+    assert {placed.folder for placed in result.links[:40]} == {UNSORTED}
     assert result.links[-1].folder == ("Python",)

@@ -8,11 +8,12 @@ from tests.bookmarks.folders.helpers import LINKS
 
 
 def test_file_new_uses_the_owners_folders_and_leaves_doubts_loose(model):
-    own = {"code": ("Work", "Snakes"), "kitchen": ("Yum",), "plot": ("Outside",)}
+    own_folders = {"code": ("Work", "Snakes"), "kitchen": ("Yum",), "plot": ("Outside",)}
     filed = [
-        replace(b, folder=own[host])
-        for b in LINKS
-        if (host := b.url.split("/")[2].removesuffix(".example")) in own
+        replace(saved, folder=path)
+        for site, path in own_folders.items()
+        for saved in LINKS
+        if saved.url.startswith(f"https://{site}.example/")
     ]
     loose = [
         Bookmark(
@@ -25,6 +26,8 @@ def test_file_new_uses_the_owners_folders_and_leaves_doubts_loose(model):
         Bookmark("https://1.2/c", "Renewing a passport"),
     ]
     *old, python, soup, passport = sort_bookmarks(filed + loose, file_new=True, offline=True).links
-    assert all(each.folder == each.bookmark.folder for each in old)
-    assert (python.folder, soup.folder, passport.folder) == (("Work", "Snakes"), ("Yum",), ())
-    assert set(passport.suggestions) == set(own.values())
+    assert [placed.folder for placed in old] == [saved.folder for saved in filed]
+    assert python.folder == ("Work", "Snakes")
+    assert soup.folder == ("Yum",)
+    assert passport.folder == ()
+    assert set(passport.suggestions) == set(own_folders.values())

@@ -18,10 +18,10 @@ def test_of_an_archive_only_the_bookmarks_are_read(caplog):
         part_000000_csv=f"title,url,time_added,tags,status\nStew,{URL}/stew,{SECONDS},a|b,unread",
         annotations__part_json=json.dumps([{**PLAIN, "highlights": [{"quote": "Boil."}]}]),
     )
-    assert [b.url for b in links(archive)] == [URL, f"{URL}/stew"]
+    assert [bookmark.url for bookmark in links(archive)] == [URL, f"{URL}/stew"]
     (notice,) = caplog.messages
     assert all(name in notice for name in ("Hesla.csv", "History.json", "index.html", "part.json"))
-    assert [b.url for b in links(zipped(links_txt=URL))] == [URL]
+    assert [bookmark.url for bookmark in links(zipped(links_txt=URL))] == [URL]
 
 
 def test_an_archive_keeps_to_the_size_limit(monkeypatch):
@@ -36,4 +36,4 @@ def test_stray_records_in_an_archive_are_no_bookmarks():
         photo_json=json.dumps({"title": "a.jpg", "url": f"{URL}/photo"}),
         watched_json=json.dumps([{"title": "Watched", "subtitles": [{"url": f"{URL}/channel"}]}]),
     )
-    assert [b.url for b in links(archive)] == [URL]
+    assert [bookmark.url for bookmark in links(archive)] == [URL]

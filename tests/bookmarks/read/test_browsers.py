@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.samples import read_rows, write
+from tests.samples import NO_MODEL_OFFLINE, read_rows, write
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +20,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def titles(run):
     def read(*options):
-        run("bookmarks", *options, "--offline", "--method", "ngrams", "--out", "out.jsonl")
+        run("bookmarks", *options, *NO_MODEL_OFFLINE, "--out", "out.jsonl")
         return [row["title"] for row in read_rows("out.jsonl")]
 
     return read
@@ -54,9 +54,7 @@ def test_a_signed_in_profile_gives_the_accounts_links_too(titles, run):
     chromium(".config/google-chrome/Default/Bookmarks", "a", "b")
     chromium(".config/google-chrome/Default/AccountBookmarks", *map(str, range(40)))
     assert len(titles("--from", "chrome")) == 42
-    alone = run(
-        "bookmarks", ".config/google-chrome/Default/Bookmarks", "--offline", "--method", "ngrams"
-    )
+    alone = run("bookmarks", ".config/google-chrome/Default/Bookmarks", *NO_MODEL_OFFLINE)
     assert "AccountBookmarks holds more" in alone.stderr
 
 
@@ -97,7 +95,7 @@ def test_the_last_used_profile_is_read_and_another_can_be_named(titles, run):
     assert titles("--from", "chromium") == ["work"]
     assert titles("--from", "chromium", "--profile", "home") == ["home"]
     assert titles("--from", "chromium", "--profile", ".config/chromium/Default") == ["home"]
-    said = run("bookmarks", "--from", "chromium", "--offline", "--method", "ngrams").stderr
+    said = run("bookmarks", "--from", "chromium", *NO_MODEL_OFFLINE).stderr
     assert "Reading the profile Work" in said
     assert "Home, Work" in run("bookmarks", "--from", "chromium", "--profile", "x", status=2).stderr
 
@@ -123,11 +121,9 @@ def test_firefox_reads_its_installations_default_wherever_that_lies(titles, tmp_
     assert titles("--from", "firefox", "--profile", "old") == ["old"]
 
 
-def test_a_running_firefox_is_read_with_its_latest_changes(run, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    profile = tmp_path / ".mozilla/firefox/abc.default"
-    profile.mkdir(parents=True)
-    with closing(sqlite3.connect(profile / "places.sqlite", isolation_level=None)) as db:
+def test_a_running_firefox_is_read_with_its_latest_changes(run):
+    places = put(".mozilla/firefox/abc.default/places.sqlite", "")
+    with closing(sqlite3.connect(places, isolation_level=None)) as db:
         db.executescript(
             """PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;
             CREATE TABLE moz_places (id, url);
@@ -135,17 +131,11 @@ def test_a_running_firefox_is_read_with_its_latest_changes(run, tmp_path, monkey
             INSERT INTO moz_places VALUES (1, 'https://example.org/new');
             INSERT INTO moz_bookmarks VALUES (3, 2, NULL, 1, 0, 'toolbar', 0, 0, 'toolbar_____'), (4, 1, 1, 3, 0, 'New', 0, 0, 'x');"""
         )
-        run(
-            "bookmarks",
-            "--from",
-            "firefox",
-            "--offline",
-            "--method",
-            "ngrams",
-            "--out",
-            "out.jsonl",
-        )
-    assert [(row["title"], row["folder"]) for row in read_rows("out.jsonl")] == [
-        ("New", ["Bookmarks Toolbar"])
-    ]
+        run("bookmarks", "--from", "firefox", *NO_MODEL_OFFLINE, "--out", "out.jsonl")
+    (row,) = read_rows("out.jsonl")
+    assert row["title"] == "New"
+    assert row["folder"] == ["Bookmarks Toolbar"]
+
+
+def test_a_browser_that_is_not_there_is_named(run):
     assert "No bookmarks of edge" in run("bookmarks", "--from", "edge", status=1).stderr

@@ -11,9 +11,8 @@ def node(title, **more):
 
 
 def test_operas_own_roots_are_walked():
-    assert {
-        b.url.rpartition("/")[2]: b.folder for b in read_bookmarks(FILES / "opera.json").bookmarks
-    } == {
+    found = read_bookmarks(FILES / "opera.json").bookmarks
+    assert {saved.url.rpartition("/")[2]: saved.folder for saved in found} == {
         "trains": ("Bookmarks bar",),
         "weather": ("Speed Dial",),
         "apples": ("Unsorted bookmarks",),
@@ -33,7 +32,8 @@ def test_any_root_is_read_and_the_trash_is_only_counted():
         "sync_transaction_version": "7",
     }
     found = read_bookmarks(write("Bookmarks", json.dumps({"roots": roots})))
-    assert [(b.title, b.folder, b.note, b.keyword) for b in found.bookmarks] == [
-        ("kept", ("Work",), "Mine", "k")
-    ]
+    assert [
+        (bookmark.title, bookmark.folder, bookmark.note, bookmark.keyword)
+        for bookmark in found.bookmarks
+    ] == [("kept", ("Work",), "Mine", "k")]
     assert found.left_out == {"in the trash": 2}

@@ -7,7 +7,7 @@ from tests.samples import links
 
 
 def test_markdown_headings_are_folders():
-    assert [(b.url, b.title, b.folder) for b in saved("links.md")] == [
+    assert [(bookmark.url, bookmark.title, bookmark.folder) for bookmark in saved("links.md")] == [
         (URL, TITLE, ("Recipes",)),
         ("https://example.org/wiki/Rye_(bread)", "Rye bread", ("Recipes",)),
         ("https://example.org/apples", "Pruning apple trees", ("Garden",)),
@@ -31,7 +31,9 @@ def test_markdown_as_people_write_it():
 
 [s]: {URL}
 """
-    assert [(b.url, b.title, b.note, b.folder) for b in links(text)] == [
+    assert [
+        (bookmark.url, bookmark.title, bookmark.note, bookmark.folder) for bookmark in links(text)
+    ] == [
         (URL, TITLE, NOTE, ("Food", "Soups")),
         ("https://example.org/café", "Bread", "", ("Food", "Soups")),
         ("https://example.org/trains", "Trains", "", ("Tables",)),
@@ -68,11 +70,11 @@ def test_markdown_as_people_write_it():
     ],
 )
 def test_where_an_address_ends_in_a_line(line, expected):
-    assert [(b.url, b.title) for b in links(line)] == expected
+    assert [(bookmark.url, bookmark.title) for bookmark in links(line)] == expected
 
 
 def test_a_list_under_many_comments_with_windows_line_ends_is_read():
-    assert [b.url for b in links("# a note\r\n" * 100 + f"{URL}\r\n")] == [URL]
+    assert [bookmark.url for bookmark in links("# a note\r\n" * 100 + f"{URL}\r\n")] == [URL]
 
 
 def test_nothing_in_markdown_is_lost_or_rewritten():
@@ -87,7 +89,10 @@ Link
 
 [^tea]: {URL}/tea
 """
-    assert [(b.url.removeprefix(URL), b.title, b.note) for b in links(text, "notes.md")] == [
+    assert [
+        (bookmark.url.removeprefix(URL), bookmark.title, bookmark.note)
+        for bookmark in links(text, "notes.md")
+    ] == [
         ("/__main__.html", "", ""),
         ("/gen", "Gen", "a fast one"),
         ("/src", "source", "and small too"),

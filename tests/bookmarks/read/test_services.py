@@ -18,7 +18,8 @@ def test_a_services_export_is_read_as_it_comes(service):
 
 def test_readwise_tags_are_a_python_list():
     soup = saved("readwise.csv")[0]
-    assert (soup.tags, soup.added) == (("food", "slow cooking"), ADDED)
+    assert soup.tags == ("food", "slow cooking")
+    assert soup.added == ADDED
 
 
 def test_delicious_xml_keeps_every_field():
@@ -35,4 +36,5 @@ def test_further_lists_become_tags_and_a_circle_of_parents_ends():
     lists = [{"id": "a", "name": "A", "parentId": "b"}, {"id": "b", "name": "B", "parentId": "a"}]
     entry = {"content": {"type": "link", "url": URL}, "lists": ["a", "b"]}
     (found,) = links(json.dumps({"bookmarks": [entry], "lists": lists}))
-    assert (found.folder, found.tags) == (("B", "A"), ("B",))
+    assert found.folder == ("B", "A")
+    assert found.tags == ("B",)

@@ -8,7 +8,7 @@ import pytest
 from shluk import Bookmark, sort_bookmarks, write_bookmarks
 from shluk.bookmarks.read.documents import read_bookmarks
 from tests.bookmarks.exports import TITLE, URL
-from tests.samples import folder, link, netscape, read_rows, write
+from tests.samples import NO_MODEL_OFFLINE, folder, link, netscape, read_rows, write
 
 
 def test_a_csv_result_tells_excel_its_encoding():
@@ -29,19 +29,12 @@ def test_a_tag_with_a_comma_survives_html_and_gets_a_notice(caplog):
 
 def test_an_earlier_original_tree_is_never_overwritten(run):
     for name in ("Old filing", "New filing"):
-        run(
-            "bookmarks",
-            write("in.html", netscape(folder(name, link("about:blank")))),
-            "--method",
-            "ngrams",
-            "--out",
-            "out.csv",
-        )
-    assert (
-        "Old filing" in Path("out.before.1.html").read_text()
-        and "New filing" in Path("out.before.html").read_text()
-    )
-    run("bookmarks", "out.before.html", "--out", "out.html", status=2)
+        export = write("in.html", netscape(folder(name, link("about:blank"))))
+        run("bookmarks", export, "--method", "ngrams", "--out", "out.csv")
+    assert "Old filing" in Path("out.before.1.html").read_text()
+    assert "New filing" in Path("out.before.html").read_text()
+    refused = run("bookmarks", "out.before.html", "--out", "out.html", status=2)
+    assert "never overwritten" in refused.stderr
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.json"])
@@ -50,10 +43,9 @@ def test_rows_read_back_with_their_paths(run, name):
         "in.html",
         netscape(folder("TCP/IP", folder("Soups, stews", link("https://a.example/", "=A")))),
     )
-    run(
-        "bookmarks", "in.html", "--offline", "--method", "ngrams", "--keep", "TCP/IP", "--out", name
-    )
+    run("bookmarks", "in.html", *NO_MODEL_OFFLINE, "--keep", "TCP/IP", "--out", name)
     run("bookmarks", name, "--offline", "--method", "tfidf", "--out", "again.jsonl")
     (row,) = read_rows("again.jsonl")
     assert list(row) == ["url", "title", "folder", "was", "status", "score"]
-    assert (row["title"], row["was"]) == ("=A", ["TCP/IP", "Soups, stews"])
+    assert row["title"] == "=A"
+    assert row["was"] == ["TCP/IP", "Soups, stews"]

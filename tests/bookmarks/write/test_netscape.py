@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -43,12 +44,19 @@ bookmarks = st.builds(
 )
 
 
-def test_namesake_folders_stay_two_and_a_note_never_changes_owner(caplog):
-    twins = folder("A", link("https://example.org/1"), link("", "x") + "<DD>stray") + folder(
-        "A", link("https://example.org/2")
-    )
-    written = "".join(tree.netscape(read_bookmarks(write("in.html", netscape(twins)))))
-    assert written.count("<H3>A</H3>") == 2 and "stray" not in written
+def rewritten(body):
+    return "".join(tree.netscape(read_bookmarks(write("in.html", netscape(body)))))
+
+
+def test_namesake_folders_stay_two():
+    twins = folder("A", link("https://example.org/1")) + folder("A", link("https://example.org/2"))
+    assert rewritten(twins).count("<H3>A</H3>") == 2
+
+
+def test_the_note_of_an_entry_without_an_address_never_changes_owner(caplog):
+    written = rewritten(folder("A", link("https://example.org/1"), link("", "x") + "<DD>stray"))
+    assert "https://example.org/1" in written
+    assert "stray" not in written
     assert "has no address" in caplog.text
 
 
@@ -58,24 +66,30 @@ def test_the_written_tree_reads_back_the_same(saved):
     assert sorted(back, key=repr) == sorted(saved, key=repr)
 
 
+def assert_holds_everything_of(entry, saved):
+    """A merged entry moves its twins' titles and keywords into its note."""
+    assert saved.note in entry.note
+    assert set(saved.tags) <= set(entry.tags)
+    assert saved.title in entry.title + entry.note
+    assert saved.keyword in entry.keyword + entry.note
+    assert entry.private or not saved.private
+    assert entry.to_read or not saved.to_read
+    assert entry.icon or not saved.icon
+    if saved.added:
+        assert entry.added <= saved.added
+
+
+@pytest.mark.slow
 @given(st.lists(bookmarks, min_size=1, max_size=8), st.lists(bookmarks, max_size=2))
 def test_no_link_or_field_is_ever_lost(free, pinned):
-    toolbar = [replace(b, folder=("Bar",), root=Root.TOOLBAR) for b in pinned]
+    toolbar = [replace(saved, folder=("Bar",), root=Root.TOOLBAR) for saved in pinned]
     result = sort_bookmarks(free + toolbar, method="ngrams", offline=True)
-    before = write_bookmarks(result, "sorted.html")
+    backup = write_bookmarks(result, "sorted.html")
     written = read_bookmarks("sorted.html").bookmarks
-    assert len(free + toolbar) == len(written) + sum(each.merged for each in result.links)
-    assert [b for b in written if b.root is Root.TOOLBAR] == toolbar
-    assert sorted(read_bookmarks(before).bookmarks, key=repr) == sorted(free + toolbar, key=repr)
+    assert len(free + toolbar) == len(written) + sum(placed.merged for placed in result.links)
+    assert [entry for entry in written if entry.root is Root.TOOLBAR] == toolbar
+    assert sorted(read_bookmarks(backup).bookmarks, key=repr) == sorted(free + toolbar, key=repr)
+    sorted_entries = [entry for entry in written if entry.root is not Root.TOOLBAR]
     for saved in free:
-        (entry,) = [b for b in written if b.url == saved.url and b.root is not Root.TOOLBAR]
-        assert saved.note in entry.note and set(saved.tags) <= set(entry.tags)
-        assert (
-            saved.title in entry.title + entry.note and saved.keyword in entry.keyword + entry.note
-        )
-        assert (
-            entry.private >= saved.private
-            and entry.to_read >= saved.to_read
-            and bool(entry.icon) >= bool(saved.icon)
-        )
-        assert not saved.added or entry.added <= saved.added
+        (entry,) = [entry for entry in sorted_entries if entry.url == saved.url]
+        assert_holds_everything_of(entry, saved)

@@ -30,11 +30,13 @@ def test_the_report_shows_dead_links_and_every_kind_of_duplicate(server):
     write_report(result, "report.html")
     report = html.parse("report.html")
     assert f"https://web.archive.org/web/{urls[-1]}" in report.xpath("//@href")
-    assert report.xpath("//svg[@class='treemap']//rect") and not report.xpath("//img")
+    assert report.xpath("//svg[@class='treemap']//rect")
+    assert not report.xpath("//img")
 
 
 def test_the_thesis_listing_has_words_with_counts_and_addresses(run):
     said = run(
         "bookmarks", DEMO_BOOKMARKS, "--offline", "--method", "tfidf", "--folders", "1"
     ).stdout
-    assert "python 8" in said and "    https://kitchen.example/red-lentil-soup" in said
+    assert "python 8" in said
+    assert "    https://kitchen.example/red-lentil-soup" in said

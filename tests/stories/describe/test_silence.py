@@ -28,9 +28,8 @@ def test_only_a_healthy_feed_that_reaches_back_is_silent(server):
         fetch=FAST,
         match="DAM",
     ).stories
-    assert (story.languages.silent, story.languages.unknown) == (("de",), ("fr", "it"))
-    assert (story.groups.counts, story.groups.silent, story.groups.unknown) == (
-        {"Gen": 1},
-        ("Gde",),
-        ("Gfr", "Git"),
-    )
+    assert story.languages.silent == ("de",)
+    assert story.languages.unknown == ("fr", "it")
+    assert story.groups.counts == {"Gen": 1}
+    assert story.groups.silent == ("Gde",)
+    assert story.groups.unknown == ("Gfr", "Git")

@@ -36,35 +36,33 @@ def test_copies_of_a_wire_text_count_once():
         report("B", 1, text=f"(wire) {PROSE} More."),
         report("C", 2, text="Own words."),
     )
-    assert (story.size, story.languages.counts, story.publishers) == (
-        3,
-        {"en": 2},
-        {"A": 1, "C": 1},
-    )
+    assert story.size == 3
+    assert story.languages.counts == {"en": 2}
+    assert story.publishers == {"A": 1, "C": 1}
     assert [member.copy_of for member in story.members] == ["", "0", ""]
 
 
-def test_35_names_and_words_are_in_the_readers_language_without_repeats():
+def test_the_title_is_in_the_readers_language():
     story = story_of(*news("elbe-flood", "fire-brno"), lang="de")
     assert story.title.startswith("Elbe-Hochwasser")
+
+
+def test_names_and_words_are_in_the_readers_language_without_repeats():
     quake = story_of(*news("quake-crete"))
-    assert "Heraklion" in quake.names and "earthquake" in quake.words
-    assert not {"Erdbeben", "séisme", "earthquakes", "Crete"} & set(quake.words)
+    assert "Heraklion" in quake.names
+    assert "earthquake" in quake.words
+    words = {word.lower() for word in quake.words}
+    assert words.isdisjoint({"erdbeben", "séisme", "earthquakes", "crete"})
 
 
-def test_37_japanese_and_arabic_stories_get_short_words():
-    japanese = story_of(
-        *(
-            Article(title=t, lang="ja")
-            for t in ["北海道で強い地震、津波の心配なし", "地震で新幹線が停止"]
-        ),
-        lang="ja",
-    )
-    arabic = story_of(
-        *(
-            Article(title=t, lang="ar")
-            for t in ["زلزال قوي يضرب المغرب 2024", "ضحايا زلزال المغرب"]
-        ),
-        lang="ar",
-    )
-    assert japanese.words[0] == "地震" and set(arabic.words[:2]) == {"زلزال", "المغرب"}
+def words_of(titles, lang):
+    return story_of(*(Article(title=title, lang=lang) for title in titles), lang=lang).words
+
+
+def test_a_japanese_story_gets_short_words():
+    assert words_of(["北海道で強い地震、津波の心配なし", "地震で新幹線が停止"], "ja")[0] == "地震"
+
+
+def test_an_arabic_story_gets_short_words():
+    words = words_of(["زلزال قوي يضرب المغرب 2024", "ضحايا زلزال المغرب"], "ar")
+    assert set(words[:2]) == {"زلزال", "المغرب"}

@@ -18,33 +18,32 @@ def test_the_demo_keeps_look_alike_events_apart(model):
 
 
 @pytest.mark.parametrize("method", ["linker", "ngrams"])
-def test_32_the_order_of_the_input_is_irrelevant(model, method):
-    articles = news() + [replace(each, id=f"again {each.id}") for each in news("ariane")]
+def test_the_order_of_the_input_is_irrelevant(model, method):
+    articles = news() + [replace(article, id=f"again {article.id}") for article in news("ariane")]
     shuffled = random.Random(1).sample(articles, len(articles))
-    assert (
-        find_stories(shuffled, method=method).stories
-        == find_stories(articles, method=method).stories
-    )
+    in_order = find_stories(articles, method=method)
+    assert in_order.article_count == 65
+    assert find_stories(shuffled, method=method).stories == in_order.stories
 
 
+@pytest.mark.slow
 @given(
     st.lists(st.text(max_size=30), max_size=8),
     st.none() | st.integers(1, 8),
     st.sampled_from(["linker", "ngrams", "entities"]),
     st.sampled_from(["direct", "by-language"]),
 )
-def test_33_every_item_comes_out_once_and_the_count_is_exact(
-    model, titles, count, method, strategy
-):
+def test_every_item_comes_out_once_and_the_count_is_exact(model, titles, count, method, strategy):
     articles = [
         Article(str(n), title, lang="en" if n % 2 else "cs") for n, title in enumerate(titles)
     ]
     result = find_stories(articles, stories=count, method=method, strategy=strategy)
-    assert sorted(m.article.id for s in result.stories for m in s.members) == [
-        a.id for a in articles
-    ]
-    assert all(story.title and 0 <= m.score <= 1 for story in result.stories for m in story.members)
-    assert count is None or len(result.stories) == min(count, len(articles))
+    members = [member for story in result.stories for member in story.members]
+    assert sorted(member.article.id for member in members) == [article.id for article in articles]
+    assert all(0 <= member.score <= 1 for member in members)
+    assert all(story.title for story in result.stories)
+    if count is not None:
+        assert len(result.stories) == min(count, len(articles))
 
 
 @pytest.mark.parametrize("count", [1, 5, 22, 59])
@@ -52,13 +51,11 @@ def test_a_given_number_of_stories_is_met(model, count):
     assert len(find_stories(news(), stories=count).stories) == count
 
 
-def test_33_unrelated_articles_stand_alone(model):
+def test_unrelated_articles_stand_alone(model):
     look_alikes = gold_partition("quake-iceland", "napoli-leipzig", "japan-hike")
-    first_of_each = {min(story) for story in gold_partition() - look_alikes}
-    assert all(
-        story.size == 1
-        for story in find_stories([a for a in news() if a.id in first_of_each]).stories
-    )
+    first_ids = {min(story) for story in gold_partition() - look_alikes}
+    result = find_stories([article for article in news() if article.id in first_ids])
+    assert [story.size for story in result.stories] == [1] * 19
 
 
 @pytest.mark.parametrize(
@@ -74,7 +71,7 @@ def test_thin_input_is_grouped_as_in_a_large_run(model, names):
     assert partition(find_stories(news(*names))) == gold_partition(*names)
 
 
-def test_34_events_group_across_scripts_not_by_language(model):
+def test_events_group_across_scripts_not_by_language(model):
     titles = {
         "quake": [
             "Strong earthquake kills dozens in Nepal",
@@ -94,31 +91,29 @@ def test_34_events_group_across_scripts_not_by_language(model):
     assert all(set(story.languages.counts) == {"en", "hi", "es"} for story in result.stories)
 
 
-def test_36_emptiness_is_not_a_story(model, caplog):
+def test_emptiness_is_not_a_story(model, caplog):
     result = find_stories([Article(f"e{n}", text=" … ") for n in range(40)] + news("ariane"))
     assert [story.size for story in result.stories] == [5] + [1] * 40
     assert "40 items without a title or text" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_story_far_larger_than_the_neighbour_search_stays_whole(model):
-    draw, reports = random.Random(0), news("quake-crete")
-    many = [
-        replace(
-            a,
-            id=f"{a.id}-{n}",
-            source=f"Outlet {n}",
-            text=" ".join(w for w in a.text.split() if draw.random() < 0.8),
-        )
-        for a in reports
-        for n in range(40)
-    ]
+    draw = random.Random(0)
+
+    def retold(article, outlet):
+        text = " ".join(word for word in article.text.split() if draw.random() < 0.8)
+        return replace(article, id=f"{article.id}-{outlet}", source=f"Outlet {outlet}", text=text)
+
+    many = [retold(article, outlet) for article in news("quake-crete") for outlet in range(40)]
     assert find_stories(many + news("ariane", "quake-iceland")).stories[0].size == 240
 
 
 def test_the_same_headline_months_apart_is_two_events(model):
     spring = news("air-strike")
     autumn = [
-        replace(a, id=f"later {a.id}", date=a.date + timedelta(days=200), text="") for a in spring
+        replace(article, id=f"later {article.id}", date=article.date + timedelta(days=200), text="")
+        for article in spring
     ]
     assert [story.size for story in find_stories(spring + autumn).stories] == [3, 3]
 

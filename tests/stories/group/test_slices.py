@@ -10,9 +10,11 @@ from tests.samples import gold_partition, news, partition
 
 
 def test_stories_that_cross_a_slice_boundary_are_joined(model, monkeypatch):
-    for name, value in {"SLICE_ARTICLES": 12, "OVERLAP_HOURS": 3, "OVERLAP_ARTICLES": 40}.items():
-        monkeypatch.setattr(slices, name, value)
-    articles = [replace(a, date=None) if n == 7 else a for n, a in enumerate(news())]
-    hours = np.array([a.date.timestamp() / 3600 for a in news()])
+    monkeypatch.setattr(slices, "SLICE_ARTICLES", 12)
+    monkeypatch.setattr(slices, "OVERLAP_HOURS", 3)
+    monkeypatch.setattr(slices, "OVERLAP_ARTICLES", 40)
+    articles = news()
+    hours = np.array([article.date.timestamp() / 3600 for article in articles])
     assert len(slices.time_slices(hours, np.zeros((60, 1)))) > 2
+    articles[7] = replace(articles[7], date=None)
     assert partition(find_stories(articles)) == gold_partition()

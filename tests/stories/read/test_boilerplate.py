@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from shluk import Article, Library, find_stories
 from shluk.stories.read.boilerplate import without_boilerplate
-from tests.samples import FILES, articles, gather, item, news, rss
+from tests.samples import FILES, articles, gather, item, news, rss, write
 
 ITEMS = [
     ("Ferry strike closes harbour", "Crews walked out at dawn.", "Eva Malá"),
@@ -42,28 +42,37 @@ def filled(template):
     ],
 )
 def test_a_template_is_taken_off_and_the_text_stays(template):
-    assert [a.text for a in without_boilerplate(filled(template))] == [text for _, text, _ in ITEMS]
+    found = without_boilerplate(filled(template))
+    assert [article.text for article in found] == [text for _, text, _ in ITEMS]
 
 
 def test_a_byline_goes_with_its_changing_name():
     found = without_boilerplate(filled("By {author}, Staff Writer: {text}"))
-    assert [a.text for a in found[:2]] == [text for _, text, _ in ITEMS[:2]]
+    texts = {author: article.text for (_, _, author), article in zip(ITEMS, found, strict=True)}
+    expected = {author: text for _, text, author in ITEMS}
+    # A known limit: a name with a lower-case particle is not taken for one.
+    del texts["Ana de Sousa"], expected["Ana de Sousa"]
+    assert texts == expected
 
 
 def test_a_link_feeds_template_joins_and_names_nothing(model):
     stories = find_stories(FILES / "link-feed.xml").stories
     assert [story.size for story in stories] == [1] * 8
     said = {word.lower() for story in stories for word in story.words + story.names}
-    assert not said & {"url", "comments", "points", "article"}
+    assert "piraeus" in said
+    assert said.isdisjoint({"url", "comments", "points", "article"})
 
 
 def test_a_label_in_every_headline_stays_in_the_title_and_out_of_the_evidence():
     label = " | Harbour Morning Chronicle"
-    feed = rss(*(item(title + label, link=f"https://example.org/{title}") for title, *_ in ITEMS))
-    assert [(a.title, a.content) for a in articles(feed)] == [(t + label, t) for t, *_ in ITEMS]
+    titles = [title for title, _, _ in ITEMS]
+    feed = rss(*(item(title + label, link=f"https://example.org/{title}") for title in titles))
+    found = articles(feed)
+    assert [article.title for article in found] == [title + label for title in titles]
+    assert [article.content for article in found] == titles
     with Library("library.db", method="ngrams") as library:
-        library.add("news")
-        assert {story.title for story in library.stories().stories} == {t for t, *_ in ITEMS}
+        library.add(write("feed.xml", feed))
+        assert {story.title for story in library.stories().stories} == set(titles)
 
 
 def test_what_reports_of_one_event_share_is_kept():
@@ -85,13 +94,19 @@ def test_the_order_of_items_changes_nothing(shuffled):
 
 
 def test_records_lose_their_template_too():
-    records = [replace(a, lang="en") for a in filled("{text} Read the rest on our site")]
-    assert [a.text for a in gather(*records)[0].articles] == [text for _, text, _ in ITEMS]
+    records = [
+        replace(article, lang="en") for article in filled("{text} Read the rest on our site")
+    ]
+    found = gather(*records)[0].articles
+    assert [article.text for article in found] == [text for _, text, _ in ITEMS]
 
 
-def test_a_wire_text_and_an_opening_that_runs_on_are_no_template():
+def test_a_wire_text_is_no_template():
     wire = "A powerful earthquake struck the island on Monday and brought down a church."
     copies = [Article(title=title, text=wire, source=author) for title, _, author in ITEMS]
     assert without_boilerplate(copies) == copies
+
+
+def test_an_opening_that_runs_on_is_no_template():
     alike = filled("A powerful earthquake struck {author} on day {n} and {text}")
     assert without_boilerplate(alike) == alike

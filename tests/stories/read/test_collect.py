@@ -8,7 +8,6 @@ import pytest
 
 from shluk import find_stories, write_stories
 from shluk.errors import UsageError
-from shluk.research.read.corpora import read_documents
 from tests.samples import articles, gather, item, rss, write, zipped
 from tests.stories.exports import SERVICES, TITLE
 
@@ -28,16 +27,17 @@ def test_an_archive_is_read_like_a_folder(caplog):
         export__logo_png=bytes(50),
     )
     found = gather(write("export.zip", archive), offline=True)
-    assert [a.title for delivery in found for a in delivery.articles] == ["Dam opens", TITLE]
+    assert [article.title for delivery in found for article in delivery.articles] == [
+        "Dam opens",
+        TITLE,
+    ]
     assert "export.zip/export/logo.png: a binary file" in caplog.text
     assert not any("example.org/feed" in delivery.feed.address for delivery in found)
 
 
-def test_bz2_is_read_as_news_and_as_a_corpus():
-    assert [a.title for a in articles(bz2.compress(rss(item("A")).encode()))] == ["A"]
-    pair = '<articlePair><article lang="en" name="Dam"><p>A wall.</p></article></articlePair>'
-    corpus = write("corpus.xml.bz2", bz2.compress(f"<corpus>{pair}</corpus>".encode()))
-    assert [document.text for document in read_documents(corpus)] == ["Dam\nA wall."]
+def test_bz2_is_read_as_news():
+    (article,) = articles(bz2.compress(rss(item("A")).encode()))
+    assert article.title == "A"
 
 
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "json", "atom", "md", "html"])

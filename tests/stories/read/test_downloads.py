@@ -12,23 +12,27 @@ from tests.server import Server, endless
     ("pause", "limit", "cause"),
     [(0, {"feed_megabytes": 0.1}, "size limit"), (0.05, {"request_seconds": 0.3}, "time limit")],
 )
-def test_16_an_endless_feed_is_cut_off(server, pause, limit, cause):
+def test_an_endless_feed_is_cut_off(server, pause, limit, cause):
     (delivery,) = gather(server.serve("/radio", endless(pause)), fetch=FAST | limit)
     assert cause in delivery.feed.error
 
 
-def test_30_what_is_not_a_feed_is_reported_and_the_rest_go_on(server):
+def test_what_is_not_a_feed_is_reported_and_the_rest_go_on(server):
     bodies = ["<html><body>Hello</body></html>", "", rss(), gzip.compress(rss(item("A")).encode())]
     page, empty, quiet, good = gather(
         *(server.serve(f"/{n}", body) for n, body in enumerate(bodies))
     )
-    assert "not a feed" in page.feed.error and "not a feed" in empty.feed.error
-    assert (quiet.feed.error, quiet.articles, len(good.articles)) == ("", [], 1)
+    assert "not a feed" in page.feed.error
+    assert "not a feed" in empty.feed.error
+    assert quiet.feed.error == ""
+    assert quiet.articles == []
+    assert len(good.articles) == 1
 
 
 def test_a_typed_address_may_not_redirect_to_a_private_one(server):
     (delivery,) = gather(server.serve("/typed", status=302, location="/inner"))
-    assert "private" in delivery.feed.error and server.paths == ["/typed"]
+    assert "private" in delivery.feed.error
+    assert server.paths == ["/typed"]
 
 
 def test_a_page_cannot_send_shluk_to_another_private_server(server):

@@ -2,32 +2,44 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.samples import FILES, gather, item, rss, write
 
 
-def test_opml_is_followed_when_named_and_only_to_public_addresses(server, tmp_path):
+@pytest.fixture
+def opml(server):
+    """A list in a folder of its own, of a feed on the server and of a local file."""
     address = server.serve("/feed", rss(item("A")))
-    (tmp_path / "in").mkdir()
-    outline = f'<outline text="Czechia"><outline xmlUrl="{address}"/><outline xmlUrl="feed.xml"/></outline>'
-    listing = write("in/list.opml", f"<opml><body>{outline}</body></opml>")
     write("feed.xml", rss(item("Local")))
-    assert gather("in") == []
-    assert "private" in gather(listing)[0].feed.error
-    assert "--offline" in gather(listing, offline=True, allow_private=True)[0].feed.error
-    assert server.asked == []
-    followed, local = gather(listing, allow_private=True)
+    outline = f'<outline text="Czechia"><outline xmlUrl="{address}"/><outline xmlUrl="feed.xml"/></outline>'
+    Path("in").mkdir()
+    return write("in/list.opml", f"<opml><body>{outline}</body></opml>")
+
+
+def test_opml_is_followed_to_addresses_and_never_to_files(opml):
+    followed, local = gather(opml, allow_private=True)
     assert followed.articles[0].groups == ("Czechia",)
-    assert local.feed.error and not local.articles
+    assert local.feed.error
+    assert local.articles == []
+
+
+def test_opml_that_merely_lies_in_a_folder_is_not_followed(opml, server):
+    assert gather(opml.parent, allow_private=True) == []
+    assert server.asked == []
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({}, "private"), ({"offline": True, "allow_private": True}, "--offline")]
+)
+def test_opml_is_not_followed_to_a_private_address_or_offline(opml, server, options, cause):
+    assert cause in gather(opml, **options)[0].feed.error
+    assert server.asked == []
 
 
 def test_the_starter_list_covers_five_languages():
-    assert {lang for d in gather("starter", offline=True) for lang in d.feed.langs} == {
-        "cs",
-        "de",
-        "en",
-        "fr",
-        "it",
-    }
+    langs = {lang for delivery in gather("starter", offline=True) for lang in delivery.feed.langs}
+    assert langs == {"cs", "de", "en", "fr", "it"}
 
 
 def test_a_plain_list_of_feeds_is_followed_when_named(site):
@@ -35,7 +47,8 @@ def test_a_plain_list_of_feeds_is_followed_when_named(site):
     Path("in").mkdir()
     write("in/feeds.txt", f"# mine\n{text}")
     assert gather("in", allow_private=True) == []
-    assert [len(d.articles) for d in gather("in/feeds.txt", allow_private=True)] == [2, 1]
+    deliveries = gather("in/feeds.txt", allow_private=True)
+    assert [len(delivery.articles) for delivery in deliveries] == [2, 1]
 
 
 def test_a_table_with_an_unknown_header_is_no_list_of_feeds(server):

@@ -11,7 +11,9 @@ from tests.stories.exports import POST, SERVICES, TEXT, TITLE, URL, facts
 @pytest.mark.parametrize("service", SERVICES)
 def test_a_services_answer_is_read_as_it_comes(service):
     document, date, source = SERVICES[service]
-    assert [facts(a) for a in articles(json.dumps(document))] == [(TITLE, TEXT, URL, date, source)]
+    assert [facts(article) for article in articles(json.dumps(document))] == [
+        (TITLE, TEXT, URL, date, source)
+    ]
 
 
 @pytest.mark.parametrize("joint", ["\n", ""])

@@ -16,12 +16,16 @@ def test_any_wrapper_is_learned_from_the_links_that_share_it():
     ]
     own = "https://z.example/report?from=https://x.example/"
     found = articles("title,url\n" + "\n".join(f"T,{url}" for url in [*wrapped, own]))
-    assert [a.url for a in found] == ["https://x.example/a?id=1", "https://y.example/a?id=1", own]
+    assert [article.url for article in found] == [
+        "https://x.example/a?id=1",
+        "https://y.example/a?id=1",
+        own,
+    ]
 
 
 def test_an_address_in_a_referral_is_no_target_and_a_wrapped_wrapper_is_opened():
     own = [f"https://news.example/a.php?id={n}&utm_source=https://{n}.example/" for n in "12"]
     twice = "https://safe.example/?url=https%3A%2F%2Fcount.example%2Furl%3Fq%3Dhttps%3A%2F%2Fx.example%2Fa"
     found = articles("title,url\n" + "\n".join(f"T,{url}" for url in [*own, twice]))
-    assert [a.url for a in found] == [*own, "https://x.example/a"]
+    assert [article.url for article in found] == [*own, "https://x.example/a"]
     assert found[2].source == "x.example"

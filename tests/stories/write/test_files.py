@@ -2,6 +2,8 @@
 
 import csv
 import json
+from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -9,7 +11,7 @@ from lxml import etree, html
 
 from shluk import Article, find_stories, write_stories
 from shluk.paths import DEMO_NEWS
-from shluk.stories.write.files import COLUMNS
+from tests.contract.keys import ARTICLE_ROW
 from tests.samples import news, read_rows, write_rows
 from tests.stories.reports import NOON
 
@@ -19,25 +21,26 @@ HOSTILE = '=1+1 <script>alert("x")</script> \x1b[31m [a](b)'
 def test_the_json_says_why_and_ranks_by_breadth(model, run):
     run("stories", DEMO_NEWS, "--lang", "cs", "--out", "out.json")
     stories = json.loads(Path("out.json").read_text())["stories"]
-    assert stories[0]["title"].startswith("Krétu") and stories[-1]["size"] == 1
-    ids = {article["id"] for article in stories[0]["articles"]}
-    assert all(
-        a["why"]["nearest"] in ids and a["why"]["hours_apart"] > 0 for a in stories[0]["articles"]
-    )
-    assert any("Heraklion" in a["why"]["shared_names"] for a in stories[0]["articles"])
+    quake = stories[0]
+    assert quake["title"].startswith("Krétu")
+    assert stories[-1]["size"] == 1
+    ids = {article["id"] for article in quake["articles"]}
+    assert len(ids) == 6
+    for article in quake["articles"]:
+        assert article["why"]["nearest"] in ids - {article["id"]}
+        assert article["why"]["hours_apart"] > 0
+    assert any("Heraklion" in article["why"]["shared_names"] for article in quake["articles"])
     assert any(story["related"] for story in stories)
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.json"])
 def test_results_read_back(name):
+    written_fields = attrgetter("id", "title", "lang", "date", "date_exact", "url", "source")
     articles = [*news("ariane"), Article("x", '\'=2, "so"', lang="en", date=NOON, date_exact=False)]
     write_stories(find_stories(articles, method="ngrams"), name)
-    back = [m.article for s in find_stories(name, method="ngrams").stories for m in s.members]
-    facts = [
-        {(a.id, a.title, a.lang, a.date, a.date_exact, a.url, a.source) for a in some}
-        for some in (articles, back)
-    ]
-    assert facts[0] == facts[1]
+    again = find_stories(name, method="ngrams")
+    back = [member.article for story in again.stories for member in story.members]
+    assert set(map(written_fields, back)) == set(map(written_fields, articles))
 
 
 def test_rows_have_the_contracts_keys_and_ignore_the_gold(run):
@@ -46,41 +49,54 @@ def test_rows_have_the_contracts_keys_and_ignore_the_gold(run):
         {"id": "a", "text": "Chess record", "story": "1"},
         {},
     ]
-    run(
-        "stories",
-        "-",
-        "--method",
-        "ngrams",
-        "--out",
-        "out.jsonl",
-        stdin=write_rows("in", rows).read_text(),
-    )
+    piped = write_rows("in", rows).read_text()
+    run("stories", "-", "--method", "ngrams", "--out", "out.jsonl", stdin=piped)
     found = read_rows("out.jsonl")
-    assert [tuple(row) for row in found] == [COLUMNS] * 3
-    assert len({row["id"] for row in found}) == len({row["story"] for row in found}) == 3
+    assert [list(row) for row in found] == [ARTICLE_ROW] * 3
+    assert len({row["id"] for row in found}) == 3
+    assert len({row["story"] for row in found}) == 3
 
 
-def test_hostile_text_stays_text(run):
-    result = find_stories(
-        [
-            Article(f"h{n}", HOSTILE, url="javascript:alert(1)", source=HOSTILE, lang="en")
-            for n in range(2)
-        ],
-        method="ngrams",
-    )
-    for suffix in ("html", "csv", "md", "atom"):
-        write_stories(result, f"out.{suffix}")
-        assert "\x1b" not in Path(f"out.{suffix}").read_text()
-    report_page = html.parse("out.html")
-    assert not report_page.xpath("//script | //*[starts-with(@href, 'javascript')] | //*[@src]")
-    assert next(csv.DictReader(Path("out.csv").read_text().splitlines()))["title"].startswith(
-        "'=1+1"
-    )
-    assert r"\<script\>" in Path("out.md").read_text() and r"\[a\](b)" in Path("out.md").read_text()
-    assert "<script>" not in etree.parse("out.atom").findtext(".//{*}content")
-    assert (
-        "\x1b"
-        not in run(
-            "stories", write_rows("in.jsonl", [{"title": HOSTILE}]), "--method", "ngrams"
-        ).output
-    )
+def hostile_file(suffix):
+    hostile = Article("a", HOSTILE, url="javascript:alert(1)", source=HOSTILE, lang="en")
+    result = find_stories([hostile, replace(hostile, id="b")], method="ngrams")
+    write_stories(result, f"out.{suffix}")
+    return Path(f"out.{suffix}")
+
+
+@pytest.mark.parametrize("suffix", ["html", "csv", "md", "atom"])
+def test_no_file_holds_a_terminals_escape_code(suffix):
+    written = hostile_file(suffix).read_text()
+    assert "=1+1" in written
+    assert "\x1b" not in written
+
+
+def test_the_terminal_gets_no_escape_code_from_a_title(run):
+    # Not a colour code, which click itself takes out of what goes to a pipe.
+    rows = write_rows("in.jsonl", [{"title": "=1+1 \x1b]0;a window title\x07"}])
+    said = run("stories", rows, "--method", "ngrams").output
+    assert "=1+1" in said
+    assert "\x1b" not in said
+
+
+def test_hostile_text_stays_text_in_html():
+    report = html.parse(hostile_file("html"))
+    assert '<script>alert("x")</script>' in report.getroot().text_content()
+    assert not report.xpath("//script | //*[starts-with(@href, 'javascript')] | //*[@src]")
+
+
+def test_hostile_text_is_no_formula_in_csv():
+    row = next(csv.DictReader(hostile_file("csv").read_text().splitlines()))
+    assert row["title"].startswith("'=1+1")
+
+
+def test_hostile_text_is_no_markup_in_markdown():
+    written = hostile_file("md").read_text()
+    assert r"\<script\>" in written
+    assert r"\[a\](b)" in written
+
+
+def test_hostile_text_stays_text_in_atom():
+    content = etree.parse(hostile_file("atom")).findtext(".//{*}content")
+    assert "&lt;script&gt;" in content
+    assert "<script>" not in content
