@@ -54,7 +54,7 @@ def test_real_pages_give_their_main_text(server, data):
     ]
     assert {checked.status for checked in fetched(*links)} == {"ok"}
     with PageCache() as cache:
-        texts = [cache.get(url)[0].text for url in links]
+        texts = [cache.get(url).page.text for url in links]
 
     def share(key):
         found = [

@@ -90,6 +90,16 @@ def test_own_stop_words_and_bounds_shape_the_vocabulary(corpus, change, dropped)
     assert "leagu" in terms
 
 
+# The demo's look-alike events, each with the other one of its kind.
+SAME_KIND = {
+    "quake-iceland": "quake-crete",
+    "fire-marseille": "fire-brno",
+    "napoli-leipzig": "sparta-lyon",
+    "air-strike": "rail-strike",
+    "japan-hike": "ecb-cut",
+}
+
+
 def pairs_in(stories):
     return {frozenset(pair) for story in stories for pair in combinations(story, 2)}
 
@@ -112,7 +122,7 @@ def labelled_pairs(rows):
 @pytest.mark.slow
 def test_the_linker_learns_its_owners_idea_of_a_story(model):
     by_language = [{**row, "story": f"{row['story']} {row['lang']}"} for row in NEWS]
-    by_kind = [{**row, "story": row["story"].partition("-")[0]} for row in NEWS]
+    by_kind = [{**row, "story": SAME_KIND.get(row["story"], row["story"])} for row in NEWS]
     control = pairs_after_training_on(NEWS)
     assert control == labelled_pairs(NEWS)
     # One idea is narrower than the usual one and one is wider, so no mere drift satisfies both.

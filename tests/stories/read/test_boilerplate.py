@@ -59,7 +59,7 @@ def test_a_link_feeds_template_joins_and_names_nothing(model):
     stories = find_stories(FILES / "link-feed.xml").stories
     assert [story.size for story in stories] == [1] * 8
     said = {word.lower() for story in stories for word in story.words + story.names}
-    assert "piraeus" in said
+    assert {"piraeus", "harbour"} <= said
     assert said.isdisjoint({"url", "comments", "points", "article"})
 
 
