@@ -38,7 +38,7 @@ VARIANTS = {
     "Without the neighbourhood features": without_features("around."),
     "Without n-grams of text and title": without_features("ngrams.", "title."),
     "Without names, places and numbers": without_features("names.", "places.", "numbers."),
-    "Without sharing scores between neighbours": [(scorer, "_diffused", lambda scores: scores)],
+    "Without sharing scores between neighbours": [(scorer, "diffused", lambda scores: scores)],
     "Without the second round": [(scorer, "CUTS", {"normal": (scorer.CUTS["normal"][0], 1.0)})],
 }
 

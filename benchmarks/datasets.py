@@ -56,7 +56,7 @@ def stream(data):
 
 
 def test_windows(data):
-    """The four windows that come with the data. Nothing is fitted to them."""
+    """The four scoring windows. Nothing is fitted to them."""
     return [read_rows(path) for path in sorted((data / "news/windows").glob("*.jsonl"))]
 
 

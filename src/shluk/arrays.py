@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from scipy import sparse
 
 Array: TypeAlias = NDArray[Any]
@@ -109,3 +109,22 @@ def symmetric_graph(size: int, left: Array, right: Array, scores: Array) -> Spar
     """A symmetric matrix from pairs that are each listed once."""
     half = sparse.csr_array((scores, (left, right)), shape=(size, size))
     return (half + half.T).tocsr()
+
+
+def centroids(rows: Matrix, labels: Array) -> Matrix:
+    return unit_rows(membership(labels) @ rows)
+
+
+def averaging(labels: Array, dtype: DTypeLike = np.float32) -> Sparse:
+    """A groups-by-items matrix: multiplying by it averages rows within each group."""
+    return (sparse.diags_array(1 / np.bincount(labels), dtype=dtype) @ membership(labels)).tocsr()
+
+
+def first_members(labels: Array) -> Array:
+    """The position at which each label first occurs."""
+    return np.unique(labels, return_index=True)[1]
+
+
+def ranks_within(sorted_labels: Array) -> Array:
+    """For each item, how many of its group come before it."""
+    return np.arange(len(sorted_labels)) - np.searchsorted(sorted_labels, sorted_labels)

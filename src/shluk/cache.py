@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from shluk.database import explained, open_database
+from shluk.database import open_database, translating_errors
 from shluk.errors import DamagedFileError
 from shluk.paths import cache_folder
 from shluk.progress import log
 
 APPLICATION_ID = 0x73686C43  # "shlC"
-FOLDERS = ("experiment-models", "encoders")
-CACHE_PARTS = ("vectors", "pages", *FOLDERS)
+CACHE_FOLDERS = ("experiment-models", "encoders")
+CACHE_PARTS = ("vectors", "pages", *CACHE_FOLDERS)
 
 
 class Cache:
@@ -57,15 +57,15 @@ class Cache:
             self._start_afresh()
 
     def _select(self, query: str, values: Sequence[Any] = ()) -> list[Any]:
-        with self._rebuilding_if_damaged(), explained(self.path):
+        with self._rebuilding_if_damaged(), translating_errors(self.path):
             return self.db.execute(query, values).fetchall()
         return []
 
 
 def clear_cache(part: str) -> None:
     """Delete the database or the folder of one of `CACHE_PARTS`."""
-    with explained(cache_folder()):
+    with translating_errors(cache_folder()):
         for suffix in (".db", ".db-wal", ".db-shm"):
             (cache_folder() / f"{part}{suffix}").unlink(missing_ok=True)
-        if part in FOLDERS and (cache_folder() / part).is_dir():
+        if part in CACHE_FOLDERS and (cache_folder() / part).is_dir():
             shutil.rmtree(cache_folder() / part)

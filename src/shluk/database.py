@@ -18,7 +18,7 @@ def open_database(
 
     Schema version N is the result of the first N `migrations`.
     """
-    with explained(path):
+    with translating_errors(path):
         if not path.exists():
             os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
         db = sqlite3.connect(path, WAIT_SECONDS, isolation_level=None, check_same_thread=False)
@@ -33,7 +33,7 @@ def open_database(
 @contextmanager
 def transaction(db: sqlite3.Connection, path: Path) -> Iterator[None]:
     """All of the block's writes or none. Waits for another writer to finish."""
-    with explained(path):
+    with translating_errors(path):
         db.execute("BEGIN IMMEDIATE")
         try:
             yield
@@ -44,7 +44,7 @@ def transaction(db: sqlite3.Connection, path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def translating_errors(path: Path) -> Iterator[None]:
     """Turn the block's system and SQLite errors into shluk's own, which name the file."""
     try:
         yield

@@ -1,5 +1,6 @@
 """Each row's nearest other rows, without ever holding all pairs."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,27 @@ _MIN_BLOCK_ROWS = 64
 _INDEX_EXPANSION = 48
 
 
-def nearest(
-    vectors: Matrix, count: int, penalty: tuple[Array, float, float] | None = None
-) -> Array:
+@dataclass(frozen=True)
+class TimePenalty:
+    """What it costs two rows' score to lie apart in time."""
+
+    # NaN where a row's time is unknown.
+    times: Array
+    unit_cost: float
+    # Past this gap the cost stays the same.
+    longest_gap: float
+
+    def costs(self, rows: Array) -> Array:
+        """The cost between each of `rows` and every row."""
+        costs = np.subtract.outer(self.times[rows] * self.unit_cost, self.times * self.unit_cost)
+        np.fmax(np.abs(costs, out=costs), 0, out=costs)  # fmax turns an unknown gap into none
+        return np.minimum(costs, self.unit_cost * self.longest_gap, out=costs)
+
+
+def nearest(vectors: Matrix, count: int, penalty: TimePenalty | None = None) -> Array:
     """For each row the `count` others with the largest dot product, best first.
 
-    `penalty` is each row's time (NaN if unknown), the cost of a unit of time apart, and the
-    distance past which the cost stays the same.
+    The approximate index cannot apply a penalty, so it holds only up to `EXACT_LIMIT` dense rows.
     """
     size = vectors.shape[0]
     count = min(count, size - 1)
@@ -37,17 +52,10 @@ def nearest(
         rows = np.arange(start, min(start + block, size))
         scores = dense(vectors[start : start + block] @ columns)
         if penalty:
-            scores -= _time_costs(rows, *penalty)
+            scores -= penalty.costs(rows)
         scores[np.arange(len(rows)), rows] = -np.inf
         neighbours[rows] = top_columns(scores, count)
     return neighbours
-
-
-def _time_costs(rows: Array, times: Array, unit_cost: float, longest_gap: float) -> Array:
-    """What the time between each of `rows` and every row takes off their score."""
-    costs = np.subtract.outer(times[rows] * unit_cost, times * unit_cost)
-    np.fmax(np.abs(costs, out=costs), 0, out=costs)  # fmax turns an unknown gap into none
-    return np.minimum(costs, unit_cost * longest_gap, out=costs)
 
 
 def top_columns(scores: Array, count: int) -> Array:

@@ -89,7 +89,7 @@ class Collection:
 
 
 @dataclass(frozen=True, slots=True)
-class Placed:
+class PlacedLink:
     """One input link and where it went."""
 
     bookmark: Bookmark
@@ -119,7 +119,7 @@ class Duplicates:
 
 @dataclass(frozen=True)
 class BookmarkResult:
-    links: tuple[Placed, ...]
+    links: tuple[PlacedLink, ...]
     tree: Collection
     original: Collection
     duplicates: tuple[Duplicates, ...] = ()

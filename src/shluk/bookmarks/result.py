@@ -7,13 +7,13 @@ from shluk.bookmarks.duplicates import find_duplicates
 from shluk.bookmarks.folders.phrases import top_words
 from shluk.bookmarks.folders.texts import LinkText, link_texts
 from shluk.bookmarks.folders.tree import filed_tree
-from shluk.bookmarks.records import BookmarkResult, Collection, FolderPath, Placed
+from shluk.bookmarks.records import BookmarkResult, Collection, FolderPath, PlacedLink
 from shluk.formats.output import input_paths
 
 
 def bookmark_result(
     original: Collection,
-    links: Sequence[Placed],
+    links: Sequence[PlacedLink],
     staying: Set[FolderPath],
     *,
     method: str,
@@ -37,7 +37,7 @@ def bookmark_result(
 
 
 def _words_by_folder(
-    links: Sequence[Placed], known: Mapping[int, LinkText]
+    links: Sequence[PlacedLink], known: Mapping[int, LinkText]
 ) -> dict[FolderPath, tuple[tuple[str, int], ...]]:
     others = {
         position: link.bookmark

@@ -10,18 +10,18 @@ from typing import Unpack
 from shluk.bookmarks.check import check_links
 from shluk.bookmarks.duplicates import merged
 from shluk.bookmarks.folders.choose import new_folders, own_folders
-from shluk.bookmarks.folders.kept import free_links, kept_folders, staying_folders
+from shluk.bookmarks.folders.kept import kept_folders, movable_links, staying_folders
 from shluk.bookmarks.folders.names import Encode
 from shluk.bookmarks.folders.texts import LinkText, link_texts
 from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS, DEFAULT_METHOD, THESIS_METHODS
 from shluk.bookmarks.read.collect import BookmarkInput, read_collection
-from shluk.bookmarks.records import Bookmark, BookmarkResult, Collection, FolderPath, Placed
+from shluk.bookmarks.records import Bookmark, BookmarkResult, Collection, FolderPath, PlacedLink
 from shluk.bookmarks.result import bookmark_result
 from shluk.bookmarks.settings import BookmarkOptions, BookmarkSettings
 from shluk.encode.encoder import Encoder, OnnxEncoder, with_encoder
 from shluk.encode.vectors import encode_texts
 from shluk.errors import InputError, UsageError
-from shluk.fetch.skipped import note_idle_skips, skipped_hosts
+from shluk.fetch.skipped import skipped_hosts, warn_of_unmatched_skips
 from shluk.formats.files import as_list
 from shluk.progress import log
 from shluk.settings import DEFAULT_ENCODER, JobSettings, refuse_other_options
@@ -35,7 +35,7 @@ WELL_FILED = 0.6
 class Sorting:
     """Where each link of a collection went."""
 
-    links: list[Placed]
+    links: list[PlacedLink]
     # The input's folders that stay in the tree, even when empty.
     staying: set[FolderPath]
     # By position, the texts by which links were placed.
@@ -60,7 +60,7 @@ def sort_bookmarks(
     check_bookmark_settings(settings)
     inputs = as_list(inputs)
     original = read_collection(inputs, settings.columns)
-    note_idle_skips(settings.skip, [bookmark.url for bookmark in original.bookmarks])
+    warn_of_unmatched_skips(settings.skip, [bookmark.url for bookmark in original.bookmarks])
     sorting = sort_collection(original, settings, encoder)
     result = bookmark_result(
         original,
@@ -77,7 +77,7 @@ def sort_collection(
     original: Collection, settings: BookmarkSettings, encoder: Encoder | None
 ) -> Sorting:
     bookmarks, kept = original.bookmarks, kept_folders(original, settings.keep)
-    first_with_address = free_links(bookmarks, kept, settings.file_new)
+    first_with_address = movable_links(bookmarks, kept, settings.file_new)
     moving = _one_for_each_address(bookmarks, first_with_address)
     examples = _filed_links(bookmarks, kept) if settings.file_new else {}
     staying = staying_folders(original, kept, settings.file_new)
@@ -95,16 +95,16 @@ def sort_collection(
             chosen = new_folders(list(to_place.values()), settings, encode, taken_names)
     choices = dict(zip(to_place, chosen, strict=True))
 
-    def placed(position: int) -> Placed:
+    def placed(position: int) -> PlacedLink:
         bookmark, page = bookmarks[position], pages[position]
         first = first_with_address.get(position)
         if first is None:
-            return Placed(bookmark, bookmark.folder, page, score=1.0)
+            return PlacedLink(bookmark, bookmark.folder, page, score=1.0)
         choice = choices[first]
         folder = bookmarks[first].folder if choice.folder is None else choice.folder
         merged_into = None if first == position else first
         score = round(choice.score, 3)
-        return Placed(bookmark, folder, page, score, merged_into, choice.suggestions)
+        return PlacedLink(bookmark, folder, page, score, merged_into, choice.suggestions)
 
     links = [placed(position) for position in range(len(bookmarks))]
     free = [bookmarks[position] for position in first_with_address]

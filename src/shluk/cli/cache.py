@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from shluk.cache import CACHE_PARTS, FOLDERS, clear_cache
+from shluk.cache import CACHE_FOLDERS, CACHE_PARTS, clear_cache
 from shluk.cli.console import say
 from shluk.paths import cache_folder
 
@@ -31,7 +31,7 @@ def cache(clear: str | None) -> None:
         with kind() as table:
             count = len(table)
         say(_line(kind.table, count, [table.path]))
-    for folder in (cache_folder() / name for name in FOLDERS):
+    for folder in (cache_folder() / name for name in CACHE_FOLDERS):
         say(_line(folder.name, len(list(folder.glob("*"))), folder.rglob("*")))
 
 

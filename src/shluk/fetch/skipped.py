@@ -49,7 +49,7 @@ def why_skipped(hosts: Iterable[SkippedHost], url: str) -> str:
     return "its host is skipped" if any(host.covers(url) for host in hosts) else ""
 
 
-def note_idle_skips(written: Iterable[str], urls: Sequence[str]) -> None:
+def warn_of_unmatched_skips(written: Iterable[str], urls: Sequence[str]) -> None:
     """Warn of each skipped host that no link is on: if mistyped, it protects nothing."""
     for host in skipped_hosts(written):
         if not any(map(host.covers, urls)):

@@ -73,7 +73,7 @@ def name_of(value: Any) -> str:
     return cell_text(value)
 
 
-def structure_in(value: Any) -> Any:
+def parse_structure(value: Any) -> Any:
     """The list or object that a cell spells out as JSON or Python do, or else the cell."""
     if not isinstance(value, str) or value.lstrip()[:1] not in ("[", "{"):
         return value
@@ -89,14 +89,14 @@ def structure_in(value: Any) -> Any:
 
 def list_cell(value: Any) -> tuple[str, ...]:
     """A list of names: a list, a list spelled out in a cell, or one plain name."""
-    parsed = structure_in(value)
+    parsed = parse_structure(value)
     if isinstance(parsed, list):
         return tuple(item if isinstance(item, str) else name_of(item) for item in parsed)
     name = name_of(parsed) or cell_text(value)
     return (name,) if name else ()
 
 
-def is_set(value: Any) -> bool:
+def is_true(value: Any) -> bool:
     return cell_text(value).lower() in ("1", "true", "yes")
 
 

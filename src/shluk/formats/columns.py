@@ -13,7 +13,7 @@ from shluk.formats.cells import (
     Row,
     cell_text,
     holds_data,
-    is_set,
+    is_true,
     list_cell,
     plain_name,
 )
@@ -253,7 +253,7 @@ class Record:
                 return names
         return ()
 
-    def all(self, field: str) -> list[Any]:
+    def all_values(self, field: str) -> list[Any]:
         """The values of every column that serves this field."""
         columns = [source.column for source in self.sources.get(field, ())]
         self.used.update(columns)
@@ -276,7 +276,7 @@ class Record:
             if source.mark_value:
                 marked |= cell_text(value).casefold() == source.mark_value
             else:
-                marked |= is_set(value)
+                marked |= is_true(value)
             if not isinstance(value, list):
                 self.used.add(source.column)
         return marked

@@ -18,11 +18,11 @@ def read_items(name: str, data: bytes, vocabulary: Vocabulary) -> Items:
     else:
         items = _from_text(name, read_text(name, data), vocabulary)
     if items is None:
-        raise no_header(name, vocabulary)
+        raise no_header_error(name, vocabulary)
     return items
 
 
-def no_header(name: str, vocabulary: Vocabulary) -> InputError:
+def no_header_error(name: str, vocabulary: Vocabulary) -> InputError:
     wanted = " or ".join(vocabulary.chosen.get(field, field) for field in vocabulary.essential[:2])
     return InputError(
         f"{name}: no header with a column such as {wanted}.{column_hint(vocabulary.job)}"

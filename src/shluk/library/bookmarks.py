@@ -6,14 +6,14 @@ from dataclasses import replace
 from shluk.bookmarks.check import check_links
 from shluk.bookmarks.folders.kept import kept_folders
 from shluk.bookmarks.read.collect import BookmarkInput, read_collection
-from shluk.bookmarks.records import Bookmark, BookmarkResult, FolderPath, Placed
+from shluk.bookmarks.records import Bookmark, BookmarkResult, FolderPath, PlacedLink
 from shluk.bookmarks.result import bookmark_result
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import check_bookmark_settings, for_bookmarks, sort_collection
 from shluk.encode.encoder import Encoder
 from shluk.errors import NotFoundError, UsageError
 from shluk.fetch.cache import PageCache
-from shluk.fetch.skipped import note_idle_skips
+from shluk.fetch.skipped import warn_of_unmatched_skips
 from shluk.formats.files import as_list
 from shluk.library.first_sort import (
     as_in_first_sort,
@@ -102,7 +102,7 @@ class Bookmarks:
     def result(self, with_words: bool = True) -> BookmarkResult:
         return self._result(self._load(), with_words=with_words)
 
-    def search(self, query: str, limit: int = 20) -> list[Placed]:
+    def search(self, query: str, limit: int = 20) -> list[PlacedLink]:
         with self._file.reading():
             positions = store.with_words(self._file, query_words(query), limit)
             links = store.load(self._file).links if positions else []
@@ -114,7 +114,7 @@ class Bookmarks:
         """Move links to a folder. With `source`, one that is in several leaves only that one."""
         wanted = set(urls)
 
-        def target(link: Placed) -> FolderPath | None:
+        def target(link: PlacedLink) -> FolderPath | None:
             return folder if link.bookmark.url in wanted and source in (None, link.folder) else None
 
         self._change(self._load(), lambda saved: _refiled(saved, target))
@@ -125,7 +125,7 @@ class Bookmarks:
         def is_within(folder: FolderPath) -> bool:
             return folder[: len(path)] == path
 
-        def target(link: Placed) -> FolderPath | None:
+        def target(link: PlacedLink) -> FolderPath | None:
             return new_path + link.folder[len(path) :] if is_within(link.folder) else None
 
         def moved(saved: SavedBookmarks) -> SavedBookmarks:
@@ -180,7 +180,7 @@ class Bookmarks:
         return replace(settings, offline=True)
 
     def _remember_skips(self, bookmarks: Sequence[Bookmark]) -> None:
-        note_idle_skips(self._given.skip, [bookmark.url for bookmark in bookmarks])
+        warn_of_unmatched_skips(self._given.skip, [bookmark.url for bookmark in bookmarks])
         change_skipped_hosts(self._file, self._given.skip)
 
     def _download(self, bookmarks: Sequence[Bookmark]) -> None:
@@ -211,7 +211,7 @@ class Bookmarks:
 
 
 def _refiled(
-    saved: SavedBookmarks, target: Callable[[Placed], FolderPath | None]
+    saved: SavedBookmarks, target: Callable[[PlacedLink], FolderPath | None]
 ) -> SavedBookmarks:
     """With each link in the folder that `target` gives it, if it gives one."""
     targets = [target(link) for link in saved.links]

@@ -16,7 +16,7 @@ from shluk.library.revisions import digest_of, recognise, revised
 from shluk.library.store import articles, facts, vectors
 from shluk.library.store.feeds import all_sources, drop_moved_source, put_source
 from shluk.library.store.file import LibraryFile
-from shluk.library.subscriptions import after_delivery, after_move, superseded
+from shluk.library.subscriptions import after_delivery, after_move, superseded_subscription
 from shluk.library.update import apply_corrections, group_arrivals
 from shluk.progress import log
 from shluk.stories.filters import Selection
@@ -120,7 +120,7 @@ class _Import:
 
     def _store_source(self, delivery: Delivery, sources: dict[str, Subscription]) -> None:
         address = delivery.feed.address
-        if moved := superseded(sources, delivery):
+        if moved := superseded_subscription(sources, delivery):
             del sources[moved.feed.address]
             drop_moved_source(self.file, moved.feed.address, address)
             sources[address] = after_move(moved, sources.get(address), address)

@@ -6,7 +6,15 @@ from dataclasses import replace
 
 from shluk.bookmarks.duplicates import note_lines, with_edits
 from shluk.bookmarks.folders.kept import folders_named, kept_folders
-from shluk.bookmarks.records import UNSORTED, Bookmark, Collection, Folder, FolderPath, Placed, Root
+from shluk.bookmarks.records import (
+    UNSORTED,
+    Bookmark,
+    Collection,
+    Folder,
+    FolderPath,
+    PlacedLink,
+    Root,
+)
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import sort_collection
 from shluk.encode.encoder import Encoder
@@ -39,11 +47,11 @@ def with_later_export(
     )
 
 
-def moved_by_owner(link: Placed, folder: FolderPath) -> Placed:
+def moved_by_owner(link: PlacedLink, folder: FolderPath) -> PlacedLink:
     return replace(link, folder=folder, score=1.0, suggestions=())
 
 
-def _with_edits(links: Sequence[Placed], export: Collection) -> list[Placed]:
+def _with_edits(links: Sequence[PlacedLink], export: Collection) -> list[PlacedLink]:
     """With the notes, tags and marks that the owner has added, and the titles they changed."""
     positions, later = defaultdict(list), defaultdict(list)
     for position, link in enumerate(links):
@@ -61,8 +69,8 @@ def _with_edits(links: Sequence[Placed], export: Collection) -> list[Placed]:
 
 
 def _with_moves(
-    links: Sequence[Placed], export: Collection, past_folders: Mapping[str, Set[FolderPath]]
-) -> list[Placed]:
+    links: Sequence[PlacedLink], export: Collection, past_folders: Mapping[str, Set[FolderPath]]
+) -> list[PlacedLink]:
     """With the owner's moves: an export shows the link in a folder where it has never been."""
     moved_to = {
         bookmark.url: bookmark.folder
@@ -81,7 +89,7 @@ def _with_moves(
 
 
 def _as_they_arrive(
-    new: Sequence[Bookmark], links: Sequence[Placed], kept: Set[FolderPath]
+    new: Sequence[Bookmark], links: Sequence[PlacedLink], kept: Set[FolderPath]
 ) -> list[Bookmark]:
     """The new links, of which those saved into a folder that sorting has replaced are loose."""
     replaced = {link.bookmark.folder for link in links} - {link.folder for link in links} - kept
@@ -96,10 +104,10 @@ def _as_they_arrive(
 def _filed(
     new: Sequence[Bookmark],
     arriving: Sequence[Bookmark],
-    links: Sequence[Placed],
+    links: Sequence[PlacedLink],
     settings: BookmarkSettings,
     encoder: Encoder | None,
-) -> list[Placed]:
+) -> list[PlacedLink]:
     """The new links in the folders of `links`, numbered to follow those."""
     examples = [
         _as_filed(link) for link in links if not link.merged and link.folder not in ((), UNSORTED)
@@ -121,7 +129,7 @@ def _filed(
     ]
 
 
-def _as_filed(link: Placed) -> Bookmark:
+def _as_filed(link: PlacedLink) -> Bookmark:
     """The bookmark as if its owner had saved it where it is now."""
     stayed = link.folder == link.bookmark.folder
     return link.bookmark if stayed else replace(link.bookmark, folder=link.folder, root=Root.NONE)

@@ -27,13 +27,13 @@ from shluk.library.search import SearchIndex, best_articles, query_words
 from shluk.library.store import articles, corrections, facts, stories, watch_lists
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
-from shluk.library.subscriptions import feed_called
+from shluk.library.subscriptions import find_feed
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
 from shluk.settings import refuse_other_options
 from shluk.stories.describe.result import story_result
 from shluk.stories.filters import Filters, Selection, parse_time
 from shluk.stories.group.methods.table import chosen_weights
-from shluk.stories.read.collect import NewsInput, collect, require_a_source
+from shluk.stories.read.collect import NewsInput, collect, require_readable_source
 from shluk.stories.read.downloads import download_feeds
 from shluk.stories.records import LIBRARY, Article, Story, StoryResult
 from shluk.stories.settings import GroupingOptions
@@ -111,7 +111,7 @@ class Library:
         added = import_articles(self._file, self._engine, deliveries, now, polling=False)
         has_feeds = any(is_web(delivery.feed.address) for delivery in deliveries)
         if not (self.settings.offline and has_feeds):  # subscribing needs no request
-            require_a_source(deliveries)
+            require_readable_source(deliveries)
         return added
 
     def add_demo(self) -> None:
@@ -139,7 +139,7 @@ class Library:
     def remove_feed(self, name: str) -> None:
         """Unsubscribe from a feed, by its address or title. Its articles stay."""
         with self._file.writing():
-            drop_source(self._file, feed_called(name, self.feeds()).address)
+            drop_source(self._file, find_feed(name, self.feeds()).address)
 
     def languages(self) -> list[str]:
         """Those that there are to filter by."""

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from shluk.arrays import Array
-from shluk.bookmarks.records import Collection, FolderPath, Placed
+from shluk.bookmarks.records import Collection, FolderPath, PlacedLink
 from shluk.stories.filters import Filters
 from shluk.stories.records import Article, Feed, Story, StoryLink
 
@@ -78,7 +78,7 @@ class Found:
     """What a search finds among articles and bookmarks."""
 
     hits: Sequence[Hit] = ()
-    links: Sequence[Placed] = ()
+    links: Sequence[PlacedLink] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,7 +147,7 @@ class SavedBookmarks:
     """The bookmark collection as the library holds it."""
 
     original: Collection
-    links: Sequence[Placed]
+    links: Sequence[PlacedLink]
     # The input's folders that stay in the tree, even when empty.
     staying: Set[FolderPath]
     # By address, the folders that a link has been in. A later export that shows one is no news.

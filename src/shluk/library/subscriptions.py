@@ -18,7 +18,7 @@ from shluk.text.secrets import without_secrets
 _BRIDGED_POLLS = 2
 
 
-def feed_called(name: str, sources: Sequence[Subscription]) -> Feed:
+def find_feed(name: str, sources: Sequence[Subscription]) -> Feed:
     """The one feed with this address or, failing that, this title or shown address."""
     feeds = [source.feed for source in sources]
     matches = [feed for feed in feeds if feed.address == feed_address(name)]
@@ -30,7 +30,9 @@ def feed_called(name: str, sources: Sequence[Subscription]) -> Feed:
     return matches[0]
 
 
-def superseded(sources: Mapping[str, Subscription], delivery: Delivery) -> Subscription | None:
+def superseded_subscription(
+    sources: Mapping[str, Subscription], delivery: Delivery
+) -> Subscription | None:
     """The record of a feed that has moved, or of a page that has turned out to name this feed."""
     page = sources.get(delivery.found_on)
     return page if page and not page.succeeded else sources.get(delivery.moved_from)

@@ -15,7 +15,7 @@ from shluk.errors import ModelError
 from shluk.paths import cache_folder
 from shluk.progress import log, track
 from shluk.research.read.experiment import Recipe, Run, read_experiment
-from shluk.research.records import Outcome, Scored
+from shluk.research.records import ExperimentResult, RunScore
 from shluk.research.train import trained_model
 from shluk.research.trials import LabelledArticles, LabelledLinks, Trial, read_input
 from shluk.stories.group.models import Model, load_model, save_model
@@ -28,7 +28,7 @@ _CACHE_NAME_HEX_DIGITS = 16
 
 def run_experiment(
     config: str | Path, data: str | Path | None = None, **options: Unpack[Options]
-) -> Outcome:
+) -> ExperimentResult:
     """Score every run of an experiment file.
 
     Paths in the file start from `data`, or else from its own folder.
@@ -48,7 +48,7 @@ def run_experiment(
             trials = _trials(run, inputs, models)
             seconds = (time.perf_counter() - started) / len(trials)
             rows.append(_scored(run, trials, setup.inputs, seconds))
-    return Outcome(setup.title, experiment.text, tuple(rows), (*setup.inputs, *setup.gold))
+    return ExperimentResult(setup.title, experiment.text, tuple(rows), (*setup.inputs, *setup.gold))
 
 
 def _trials(
@@ -63,10 +63,10 @@ def _trials(
     return trials
 
 
-def _scored(run: Run, trials: Sequence[Trial], paths: Sequence[str], seconds: float) -> Scored:
+def _scored(run: Run, trials: Sequence[Trial], paths: Sequence[str], seconds: float) -> RunScore:
     means = {metric: _mean(trials, metric) for metric in trials[0].metrics}
     first_draw = zip(paths, trials, strict=False)
-    return Scored(
+    return RunScore(
         label=run.label,
         method=trials[0].method,
         strategy=run.settings.strategy,

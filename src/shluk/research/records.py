@@ -14,7 +14,7 @@ Cluster = list[ClusterItem]
 
 
 @dataclass(frozen=True)
-class Scored:
+class RunScore:
     """One run of an experiment. Its metrics are means over the inputs."""
 
     label: str
@@ -30,8 +30,8 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ExperimentResult:
     title: str
     config: str
-    rows: tuple[Scored, ...]
+    rows: tuple[RunScore, ...]
     inputs: tuple[str, ...]

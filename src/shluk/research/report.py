@@ -6,7 +6,7 @@ from pathlib import Path
 from shluk.formats.html import Templates
 from shluk.formats.output import write_text
 from shluk.formats.serialise import csv_lines, markdown_text
-from shluk.research.records import Outcome, Scored
+from shluk.research.records import ExperimentResult, RunScore
 
 LEADING = ("pairwise_f1", "purity", "bcubed_f1", "cross_language_f1", "ami", "seconds")
 _SUFFIXES = (".md", ".csv", ".html")
@@ -21,7 +21,7 @@ def report_paths(out: Path) -> list[Path]:
     return [stem.with_name(stem.name + suffix) for suffix in _SUFFIXES]
 
 
-def write_experiment(outcome: Outcome, out: Path) -> None:
+def write_experiment(outcome: ExperimentResult, out: Path) -> None:
     markdown_path, csv_path, html_path = report_paths(out)
     csv_rows = (
         {"label": row.label, "method": row.method, "strategy": row.strategy, **row.metrics}
@@ -36,7 +36,7 @@ def write_experiment(outcome: Outcome, out: Path) -> None:
     write_text(html_path, [page])
 
 
-def table_lines(outcome: Outcome, metrics: Sequence[str] = ()) -> Iterator[str]:
+def table_lines(outcome: ExperimentResult, metrics: Sequence[str] = ()) -> Iterator[str]:
     """A Markdown table of the runs, with these metrics or else the leading ones."""
     shown = metrics or _leading_metrics(outcome)
     header = ["run", "method", "strategy", *shown]
@@ -48,17 +48,17 @@ def table_lines(outcome: Outcome, metrics: Sequence[str] = ()) -> Iterator[str]:
     return ("| " + " | ".join(map(str.ljust, cells, widths)) + " |" for cells in table)
 
 
-def _all_metrics(outcome: Outcome) -> list[str]:
+def _all_metrics(outcome: ExperimentResult) -> list[str]:
     return list(outcome.rows[0].metrics)
 
 
-def _leading_metrics(outcome: Outcome) -> Sequence[str]:
+def _leading_metrics(outcome: ExperimentResult) -> Sequence[str]:
     """The metrics to show first. A retrieval experiment has only a few, of its own."""
     metrics = _all_metrics(outcome)
     return LEADING if LEADING[0] in metrics else metrics
 
 
-def _markdown(outcome: Outcome) -> Iterator[str]:
+def _markdown(outcome: ExperimentResult) -> Iterator[str]:
     yield from [f"# {markdown_text(outcome.title)}", ""]
     yield from table_lines(outcome)
     charted = _leading_metrics(outcome)[0]
@@ -74,7 +74,7 @@ def _markdown(outcome: Outcome) -> Iterator[str]:
         yield from _cluster_sections(row)
 
 
-def _cluster_sections(row: Scored) -> Iterator[str]:
+def _cluster_sections(row: RunScore) -> Iterator[str]:
     for name, clusters in row.clusters.items():
         if clusters:
             yield from ["", f"## Clusters: {markdown_text(row.name)}, on {markdown_text(name)}"]

@@ -23,7 +23,7 @@ from shluk.research.read.corpora import read_documents
 from shluk.research.read.labels import labelled_items, labels_of
 from shluk.research.read.vocabularies import holds_descriptors, read_descriptors, read_word_vectors
 from shluk.settings import refuse_other_options
-from shluk.stories.group.linker.fit import Labelled, fit_linker, fit_priors
+from shluk.stories.group.linker.fit import LabelledSet, fit_linker, fit_priors
 from shluk.stories.group.methods import eurovoc, word2vec
 from shluk.stories.group.methods.base import Concept
 from shluk.stories.group.methods.table import LINKER, METHODS, TRAINED
@@ -182,7 +182,7 @@ def _aligned_lines(concepts: Sequence[Concept]) -> Iterable[str]:
             yield json.dumps(row, ensure_ascii=False) + "\n"
 
 
-def labelled_set(items: Items, name: str, encoder: Encoder, settings: StorySettings) -> Labelled:
+def labelled_set(items: Items, name: str, encoder: Encoder, settings: StorySettings) -> LabelledSet:
     """Rows as the linker learns from them. Those without a story stay in the input, unscored."""
     row_stories = ["/".join(label.group) for label in labels_of(name, items)]
     row_articles = table_articles(Table(name, items, Columns("news")))
@@ -202,7 +202,7 @@ def labelled_set(items: Items, name: str, encoder: Encoder, settings: StorySetti
         )
     # The empty story is numbered first, so that it becomes -1: unlabelled.
     story_numbers = codes(["", *stories])[1:] - 1
-    return Labelled(articles, vectors, story_numbers)
+    return LabelledSet(articles, vectors, story_numbers)
 
 
 def linker_model(weights: dict[str, Any], encoder: OnnxEncoder) -> Model:

@@ -26,7 +26,7 @@ from shluk.stories.group.methods.table import LINKER
 from shluk.stories.group.models import Model
 from shluk.stories.group.plan import Plan, make_plan
 from shluk.stories.group.scorers import joined_vectors
-from shluk.stories.read.collect import collect, require_a_source
+from shluk.stories.read.collect import collect, require_readable_source
 from shluk.stories.read.ids import with_ids
 from shluk.stories.records import Article
 from shluk.workers import Workers
@@ -133,7 +133,7 @@ def _read_translations(setup: Setup, path: str, workers: Workers) -> LabelledArt
 
 def _read_news(setup: Setup, path: str, gold_path: str, workers: Workers) -> LabelledArticles:
     deliveries = collect([path], Settings(), datetime.now(UTC))
-    require_a_source(deliveries)
+    require_readable_source(deliveries)
     articles = with_ids(article for delivery in deliveries for article in delivery.articles)
     items = [Label(article.id, article.url, article.lang, group=()) for article in articles]
     gold = _gold_by_position(items, gold_path, setup)

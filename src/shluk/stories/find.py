@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from shluk.encode.encoder import Encoder, with_encoder
-from shluk.fetch.skipped import note_idle_skips
+from shluk.fetch.skipped import warn_of_unmatched_skips
 from shluk.formats.files import as_list
 from shluk.progress import counted, log
 from shluk.settings import refuse_other_options
@@ -14,7 +14,7 @@ from shluk.stories.describe.result import ranked_stories, story_result
 from shluk.stories.filters import Filters, Selection
 from shluk.stories.group.grouping import group_articles
 from shluk.stories.group.plan import make_plan
-from shluk.stories.read.collect import NewsInput, collect, require_a_source
+from shluk.stories.read.collect import NewsInput, collect, require_readable_source
 from shluk.stories.read.full_text import page_texts, with_page_text
 from shluk.stories.read.ids import with_ids
 from shluk.stories.records import Article, Feed, StoryResult
@@ -66,11 +66,11 @@ def _read(
 ) -> tuple[list[Feed], list[Article]]:
     """The sources, and their articles of the selected time, in canonical order."""
     deliveries = collect(inputs, settings, now)
-    require_a_source(deliveries)
+    require_readable_source(deliveries)
     feeds = [delivery.feed for delivery in deliveries]
     articles = with_ids(article for delivery in deliveries for article in delivery.articles)
     addresses = [feed.address for feed in feeds] + [article.url for article in articles]
-    note_idle_skips(settings.skip, addresses)
+    warn_of_unmatched_skips(settings.skip, addresses)
     selected = [article for article in articles if selection.covers(article.date)]
     if left_out := len(articles) - len(selected):
         log.info("Left out %s outside the time asked for.", counted(left_out, "article"))

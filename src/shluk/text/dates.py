@@ -32,7 +32,7 @@ ZONES = {
     "PDT": -7,
     "PST": -8,
 }
-MONTH_LANGUAGES = tuple("en cs de fr it es pl pt nl sk hu sv ru uk".split())  # noqa: SIM905
+MONTH_LANGUAGES = tuple("en cs de fr it es pl pt nl sk hu sv ru uk".split())
 EARLIEST = datetime(1970, 1, 2, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _SECONDS_A_DAY = 86_400

@@ -17,7 +17,7 @@ MIN_LETTERS = 3
 MIN_LETTERS_TO_OVERRULE = 25
 # A few words fit many languages. These are the ones that the web is mostly written in.
 WIDESPREAD = frozenset(
-    "en cs de fr it es pl pt nl sk ru uk ja zh ko ar tr sv hu ro da no fi el hi he fa".split()  # noqa: SIM905
+    "en cs de fr it es pl pt nl sk ru uk ja zh ko ar tr sv hu ro da no fi el hi he fa".split()
 )
 _SAMPLE_LENGTH = 300
 # Country codes and library codes that people write for a language.

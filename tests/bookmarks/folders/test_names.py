@@ -3,7 +3,8 @@
 import pytest
 
 from shluk import Bookmark
-from shluk.bookmarks.folders.texts import term, topic_vocabulary
+from shluk.bookmarks.folders.texts import term
+from shluk.bookmarks.folders.topics import topic_vocabulary
 from tests.bookmarks.folders.helpers import folders
 
 TITLES = {

@@ -46,7 +46,7 @@ def dense_maps(method, spaces):
     if method == "esa":
         return {lang: space.matrix.toarray() for lang, space in spaces.items()}
     if method == "kmeans":
-        basis = kmeans.centroids(stacked(spaces), 6, 0)
+        basis = kmeans.concept_centroids(stacked(spaces), 6, 0)
     else:
         basis = np.linalg.svd(stacked(spaces).toarray().T)[0][:, :6]
     parts = np.split(basis, [len(spaces["de"].terms)])

@@ -7,14 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, Matrix, codes, members, unit_rows
-from shluk.bookmarks.folders.clusters import (
-    centroids,
-    fit_scores,
-    k_means,
-    scannable_leaves,
-    topic_labels,
-)
+from shluk.arrays import Array, Matrix, centroids, codes, members, unit_rows
+from shluk.bookmarks.folders.clusters import fit_scores, k_means, scannable_leaves, topic_labels
 from shluk.bookmarks.folders.filing import file_links
 from shluk.bookmarks.folders.names import Encode, Namer, topic_vectors
 from shluk.bookmarks.folders.texts import LinkText, term_counts, with_languages

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, Sparse, codes, members, membership, unit_rows
+from shluk.arrays import Array, Sparse, centroids, codes, members, membership, unit_rows
 from shluk.neighbours import nearest
 
 # A link's neighbours in the graph: this times the square root of the number of links, within bounds.
@@ -82,10 +82,6 @@ def scannable_leaves(rows: Array, clusters: Array) -> Array:
 def fit_scores(rows: Array, labels: Array) -> Array:
     """Each link's cosine to the other links of its cluster."""
     return np.vecdot(unit_rows((membership(labels) @ rows)[labels] - rows), rows)
-
-
-def centroids(rows: Array, labels: Array) -> Array:
-    return unit_rows(membership(labels) @ rows)
 
 
 def k_means(rows: Array, count: int, tries: int = 1, iterations: int = 100, seed: int = 0) -> Array:

@@ -51,7 +51,7 @@ def staying_folders(
     }
 
 
-def free_links(
+def movable_links(
     bookmarks: Sequence[Bookmark], kept: set[FolderPath], file_new: bool
 ) -> dict[int, int]:
     """The positions of the links that may move, each with that of the first with its address."""

@@ -1,15 +1,12 @@
 """What a link says about its topic: title, note, headings, page text and address."""
 
-import csv
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from shluk.arrays import Sparse, count_matrix
 from shluk.bookmarks.records import Bookmark, FolderPath
 from shluk.bookmarks.settings import TopicSettings
 from shluk.fetch.records import Page
-from shluk.paths import PACKAGED
 from shluk.text.addresses import address_words
 from shluk.text.clean import printable
 from shluk.text.languages import detect_language, language_code, main_language
@@ -79,13 +76,6 @@ def term_counts(texts: Sequence[LinkText], settings: TopicSettings) -> tuple[Spa
 
 def _terms(text: str, lang: str) -> list[str]:
     return [term(word, lang) for word in content_words(text, lang)]
-
-
-@cache
-def topic_vocabulary() -> list[dict[str, str]]:
-    """The packaged folder names: a row for each topic, its name by language, `parent` and `hints`."""
-    with (PACKAGED / "topics.tsv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
 
 
 def with_languages(texts: Sequence[LinkText]) -> list[LinkText]:

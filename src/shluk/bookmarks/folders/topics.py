@@ -1,12 +1,14 @@
 """The packaged topics that folders are named after."""
 
+import csv
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from shluk.arrays import Array
 from shluk.bookmarks.folders.phrases import PhraseKey, phrase_key
-from shluk.bookmarks.folders.texts import topic_vocabulary
+from shluk.paths import PACKAGED
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,10 @@ def packaged_topics(lang: str) -> Topics:
 def topic_descriptions() -> list[str]:
     """What the encoder reads of each topic."""
     return [f"{topic['en']}: {topic['hints']}" for topic in topic_vocabulary()]
+
+
+@cache
+def topic_vocabulary() -> list[dict[str, str]]:
+    """The packaged folder names: a row for each topic, its name by language, `parent` and `hints`."""
+    with (PACKAGED / "topics.tsv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))

@@ -5,10 +5,20 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from shluk.bookmarks.duplicates import merged
-from shluk.bookmarks.records import UNSORTED, Bookmark, Collection, Folder, FolderPath, Placed, Root
+from shluk.bookmarks.records import (
+    UNSORTED,
+    Bookmark,
+    Collection,
+    Folder,
+    FolderPath,
+    PlacedLink,
+    Root,
+)
 
 
-def filed_tree(original: Collection, links: Sequence[Placed], kept: Set[FolderPath]) -> Collection:
+def filed_tree(
+    original: Collection, links: Sequence[PlacedLink], kept: Set[FolderPath]
+) -> Collection:
     """What stays, in its old order, and after it what moved, by folder. `kept` folders stay too."""
     absorbed = defaultdict(list)
     for link in links:
@@ -38,7 +48,7 @@ def filed_tree(original: Collection, links: Sequence[Placed], kept: Set[FolderPa
 
 
 def _roots(
-    original: Collection, links: Sequence[Placed], kept: Set[FolderPath]
+    original: Collection, links: Sequence[PlacedLink], kept: Set[FolderPath]
 ) -> dict[FolderPath, Root]:
     """The part that the browser gives to each top folder in which something stays."""
     roots = {}

@@ -7,7 +7,7 @@ from typing import Any
 
 from shluk.bookmarks.records import FolderPath, Root
 from shluk.errors import InputError
-from shluk.formats.cells import list_cell, structure_in
+from shluk.formats.cells import list_cell, parse_structure
 from shluk.text.dates import parse_date
 from shluk.text.spelling import fold
 
@@ -58,7 +58,7 @@ def saved_time(value: Any, day_first: bool | None = None) -> datetime | None:
 
 
 def tags_of(value: Any, separators: str = ",") -> tuple[str, ...]:
-    is_text = isinstance(structure_in(value), str)
+    is_text = isinstance(parse_structure(value), str)
     listed = re.split(f"[{separators}]", value) if is_text else list_cell(value)
     return distinct_tags(listed)
 

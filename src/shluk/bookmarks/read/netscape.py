@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from shluk.bookmarks.read.fields import below, distinct_tags, root_by_name, saved_time
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
-from shluk.formats.cells import is_set
+from shluk.formats.cells import is_true
 from shluk.progress import log, track
 from shluk.text.clean import unescaped
 
@@ -115,8 +115,8 @@ def _bookmark(attributes: dict[str, str], title: str, parent: Folder, unread: bo
         modified=saved_time(attributes.get("last_modified")),
         keyword=attributes.get("shortcuturl", ""),
         icon=attributes.get("icon", ""),
-        private=is_set(attributes.get("private")),
-        to_read=unread or is_set(attributes.get("toread")),
+        private=is_true(attributes.get("private")),
+        to_read=unread or is_true(attributes.get("toread")),
         extra=tuple(
             (key, value) for key, value in attributes.items() if key not in _OWN_ATTRIBUTES
         ),
@@ -133,12 +133,12 @@ def _folder(attributes: dict[str, str], path: FolderPath, parent_root: Root) -> 
 
 
 def _root(attributes: dict[str, str], path: FolderPath, parent_root: Root) -> Root:
-    if is_set(attributes.get("personal_toolbar_folder")):
+    if is_true(attributes.get("personal_toolbar_folder")):
         return Root.TOOLBAR
     if len(path) > 1:
         return parent_root
     if "folded" in attributes and path[0] in _SAFARI_TOOLBARS:
         return Root.TOOLBAR
-    if is_set(attributes.get("unfiled_bookmarks_folder")):
+    if is_true(attributes.get("unfiled_bookmarks_folder")):
         return Root.OTHER
     return root_by_name(path[0])

@@ -105,7 +105,7 @@ def _bookmark(table: Table, record: Record, folders: _Folders, day_first: bool |
     added = _added(table, record, day_first)
     path, *other_paths = _paths(table, record, folders)
     separators = table.service.tag_separators
-    tags = [tag for cell in record.all("tags") for tag in tags_of(cell, separators)]
+    tags = [tag for cell in record.all_values("tags") for tag in tags_of(cell, separators)]
     # A link can be in several of a service's lists, but in only one folder.
     tags += [other[-1] for other in other_paths]
     return Bookmark(
@@ -113,7 +113,7 @@ def _bookmark(table: Table, record: Record, folders: _Folders, day_first: bool |
         title=record.text("title"),
         folder=path,
         root=_root_of(path),
-        note="\n".join(dict.fromkeys(filter(None, _texts(record.all("note"))))),
+        note="\n".join(dict.fromkeys(filter(None, _texts(record.all_values("note"))))),
         tags=tuple(dict.fromkeys(tags)),
         added=added,
         modified=saved_time(record.text("modified"), day_first),
@@ -140,7 +140,7 @@ def _added(table: Table, record: Record, day_first: bool | None) -> datetime | N
 
 def _paths(table: Table, record: Record, folders: _Folders) -> list[FolderPath]:
     """The folders that a link is in. There is at least one, which for a loose link is empty."""
-    ids = [id_ for cell in record.all("folder_id") for id_ in list_cell(cell)]
+    ids = [id_ for cell in record.all_values("folder_id") for id_ in list_cell(cell)]
     by_id = [folders.path_of(folders.by_id.get(id_, ())) for id_ in ids]
     enclosing = folders.path_of(record.item.above)
     if paths := [path for path in [enclosing, *by_id] if path]:

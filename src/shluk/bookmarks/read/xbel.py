@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shluk.bookmarks.read.fields import below, root_by_name, saved_time
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
-from shluk.formats.cells import is_set
+from shluk.formats.cells import is_true
 from shluk.formats.xml import Element, child_text, local_name, parse_xml
 from shluk.progress import log
 
@@ -47,7 +47,7 @@ def _bookmark(node: Element, path: FolderPath, root: Root) -> Bookmark:
 
 
 def _folder(node: Element, path: FolderPath, parent_root: Root) -> Folder:
-    if is_set(node.get("toolbar")):
+    if is_true(node.get("toolbar")):
         root = Root.TOOLBAR
     elif len(path) == 1:
         root = root_by_name(path[0])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from shluk.bookmarks.records import Bookmark, BookmarkResult, Placed
+from shluk.bookmarks.records import Bookmark, BookmarkResult, PlacedLink
 from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.bookmarks.write.importing import split_tags_text
 from shluk.bookmarks.write.nesting import nested
@@ -84,7 +84,7 @@ def write_report(result: BookmarkResult, path: str | Path) -> None:
     )
 
 
-def link_row(link: Placed) -> dict[str, Any]:
+def link_row(link: PlacedLink) -> dict[str, Any]:
     values = (
         link.bookmark.url,
         link.title,
@@ -96,7 +96,7 @@ def link_row(link: Placed) -> dict[str, Any]:
     return dict(zip(COLUMNS, values, strict=True))
 
 
-def link_json(link: Placed) -> dict[str, Any]:
+def link_json(link: PlacedLink) -> dict[str, Any]:
     saved = link.bookmark
     return {
         **link_row(link),

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from shluk.bookmarks.records import Bookmark, Collection, Folder, Placed, Root
+from shluk.bookmarks.records import Bookmark, Collection, Folder, PlacedLink, Root
 from shluk.fetch.records import page_from_json
 from shluk.library.records import SavedBookmarks
 from shluk.library.store.conditions import COLUMN_WEIGHTS, match_expression
@@ -81,7 +81,7 @@ def with_words(file: LibraryFile, words: Sequence[str], limit: int) -> list[int]
     )
 
 
-def index_text(file: LibraryFile, number: int, link: Placed, text: str) -> None:
+def index_text(file: LibraryFile, number: int, link: PlacedLink, text: str) -> None:
     """Make a link searchable by `text` too. Text that was indexed once stays when its page dies."""
     if text or not file.value("SELECT 1 FROM bookmark_words WHERE rowid = ?", number):
         saved = link.bookmark
@@ -93,8 +93,8 @@ def index_text(file: LibraryFile, number: int, link: Placed, text: str) -> None:
         )
 
 
-def _link_of(bookmark: Bookmark, state: Mapping[str, Any]) -> Placed:
-    return Placed(
+def _link_of(bookmark: Bookmark, state: Mapping[str, Any]) -> PlacedLink:
+    return PlacedLink(
         bookmark,
         folder=tuple(state["folder"]),
         page=page_from_json(state["page"]),

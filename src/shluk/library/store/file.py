@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from shluk.arrays import Array
-from shluk.database import explained, open_database, transaction
+from shluk.database import open_database, transaction, translating_errors
 from shluk.errors import LibraryError
 from shluk.library.store.schema import APPLICATION_ID, MIGRATIONS
 
@@ -40,7 +40,7 @@ class LibraryFile:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """One consistent view, whatever a writer does meanwhile."""
-        with explained(self.path):
+        with translating_errors(self.path):
             self._db.execute("SAVEPOINT reading")
             try:
                 yield
@@ -49,7 +49,7 @@ class LibraryFile:
                     self._db.execute("RELEASE reading")
 
     def rows(self, query: str, *values: Any) -> list[sqlite3.Row]:
-        with explained(self.path):
+        with translating_errors(self.path):
             return self._db.execute(query, [_storable(value) for value in values]).fetchall()
 
     def column(self, query: str, *values: Any) -> list[Any]:

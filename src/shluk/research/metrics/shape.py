@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shluk.arrays import Array, Matrix, codes, dense, membership
+from shluk.arrays import Array, Matrix, averaging, codes, dense
 
 # Distances between all items are taken in blocks, to bound the memory.
 _BLOCK_ROWS = 1000
@@ -16,8 +16,8 @@ def shape_metrics(vectors: Matrix, predicted: Array) -> dict[str, float | None]:
     labels = codes(predicted)
     sizes = np.bincount(labels)
     items, width = vectors.shape
-    averaging = membership(labels) / sizes[:, None]
-    centres = averaging.tocsr() @ vectors
+    averages = averaging(labels, np.float64)
+    centres = averages.tocsr() @ vectors
     to_centre = _distances(vectors, centres)[np.arange(items), labels]
     within = float((to_centre**2).sum())
     total = float(_squares(vectors).sum() - items * np.square(vectors.mean(axis=0)).sum())
@@ -26,7 +26,7 @@ def shape_metrics(vectors: Matrix, predicted: Array) -> dict[str, float | None]:
     return {
         "rmsstd": float(np.sqrt(within / degrees_of_freedom)) if degrees_of_freedom else None,
         "r_squared": 1 - within / total if total > _ZERO_SQUARES else None,
-        "davies_bouldin": _davies_bouldin(centres, averaging @ to_centre) if several else None,
+        "davies_bouldin": _davies_bouldin(centres, averages @ to_centre) if several else None,
         "dunn": _dunn(vectors, labels) if several and degrees_of_freedom else None,
     }
 

@@ -18,6 +18,7 @@ from shluk.formats.xml import Element
 from shluk.progress import log
 from shluk.research.read.corpora import open_text, unreadable
 from shluk.stories.group.methods.eurovoc import Descriptor
+from shluk.stories.group.methods.word2vec import WordVectors
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _SKOS = "{http://www.w3.org/2004/02/skos/core#}"
@@ -107,7 +108,7 @@ def _resources(node: Element, tag: str) -> list[str]:
     return [child.get(f"{_RDF}resource") for child in node.iterchildren(tag)]
 
 
-def read_word_vectors(path: str | Path, most: int, lowercase: bool) -> tuple[list[str], Array]:
+def read_word_vectors(path: str | Path, most: int, lowercase: bool) -> WordVectors:
     """The first `most` words of a file in word2vec's text format, which lists the commonest first."""
     vectors: dict[str, Array] = {}
     try:
@@ -120,7 +121,7 @@ def read_word_vectors(path: str | Path, most: int, lowercase: bool) -> tuple[lis
         raise unreadable(path, error) from error
     if not vectors:
         raise InputError(f"{path}: no word vectors in word2vec's text format.")
-    return list(vectors), np.stack(list(vectors.values()))
+    return WordVectors(list(vectors), np.stack(list(vectors.values())))
 
 
 def _word_vectors(path: str | Path, lines: Iterable[str]) -> Iterator[tuple[str, Array]]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, Sparse, membership
-from shluk.stories.group.per_group import averaging, ranks_within
+from shluk.arrays import Array, Sparse, averaging, membership, ranks_within
 
 # Two stories are related if their mean score passes this.
 RELATED_SCORE = 0.08

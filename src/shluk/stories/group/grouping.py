@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from shluk.arrays import Array, codes
+from shluk.arrays import Array, codes, first_members
 from shluk.progress import counted, log, track
 from shluk.stories.group.batch import Batch, publication_hours
 from shluk.stories.group.methods.table import TRAINED
-from shluk.stories.group.per_group import first_members
 from shluk.stories.group.repeats import repeat_labels
 from shluk.stories.group.slices import Slice, join_slices, time_slices
 from shluk.stories.group.strategies import Grouping, group

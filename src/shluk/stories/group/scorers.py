@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, Matrix, Sparse, dense, pair_dots, symmetric_graph
+from shluk.arrays import Array, Matrix, Sparse, averaging, dense, pair_dots, symmetric_graph
 from shluk.neighbours import nearest, unique_pairs
 from shluk.stories.group.batch import Batch, Scorer
 from shluk.stories.group.evidence import Evidence
 from shluk.stories.group.linker.scorer import Linker
 from shluk.stories.group.linker.traits import traits_of
 from shluk.stories.group.methods.table import LINKER, METHODS
-from shluk.stories.group.per_group import averaging
 
 # Up to this many articles every pair is scored, as in the thesis; past it, only neighbours.
 ALL_PAIRS_LIMIT = 2500

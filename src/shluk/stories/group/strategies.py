@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, Sparse, codes, members
+from shluk.arrays import Array, Sparse, codes, first_members, members
 from shluk.stories.group.agglomeration import Agglomeration
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.table import LINKER
-from shluk.stories.group.per_group import first_members
 from shluk.stories.group.scorers import scorer_for
 
 # How `by-language` compares articles of one language, with and without word vectors for it.

@@ -57,7 +57,7 @@ def collect(inputs: Iterable[NewsInput], settings: StorySettings, now: datetime)
     ]
 
 
-def require_a_source(deliveries: Sequence[Delivery]) -> None:
+def require_readable_source(deliveries: Sequence[Delivery]) -> None:
     if deliveries and all(delivery.feed.error for delivery in deliveries):
         raise InputError("No input could be read.")
 

@@ -6,7 +6,7 @@ from shluk.errors import InputError
 from shluk.formats.cells import Items
 from shluk.formats.columns import Columns, Table
 from shluk.formats.files import ZIP_MAGIC, read_text
-from shluk.formats.items import no_header, read_items
+from shluk.formats.items import no_header_error, read_items
 from shluk.formats.lists import listed_lines
 from shluk.formats.nested import json_values, looks_like_json, nested_items, xml_values
 from shluk.formats.tables import csv_items
@@ -87,7 +87,7 @@ def _from_text(name: str, text: str, base: str, columns: Columns) -> Delivery:
         return Delivery(Feed(name), listed=listed)
     if base:
         raise InputError(f"{name}: not a feed, but plain text.")
-    raise no_header(name, vocabulary)
+    raise no_header_error(name, vocabulary)
 
 
 def _table(name: str, items: Items, columns: Columns) -> Delivery:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from shluk.formats.cells import cell_text, list_cell, name_of, structure_in
+from shluk.formats.cells import cell_text, list_cell, name_of, parse_structure
 from shluk.formats.columns import Record, Table
 from shluk.progress import counted, log
 from shluk.stories.read.boilerplate import without_boilerplate
@@ -71,10 +71,14 @@ def _article(table: Table, record: Record, day_first: bool | None) -> Article | 
         lang=language_code(record.text("lang")),
         date=moment.time if moment else None,
         date_exact=moment.exact if moment else True,
-        source=readable("source", one_line, lambda value: name_of(structure_in(value))),
+        source=readable("source", one_line, lambda value: name_of(parse_structure(value))),
         feed=table.name,
-        groups=tuple(name for value in record.all("groups") for name in list_cell(value) if name),
-        entities=tuple(entity for value in record.all("entities") for entity in _entities(value)),
+        groups=tuple(
+            name for value in record.all_values("groups") for name in list_cell(value) if name
+        ),
+        entities=tuple(
+            entity for value in record.all_values("entities") for entity in _entities(value)
+        ),
     )
 
 

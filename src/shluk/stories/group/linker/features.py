@@ -5,10 +5,18 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, Matrix, Sparse, membership, pair_dots, unit_rows
-from shluk.neighbours import nearest, unique_pairs
+from shluk.arrays import (
+    Array,
+    Matrix,
+    Sparse,
+    averaging,
+    membership,
+    pair_dots,
+    ranks_within,
+    unit_rows,
+)
+from shluk.neighbours import TimePenalty, nearest, unique_pairs
 from shluk.stories.group.linker.traits import Traits
-from shluk.stories.group.per_group import averaging, ranks_within
 
 NEIGHBOURS = 34
 # In the search for candidates, an hour apart costs this much cosine.
@@ -102,7 +110,8 @@ def _mean_hours(hours: Array, pool: Sparse) -> Array:
 
 def _near_pairs(meaning: Array, hours: Array) -> Pairs:
     """Each group with its nearest neighbours, less those too far off in meaning or time."""
-    left, right = unique_pairs(nearest(meaning, NEIGHBOURS, (hours, HOUR_COST, LONGEST_HOURS)))
+    penalty = TimePenalty(hours, HOUR_COST, LONGEST_HOURS)
+    left, right = unique_pairs(nearest(meaning, NEIGHBOURS, penalty))
     cosine = pair_dots(meaning, left, right)
     far_in_time = np.abs(hours[left] - hours[right]) > LONGEST_HOURS  # false if either is undated
     near = (cosine > LEAST_COSINE) & ~far_in_time

@@ -25,23 +25,23 @@ PAIR_WEIGHT_POWER = 0.25
 
 
 @dataclass(frozen=True)
-class Labelled:
+class LabelledSet:
     """Articles that would be grouped together. An unlabelled one has the story -1."""
 
     articles: Sequence[Article]
     vectors: Array
     stories: Array
 
-    def only(self, positions: Array) -> "Labelled":
+    def only(self, positions: Array) -> "LabelledSet":
         kept = np.sort(positions)
         articles = [self.articles[position] for position in kept]
-        return Labelled(articles, self.vectors[kept], self.stories[kept])
+        return LabelledSet(articles, self.vectors[kept], self.stories[kept])
 
 
 class _View:
     """A view of a labelled set, which the linker groups a round further after each network's fit."""
 
-    def __init__(self, labelled: Labelled, weights: Mapping[str, Array]) -> None:
+    def __init__(self, labelled: LabelledSet, weights: Mapping[str, Array]) -> None:
         self.stories = labelled.stories
         traits = traits_of(labelled.articles, labelled.vectors, weights)
         self.linker = Linker(traits, weights, "normal")
@@ -71,7 +71,7 @@ def fit_priors(articles: Sequence[Article], vectors: Array) -> dict[str, Array]:
     return {**fit_centres(vectors, [article.lang for article in articles]), "ngram_rate": rate}
 
 
-def fit_linker(sets: Sequence[Labelled], start: Mapping[str, Array]) -> dict[str, Array]:
+def fit_linker(sets: Sequence[LabelledSet], start: Mapping[str, Array]) -> dict[str, Array]:
     """The arrays of a linker fitted to these sets.
 
     `start` holds the priors, and may hold a whole linker to refine.
@@ -104,11 +104,11 @@ def rightly_placed(groups: Array, stories: Array) -> Array:
     return np.where(others > 0, 2 * agreeing >= others, alone_in_story)
 
 
-def _has_shared_story(labelled: Labelled) -> bool:
+def _has_shared_story(labelled: LabelledSet) -> bool:
     return np.bincount(labelled.stories[labelled.stories >= 0]).max() > 1
 
 
-def _views(whole: Labelled, random: np.random.Generator) -> Iterator[Labelled]:
+def _views(whole: LabelledSet, random: np.random.Generator) -> Iterator[LabelledSet]:
     """The whole set, its labelled part, and random parts of that with facts missing."""
     labelled = whole.only(np.flatnonzero(whole.stories >= 0))
     if len(labelled.articles) < len(whole.articles):

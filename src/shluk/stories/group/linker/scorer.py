@@ -43,7 +43,7 @@ class Linker:
         chances = ensemble.predict(pairs.features).clip(LEAST_SCORE)
         scores = symmetric_graph(groups.max() + 1, pairs.left, pairs.right, chances)
         if round_number == 0:
-            scores = _diffused(scores)
+            scores = diffused(scores)
             self._article_scores = scores
         return scores
 
@@ -51,7 +51,7 @@ class Linker:
         return Ensemble.stored_in(self.weights, CONFIDENCE).predict(evidence.features)
 
 
-def _diffused(scores: Sparse) -> Sparse:
+def diffused(scores: Sparse) -> Sparse:
     """Each score averaged with those of the two articles' close neighbours.
 
     This also scores pairs that were never candidates, as in a story too large for the search.

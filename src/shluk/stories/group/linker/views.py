@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.random import Generator
 
-from shluk.arrays import Array, membership, unit_rows
+from shluk.arrays import Array, centroids
 from shluk.stories.records import Article
 
 # A thin view keeps one article in so many.
@@ -66,7 +66,7 @@ def look_alikes(vectors: Array, stories: Array, count: int, random: Generator) -
 
     In thin input, these mislead.
     """
-    centres = unit_rows(membership(stories) @ vectors.astype(np.float32))
+    centres = centroids(vectors.astype(np.float32), stories)
     views = []
     for anchor in random.choice(stories, count):
         alike_count = random.integers(LEAST_ALIKE, MOST_ALIKE + 1)

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from shluk.arrays import Array, Sparse, codes, membership, unit_rows
+from shluk.arrays import Array, Sparse, centroids, codes, unit_rows
 from shluk.progress import track
 from shluk.stories.group.methods.base import Method
 from shluk.stories.group.methods.basis import projection_model
@@ -15,7 +15,7 @@ MAX_ROUNDS = 10
 TOLERANCE = 0.005
 
 
-def centroids(concepts: Sparse, count: int, seed: int) -> Array:
+def concept_centroids(concepts: Sparse, count: int, seed: int) -> Array:
     """Terms by clusters, from k-means by cosine.
 
     scikit-learn's k-means++ start alone takes longer on this shape than all the rounds here.
@@ -30,8 +30,10 @@ def centroids(concepts: Sparse, count: int, seed: int) -> Array:
             break
         # Numbered afresh, so that a cluster that lost all its concepts is dropped.
         labels = codes(closest)
-        basis = unit_rows(membership(labels) @ rows).T.toarray(order="C")
+        basis = centroids(rows, labels).T.toarray(order="C")
     return basis
 
 
-METHOD = Method(mapped("kmeans"), cut=0.38, train=partial(projection_model, "kmeans", centroids))
+METHOD = Method(
+    mapped("kmeans"), cut=0.38, train=partial(projection_model, "kmeans", concept_centroids)
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -16,8 +17,10 @@ from shluk.stories.group.methods.terms import Preprocessor, own_stop_words
 from shluk.stories.group.models import Model
 from shluk.stories.settings import StorySettings, TextSettings
 
-# By language: the words, and a table with a row for each.
-WordVectors = Mapping[str, tuple[list[str], Array]]
+
+class WordVectors(NamedTuple):
+    words: list[str]
+    rows: Array
 
 
 def _whole_words(settings: StorySettings) -> TextSettings:
@@ -50,11 +53,11 @@ def train(concepts: Sequence[Concept], settings: StorySettings) -> Model:
             ).wv
         except RuntimeError as error:
             raise InputError(f"Too little text in the language {lang} for word2vec.") from error
-        learned[lang] = (list(trained.index_to_key), trained.vectors)
+        learned[lang] = WordVectors(list(trained.index_to_key), trained.vectors)
     return from_vectors(learned, settings)
 
 
-def from_vectors(loaded: WordVectors, settings: StorySettings) -> Model:
+def from_vectors(loaded: Mapping[str, WordVectors], settings: StorySettings) -> Model:
     width = max(table.shape[1] for _, table in loaded.values())
     spaces, maps = {}, {}
     for lang, (terms, table) in loaded.items():
