@@ -76,7 +76,7 @@ def test_cookies_last_for_one_chain_of_redirects(server):
 
     links = [server.serve("/a", wants_cookie), server.serve("/b", page("Soup"))]
     # One at a time, so that a cookie which outlived its chain would reach the second link.
-    found = fetched(*links, fetch={"host_interval_seconds": 0.1})
+    found = fetched(*links, fetch={"host_interval_seconds": 0, "workers": 1})
     assert [checked.status for checked in found] == ["ok", "ok"]
     sent = [(path, headers.get("Cookie")) for path, headers, _ in server.asked]
     assert sent == [("/a", None), ("/a", "a=1"), ("/b", None)]

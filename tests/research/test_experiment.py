@@ -3,6 +3,8 @@
 import csv
 from pathlib import Path
 
+import shluk
+from shluk.paths import DEMO_NEWS
 from tests.samples import write
 
 
@@ -29,3 +31,11 @@ def test_an_experiment_reports_every_run(corpus, run):
         report = Path(name).read_text()
         assert "quake-crete" in report
         assert "min_size" in report
+
+
+def test_inputs_of_one_name_each_keep_their_clusters():
+    for folder in ("a", "b"):
+        Path(folder).mkdir()
+        write(f"{folder}/news.jsonl", DEMO_NEWS.read_bytes())
+    grid = write("grid.toml", 'inputs = "*/news.jsonl"\n[[runs]]\nmethods = "ngrams"')
+    assert list(shluk.run_experiment(grid).rows[0].clusters) == ["a/news.jsonl", "b/news.jsonl"]

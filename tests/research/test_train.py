@@ -1,6 +1,7 @@
 """Training models from corpora, vocabularies and labels."""
 
 import bz2
+import gzip
 from itertools import combinations
 
 import pytest
@@ -137,3 +138,17 @@ def test_bz2_is_read_as_a_corpus():
     pair = '<articlePair><article lang="en" name="Dam"><p>A wall.</p></article></articlePair>'
     corpus = write("corpus.xml.bz2", bz2.compress(f"<corpus>{pair}</corpus>".encode()))
     assert [document.text for document in read_documents(corpus)] == ["Dam\nA wall."]
+
+
+@pytest.mark.parametrize(("method", "name"), [("lsa", "bad.gz"), ("word2vec", "en=bad.gz")])
+def test_a_damaged_packed_file_is_named(run, method, name):
+    packed = gzip.compress(b'{"concept": "Dam", "lang": "en", "text": "A wall"}')
+    write("bad.gz", packed[:10] + b"\xff" + packed[11:])
+    said = run("train", name, "--method", method, "--out", "out.model", status=1).stderr
+    assert said.startswith("Error: bad.gz: ")
+
+
+def test_ready_made_vectors_have_no_corpus_to_save(run):
+    write("en.vec", "rocket 1 0\nbread 0 1\n")
+    options = ["--method", "word2vec", "--out", "out.model", "--save-corpus", "corpus.jsonl"]
+    assert "cannot go with --save-corpus" in run("train", "en=en.vec", *options, status=2).stderr

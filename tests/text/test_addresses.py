@@ -2,7 +2,7 @@
 
 import pytest
 
-from shluk.text.addresses import request_form, typed_address
+from shluk.text.addresses import request_form, same_page_key, typed_address
 from shluk.text.secrets import archive_address, why_sensitive, without_secrets
 
 
@@ -44,3 +44,9 @@ def test_a_link_that_could_act_is_not_handed_to_the_archive():
 def test_a_verb_in_an_articles_name_is_no_action():
     assert why_sensitive("https://example.org/verify/abc")
     assert not why_sensitive("https://example.org/how-to-verify-a-backup")
+
+
+def test_queries_in_a_legacy_encoding_are_told_apart():
+    tea, order = "http://a.example/?q=%E8aj", "http://a.example/?q=%F8aj"
+    assert same_page_key(tea) != same_page_key(order)
+    assert same_page_key("http://a.example/?q=čaj") == same_page_key("http://a.example/?q=%C4%8Daj")

@@ -27,7 +27,8 @@ class _Worker:
             stderr=subprocess.DEVNULL,
             env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
-        assert self.process.stdin and self.process.stdout
+        assert self.process.stdin
+        assert self.process.stdout
         self.jobs = self.process.stdin
         self.answers = self.process.stdout
         self.answers.read(1)  # starting up does not count against a page's time

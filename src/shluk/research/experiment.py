@@ -65,13 +65,15 @@ def _trials(
 
 def _scored(run: Run, trials: Sequence[Trial], paths: Sequence[str], seconds: float) -> RunScore:
     means = {metric: _mean(trials, metric) for metric in trials[0].metrics}
-    first_draw = zip(paths, trials, strict=False)
+    names = [Path(path).name for path in paths]
+    are_distinct = len(set(names)) == len(names)
+    first_draw = zip(names if are_distinct else paths, trials, strict=False)
     return RunScore(
         label=run.label,
         method=trials[0].method,
         strategy=run.settings.strategy,
         metrics={**means, "seconds": seconds},
-        clusters={Path(path).name: trial.clusters for path, trial in first_draw},
+        clusters={name: trial.clusters for name, trial in first_draw},
     )
 
 

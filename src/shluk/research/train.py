@@ -76,6 +76,10 @@ def trained_model(
         known = TRAINED if save_corpus else (LINKER, *TRAINED)
         raise UsageError(f"--method must be one of: {', '.join(known)}.")
     if method == "word2vec" and any(_VECTOR_FILE.fullmatch(name) for name in names):
+        if save_corpus:
+            raise UsageError(
+                "Ready-made vectors have no corpus, so they cannot go with --save-corpus."
+            )
         return _from_word_vectors(names, settings)
     return _from_corpora(names, settings, save_corpus)
 

@@ -148,6 +148,11 @@ class Story:
         return len(self.languages.counts) + len(self.publishers)
 
     @property
+    def first_publisher(self) -> str:
+        """Who had it first, if that is known and there was anyone to be ahead of."""
+        return self.first.source if self.first and self.size > 1 else ""
+
+    @property
     def link(self) -> StoryLink:
         return StoryLink(self.id, self.title, self.title_lang)
 

@@ -107,8 +107,9 @@ def same_page_key(url: str) -> str:
         return url
     parts = urlsplit(request_form(url))
     site = parts.netloc.removeprefix("www.")
+    # Latin-1 keeps every byte apart, whatever encoding the site uses.
     path = quote(unquote(parts.path, "latin-1"))
-    parameters = parse_qsl(parts.query, keep_blank_values=True)
+    parameters = parse_qsl(parts.query, keep_blank_values=True, encoding="latin-1")
     query = [(name, value) for name, value in parameters if not _TRACKING.fullmatch(name)]
     # A fragment counts only where it is an app's route, not a place on the page.
     fragment = urlsplit(url.strip()).fragment

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from shluk import Bookmark, sort_bookmarks, write_bookmarks
 from shluk.bookmarks.read.documents import read_bookmarks
+from shluk.bookmarks.read.fields import root_by_name
 from shluk.bookmarks.records import Collection, Root
 from shluk.bookmarks.write import netscape as tree
 from tests.samples import folder, link, netscape, write
@@ -17,6 +18,8 @@ text = st.text(
     st.characters(exclude_categories=["Cs", "Cc"]) | st.sampled_from('<>&"\n;#'), max_size=12
 ).map(str.strip)
 word = st.text("abč <&", min_size=1, max_size=5).map(str.strip).filter(bool)
+# A top folder that is called like one of a browser's own is read back as that.
+folder_name = text.filter(lambda name: not root_by_name(name))
 moment = st.none() | st.integers(10**9, 17 * 10**8).map(
     lambda seconds: datetime.fromtimestamp(seconds, UTC)
 )
@@ -39,7 +42,7 @@ bookmarks = st.builds(
     modified=moment,
     private=st.booleans(),
     to_read=st.booleans(),
-    folder=st.lists(text, max_size=3).map(tuple),
+    folder=st.lists(folder_name, max_size=3).map(tuple),
     tags=st.lists(word, max_size=2, unique=True).map(tuple),
 )
 

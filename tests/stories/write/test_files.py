@@ -100,3 +100,12 @@ def test_hostile_text_stays_text_in_atom():
     content = etree.parse(hostile_file("atom")).findtext(".//{*}content")
     assert "&lt;script&gt;" in content
     assert "<script>" not in content
+
+
+@pytest.mark.parametrize("suffix", ["md", "html"])
+@pytest.mark.parametrize(("source", "is_named"), [("Post", True), ("", False)])
+def test_a_first_report_is_shown_only_with_its_publisher(run, suffix, source, is_named):
+    rows = [{"title": f"Dam {n}", "date": f"2024-06-03T0{n}:00Z", "source": source} for n in (1, 2)]
+    options = ["--method", "ngrams", "--stories", 1, "--out", f"out.{suffix}"]
+    run("stories", write_rows("in.jsonl", rows), *options)
+    assert ("first: " in Path(f"out.{suffix}").read_text(encoding="utf-8").lower()) == is_named

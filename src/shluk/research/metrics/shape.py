@@ -17,7 +17,7 @@ def shape_metrics(vectors: Matrix, predicted: Array) -> dict[str, float | None]:
     sizes = np.bincount(labels)
     items, width = vectors.shape
     averages = averaging(labels, np.float64)
-    centres = averages.tocsr() @ vectors
+    centres = averages @ vectors
     to_centre = _distances(vectors, centres)[np.arange(items), labels]
     within = float((to_centre**2).sum())
     total = float(_squares(vectors).sum() - items * np.square(vectors.mean(axis=0)).sum())

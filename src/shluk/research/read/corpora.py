@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -41,32 +42,31 @@ class _Skipped:
     cause: str
 
 
-def open_text(path: str | Path) -> IO[str]:
-    with Path(path).open("rb") as file:
-        open_file = decompressor(file.read(_MAGIC_BYTES)) or open
-    return open_file(path, "rt", encoding="utf-8-sig", errors="replace")
-
-
-def unreadable(path: str | Path, error: Exception) -> InputError:
-    return InputError(f"{path}: {getattr(error, 'strerror', None) or error}.")
+@contextmanager
+def open_text(path: str | Path) -> Iterator[IO[str]]:
+    """A file's text as a stream, unpacked. Any failure to read it becomes an `InputError`."""
+    try:
+        with Path(path).open("rb") as packed:
+            open_file = decompressor(packed.read(_MAGIC_BYTES)) or open
+        with open_file(path, "rt", encoding="utf-8-sig", errors="replace") as file:
+            yield file
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}.") from error
 
 
 def read_documents(path: str | Path, quiet: bool = False) -> Iterator[Document]:
     """The documents of a corpus. `quiet` is for a second pass, whose notices have been given."""
     has_documents = False
-    try:
-        with open_text(path) as file:
-            is_xml = file.read(_CHARACTERS_TO_RECOGNISE).lstrip().startswith("<")
-            file.seek(0)
-            entries = _linguatools(file) if is_xml else _aligned(file)
-            for entry in entries:
-                if isinstance(entry, Document):
-                    has_documents = True
-                    yield entry
-                elif not quiet:
-                    log.warning("%s, %s: skipped, %s.", path, entry.place, entry.cause)
-    except (OSError, EOFError, zlib.error) as error:
-        raise unreadable(path, error) from error
+    with open_text(path) as file:
+        is_xml = file.read(_CHARACTERS_TO_RECOGNISE).lstrip().startswith("<")
+        file.seek(0)
+        entries = _linguatools(file) if is_xml else _aligned(file)
+        for entry in entries:
+            if isinstance(entry, Document):
+                has_documents = True
+                yield entry
+            elif not quiet:
+                log.warning("%s, %s: skipped, %s.", path, entry.place, entry.cause)
     if not has_documents:
         raise InputError(
             f"{path}: neither linguatools XML nor JSON Lines with concept, lang and text."

@@ -16,7 +16,7 @@ from shluk.formats.files import read_bytes, read_text
 from shluk.formats.nested import Unreadable, json_values
 from shluk.formats.xml import Element
 from shluk.progress import log
-from shluk.research.read.corpora import open_text, unreadable
+from shluk.research.read.corpora import open_text
 from shluk.stories.group.methods.eurovoc import Descriptor
 from shluk.stories.group.methods.word2vec import WordVectors
 
@@ -28,11 +28,8 @@ _CHARACTERS_TO_RECOGNISE = 20_000
 
 
 def holds_descriptors(path: str | Path) -> bool:
-    try:
-        with open_text(path) as file:
-            head = file.read(_CHARACTERS_TO_RECOGNISE)
-    except (OSError, EOFError):
-        return False  # the corpus reader will name the cause
+    with open_text(path) as file:
+        head = file.read(_CHARACTERS_TO_RECOGNISE)
     first_line = head.partition("\n")[0]
     is_skos = "skos" in head and head.lstrip().startswith("<")
     return is_skos or '"labels"' in first_line or '"profiles"' in first_line
@@ -111,14 +108,11 @@ def _resources(node: Element, tag: str) -> list[str]:
 def read_word_vectors(path: str | Path, most: int, lowercase: bool) -> WordVectors:
     """The first `most` words of a file in word2vec's text format, which lists the commonest first."""
     vectors: dict[str, Array] = {}
-    try:
-        with open_text(path) as file:
-            for word, vector in _word_vectors(path, file):
-                vectors.setdefault(word.lower() if lowercase else word, vector)
-                if len(vectors) >= most:
-                    break
-    except (OSError, EOFError) as error:
-        raise unreadable(path, error) from error
+    with open_text(path) as file:
+        for word, vector in _word_vectors(path, file):
+            vectors.setdefault(word.lower() if lowercase else word, vector)
+            if len(vectors) >= most:
+                break
     if not vectors:
         raise InputError(f"{path}: no word vectors in word2vec's text format.")
     return WordVectors(list(vectors), np.stack(list(vectors.values())))

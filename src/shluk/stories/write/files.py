@@ -129,8 +129,8 @@ def _markdown(result: StoryResult) -> Iterator[str]:
 
 def _facts_text(story: Story) -> str:
     facts = [span_text(story), coverage_line(story.languages), coverage_line(story.groups)]
-    if story.first and story.size > 1:
-        facts.append(f"first: {story.first.source}")
+    if story.first_publisher:
+        facts.append(f"first: {story.first_publisher}")
     facts.append(", ".join(story.names + story.words))
     return " · ".join(filter(None, facts))
 

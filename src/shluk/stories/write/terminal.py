@@ -33,8 +33,8 @@ def story_lines(story: Story) -> Iterator[str]:
     if story.groups.counts:
         yield indent + coverage_line(story.groups)
     when = span_text(story)
-    if story.first and story.first.source and story.size > 1:
-        when += f" · first: {story.first.source}"
+    if story.first_publisher:
+        when += f" · first: {story.first_publisher}"
     yield indent + when
     if story.size > 1 and (story.names or story.words):
         yield indent + ", ".join(story.names[:MOST_NAMES] + story.words[:MOST_WORDS])
