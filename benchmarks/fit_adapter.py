@@ -89,7 +89,7 @@ def main(data, out):
     sets.append(datasets.part(datasets.translations(data, "wmt_newstest"), "adapter"))
     texts = [[datasets.content(row) for row in rows] for rows in sets]
     stories = [np.array([row["story"] for row in rows]) for rows in sets]
-    plain = [encode(model, tokenizer, each).numpy() for each in texts]
+    plain = [encode(model, tokenizer, window).numpy() for window in texts]
 
     adapters = {
         name: LowRank(module)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 from shluk.bookmarks.settings import BookmarkOptions, BookmarkSettings
-from shluk.settings import changed, read_toml
+from shluk.settings import read_toml, with_values
 from shluk.stories.settings import StoryOptions, StorySettings, TrainOptions
 
 
@@ -20,5 +20,5 @@ class Options(StoryOptions, BookmarkOptions, TrainOptions, total=False):
 
 def load_settings(config: str | Path | None = None, /, **options: Unpack[Options]) -> Settings:
     """The defaults, changed by a TOML file and then by `options`."""
-    settings = changed(Settings(), read_toml(config), str(config)) if config else Settings()
+    settings = with_values(Settings(), read_toml(config), str(config)) if config else Settings()
     return settings.with_options(options)

@@ -80,7 +80,7 @@ def _approximate(vectors: Array, count: int) -> Array:
     index.add(rows, vectors, threads=1)
     matches: Any = index.search(vectors, count + 1)
     neighbours = matches.keys.astype(np.int64)
-    # Where the index neighbours too few, the next row fills the gaps.
+    # Where the index finds too few, the next row fills the gaps.
     unfilled = np.arange(count + 1) >= matches.counts[:, None]
     neighbours = np.where(unfilled, (rows[:, None] + 1) % len(rows), neighbours)
     self_last = np.argsort(neighbours == rows[:, None], axis=1, kind="stable")

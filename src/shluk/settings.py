@@ -62,8 +62,8 @@ class SharedSettings:
 
     def with_options(self, options: Mapping[str, object]) -> Self:
         """A copy with `options` filled in. All of it is checked, as it may be built by hand."""
-        checked = replace(changed(type(self)(), values_of(self), "Settings"), given=self.given)
-        result = changed(checked, options, "Options")
+        checked = replace(with_values(type(self)(), values_of(self), "Settings"), given=self.given)
+        result = with_values(checked, options, "Options")
         if result.refresh and result.offline:
             if "refresh" in options or "offline" not in options:
                 raise UsageError("--refresh downloads pages again, so it cannot go with --offline.")
@@ -106,7 +106,7 @@ def refuse_other_options(call: str, accepted: type, options: Mapping[str, object
 
 
 def values_of(section: Any) -> dict[str, Any]:
-    """A settings dataclass as nested dicts, which `changed` takes."""
+    """A settings dataclass as nested dicts, which `with_values` takes."""
     values = {name: getattr(section, name) for name in _fields_of(section)}
     return {
         name: values_of(value) if is_dataclass(value) else value for name, value in values.items()
@@ -122,7 +122,7 @@ def read_toml(path: str | Path) -> dict[str, Any]:
         raise UsageError(f"{path} is not valid TOML in UTF-8: {error}.") from error
 
 
-def changed(section: Section, values: Mapping[str, object], where: str) -> Section:
+def with_values(section: Section, values: Mapping[str, object], where: str) -> Section:
     """A copy of a settings dataclass with `values` checked and filled in."""
     current: Any = section
     types, known = get_type_hints(type(current)), _fields_of(current)
@@ -162,7 +162,7 @@ def _checked(value: object, kind: Any, current: object, where: str) -> Any:
             key: _checked(item, parts[1], None, f"{where}.{key}") for key, item in value.items()
         }
     if isinstance(value, Mapping) and isinstance(kind, type) and is_dataclass(kind):
-        return changed(current or kind(), value, where)
+        return with_values(current or kind(), value, where)
     if kind is str and isinstance(value, Path | date):
         return str(value)
     if kind is float and type(value) is int:

@@ -111,3 +111,17 @@ def test_pages_of_headlines_follow_the_ranking_through_ties():
 
         check()
         assert titles(library.stories().stories) == ranking
+
+
+def test_a_publisher_or_group_is_matched_in_any_letter_case():
+    with Library("library.db", method="ngrams") as library:
+        library.add(Article(title="Dam opens", source="ČT24", groups=("Česko",)))
+        assert titles(library.headlines(Filters(source="čt24", group="ČESKO"))) == ["Dam opens"]
+        assert library.headlines(Filters(group="Cesko")) == []
+
+
+def test_the_search_page_offers_to_watch_with_all_its_filters(archive):
+    page = client_of("library.db").get("/search?q=ariane&since=24h&lang=de").text
+    form = page.partition('action="/watch-lists"')[2].partition("</form>")[0]
+    assert 'name="since" value="24h"' in form
+    assert 'name="lang" value="de"' in form

@@ -1,1 +1,1 @@
-"""Sorting saved links. `sort.py` goes through read, check, folders and write, in that order."""
+"""Sorting saved links: read, check, folders, write. `sort.py` runs the first three."""

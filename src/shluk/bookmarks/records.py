@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
-from shluk.fetch.records import Page
+from shluk.fetch.records import Page, Status
 
 FolderPath = tuple[str, ...]
 UNSORTED: FolderPath = ("Unsorted",)
@@ -129,3 +129,17 @@ class BookmarkResult:
     was_well_filed: bool = False
     # The files that it was made from, which are never written over.
     inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def to_review(self) -> list[PlacedLink]:
+        """The written links that are dead, or could not be reached."""
+        return [
+            link
+            for link in self.links
+            if not link.merged and (link.page.status.dead or link.page.status is Status.UNREACHABLE)
+        ]
+
+
+def is_within(path: FolderPath, folder: FolderPath) -> bool:
+    """Whether `path` is that folder, or lies below it."""
+    return path[: len(folder)] == folder

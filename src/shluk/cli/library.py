@@ -127,7 +127,7 @@ def export(
 ) -> None:
     """Write the library's stories, as `stories` would."""
     if gold:
-        unfit = [*FILTER_NAMES, "match", "lang"]
+        unfit = [*FILTER_NAMES, "match"]
         refuse_given(unfit, "cannot go with --gold, which writes all labels")
     with opened(path) as library:
         if gold:

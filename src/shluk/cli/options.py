@@ -1,6 +1,7 @@
 """Options that several commands share, and the settings that options fill."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast, get_args
@@ -10,6 +11,7 @@ import click
 from shluk.config import Options, Settings, load_settings
 from shluk.errors import UsageError
 from shluk.settings import Strategy
+from shluk.stories.filters import Filters
 from shluk.stories.settings import Granularity
 
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -159,7 +161,7 @@ FILTERS = together(
     click.option("--source", default="", metavar="NAME", help="Only this publisher."),
     click.option("--group", default="", metavar="NAME", help="Only this source group."),
 )
-FILTER_NAMES = ("since", "until", "source", "group")
+FILTER_NAMES = [field.name for field in fields(Filters)]
 LIBRARY = click.option(
     "--library",
     "path",

@@ -52,7 +52,7 @@ def search(
     as_json: bool,
 ) -> None:
     """Search articles across languages, and bookmarks. Without a QUERY, list the watch lists."""
-    from shluk.library.library import HITS, HITS_FOR_STORIES
+    from shluk.library.search import HITS, HITS_FOR_STORIES
     from shluk.library.write import search_json, search_lines
 
     if out and as_json:
@@ -60,10 +60,10 @@ def search(
     if saved and words:
         raise UsageError("Give a QUERY or --saved, not both.")
     if saved:
-        refuse_given([*FILTER_NAMES, "lang"], "cannot go with --saved, which has its own filters")
+        refuse_given(FILTER_NAMES, "cannot go with --saved, which has its own filters")
     elif not words:
-        refuse_given([*FILTER_NAMES, "lang", "limit", "out", "save"], "needs a QUERY")
-    query, filters = " ".join(words), Filters(since, until, lang, source, group)
+        refuse_given([*FILTER_NAMES, "limit", "out", "save"], "needs a QUERY")
+    query, filters = " ".join(words), Filters(since, until, lang=lang, source=source, group=group)
     with opened(path) as library:
         check_story_output(out, [library.path])
         if forget:

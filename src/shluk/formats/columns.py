@@ -137,7 +137,7 @@ class Table:
                 yield row[source.column]
 
     def records(self) -> Iterator["Record"]:
-        """A record for each item. Columns that the caller has not read by the next count as unused."""
+        """A record for each item. A column counts as used if it is read before the next record."""
         for item, row in zip(self.items.found, self._rows, strict=True):
             record = Record(item, row, self._sources_by_shape[tuple(row)])
             yield record

@@ -6,7 +6,7 @@ from dataclasses import replace
 from shluk.bookmarks.check import check_links
 from shluk.bookmarks.folders.kept import kept_folders
 from shluk.bookmarks.read.collect import BookmarkInput, read_collection
-from shluk.bookmarks.records import Bookmark, BookmarkResult, FolderPath, PlacedLink
+from shluk.bookmarks.records import Bookmark, BookmarkResult, FolderPath, PlacedLink, is_within
 from shluk.bookmarks.result import bookmark_result
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import check_bookmark_settings, for_bookmarks, sort_collection
@@ -25,7 +25,7 @@ from shluk.library.first_sort import (
 from shluk.library.later_exports import moved_by_owner, with_later_export
 from shluk.library.records import SavedBookmarks
 from shluk.library.remembered import change_skipped_hosts, with_remembered, with_skipped_hosts
-from shluk.library.search import query_words
+from shluk.library.search import HITS, query_words
 from shluk.library.store import bookmarks as store
 from shluk.library.store.file import LibraryFile
 from shluk.text.addresses import request_form
@@ -102,7 +102,7 @@ class Bookmarks:
     def result(self, with_words: bool = True) -> BookmarkResult:
         return self._result(self._load(), with_words=with_words)
 
-    def search(self, query: str, limit: int = 20) -> list[PlacedLink]:
+    def search(self, query: str, limit: int = HITS) -> list[PlacedLink]:
         with self._file.reading():
             positions = store.with_words(self._file, query_words(query), limit)
             links = store.load(self._file).links if positions else []
@@ -122,19 +122,16 @@ class Bookmarks:
     def move_folder(self, path: FolderPath, new_path: FolderPath) -> None:
         """Rename or move a folder. If the new path exists already, the two are merged."""
 
-        def is_within(folder: FolderPath) -> bool:
-            return folder[: len(path)] == path
-
         def target(link: PlacedLink) -> FolderPath | None:
-            return new_path + link.folder[len(path) :] if is_within(link.folder) else None
+            return new_path + link.folder[len(path) :] if is_within(link.folder, path) else None
 
         def moved(saved: SavedBookmarks) -> SavedBookmarks:
-            staying = {folder for folder in saved.staying if not is_within(folder)}
+            staying = {folder for folder in saved.staying if not is_within(folder, path)}
             return replace(_refiled(saved, target), staying=staying)
 
         if not path or (new_path and not one_line(new_path[-1])):
             raise UsageError("A folder needs a name.")
-        if new_path != path and is_within(new_path):
+        if new_path != path and is_within(new_path, path):
             raise UsageError("A folder cannot move into itself.")
         self._change(self._load(), moved)
 

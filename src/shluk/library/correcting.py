@@ -9,13 +9,14 @@ from shluk.library.store import articles, corrections, stories
 from shluk.library.store.file import LibraryFile
 from shluk.library.update import apply_corrections
 from shluk.progress import counted
+from shluk.stories.records import id_of_story
 from shluk.text.clean import one_line
 
 LONGEST_TITLE = 300
 
 
 class Corrector:
-    """A correction also pins the rest of the stories it touches: the owner has looked at them."""
+    """Makes corrections. Each pins all articles of the stories it touches, as the owner saw them."""
 
     def __init__(self, file: LibraryFile, engine: Engine) -> None:
         self._file, self._engine = file, engine
@@ -26,7 +27,7 @@ class Corrector:
             raise UsageError("A merge needs two different stories. These ids lead to the same one.")
         titles = corrections.titles(self._file)
         title = next((titles[number] for number in numbers if number in titles), None)
-        first, *others = map(stories.story_id, numbers)
+        first, *others = map(id_of_story, numbers)
         pins = dict.fromkeys(articles.in_stories(self._file, numbers), numbers[0])
         description = f"Merged {', '.join(others)} into {first}"
         return self._apply("merge", numbers[0], description, pins, title)
@@ -42,7 +43,7 @@ class Corrector:
             raise UsageError("A split needs some of the story's articles, but not all of them.")
         new = stories.next_number(self._file)
         stories.create(self._file, [new])
-        old_id, new_id = stories.story_id(number), stories.story_id(new)
+        old_id, new_id = id_of_story(number), id_of_story(new)
         description = f"Split {counted(len(leaving), 'article')} off {old_id} as {new_id}"
         return self._apply("split", new, description, pins | dict.fromkeys(leaving, new))
 
@@ -50,7 +51,7 @@ class Corrector:
         number, keys = self._number(story_id), list(self._keys(article_ids).values())
         touched = [number, *articles.stories_of(self._file, keys).values()]
         pins = articles.in_stories(self._file, touched) | dict.fromkeys(keys, number)
-        description = f"Moved {counted(len(keys), 'article')} to {stories.story_id(number)}"
+        description = f"Moved {counted(len(keys), 'article')} to {id_of_story(number)}"
         return self._apply("move", number, description, pins)
 
     def rename(self, story_id: str, title: str) -> Correction:
@@ -58,11 +59,11 @@ class Corrector:
         if not 0 < len(title) <= LONGEST_TITLE:
             raise UsageError(f"A story's name needs 1 to {LONGEST_TITLE} characters.")
         pins = articles.in_stories(self._file, [number])
-        description = f"Renamed {stories.story_id(number)} to “{title}”"
+        description = f"Renamed {id_of_story(number)} to “{title}”"
         return self._apply("rename", number, description, pins, title)
 
     def undo(self, number: int | None) -> Correction:
-        for correction in corrections.standing(self._file):
+        for correction in corrections.active(self._file):
             if number in (None, correction.number):
                 unpinned = corrections.undo(self._file, correction.number)
                 apply_corrections(self._file, self._engine, unpinned)
@@ -79,7 +80,7 @@ class Corrector:
     ) -> Correction:
         corrections.record(self._file, kind, story, description, pins, title)
         apply_corrections(self._file, self._engine, list(pins))
-        return corrections.standing(self._file)[0]
+        return corrections.active(self._file)[0]
 
     def _number(self, story_id: str) -> int:
         return stories.resolve(self._file, story_id).number

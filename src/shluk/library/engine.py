@@ -68,7 +68,7 @@ class Engine:
         return recorded is None or recorded.fingerprint == self.encoder.fingerprint
 
     def refuse_other_encoder(self) -> None:
-        """A new release of the same encoder is no other one: its vectors are made again."""
+        """Raise unless the encoder made the stored vectors, or is a new release of the one that did."""
         recorded = facts.encoder(self._file)
         if recorded and not self.fits_stored_vectors and recorded.name != self.encoder_name:
             raise LibraryError(

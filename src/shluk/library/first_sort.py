@@ -13,7 +13,7 @@ from shluk.errors import UsageError
 from shluk.library.records import SavedBookmarks
 from shluk.library.remembered import given_values, with_remembered
 from shluk.progress import log
-from shluk.settings import changed, values_of
+from shluk.settings import values_of, with_values
 from shluk.text.languages import main_language
 
 FIRST_SORT_SETTINGS = (
@@ -37,7 +37,7 @@ def as_in_first_sort(settings: BookmarkSettings, saved: SavedBookmarks) -> Bookm
     """`settings` with all that shapes folders as it was then, whatever has been given since."""
     then = {**values_of(BookmarkSettings()), **saved.first_sort}
     shaping = {name: then[name] for name in FIRST_SORT_SETTINGS}
-    return changed(settings, shaping, "The library's settings")
+    return with_values(settings, shaping, "The library's settings")
 
 
 def first_method(saved: SavedBookmarks) -> str:

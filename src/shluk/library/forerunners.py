@@ -1,4 +1,4 @@
-"""A forerunner began well before a story, lately enough, and is about the same matter."""
+"""Finding the `earlier` stories that a story follows from: recent ones on the same matter."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -6,7 +6,7 @@ from datetime import timedelta
 import numpy as np
 
 from shluk.arrays import unit_rows
-from shluk.library.records import Outline
+from shluk.library.records import StoryCentroid
 
 LONGEST_GAP = timedelta(days=14)
 SHORTEST_LEAD = timedelta(hours=12)
@@ -15,7 +15,7 @@ MOST_FORERUNNERS = 2
 
 
 def forerunners(
-    stories: Sequence[Outline], candidates: Sequence[Outline], centred_already: bool
+    stories: Sequence[StoryCentroid], candidates: Sequence[StoryCentroid], centred_already: bool
 ) -> dict[int, list[int]]:
     """By story, the numbers of its forerunners among `candidates`, the closest first."""
     if not candidates:

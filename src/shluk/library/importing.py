@@ -49,7 +49,7 @@ class _Changes:
 def import_articles(
     file: LibraryFile, engine: Engine, deliveries: Sequence[Delivery], now: datetime, polling: bool
 ) -> Added:
-    """Store all of it or, if anything fails, none."""
+    """Store and group what the deliveries hold, in one transaction."""
     settings = with_skipped_hosts(file, engine.settings)
     to_remember = engine.settings_to_remember()
     with open_workers(settings) as workers:
@@ -86,8 +86,8 @@ class _Import:
             for article, old in self._recognised(delivery):
                 if old is None:
                     foreseen.append(with_page_text(article, self.page_texts))
-                elif _reads_differently(old, seen := revised(old, article)):
-                    foreseen.append(with_page_text(seen.article, self.page_texts))
+                elif _reads_differently(old, revision := revised(old, article)):
+                    foreseen.append(with_page_text(revision.article, self.page_texts))
         if foreseen and not self.engine.fits_stored_vectors:
             self.engine.refuse_other_encoder()
             name = self.engine.encoder_name
@@ -134,13 +134,13 @@ class _Import:
             if old is None:
                 new = with_page_text(self._with_id_and_date(article), self.page_texts)
                 changes.new[articles.insert(self.file, new, digest_of(article))] = new
-            elif _reads_differently(old, seen := revised(old, article)):
-                rewritten = with_page_text(seen.article, self.page_texts)
-                articles.update(self.file, replace(seen, article=rewritten))
-                changes.rewritten[seen.key] = rewritten
-            elif seen != old:
-                articles.update(self.file, seen)
-                changes.touched.add(seen.key)
+            elif _reads_differently(old, revision := revised(old, article)):
+                rewritten = with_page_text(revision.article, self.page_texts)
+                articles.update(self.file, replace(revision, article=rewritten))
+                changes.rewritten[revision.key] = rewritten
+            elif revision != old:
+                articles.update(self.file, revision)
+                changes.touched.add(revision.key)
 
     def _store_vectors(self, arrived: Mapping[int, Article]) -> set[int]:
         """Returns the keys that got a vector: all there are, if the encoder has changed."""
@@ -170,5 +170,5 @@ class _Import:
         return replace(article, id=next(free))
 
 
-def _reads_differently(old: StoredArticle, seen: StoredArticle) -> bool:
-    return old.digest != seen.digest or old.article.date != seen.article.date
+def _reads_differently(old: StoredArticle, revision: StoredArticle) -> bool:
+    return old.digest != revision.digest or old.article.date != revision.article.date

@@ -23,8 +23,8 @@ from shluk.library.reading import Reader
 from shluk.library.records import Added, Correction, Found, Hit, Subscription, WatchList
 from shluk.library.remembered import change_skipped_hosts, with_skipped_hosts
 from shluk.library.schedule import is_due, poll_request
-from shluk.library.search import SearchIndex, best_articles, query_words
-from shluk.library.store import articles, corrections, facts, stories, watch_lists
+from shluk.library.search import HITS, HITS_FOR_STORIES, SearchIndex, best_articles, query_words
+from shluk.library.store import articles, corrections, facts, watch_lists
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.library.subscriptions import find_feed
@@ -35,16 +35,13 @@ from shluk.stories.filters import Filters, Selection, parse_time
 from shluk.stories.group.methods.table import chosen_weights
 from shluk.stories.read.collect import NewsInput, collect, require_readable_source
 from shluk.stories.read.downloads import download_feeds
-from shluk.stories.records import LIBRARY, Article, Story, StoryResult
+from shluk.stories.records import LIBRARY, Article, Story, StoryResult, id_of_story
 from shluk.stories.settings import GroupingOptions
 from shluk.text.addresses import is_web
 from shluk.text.clean import one_line
 from shluk.text.dates import EARLIEST
 
 ALL = Filters()
-# How many articles a search gives, and by how many it finds stories.
-HITS = 20
-HITS_FOR_STORIES = 200
 
 
 class LibraryOptions(GroupingOptions, BookmarkOptions, total=False):
@@ -142,7 +139,7 @@ class Library:
             drop_source(self._file, find_feed(name, self.feeds()).address)
 
     def languages(self) -> list[str]:
-        """Those that there are to filter by."""
+        """The languages of all sources."""
         return sorted({lang for source in all_sources(self._file) for lang in source.feed.langs})
 
     def source_groups(self) -> list[str]:
@@ -164,10 +161,10 @@ class Library:
         with self._reader() as reader:
             return reader.headlines(self._parsed(filters), limit, offset)
 
-    def blind_spots(self, filters: Filters = ALL) -> list[Story]:
-        """Big stories on which a language or source group with healthy feeds is silent."""
+    def blind_spots(self, filters: Filters = ALL, *, absent: str = "") -> list[Story]:
+        """Big stories on which some language or source group is silent, or the `absent` one."""
         with self._reader() as reader:
-            return reader.blind_spots(self._parsed(filters))
+            return reader.blind_spots(self._parsed(filters), absent)
 
     def search(self, query: str, filters: Filters = ALL, limit: int = HITS) -> list[Hit]:
         with self._reader() as reader:
@@ -238,7 +235,7 @@ class Library:
             return correct.undo(number)
 
     def corrections(self) -> list[Correction]:
-        return corrections.standing(self._file)
+        return corrections.active(self._file)
 
     def gold(self) -> list[tuple[Article, str]]:
         """The articles of corrected stories, each with its story's id."""
@@ -248,7 +245,7 @@ class Library:
                 articles.with_keys(self._file, keys),
                 articles.stories_of(self._file, keys),
             )
-        return [(article, stories.story_id(numbers[key])) for key, article in judged.items()]
+        return [(article, id_of_story(numbers[key])) for key, article in judged.items()]
 
     def prune(self, before: str | datetime, dry_run: bool = False) -> int:
         """Drop the articles dated before a time, and return their number.

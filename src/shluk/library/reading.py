@@ -35,29 +35,30 @@ class Reader:
 
     def selected(self, selection: Selection) -> list[Story]:
         """The stories in rank order, as they are without their articles of other times."""
-        numbers = [standing.number for standing in stories.standings(self._file, selection)]
+        numbers = [story.number for story in stories.rank_facts(self._file, selection)]
         found = stories.with_numbers(self._file, numbers)
         return ranked(self._within(stored, selection) for stored in found)
 
     def headlines(self, selection: Selection, limit: int, offset: int) -> list[Story]:
         """One page of the stories in rank order, without their articles or links."""
-        standings = sorted(stories.standings(self._file, selection), key=rank_key)
-        if not (page := standings[offset:][:limit]):
+        rank_facts = sorted(stories.rank_facts(self._file, selection), key=rank_key)
+        if not (page := rank_facts[offset:][:limit]):
             return []
         # Titles break ties, so all that tie with the page's first or last story are loaded too.
-        start = bisect_left(standings, rank_key(page[0]), key=rank_key)
-        end = bisect_right(standings, rank_key(page[-1]), key=rank_key)
-        numbers = [standing.number for standing in standings[start:end]]
+        start = bisect_left(rank_facts, rank_key(page[0]), key=rank_key)
+        end = bisect_right(rank_facts, rank_key(page[-1]), key=rank_key)
+        numbers = [story.number for story in rank_facts[start:end]]
         found = stories.with_numbers(self._file, numbers)
         return ranked(self._shown(stored.story) for stored in found)[offset - start :][:limit]
 
-    def blind_spots(self, selection: Selection) -> list[Story]:
-        return [
-            story
-            for story in self.headlines(selection, BLIND_SPOT_REACH, offset=0)
-            if len(story.publishers) >= BIG_STORY
-            and (story.languages.silent or story.groups.silent)
-        ]
+    def blind_spots(self, selection: Selection, absent: str) -> list[Story]:
+        found = []
+        for story in self.headlines(selection, BLIND_SPOT_REACH, offset=0):
+            silent = story.languages.silent + story.groups.silent
+            is_missed = absent in silent if absent else bool(silent)
+            if is_missed and len(story.publishers) >= BIG_STORY:
+                found.append(story)
+        return found
 
     def hits(self, scores: Mapping[int, float]) -> list[Hit]:
         """The articles with these keys, in the same order, each with a link to its story."""

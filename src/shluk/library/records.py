@@ -115,7 +115,7 @@ class StoredStory:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class RankFacts:
     """What a story is ranked by."""
 
     number: int
@@ -125,7 +125,7 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class StoryCentroid:
     """When a story ran, and the mean of its vectors."""
 
     number: int

@@ -29,7 +29,7 @@ class Regrouping:
 
 
 def spans_around(arrived: Iterable[Article], clock: datetime | None) -> tuple[Span, ...]:
-    """The times from which a stored article could share a story with one of these."""
+    """The times from which a stored article could share an open story with one of these."""
     dates = filter(None, {article.date or clock for article in arrived})
     return merged_spans((date - QUIET, date + QUIET) for date in dates)
 

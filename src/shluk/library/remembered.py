@@ -7,7 +7,7 @@ from shluk.errors import UsageError
 from shluk.fetch.skipped import skipped_hosts
 from shluk.library.store import facts
 from shluk.library.store.file import LibraryFile
-from shluk.settings import JobSettings, SharedSettings, changed, values_of
+from shluk.settings import JobSettings, SharedSettings, values_of, with_values
 
 
 def given_values(settings: SharedSettings, names: Iterable[str]) -> dict[str, object]:
@@ -18,7 +18,7 @@ def given_values(settings: SharedSettings, names: Iterable[str]) -> dict[str, ob
 def with_remembered(settings: JobSettings, remembered: Mapping[str, object]) -> JobSettings:
     """`settings`, with remembered values wherever this run was given none."""
     missing = {name: value for name, value in remembered.items() if not settings.is_given(name)}
-    return changed(settings, missing, "The library's settings")
+    return with_values(settings, missing, "The library's settings")
 
 
 def with_skipped_hosts(file: LibraryFile, settings: JobSettings) -> JobSettings:

@@ -8,12 +8,13 @@ from datetime import timedelta
 from functools import cache
 from pathlib import PurePath
 
-from shluk.library.clock import QUIET
 from shluk.library.records import StoredArticle
 from shluk.stories.records import Article
 from shluk.text.addresses import is_web, same_page_key
 from shluk.text.secrets import without_key
 
+# An address such as /live that comes again this much later may be another article's.
+ADDRESS_REUSED_AFTER = timedelta(hours=72)
 # Of the words of two rows that have only their id in common, for one to correct the other.
 LEAST_SHARED_WORDS = 0.6
 # An id of this length is taken to be random, and so unique beyond its own file.
@@ -172,7 +173,7 @@ def revised(old: StoredArticle, new: Article) -> StoredArticle:
 
 def _link_is_enough(new: Article, old: Article) -> bool:
     """Whether the only two articles with one link are the same."""
-    if new.date and old.date and abs(new.date - old.date) > QUIET:
+    if new.date and old.date and abs(new.date - old.date) > ADDRESS_REUSED_AFTER:
         # The address may be a reused one, such as /live.
         return new.title == old.title and new.guid == old.guid
     return _resembles(new, old) or _has_path(new.url)

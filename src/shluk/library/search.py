@@ -19,6 +19,9 @@ from shluk.stories.filters import Selection
 from shluk.text.languages import detect_language
 
 LONGEST_QUERY = 500
+# How many articles a search gives, and by how many it finds stories.
+HITS = 20
+HITS_FOR_STORIES = 200
 # Below this centred cosine, a text is not about the query.
 LEAST_COSINE = 0.27
 # The best few articles with its words, or else the closest one, show what a short query means.

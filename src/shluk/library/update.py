@@ -15,7 +15,7 @@ from shluk.library.clock import NEWEST_DATES, plausible_newest
 from shluk.library.engine import Engine
 from shluk.library.forerunners import LONGEST_GAP, SHORTEST_LEAD, forerunners
 from shluk.library.pins import corrected_moves, successors
-from shluk.library.records import GroupedArticle, Outline
+from shluk.library.records import GroupedArticle, StoryCentroid
 from shluk.library.regroup import MOST_UNDATED, regroup, spans_around
 from shluk.library.store import articles, corrections, facts, stories
 from shluk.library.store.file import LibraryFile
@@ -23,7 +23,7 @@ from shluk.progress import track
 from shluk.stories.describe.story import Candidate, centralities, describe
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.grouping import group_articles
-from shluk.stories.records import Article, Story
+from shluk.stories.records import Article, Story, id_of_story
 from shluk.text.languages import main_language
 from shluk.workers import Workers
 
@@ -74,7 +74,7 @@ def describe_stories(
         return
     titles, priors = corrections.titles(file), engine.priors
     lang = engine.settings.lang or facts.language(file)
-    outlines = []
+    story_centroids = []
     for number in track(sorted(numbers), "Describing stories", len(numbers)):
         own = articles.grouped_in_story(file, number)
         if not own:
@@ -83,8 +83,8 @@ def describe_stories(
         story, centre = story_from(number, own, lang, titles.get(number)), _centre(own, priors)
         stories.save(file, number, story, centre)
         if story.start and story.end:
-            outlines.append(Outline(number, story.start, story.end, centre))
-    _link_forerunners(file, outlines, centred_already=bool(priors))
+            story_centroids.append(StoryCentroid(number, story.start, story.end, centre))
+    _link_forerunners(file, story_centroids, centred_already=bool(priors))
 
 
 def prune(file: LibraryFile, engine: Engine, dates: Mapping[int, datetime]) -> None:
@@ -108,7 +108,7 @@ def story_from(number: int, own: Sequence[GroupedArticle], lang: str, title: str
         Candidate(stored.article, stored.score, centrality, stored.nearest_id)
         for stored, centrality in zip(own, typical, strict=True)
     )
-    story = describe(stories.story_id(number), candidates, lang)
+    story = describe(id_of_story(number), candidates, lang)
     return replace(story, title=title) if title else story
 
 
@@ -124,12 +124,12 @@ def _centre(own: Sequence[GroupedArticle], priors: Mapping[str, Array]) -> Array
 
 
 def _link_forerunners(
-    file: LibraryFile, outlines: Sequence[Outline], centred_already: bool
+    file: LibraryFile, story_centroids: Sequence[StoryCentroid], centred_already: bool
 ) -> None:
-    in_order = sorted(outlines, key=lambda outline: (outline.start, outline.number))
+    in_order = sorted(story_centroids, key=lambda story: (story.start, story.number))
     for first in range(0, len(in_order), FORERUNNER_BLOCK):
         block = in_order[first : first + FORERUNNER_BLOCK]
-        candidates = stories.outlines(
+        candidates = stories.story_centroids(
             file, block[0].start - LONGEST_GAP, block[-1].start - SHORTEST_LEAD
         )
         stories.set_earlier(file, forerunners(block, candidates, centred_already))

@@ -10,7 +10,7 @@ from shluk.progress import log
 
 
 def watch(library: Library, stop: threading.Event) -> None:
-    """A round that fails, on a full disk or a busy library, is reported and tried again."""
+    """Poll until `stop` is set. A round that fails, say on a full disk, is reported and tried again."""
     while not stop.is_set():
         try:
             added = library.poll()

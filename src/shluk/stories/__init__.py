@@ -1,1 +1,1 @@
-"""Finding stories. `find.py` goes through read, group, describe and write, in that order."""
+"""Finding stories: read, group, describe, write. `find.py` runs the first three."""

@@ -1,7 +1,7 @@
 """Which articles count. Every interface passes on what the user typed, and it is parsed here."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from shluk.errors import UsageError
@@ -46,6 +46,11 @@ class Filters:
     def has_span(self) -> bool:
         return bool(_span(self.since) or _span(self.until))
 
+    @property
+    def given(self) -> dict[str, str]:
+        """The filters that are not empty, by name."""
+        return {name: typed for name, typed in asdict(self).items() if typed}
+
     def parsed(self, spans_from: datetime) -> Selection:
         """`spans_from` is the moment from which a span counts back."""
         no_start = self.since.strip().lower() == NO_START
@@ -64,11 +69,12 @@ def parse_time(typed: str, spans_from: datetime, *, is_end: bool = False) -> dat
     if (span := _span(typed)) is not None:
         return spans_from - span
     try:
-        time = parse_date(typed).time
+        moment = parse_date(typed)
     except ValueError as error:
         raise UsageError(f"{error}. Write a time as 2024-06-03, 2024-06-03T09:00 or 24h.") from None
-    is_bare_day = ":" not in typed and not (time.hour or time.minute)
-    return time + timedelta(days=1, microseconds=-1) if is_end and is_bare_day else time
+    if is_end and moment.is_bare_day and ":" not in typed:
+        return moment.time + timedelta(days=1, microseconds=-1)
+    return moment.time
 
 
 def _span(typed: str) -> timedelta | None:

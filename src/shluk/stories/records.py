@@ -171,3 +171,7 @@ class StoryResult:
     @property
     def article_count(self) -> int:
         return sum(story.size for story in self.stories)
+
+
+def id_of_story(number: int) -> str:
+    return f"s{number}"

@@ -60,7 +60,7 @@ class StorySettings(SharedSettings):
     train: TrainSettings = TrainSettings()
 
     def with_options(self, options: Mapping[str, object]) -> Self:
-        """An option also clears the settings that would overrule it."""
+        """A copy with `options` filled in, and without the settings that would overrule them."""
         for name in ("granularity", "threshold"):
             if options.get("stories") is not None and options.get(name) is not None:
                 raise UsageError(f"Give --stories or --{name}, not both.")

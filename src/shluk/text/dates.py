@@ -63,6 +63,10 @@ class Moment(NamedTuple):
     # False without a time of day or a known zone.
     exact: bool
 
+    @property
+    def is_bare_day(self) -> bool:
+        return not self.exact and self.time.hour == 0 and self.time.minute == 0
+
 
 def parse_date(value: object, day_first: bool | None = None) -> Moment:
     """The time that a value stands for, in UTC, or else a ValueError with the cause.

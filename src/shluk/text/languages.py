@@ -9,6 +9,8 @@ from typing import Any
 from shluk.errors import UsageError
 
 UNKNOWN_LANGUAGE = "und"
+# In these, a capital letter alone shows no name.
+CAPITALISE_NOUNS = ("de", "lb")
 # How many times likelier than the hinted language another must be, to overrule the hint.
 HINT_ODDS = 8.0
 # The weight of a language that is not widespread, beside one that is.

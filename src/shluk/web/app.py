@@ -1,5 +1,6 @@
 """The Flask app: its views, templates and error pages."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -26,20 +27,23 @@ from shluk.library.library import Library
 from shluk.library.write import health_text
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.clean import printable
+from shluk.text.languages import language_name
 from shluk.web import bookmarks, feeds, search, stories
-from shluk.web.context import jobs, wants_json
+from shluk.web.context import DEFAULT_SPAN, jobs, wants_json
 from shluk.web.jobs import Jobs
 from shluk.web.safety import MAX_UPLOAD_BYTES, protect
 
 
 def create_app(library: Library, token: str = "") -> Flask:
-    """Each request opens `library` again for its own thread."""
+    """The app that serves `library`, which each request opens again for its own thread."""
     app = Flask(__name__)
     app.config.update(LIBRARY=library, JOBS=Jobs())
     protect(app, token)
-    own = Templates(Path(__file__).parent / "templates", [health_text, here_with, jobs, to_json])
+    own = Templates(
+        Path(__file__).parent / "templates", [choices, health_text, here_with, jobs, to_json]
+    )
     install_templates(app.jinja_env, own, STORY_TEMPLATES, BOOKMARK_TEMPLATES)
-    app.jinja_env.globals["upload_limit"] = MAX_UPLOAD_BYTES >> 20
+    app.jinja_env.globals.update(upload_limit=MAX_UPLOAD_BYTES >> 20, default_span=DEFAULT_SPAN)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     for module in (stories, search, feeds, bookmarks):
         app.register_blueprint(module.views)
@@ -50,6 +54,12 @@ def create_app(library: Library, token: str = "") -> Flask:
     app.register_error_handler(HTTPException, _error)
     app.teardown_appcontext(_close_library)
     return app
+
+
+def choices(no_choice: str, langs: Iterable[str], groups: Iterable[str]) -> list[tuple[str, str]]:
+    """The values and labels of a menu of languages and source groups."""
+    languages = [(code, language_name(code)) for code in langs]
+    return [("", no_choice), *languages, *((group, group) for group in groups)]
 
 
 def here_with(path: str = "", **changes: Any) -> str:

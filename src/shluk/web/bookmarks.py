@@ -11,7 +11,6 @@ from shluk.bookmarks.write.nesting import nested
 from shluk.bookmarks.write.netscape import netscape
 from shluk.bookmarks.write.wording import balance_line, path_text
 from shluk.errors import UsageError
-from shluk.fetch.records import Status
 from shluk.formats.cells import list_cell
 from shluk.formats.serialise import to_json
 from shluk.library.library import Library, LibraryOptions
@@ -59,19 +58,14 @@ def browse() -> ResponseReturnValue:
 @route(views, "/bookmarks/review")
 def review() -> ResponseReturnValue:
     result = library().bookmarks.result(with_words=False)
-    troubled = [
-        link
-        for link in result.links
-        if not link.merged and (link.page.status.dead or link.page.status is Status.UNREACHABLE)
-    ]
     return answer_view(
         "review.html",
         lambda: {
-            "links": [link_json(link) for link in troubled],
+            "links": [link_json(link) for link in result.to_review],
             "duplicates": result_json(result)["duplicates"],
         },
         result=result,
-        troubled=troubled,
+        troubled=result.to_review,
     )
 
 

@@ -6,6 +6,7 @@ from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.library.records import Found
+from shluk.library.search import LONGEST_QUERY
 from shluk.library.write import search_json
 from shluk.stories.write.files import FORMATS
 from shluk.web.context import answer_change, answer_view, filters, library, route
@@ -23,6 +24,8 @@ def search() -> ResponseReturnValue:
         "search.html",
         lambda: search_json(found) | {"watch_lists": list(map(asdict, watch_lists))},
         query=query,
+        longest_query=LONGEST_QUERY,
+        filters=filters(),
         hits=found.hits,
         links=found.links,
         watch_lists=watch_lists,

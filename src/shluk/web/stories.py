@@ -4,6 +4,8 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.errors import UsageError
+from shluk.library.correcting import LONGEST_TITLE
+from shluk.library.reading import BIG_STORY
 from shluk.library.records import Correction
 from shluk.library.write import correction_json
 from shluk.stories.write.files import FORMATS, story_json
@@ -41,15 +43,13 @@ def front() -> ResponseReturnValue:
 
 @route(views, "/blind-spots")
 def blind_spots() -> ResponseReturnValue:
-    absent = request.args.get("absent")
-    found = library().blind_spots(filters(DEFAULT_SPAN))
-    if absent:
-        found = [story for story in found if absent in story.languages.silent + story.groups.silent]
-    stories = found[:MOST_BLIND_SPOTS]
+    absent = request.args.get("absent", "")
+    stories = library().blind_spots(filters(DEFAULT_SPAN), absent=absent)[:MOST_BLIND_SPOTS]
     return answer_view(
         "blind_spots.html",
         lambda: {"stories": list(map(story_json, stories))},
         stories=stories,
+        least_publishers=BIG_STORY,
     )
 
 
@@ -62,7 +62,11 @@ def story(story_id: str) -> ResponseReturnValue:
         return redirect(url_for(".story", story_id=found.id))
     corrections = library().corrections()[:RECENT_CORRECTIONS]
     return answer_view(
-        "story.html", lambda: story_json(found), story=found, corrections=corrections
+        "story.html",
+        lambda: story_json(found),
+        story=found,
+        corrections=corrections,
+        longest_title=LONGEST_TITLE,
     )
 
 

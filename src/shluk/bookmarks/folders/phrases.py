@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from shluk.bookmarks.folders.texts import LinkText, term
+from shluk.text.languages import CAPITALISE_NOUNS
 from shluk.text.words import content_words, function_words, is_unspaced, lemma, stem, words
 
 # A folder is judged by this many of its links, and each by its opening.
@@ -113,8 +114,7 @@ def _phrases(text: LinkText, lang: str) -> Iterator[tuple[PhraseKey, str]]:
         previous = ""
         for position, word in enumerate(words(clause)):
             is_short = len(word) < LEAST_LETTERS and not is_unspaced(word)
-            # German capitalises every noun.
-            is_name = word[0].isupper() and position > 0 and text.lang != "de"
+            is_name = word[0].isupper() and position > 0 and text.lang not in CAPITALISE_NOUNS
             suits_language = text.lang == lang or is_name
             if is_short or word.lower() in common or not suits_language:
                 previous = ""

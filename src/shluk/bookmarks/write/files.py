@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from shluk.bookmarks.records import Bookmark, BookmarkResult, PlacedLink
-from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.bookmarks.write.importing import split_tags_text
 from shluk.bookmarks.write.nesting import nested
 from shluk.bookmarks.write.netscape import netscape
+from shluk.bookmarks.write.report import report_page
 from shluk.bookmarks.write.wording import balance_line, left_out_counts, path_text, word_counts_text
 from shluk.errors import UsageError
 from shluk.fetch.records import Status
@@ -78,10 +78,7 @@ def check_report(target: Path, inputs: Iterable[object]) -> None:
 def write_report(result: BookmarkResult, path: str | Path) -> None:
     target = Path(path)
     check_report(target, result.inputs)
-    tree = nested(result.tree)
-    write_text(
-        target, [BOOKMARK_TEMPLATES.render("bookmarks_report.html", result=result, tree=tree)]
-    )
+    write_text(target, [report_page(result)])
 
 
 def link_row(link: PlacedLink) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath
+from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, is_within
 
 
 @dataclass
@@ -46,12 +46,10 @@ def nested(collection: Collection, namesakes: bool = False) -> Node:
         if isinstance(entry, Folder):
             if namesakes and entry.path in nodes:
                 # The earlier folder stays in the tree, but later entries no longer find it.
-                nodes = {path: node for path, node in nodes.items() if not _under(path, entry.path)}
+                nodes = {
+                    path: node for path, node in nodes.items() if not is_within(path, entry.path)
+                }
             node_of(entry)
         else:
             node_of(Folder(entry.folder, entry.root)).children.append(entry)
     return nodes[()]
-
-
-def _under(path: FolderPath, folder: FolderPath) -> bool:
-    return path[: len(folder)] == folder

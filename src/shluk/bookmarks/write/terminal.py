@@ -28,7 +28,7 @@ def _folder_lines(result: BookmarkResult, with_addresses: bool) -> Iterator[str]
     for node in nested(result.tree).descendants():
         path = node.folder.path
         indent = "  " * (len(path) - 1)
-        name = f"{indent}{path[-1] or '(no name)'} ({node.size:,})"
+        name = f"{indent}{path_text(path[-1:])} ({node.size:,})"
         words = result.top_words.get(path, ())
         if with_addresses:
             words_text = word_counts_text(words)

@@ -128,7 +128,7 @@ def place(file: LibraryFile, placements: Iterable[Placement]) -> None:
 
 
 def assignments_beside(file: LibraryFile, keys: Sequence[int]) -> list[Assignment]:
-    """Those of every article that grouping put into one story with one of these."""
+    """The assignments of these articles, and of all others in their computed stories."""
     rows = file.rows(
         f"""SELECT key, vector, computed, story FROM articles JOIN vectors ON article = key
         WHERE computed IN (SELECT computed FROM articles WHERE key IN {LISTED})""",
@@ -145,7 +145,7 @@ def move(file: LibraryFile, moves: Iterable[Move]) -> None:
 
 
 def selected(file: LibraryFile, keys: Sequence[int], selection: Selection) -> set[int]:
-    """Those of the keys whose articles pass."""
+    """Of these keys, the ones whose articles pass the selection."""
     condition, values = condition_for(selection)
     query = f"SELECT key FROM articles WHERE key IN {LISTED} AND {condition}"
     return set(file.column(query, keys, *values))

@@ -16,8 +16,8 @@ def condition_for(selection: Selection) -> tuple[str, list[object]]:
         "(date IS NULL OR date >= ?)": selection.since,
         "(date IS NULL OR date <= ?)": selection.until,
         "lang = ?": selection.lang,
-        "source = ? COLLATE NOCASE": selection.source,
-        "EXISTS (SELECT 1 FROM json_each(groups) WHERE value = ? COLLATE NOCASE)": selection.group,
+        "casefold(source) = casefold(?)": selection.source,
+        "casefold(?) IN (SELECT casefold(value) FROM json_each(groups))": selection.group,
     }
     used = {test: value for test, value in tests.items() if value}
     return " AND ".join(used) or "TRUE", list(used.values())

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 
 from shluk.library.records import Correction
 from shluk.library.store.file import LISTED, LibraryFile
-from shluk.library.store.stories import story_id
+from shluk.stories.records import id_of_story
 
-_STANDING = "pins JOIN corrections ON id = correction AND NOT undone"
+_ACTIVE_PINS = "pins JOIN corrections ON id = correction AND NOT undone"
 
 
 def record(
@@ -32,12 +32,12 @@ def record(
     )
 
 
-def standing(file: LibraryFile) -> list[Correction]:
+def active(file: LibraryFile) -> list[Correction]:
     """The corrections that were not undone, newest first."""
     return [
         Correction(
             row["id"],
-            story_id(row["story"]),
+            id_of_story(row["story"]),
             row["description"],
             datetime.fromtimestamp(row["made"], UTC),
         )
@@ -47,7 +47,7 @@ def standing(file: LibraryFile) -> list[Correction]:
 
 def pins_of(file: LibraryFile, keys: Sequence[int]) -> dict[int, int]:
     """By key, the story to which each pinned one of these articles is pinned."""
-    query = f"SELECT article, pins.story FROM {_STANDING} WHERE article IN {LISTED} ORDER BY id"
+    query = f"SELECT article, pins.story FROM {_ACTIVE_PINS} WHERE article IN {LISTED} ORDER BY id"
     return {row["article"]: row["story"] for row in file.rows(query, keys)}
 
 
@@ -67,4 +67,4 @@ def titles(file: LibraryFile) -> dict[int, str]:
 
 def judged_articles(file: LibraryFile) -> list[int]:
     """The articles whose story the owner has decided on. A new name decides nothing."""
-    return file.column(f"SELECT DISTINCT article FROM {_STANDING} WHERE kind != 'rename'")
+    return file.column(f"SELECT DISTINCT article FROM {_ACTIVE_PINS} WHERE kind != 'rename'")

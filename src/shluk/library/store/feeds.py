@@ -32,7 +32,7 @@ def drop_source(file: LibraryFile, address: str) -> None:
 
 
 def drop_moved_source(file: LibraryFile, old_address: str, new_address: str) -> None:
-    """Its articles go on under the new address, so that the feed can still correct them."""
+    """Drop a feed's old address. Its articles get the new one, so that it can still correct them."""
     drop_source(file, old_address)
     file.rows("UPDATE articles SET feed = ? WHERE feed = ?", new_address, old_address)
 

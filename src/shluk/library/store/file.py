@@ -31,6 +31,8 @@ class LibraryFile:
         self.path = path
         self._db = open_database(path, "library", APPLICATION_ID, MIGRATIONS)
         self._db.row_factory = sqlite3.Row
+        # SQLite itself knows the letter case of ASCII only.
+        self._db.create_function("casefold", 1, str.casefold, deterministic=True)
         self._db.execute("PRAGMA foreign_keys = ON")
         self._db.execute("PRAGMA synchronous = FULL")
 

@@ -10,18 +10,14 @@ from typing import Any
 
 from shluk.arrays import Array
 from shluk.errors import NotFoundError
-from shluk.library.records import Outline, Standing, StoredStory
+from shluk.library.records import RankFacts, StoredStory, StoryCentroid
 from shluk.library.store.conditions import condition_for
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
 from shluk.stories.filters import Selection
-from shluk.stories.records import Article, Coverage, Story
+from shluk.stories.records import Article, Coverage, Story, id_of_story
 
 _PLAIN_FIELDS = ("title", "title_lang", "headlines", "publishers")
 _TUPLE_FIELDS = ("names", "words", "activity")
-
-
-def story_id(number: int) -> str:
-    return f"s{number}"
 
 
 def next_number(file: LibraryFile) -> int:
@@ -57,8 +53,8 @@ def with_numbers(file: LibraryFile, numbers: Sequence[int]) -> list[StoredStory]
     return list(map(_stored_of, file.rows(f"SELECT * FROM stories WHERE id IN {LISTED}", numbers)))
 
 
-def standings(file: LibraryFile, selection: Selection) -> list[Standing]:
-    """Those of the stories in which some article passes."""
+def rank_facts(file: LibraryFile, selection: Selection) -> list[RankFacts]:
+    """What ranks each story in which some article passes."""
     condition, values = condition_for(selection)
     has_article = f"EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND {condition})"
     # The inner query needs only the index, and leaves few stories whose articles must be read.
@@ -71,14 +67,16 @@ def standings(file: LibraryFile, selection: Selection) -> list[Standing]:
         selection.until or float("inf"),
         *values,
     )
-    return [Standing(number, breadth, size, time_of(end)) for number, breadth, size, end in rows]
+    return [RankFacts(number, breadth, size, time_of(end)) for number, breadth, size, end in rows]
 
 
-def outlines(file: LibraryFile, ended_after: datetime, started_before: datetime) -> list[Outline]:
-    """Those of the stories that have several articles."""
+def story_centroids(
+    file: LibraryFile, ended_after: datetime, started_before: datetime
+) -> list[StoryCentroid]:
+    """The times and centroid of each story of several articles within these times."""
     query = "SELECT id, start, end, centre FROM stories WHERE end >= ? AND start <= ? AND size > 1"
     return [
-        Outline(
+        StoryCentroid(
             number,
             datetime.fromtimestamp(start, UTC),
             datetime.fromtimestamp(end, UTC),
@@ -96,9 +94,9 @@ def save(file: LibraryFile, number: int, story: Story, centre: Array) -> None:
         "languages": story.languages.counts,
         "groups": story.groups.counts,
     }
-    standing = {name: getattr(story, name) for name in ("size", "breadth", "start", "end")}
+    ranking = {name: getattr(story, name) for name in ("size", "breadth", "start", "end")}
     file.update(
-        "stories", number, {**standing, "successor": None, "centre": centre, "summary": summary}
+        "stories", number, {**ranking, "successor": None, "centre": centre, "summary": summary}
     )
     file.run_many(
         "UPDATE articles SET why = ?, copy_of = ? WHERE id = ?",
@@ -133,7 +131,7 @@ def _stored_of(row: sqlite3.Row) -> StoredStory:
         first = Article(id_, source=source, lang=lang, date=time_of(seconds))
     names, words, activity = (tuple(summary[name]) for name in _TUPLE_FIELDS)
     story = Story(
-        id=story_id(row["id"]),
+        id=id_of_story(row["id"]),
         size=row["size"],
         members=(),
         start=time_of(row["start"]),

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from shluk.config import Settings
 from shluk.errors import UsageError
-from shluk.settings import changed, read_toml
+from shluk.settings import read_toml, with_values
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ class Experiment:
 def read_experiment(path: Path, data: Path | None, options: Mapping[str, Any]) -> Experiment:
     values = read_toml(path)
     try:
-        base = changed(Settings(), values.pop("settings", {}), str(path))
-        base = changed(base, options, "Options")
+        base = with_values(Settings(), values.pop("settings", {}), str(path))
+        base = with_values(base, options, "Options")
         recipes = {
             name: _recipe(name, table, base, path, data)
             for name, table in values.pop("models", {}).items()
@@ -69,7 +69,7 @@ def read_experiment(path: Path, data: Path | None, options: Mapping[str, Any]) -
         raise UsageError(
             f"{path}: [settings] and [models.NAME] must be tables, and [[runs]] a list of them."
         ) from error
-    setup = changed(Setup(), values, str(path))
+    setup = with_values(Setup(), values, str(path))
     inputs = _files(setup.inputs, path, data)
     gold = _files(setup.gold, path, data) or inputs
     if not runs or not inputs or len(gold) != len(inputs):
@@ -104,7 +104,7 @@ def _recipe(
 ) -> Recipe:
     file = "".join(_files(table.pop("file", []), path, data))
     corpus = _files(table.pop("corpus", []), path, data)
-    settings = changed(base, {"method": name, **table}, f"{path}: models.{name}")
+    settings = with_values(base, {"method": name, **table}, f"{path}: models.{name}")
     return Recipe(file, corpus, settings)
 
 
@@ -125,7 +125,7 @@ def _grid(
     runs = []
     for strategy, method in itertools.product(strategies, methods):
         key = "weights" if isinstance(method, dict) else "method"
-        settings = changed(base, {**table, key: method, "strategy": strategy}, where)
+        settings = with_values(base, {**table, key: method, "strategy": strategy}, where)
         runs.append(Run(label, settings, models))
     return runs
 

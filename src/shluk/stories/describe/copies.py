@@ -1,4 +1,4 @@
-"""Telling repeats and copies of one wire text from separate reporting."""
+"""Telling copies of one wire text from separate reporting, among the articles of one story."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""The names and words that a story's articles have in common."""
+"""The names and words that a story's articles have in common, as a reader would write them.
+
+The linker makes do with single words (`text.names`), which are too rough to show.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -6,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from shluk.stories.records import Article
+from shluk.text.languages import CAPITALISE_NOUNS
 from shluk.text.names import name_key
 from shluk.text.words import content_words, function_words, stem
 
@@ -21,8 +25,6 @@ LEAST_MENTIONS = 2
 TITLE_CASE_SHARE = 0.75
 TITLE_CASE_LEAST_WORDS = 3
 TITLE_CASE_LEAST_LETTERS = 4
-# These capitalise every noun, so a capital alone shows no name.
-_CAPITAL_NOUNS = ("de", "lb")
 _CAPITAL = "A-ZÀ-ÖØ-ÞĀ-žΑ-ΩЀ-Я"
 _RUN = re.compile(rf"(?<![^\W\d_])[{_CAPITAL}][^\W\d_]+(?: [{_CAPITAL}][^\W\d_]+)*")
 _OPENING_QUOTES = " \"„“«'‘"
@@ -47,7 +49,7 @@ class Capitalised(NamedTuple):
 def capitalised(article: Article) -> dict[NameKeys, Capitalised]:
     """The runs of capitalised words in an article's title and opening, and its tagged entities."""
     common = function_words(article.lang)
-    capital_nouns = article.lang in _CAPITAL_NOUNS
+    capital_nouns = article.lang in CAPITALISE_NOUNS
     title = article.own_title
     runs: dict[NameKeys, Capitalised] = {}
     for text, capitals_mislead in (

@@ -12,7 +12,7 @@ from shluk.stories.describe.silence import Silence
 from shluk.stories.describe.story import Candidate, centralities, describe
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.strategies import Grouping
-from shluk.stories.records import Feed, Story, StoryLink, StoryResult
+from shluk.stories.records import Feed, Story, StoryLink, StoryResult, id_of_story
 from shluk.text.languages import main_language
 from shluk.text.spelling import fold
 
@@ -48,7 +48,7 @@ def ranked_stories(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> l
         stories.append(silence.added_to(story))
     by_label = {int(story.id): story for story in ranked(stories)}
     links = {
-        label: replace(story.link, id=f"s{rank}")
+        label: replace(story.link, id=id_of_story(rank))
         for rank, (label, story) in enumerate(by_label.items(), 1)
     }
     related = _related(grouping, links)

@@ -160,7 +160,7 @@ def _activity(times: Sequence[datetime]) -> tuple[int, ...]:
 
 
 def centralities(labels: Array, vectors: Array) -> Array:
-    """Each article's cosine to the mean of its group."""
+    """Each article's mean cosine to the articles of its group."""
     result = np.ones(len(labels))
     for positions in members(labels):
         if len(positions) > 1:

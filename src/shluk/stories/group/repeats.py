@@ -1,4 +1,8 @@
-"""Finding repeats and wire copies before grouping. Left in, they crowd out each other's neighbours."""
+"""Finding repeats before grouping. Left in, they crowd out each other's neighbours.
+
+This runs on all articles, so it is quick and cautious, and only saves work. What counts as a copy
+in a story's figures is decided afterwards, in `describe.copies`.
+"""
 
 from collections.abc import Sequence
 

@@ -12,16 +12,15 @@ from shluk.formats.files import STDIN, files_in, files_in_archive, is_archive, r
 from shluk.formats.output import is_own_result
 from shluk.paths import DEMO_NEWS, PACKAGED
 from shluk.progress import log
-from shluk.stories.read.boilerplate import without_boilerplate
 from shluk.stories.read.deliveries import Delivery, dated, failed, groups_of_both
 from shluk.stories.read.documents import read_articles
 from shluk.stories.read.downloads import FeedRequest, download_feeds
+from shluk.stories.read.finishing import finished
 from shluk.stories.read.wrappers import unwrapped
 from shluk.stories.records import Article, Feed
 from shluk.stories.settings import StorySettings
 from shluk.text.addresses import typed_address
 from shluk.text.clean import printable
-from shluk.text.languages import detect_language, language_code
 
 NewsInput = str | Path | Article
 # As an input, this word stands for the packaged list of feeds.
@@ -173,11 +172,7 @@ def _without_lists(deliveries: Iterable[Delivery]) -> list[Delivery]:
 
 
 def _from_records(records: Sequence[Article], now: datetime) -> Delivery:
-    normalised = [_normalised(record) for record in records]
-    articles = [
-        replace(article, lang=language_code(article.lang) or detect_language(article.content))
-        for article in without_boilerplate(unwrapped(normalised))
-    ]
+    articles = finished(unwrapped([_normalised(record) for record in records]))
     feed = Feed("records", langs=tuple(sorted({article.lang for article in articles})))
     return dated(Delivery(feed, articles), now, downloaded=False)
 

@@ -22,17 +22,15 @@ def derived_id(article: Article) -> str:
 def with_ids(articles: Iterable[Article]) -> list[Article]:
     """The articles in canonical order, each with its own guid as id where that is unique."""
     ordered = sorted(articles, key=lambda article: (article.order, article.guid, article.feed))
-    uses = Counter(article.guid for article in ordered)
+    guid_uses = Counter(article.guid for article in ordered)
+    numberings: dict[str, Iterator[str]] = {}
     result = []
     for article in ordered:
         chosen = article.guid
-        if not chosen or uses[chosen] > 1:
-            chosen = derived_id(article)
-            uses[f"derived {chosen}"] += 1
-            # Another article may have this very id as its guid.
-            repeat = uses[f"derived {chosen}"] + uses[chosen]
-            if repeat > 1:
-                chosen = f"{chosen}-{repeat}"
+        if not chosen or guid_uses[chosen] > 1:
+            derived = derived_id(article)
+            numbering = numberings.setdefault(derived, _numbered(derived))
+            chosen = next(id_ for id_ in numbering if id_ not in guid_uses)
         result.append(replace(article, id=chosen))
     return result
 
@@ -41,6 +39,10 @@ def possible_ids(article: Article) -> Iterator[str]:
     """The ids that an article may take, best first and without end."""
     if article.guid:
         yield article.guid
-    derived = derived_id(article)
+    yield from _numbered(derived_id(article))
+
+
+def _numbered(derived: str) -> Iterator[str]:
+    """A derived id, and then its forms for further articles with the same one."""
     yield derived
     yield from (f"{derived}-{repeat}" for repeat in itertools.count(2))

@@ -8,14 +8,14 @@ from typing import Any
 from shluk.formats.cells import cell_text, list_cell, name_of, parse_structure
 from shluk.formats.columns import Record, Table
 from shluk.progress import counted, log
-from shluk.stories.read.boilerplate import without_boilerplate
 from shluk.stories.read.entries import lead_and_body
+from shluk.stories.read.finishing import finished
 from shluk.stories.read.wrappers import unwrapped
 from shluk.stories.records import Article, Entity
 from shluk.text.addresses import site_of
 from shluk.text.clean import one_line, plain_title, strip_html, undeclared_text
 from shluk.text.dates import Moment, day_comes_first, parse_date
-from shluk.text.languages import detect_language, language_code
+from shluk.text.languages import language_code
 
 # What news APIs write in place of the text that a plan does not cover.
 _WITHHELD = re.compile(r" \[\+?\d+ chars\]$|^ONLY AVAILABLE IN [A-Z ]+$")
@@ -28,22 +28,16 @@ def table_articles(table: Table) -> list[Article | None]:
     by_row = [_article(table, record, day_first) for record in table.records()]
     if withdrawn := by_row.count(None):
         log.warning("%s: %s left out, marked as removed.", table.name, counted(withdrawn, "item"))
-    finished = iter(_finished([article for article in by_row if article]))
-    return [next(finished) if article else None for article in by_row]
+    articles = iter(finished(_with_sources([article for article in by_row if article])))
+    return [next(articles) if article else None for article in by_row]
 
 
-def _finished(articles: Sequence[Article]) -> list[Article]:
-    """The articles without redirects and boilerplate, each with a source and a language."""
-    with_sources = [
+def _with_sources(articles: Sequence[Article]) -> list[Article]:
+    """The articles without redirects. One that names no source is credited to its site."""
+    return [
         article if article.source else replace(article, source=site_of(article.url))
         for article in unwrapped(articles)
     ]
-    finished = []
-    for article in without_boilerplate(with_sources):
-        if not article.lang:
-            article = replace(article, lang=detect_language(f"{article.title} {article.text}"))
-        finished.append(article)
-    return finished
 
 
 def _article(table: Table, record: Record, day_first: bool | None) -> Article | None:
@@ -94,8 +88,7 @@ def _moment(table: Table, record: Record, day_first: bool | None) -> Moment | No
         return None
     try:
         moment = parse_date(written, day_first)
-        is_bare_day = not moment.exact and moment.time.hour == 0 and moment.time.minute == 0
-        if is_bare_day:
+        if moment.is_bare_day:
             time_column, time = record.first("time", _time_of_day)
             if time and time_column != column:
                 written = f"{moment.time:%Y-%m-%d} {time}"

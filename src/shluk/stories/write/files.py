@@ -22,6 +22,8 @@ from shluk.text.dates import format_date
 from shluk.text.secrets import without_secrets
 
 COLUMNS = ("id", "story", "story_title", "lang", "date", "title", "url", "source", "score")
+# The report's coverage grid shows this many leading stories.
+GRID_ROWS = 25
 
 
 def write_stories(result: StoryResult, path: str | Path) -> None:
@@ -144,7 +146,11 @@ def _credit_text(member: Member) -> str:
 
 def _html(result: StoryResult) -> Iterable[str]:
     failed = [(shown_address(feed), feed.error) for feed in result.feeds if feed.error]
-    return [STORY_TEMPLATES.render("stories_report.html", result=result, failed=failed)]
+    return [
+        STORY_TEMPLATES.render(
+            "stories_report.html", result=result, failed=failed, grid_rows=GRID_ROWS
+        )
+    ]
 
 
 FORMATS: dict[str, Callable[[StoryResult], Iterable[str]]] = {

@@ -14,15 +14,14 @@ from shluk.arrays import (
     count_matrix,
     dense,
     inverse_frequency,
-    tfidf,
     unit_rows,
 )
 from shluk.errors import InputError
 from shluk.progress import track
-from shluk.settings import changed
+from shluk.settings import with_values
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.base import Concept, corpus_languages
-from shluk.stories.group.methods.terms import Preprocessor, kept_terms, own_stop_words
+from shluk.stories.group.methods.terms import Preprocessor, kept_terms, own_stop_words, weighted
 from shluk.stories.group.models import Model
 from shluk.stories.settings import StorySettings, TextSettings
 
@@ -61,7 +60,7 @@ def _term_space(concepts: Sequence[Concept], lang: str, text: TextSettings) -> T
         )
     counts = counts[:, columns]
     idf = inverse_frequency(counts[has_language])
-    return TermSpace([terms[column] for column in columns], idf, _weighted(counts, idf, text))
+    return TermSpace([terms[column] for column in columns], idf, weighted(counts, text, idf))
 
 
 def term_model(
@@ -100,14 +99,14 @@ def language_map(model: Model, lang: str) -> Matrix:
 
 def term_rows(batch: Batch, model: Model) -> Iterator[TermRows]:
     """The batch's articles as terms, for each language of the model."""
-    text = changed(TextSettings(), model.info["text"], "The model")
+    text = with_values(TextSettings(), model.info["text"], "The model")
     langs = np.array([article.lang for article in batch.articles])
     for lang in model.info["languages"]:
         positions = np.flatnonzero(langs == lang)
         prepare = Preprocessor(lang, text, model.info["stop_words"])
         documents = (prepare(batch.articles[position].content) for position in positions.tolist())
         counts = count_matrix(documents, model.info["terms"][lang])[0]
-        yield TermRows(lang, positions, _weighted(counts, model.arrays[f"{lang}.idf"], text))
+        yield TermRows(lang, positions, weighted(counts, text, model.arrays[f"{lang}.idf"]))
 
 
 def mapped(method: str) -> Callable[[Batch], Array]:
@@ -121,7 +120,3 @@ def mapped(method: str) -> Callable[[Batch], Array]:
         return result
 
     return vectors
-
-
-def _weighted(counts: Sparse, idf: Array, text: TextSettings) -> Sparse:
-    return tfidf(counts, idf) if text.tfidf else unit_rows(counts)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from shluk.arrays import Array, Sparse, document_frequency
+from shluk.arrays import Array, Sparse, document_frequency, tfidf, unit_rows
 from shluk.errors import InputError
 from shluk.stories.settings import TextSettings
 from shluk.text.clean import decode, strip_html
@@ -48,6 +48,11 @@ class Preprocessor:
 def own_stop_words(settings: TextSettings) -> list[str]:
     """The words in the user's `stop_word_files`."""
     return sorted({word for name in settings.stop_word_files for word in _word_list(name)})
+
+
+def weighted(counts: Sparse, settings: TextSettings, idf: Array | None = None) -> Sparse:
+    """Unit rows of TF-IDF or, if the settings say so, of the plain counts."""
+    return tfidf(counts, idf) if settings.tfidf else unit_rows(counts)
 
 
 def kept_terms(counts: Sparse, settings: TextSettings) -> Array:

@@ -1,9 +1,9 @@
 """`words`: TF-IDF of the input's own terms. `by-language` uses it where word2vec has no vectors."""
 
-from shluk.arrays import Sparse, count_matrix, tfidf, unit_rows
+from shluk.arrays import Sparse, count_matrix
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.base import Method
-from shluk.stories.group.methods.terms import Preprocessor, kept_terms, own_stop_words
+from shluk.stories.group.methods.terms import Preprocessor, kept_terms, own_stop_words, weighted
 
 
 def vectors(batch: Batch) -> Sparse:
@@ -12,7 +12,7 @@ def vectors(batch: Batch) -> Sparse:
     prepare = {lang: Preprocessor(lang, text, own_stop_words(text)) for lang in langs}
     counts = count_matrix(prepare[article.lang](article.content) for article in batch.articles)[0]
     counts = counts[:, kept_terms(counts, text)]
-    return tfidf(counts) if text.tfidf else unit_rows(counts)
+    return weighted(counts, text)
 
 
 METHOD = Method(vectors, cut=0.27)
