@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shluk import Article, Filters, Library, find_stories
+from shluk.errors import UsageError
 from tests.samples import news, partition, read_rows
 from tests.web_client import client_of
 
@@ -125,3 +126,12 @@ def test_the_search_page_offers_to_watch_with_all_its_filters(archive):
     form = page.partition('action="/watch-lists"')[2].partition("</form>")[0]
     assert 'name="since" value="24h"' in form
     assert 'name="lang" value="de"' in form
+
+
+def test_none_is_no_filter():
+    assert Filters(since=None, until=None, lang=None, source=None, group=None) == Filters()
+
+
+def test_a_negative_limit_is_refused(archive):
+    with pytest.raises(UsageError, match="cannot be negative"):
+        archive.headlines(limit=-1)

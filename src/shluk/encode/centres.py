@@ -32,22 +32,28 @@ def overall_centre(vectors: Array) -> dict[str, Array]:
     return {PREFIX: vectors.sum(axis=0, dtype=np.float32) / (len(vectors) + MEAN_DAMPING)}
 
 
+def language_centres(
+    vectors: Array, langs: Sequence[str], prior: Mapping[str, Array], weight: float = PRIOR_WEIGHT
+) -> dict[str, Array]:
+    """Each language's mean of these float32 rows. That of a thin one is shrunk towards the prior."""
+    column, centres = np.array(langs), {}
+    if PREFIX not in prior:
+        prior = overall_centre(vectors)
+    for lang in set(langs):
+        if PREFIX + lang in prior:
+            expected, pull = prior[PREFIX + lang], weight
+        else:
+            expected, pull = prior[PREFIX], weight / UNKNOWN_LANGUAGE_DISCOUNT
+        rows = column == lang
+        centres[lang] = (vectors[rows].sum(axis=0) + pull * expected) / (rows.sum() + pull)
+    return centres
+
+
 def centred(
     vectors: Array, langs: Sequence[str], prior: Mapping[str, Array], weight: float = PRIOR_WEIGHT
 ) -> Array:
-    """Unit rows without their language's mean. A thin language's mean leans on the prior."""
-    result = vectors.astype(np.float32)
-    row_langs = np.array(langs)
-    if PREFIX not in prior:
-        prior = overall_centre(result)
-    for lang in set(langs):
-        if PREFIX + lang in prior:
-            prior_centre = prior[PREFIX + lang]
-            prior_weight = weight
-        else:
-            prior_centre = prior[PREFIX]
-            prior_weight = weight / UNKNOWN_LANGUAGE_DISCOUNT
-        rows = row_langs == lang
-        total = result[rows].sum(axis=0) + prior_weight * prior_centre
-        result[rows] -= total / (rows.sum() + prior_weight)
+    """Unit rows without their language's centre."""
+    result, column = vectors.astype(np.float32), np.array(langs)
+    for lang, centre in language_centres(result, langs, prior, weight).items():
+        result[column == lang] -= centre
     return unit_rows(result)

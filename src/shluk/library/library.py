@@ -19,11 +19,12 @@ from shluk.library.bookmarks import Bookmarks
 from shluk.library.correcting import Corrector
 from shluk.library.engine import Engine
 from shluk.library.importing import import_articles
+from shluk.library.index import SearchIndex
 from shluk.library.reading import Reader
 from shluk.library.records import Added, Correction, Found, Hit, Subscription, WatchList
 from shluk.library.remembered import change_skipped_hosts, with_skipped_hosts
 from shluk.library.schedule import is_due, poll_request
-from shluk.library.search import HITS, HITS_FOR_STORIES, SearchIndex, best_articles, query_words
+from shluk.library.search import HITS, HITS_FOR_STORIES, best_articles, query_words
 from shluk.library.store import articles, corrections, facts, watch_lists
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile

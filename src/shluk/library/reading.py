@@ -4,8 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from shluk.errors import UsageError
 from shluk.library.clock import is_closed
-from shluk.library.records import Hit, StoredStory
+from shluk.library.records import Hit, RankFacts, StoredStory
 from shluk.library.store import articles, corrections, facts, stories
 from shluk.library.store.feeds import all_sources
 from shluk.library.store.file import LibraryFile
@@ -35,19 +36,21 @@ class Reader:
 
     def selected(self, selection: Selection) -> list[Story]:
         """The stories in rank order, as they are without their articles of other times."""
-        numbers = [story.number for story in stories.rank_facts(self._file, selection)]
+        numbers = [story.number for story in stories.leading(self._file, selection)]
         found = stories.with_numbers(self._file, numbers)
         return ranked(self._within(stored, selection) for stored in found)
 
     def headlines(self, selection: Selection, limit: int, offset: int) -> list[Story]:
         """One page of the stories in rank order, without their articles or links."""
-        rank_facts = sorted(stories.rank_facts(self._file, selection), key=rank_key)
-        if not (page := rank_facts[offset:][:limit]):
+        if limit < 0 or offset < 0:
+            raise UsageError("A limit or offset cannot be negative.")
+        leading = self._leading(selection, offset + limit)
+        if not (page := leading[offset:][:limit]):
             return []
         # Titles break ties, so all that tie with the page's first or last story are loaded too.
-        start = bisect_left(rank_facts, rank_key(page[0]), key=rank_key)
-        end = bisect_right(rank_facts, rank_key(page[-1]), key=rank_key)
-        numbers = [story.number for story in rank_facts[start:end]]
+        start = bisect_left(leading, rank_key(page[0]), key=rank_key)
+        end = bisect_right(leading, rank_key(page[-1]), key=rank_key)
+        numbers = [story.number for story in leading[start:end]]
         found = stories.with_numbers(self._file, numbers)
         return ranked(self._shown(stored.story) for stored in found)[offset - start :][:limit]
 
@@ -68,6 +71,15 @@ class Reader:
             Hit(found[key], self._link(stories.resolve(self._file, numbers[key])), round(score, 3))
             for key, score in scores.items()
         ]
+
+    def _leading(self, selection: Selection, count: int) -> list[RankFacts]:
+        """At least the first `count` stories, and all that tie with the last of those."""
+        reach = 2 * count + 1
+        while True:
+            found = stories.leading(self._file, selection, reach)
+            if len(found) < reach or rank_key(found[-1]) != rank_key(found[count - 1]):
+                return found
+            reach *= 4
 
     def _whole(self, stored: StoredStory, most_articles: int | None = None) -> Story:
         story = stored.story

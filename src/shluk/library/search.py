@@ -1,18 +1,17 @@
 """Search by words and by meaning, so that a query finds articles in other languages too."""
 
 import re
-import threading
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
-from shluk.arrays import Array, unit_rows
-from shluk.encode.centres import centred, overall_centre
+from shluk.arrays import unit_rows
+from shluk.encode.centres import centred
 from shluk.errors import UsageError
 from shluk.library.engine import Engine
-from shluk.library.store import articles, facts, vectors
+from shluk.library.index import SearchIndex
+from shluk.library.store import articles
 from shluk.library.store.file import LibraryFile
 from shluk.progress import log
 from shluk.stories.filters import Selection
@@ -29,31 +28,6 @@ EXAMPLES = 3
 # In rank fusion, a larger constant makes the first places count for less.
 FUSION = 30
 CANDIDATES = 200
-
-
-@dataclass(frozen=True)
-class _Vectors:
-    keys: Array
-    centred_rows: Array
-    # What to take off a query's vector.
-    centres: Mapping[str, Array]
-
-
-class SearchIndex:
-    """A library's vectors in memory. They are loaded again whenever the stored ones have changed."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._version: object = None
-        self._loaded: _Vectors | None = None
-
-    def current(self, file: LibraryFile, engine: Engine) -> _Vectors:
-        with self._lock:
-            version = vectors.version(file)
-            if self._loaded is None or version != self._version:
-                self._loaded = None  # so that two copies are never in memory at once
-                self._loaded, self._version = _load(file, engine.priors), version
-            return self._loaded
 
 
 def query_words(query: str) -> list[str]:
@@ -97,26 +71,21 @@ def _by_meaning(
     file: LibraryFile, engine: Engine, index: SearchIndex, query: str, examples: Sequence[int]
 ) -> list[int]:
     """The keys of all articles that are about the query, the closest first."""
-    if facts.encoder(file) is None or not articles.exist(file):
-        return []
     if not engine.fits_stored_vectors:
         log.warning("The library's vectors are from another encoder, so only words are searched.")
         return []
-    stored = index.current(file, engine)
-    wanted = centred(engine.encoder.encode([query]), [detect_language(query)], stored.centres)[0]
-    cosines = stored.centred_rows @ wanted
+    indexed = index.current(file, engine.priors)
+    if indexed is None:
+        return []
+    keys = indexed.stored.keys
+    wanted = centred(engine.encoder.encode([query]), [detect_language(query)], indexed.prior)[0]
+    cosines = indexed.cosines(wanted)
     if examples:
-        is_example = np.isin(stored.keys, examples)
+        is_example = np.isin(keys, examples)
     else:
         is_example = (cosines == cosines.max()) & (cosines >= LEAST_COSINE)
     if is_example.any():
-        expanded = wanted + stored.centred_rows[is_example].mean(axis=0, keepdims=True)
-        cosines = stored.centred_rows @ unit_rows(expanded)[0]
+        expanded = wanted + indexed.rows(is_example).mean(axis=0, keepdims=True)
+        cosines = indexed.cosines(unit_rows(expanded)[0])
     close = np.flatnonzero(cosines > LEAST_COSINE)
-    return stored.keys[close[np.argsort(-cosines[close], kind="stable")]].tolist()
-
-
-def _load(file: LibraryFile, priors: Mapping[str, Array]) -> _Vectors:
-    stored = vectors.load(file)
-    centres = priors or overall_centre(stored.rows)
-    return _Vectors(stored.keys, centred(stored.rows, stored.langs, centres), centres)
+    return keys[close[np.argsort(-cosines[close], kind="stable")]].tolist()

@@ -42,6 +42,11 @@ class Filters:
     source: str = ""
     group: str = ""
 
+    def __post_init__(self) -> None:
+        # An option that was not given is often passed on as None.
+        for name in [name for name, typed in asdict(self).items() if typed is None]:
+            object.__setattr__(self, name, "")
+
     @property
     def has_span(self) -> bool:
         return bool(_span(self.since) or _span(self.until))

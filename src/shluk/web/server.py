@@ -26,6 +26,9 @@ def run_server(
     import waitress
 
     check_token(host, token)
+    # Requests open it anew. An idle connection would keep their writes in SQLite's side file,
+    # where a backup of the library misses them.
+    library.close()
     try:
         server = waitress.create_server(
             create_app(library, token),

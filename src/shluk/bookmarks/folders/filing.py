@@ -9,7 +9,7 @@ from shluk.arrays import Array, Matrix, dense
 from shluk.neighbours import top_columns
 
 SUGGESTIONS = 3
-# These limits were tuned on the even ids of the five collections in docs/data.md.
+# docs/data.md names the links that the settings for bookmarks were tuned on.
 # By how much the best folder must lead the second, and how low it may itself score.
 LEAST_LEAD = 0.21
 LEAST_SCORE = -0.7

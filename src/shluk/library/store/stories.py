@@ -13,6 +13,7 @@ from shluk.errors import NotFoundError
 from shluk.library.records import RankFacts, StoredStory, StoryCentroid
 from shluk.library.store.conditions import condition_for
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
+from shluk.stories.describe.ranking import RANKED_BY
 from shluk.stories.filters import Selection
 from shluk.stories.records import Article, Coverage, Story, id_of_story
 
@@ -53,8 +54,8 @@ def with_numbers(file: LibraryFile, numbers: Sequence[int]) -> list[StoredStory]
     return list(map(_stored_of, file.rows(f"SELECT * FROM stories WHERE id IN {LISTED}", numbers)))
 
 
-def rank_facts(file: LibraryFile, selection: Selection) -> list[RankFacts]:
-    """What ranks each story in which some article passes."""
+def leading(file: LibraryFile, selection: Selection, limit: int | None = None) -> list[RankFacts]:
+    """The stories in which some article passes, in rank order but for ties."""
     condition, values = condition_for(selection)
     has_article = f"EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND {condition})"
     # The inner query needs only the index, and leaves few stories whose articles must be read.
@@ -62,10 +63,12 @@ def rank_facts(file: LibraryFile, selection: Selection) -> list[RankFacts]:
         f"""SELECT * FROM (
             SELECT id, breadth, size, end FROM stories WHERE end >= ? AND start <= ?
             UNION ALL SELECT id, breadth, size, end FROM stories WHERE end IS NULL
-        ) AS stories WHERE size AND {has_article if values else "TRUE"}""",
+        ) AS stories WHERE size AND {has_article if values else "TRUE"}
+        ORDER BY {", ".join(f"{name} DESC" for name in RANKED_BY)} LIMIT ?""",
         selection.since or float("-inf"),
         selection.until or float("inf"),
         *values,
+        -1 if limit is None else limit,
     )
     return [RankFacts(number, breadth, size, time_of(end)) for number, breadth, size, end in rows]
 

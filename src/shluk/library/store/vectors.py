@@ -1,4 +1,4 @@
-"""The articles' vectors."""
+"""The articles' vectors. Each write takes a new serial number, higher than any before."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,11 +10,21 @@ from shluk.library.store.file import LibraryFile, vector_of
 
 
 @dataclass(frozen=True)
-class AllVectors:
-    """A key, a language and a row for each article."""
+class Version:
+    """The state of the table. Every write changes the last row, and every deletion the count."""
+
+    size: int
+    last_serial: int
+    # This tells apart another file at the same path, such as a backup that went on differently.
+    last_vector: bytes
+
+
+@dataclass(frozen=True)
+class StoredVectors:
+    """An article key, a language and a float32 row for each vector, in order of writing."""
 
     keys: Array
-    langs: list[str]
+    langs: Array
     rows: Array
 
 
@@ -22,21 +32,28 @@ def put(file: LibraryFile, by_key: Mapping[int, Array]) -> None:
     file.run_many("REPLACE INTO vectors (article, vector) VALUES (?, ?)", by_key.items())
 
 
-def load(file: LibraryFile) -> AllVectors:
-    rows = file.rows("SELECT key, lang, vector FROM vectors JOIN articles ON key = article")
-    joined = vector_of(b"".join(row["vector"] for row in rows))
-    return AllVectors(
-        keys=np.array([row["key"] for row in rows], dtype=np.int64),
-        langs=[row["lang"] for row in rows],
-        rows=joined.reshape(len(rows), -1 if rows else 0),
-    )
-
-
-def version(file: LibraryFile) -> tuple[object, ...]:
-    """A value that changes whenever `load` would give something else.
-
-    Each write takes a new serial, and each deletion lowers the count. The last vector itself
-    tells apart another file at the same path, such as a backup that has gone on differently.
-    """
+def version(file: LibraryFile) -> Version | None:
+    """None if there are no vectors."""
     last = file.rows("SELECT serial, vector FROM vectors ORDER BY serial DESC LIMIT 1")
-    return file.value("SELECT count(*) FROM vectors"), *map(tuple, last)
+    return Version(file.value("SELECT count(*) FROM vectors"), *last[0]) if last else None
+
+
+def continues(file: LibraryFile, earlier: Version) -> bool:
+    """Whether the table still has the last row of an earlier version."""
+    vector = file.value("SELECT vector FROM vectors WHERE serial = ?", earlier.last_serial)
+    return bool(vector == earlier.last_vector)
+
+
+def load(file: LibraryFile, after_serial: int = 0) -> StoredVectors:
+    """The vectors written since that serial, of which there must be some."""
+    rows = file.rows(
+        """SELECT key, lang, vector FROM vectors JOIN articles ON key = article
+        WHERE serial > ? ORDER BY serial""",
+        after_serial,
+    )
+    joined = vector_of(b"".join(row["vector"] for row in rows))
+    return StoredVectors(
+        keys=np.array([row["key"] for row in rows]),
+        langs=np.array([row["lang"] for row in rows]),
+        rows=joined.reshape(len(rows), -1).astype(np.float32),
+    )

@@ -1,31 +1,26 @@
 """The order of stories, for a single run and a library alike."""
 
+import math
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Protocol
 
 from shluk.stories.records import Story
 
-
-class Ranked(Protocol):
-    """What decides a story's rank. A library can give this much without loading the story."""
-
-    @property
-    def breadth(self) -> int: ...
-
-    @property
-    def size(self) -> int: ...
-
-    @property
-    def end(self) -> datetime | None: ...
+# Stories rank by these fields, each from the highest down. A library's store sorts by them too.
+RANKED_BY = ("breadth", "size", "end")
 
 
-def rank_key(story: Ranked) -> tuple[int, int, float]:
-    """Sorts the most widely covered first, then the largest, then the latest."""
-    latest = story.end.timestamp() if story.end else 0
-    return -story.breadth, -story.size, -latest
+def rank_key(story: object) -> tuple[float, ...]:
+    """The sort key of anything that has the fields `RANKED_BY`."""
+    return tuple(-_as_number(getattr(story, name)) for name in RANKED_BY)
 
 
 def ranked(stories: Iterable[Story]) -> list[Story]:
     """In rank order. Titles break ties, since ids differ from run to run."""
     return sorted(stories, key=lambda story: (rank_key(story), story.title))
+
+
+def _as_number(value: int | datetime | None) -> float:
+    if value is None:
+        return -math.inf
+    return value.timestamp() if isinstance(value, datetime) else value
