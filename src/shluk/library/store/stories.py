@@ -58,12 +58,14 @@ def leading(file: LibraryFile, selection: Selection, limit: int | None = None) -
     """The stories in which some article passes, in rank order but for ties."""
     condition, values = condition_for(selection)
     has_article = f"EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND {condition})"
-    # The inner query needs only the index, and leaves few stories whose articles must be read.
+    # A story's own start and end answer a lone time limit, and leave few to read for the rest.
+    if selection in (Selection(since=selection.since), Selection(until=selection.until)):
+        has_article, values = "TRUE", []
     rows = file.rows(
         f"""SELECT * FROM (
             SELECT id, breadth, size, end FROM stories WHERE end >= ? AND start <= ?
             UNION ALL SELECT id, breadth, size, end FROM stories WHERE end IS NULL
-        ) AS stories WHERE size AND {has_article if values else "TRUE"}
+        ) AS stories WHERE size AND {has_article}
         ORDER BY {", ".join(f"{name} DESC" for name in RANKED_BY)} LIMIT ?""",
         selection.since or float("-inf"),
         selection.until or float("inf"),
