@@ -15,19 +15,22 @@ ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
 REVISION = "d6cffd338414d6a1c1f5decfad5fec62eebc90d5"
 LABELS = Path(__file__).parent / "labels"
 # The linker must learn from vectors of texts that the adapter has never seen.
-ADAPTER_WINDOWS = ("10-20", "10-25", "10-27", "11-03", "11-05", "11-07", "11-15")
+ADAPTER_WINDOWS = ("2024-10-20", "2024-10-25", "2024-10-27", "2024-11-03", "2024-11-05", "2024-11-07", "2024-11-15")
 LINKER_WINDOWS = (
-    "10-14",
-    "10-16",
-    "10-19",
-    "10-22",
-    "11-01",
-    "11-09",
-    "11-11",
-    "11-14",
-    "11-17",
-    "11-21",
+    "2024-10-14",
+    "2024-10-16",
+    "2024-10-19",
+    "2024-10-22",
+    "2024-11-01",
+    "2024-11-09",
+    "2024-11-11",
+    "2024-11-14",
+    "2024-11-17",
+    "2024-11-21",
 )
+# Real Italian and Czech, most of the former without leads.
+FURTHER_LINKER_WINDOWS = ("2023-03-23", "2023-04-04", "2021-06-13")
+ITALIAN_WINDOW, CZECH_WINDOW = "2023-05-17", "2021-06-17"
 _WMT_USES = ("adapter", "test", "linker", "test")
 
 
@@ -57,14 +60,44 @@ def stream(data):
 
 def test_windows(data):
     """The four scoring windows. Nothing is fitted to them."""
-    return [read_rows(path) for path in sorted((data / "news/windows").glob("*.jsonl"))]
+    folder = data / "news/windows"
+    listing = folder / "affairs.json"
+    affairs = json.loads(listing.read_bytes()) if listing.is_file() else {}
+    windows = []
+    for path in sorted(folder.glob("*.jsonl")):
+        own = affairs.get(path.stem, {})
+        affair_of = {story: name for name, stories in own.items() for story in stories}
+        windows.append(_with_affairs(read_rows(path), affair_of))
+    return windows
 
 
 def own_window(data, name):
-    """One of this project's model-labelled windows. Each line of its file is a story's ids."""
-    lines = (LABELS / f"2024-{name}.txt").read_text().splitlines()
-    story = {id_: f"{name}/{n}" for n, line in enumerate(lines) for id_ in line.split()}
-    return [{**row, "story": story[row["id"]]} for row in stream(data) if row["id"] in story]
+    """One of this project's model-labelled windows, in the format of docs/labelling.md."""
+    lines = (LABELS / f"{name}.txt").read_text().splitlines()
+    story_of = {id_: f"{name}/{n}" for n, line in enumerate(lines) for id_ in line.split()}
+    affair_of = {}
+    for line in (LABELS / f"affairs/{name}.txt").read_text(encoding="utf-8").splitlines():
+        affair, _, ids = line.partition("\t")
+        affair_of |= {story_of[id_]: f"{name}/{affair}" for id_ in ids.split()}
+    rows = {row["id"]: row for row in _source(data, name) if row["id"] in story_of}
+    return _with_affairs([{**row, "story": story_of[id_]} for id_, row in rows.items()], affair_of)
+
+
+def _with_affairs(rows, affair_of_story):
+    return [{**row, "affair": affair_of_story.get(row["story"], row["story"])} for row in rows]
+
+
+def _source(data, window):
+    """The headlines from which a window was sampled."""
+    if window.startswith("2024"):
+        return stream(data)
+    names = ["headlines_2023"] if window.startswith("2023") else ["czech_2021", "current_events"]
+    return [row for name in names for row in more(data, name)]
+
+
+@cache
+def more(data, name):
+    return read_rows(data / f"news/more/{name}.jsonl.gz")
 
 
 def at_full_density(data, window):
@@ -108,4 +141,4 @@ def part(rows, use):
 
 
 def unlabelled(rows):
-    return [{key: row[key] for key in row if key not in ("story", "folder", "use")} for row in rows]
+    return [{key: row[key] for key in row if key not in ("story", "affair", "folder", "use")} for row in rows]
