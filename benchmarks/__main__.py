@@ -11,6 +11,7 @@ from pathlib import Path
 import shluk
 from benchmarks import (
     ablation,
+    affair_quality,
     bookmark_quality,
     bookmark_speed,
     library_use,
@@ -33,6 +34,7 @@ def experiment(name, metrics, data):
 PARTS = {
     "peers": speed.windows,
     "stories": story_quality.report,
+    "affairs": affair_quality.report,
     "ablation": ablation.report,
     "blend": speed.blend,
     "encoder": speed.encoder,

@@ -218,7 +218,9 @@ def main(clones, data):
         found = checksum(rows)
         verdict = "as in the shipped fit" if found == expected else f"but expected {expected}"
         print(f"{name}: {found}, {verdict}")
-    labelled = {id_ for path in datasets.LABELS.glob("2024-*.txt") for id_ in path.read_text().split()}
+    labelled = {
+        id_ for path in datasets.LABELS.glob("2024-*.txt") for id_ in path.read_text().split()
+    }
     present = labelled & {row["id"] for row in datasets.stream(data)}
     print(f"The stream has {len(present)} of the {len(labelled)} labelled headlines.")
 

@@ -15,7 +15,15 @@ ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
 REVISION = "d6cffd338414d6a1c1f5decfad5fec62eebc90d5"
 LABELS = Path(__file__).parent / "labels"
 # The linker must learn from vectors of texts that the adapter has never seen.
-ADAPTER_WINDOWS = ("2024-10-20", "2024-10-25", "2024-10-27", "2024-11-03", "2024-11-05", "2024-11-07", "2024-11-15")
+ADAPTER_WINDOWS = (
+    "2024-10-20",
+    "2024-10-25",
+    "2024-10-27",
+    "2024-11-03",
+    "2024-11-05",
+    "2024-11-07",
+    "2024-11-15",
+)
 LINKER_WINDOWS = (
     "2024-10-14",
     "2024-10-16",
@@ -29,7 +37,7 @@ LINKER_WINDOWS = (
     "2024-11-21",
 )
 # Real Italian and Czech, most of the former without leads.
-FURTHER_LINKER_WINDOWS = ("2023-03-23", "2023-04-04", "2021-06-13")
+FURTHER_WINDOWS = ("2023-03-23", "2023-04-04", "2021-06-13")
 ITALIAN_WINDOW, CZECH_WINDOW = "2023-05-17", "2021-06-17"
 _WMT_USES = ("adapter", "test", "linker", "test")
 
@@ -101,7 +109,7 @@ def more(data, name):
 
 
 def at_full_density(data, window):
-    """A window among all the stream's items of its days, which have no label."""
+    """A window of the stream among all the items of its days, which have no label."""
     days, labelled = {row["date"][:10] for row in window}, {row["id"]: row for row in window}
     return [labelled.get(row["id"], row) for row in stream(data) if row["date"][:10] in days]
 
@@ -141,4 +149,7 @@ def part(rows, use):
 
 
 def unlabelled(rows):
-    return [{key: row[key] for key in row if key not in ("story", "affair", "folder", "use")} for row in rows]
+    return [
+        {key: row[key] for key in row if key not in ("story", "affair", "folder", "use")}
+        for row in rows
+    ]

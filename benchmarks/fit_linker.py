@@ -1,6 +1,8 @@
 """Fit the linker's shipped weights.
 
-python -m benchmarks.fit_linker DATA OUT
+python -m benchmarks.fit_linker DATA OUT [affairs]
+
+With `affairs`, the shipped networks for stories stay, and only those for affairs are fitted.
 """
 
 import random
@@ -14,8 +16,9 @@ from shluk.encode.encoder import OnnxEncoder
 from shluk.formats.cells import Item, Items
 from shluk.research.train import labelled_set, linker_model
 from shluk.settings import DEFAULT_ENCODER
-from shluk.stories.group.linker.fit import fit_linker, fit_priors
+from shluk.stories.group.linker.fit import fit_affairs, fit_linker, fit_priors
 from shluk.stories.group.models import save_model
+from shluk.stories.group.plan import shipped_linker
 
 ENCODER = OnnxEncoder(DEFAULT_ENCODER, "events")
 
@@ -53,10 +56,39 @@ def training_rows(data, windows):
     return sets
 
 
-def fitted(data, windows=datasets.LINKER_WINDOWS):
-    sets = [labelled(rows) for rows in training_rows(data, windows)]
-    return linker_model(fit_linker(sets, priors(data)), ENCODER)
+def affair_rows(data):
+    """Sets whose `story` is the affair. Those without such labels have one affair for each story."""
+    names = datasets.LINKER_WINDOWS + datasets.ADAPTER_WINDOWS
+    if (data / "news/more").is_dir():
+        names += datasets.FURTHER_WINDOWS
+    else:
+        print("There is no news/more, so affairs are fitted without Italian and Czech.")
+    sets = [datasets.own_window(data, name) for name in names]
+    sets += [
+        datasets.at_full_density(data, rows) for rows in sets[: len(datasets.LINKER_WINDOWS) : 2]
+    ]
+    sets = [[{**row, "story": row.get("affair")} for row in rows] for rows in sets]
+    sets.append(datasets.part(datasets.ecb(data), "linker"))
+    sets.append(datasets.part(datasets.translations(data, "wmt_newstest"), "linker"))
+    return sets
+
+
+def fitted(data):
+    sets = [labelled(rows) for rows in training_rows(data, datasets.LINKER_WINDOWS)]
+    return with_affairs(data, fit_linker(sets, priors(data)))
+
+
+def refitted_affairs(data):
+    return with_affairs(data, shipped_linker().arrays)
+
+
+def with_affairs(data, linker):
+    return linker_model(
+        fit_affairs([labelled(rows) for rows in affair_rows(data)], linker), ENCODER
+    )
 
 
 if __name__ == "__main__":
-    save_model(fitted(Path(sys.argv[1])), Path(sys.argv[2]))
+    data, out, *part = sys.argv[1:]
+    fit = refitted_affairs if part == ["affairs"] else fitted
+    save_model(fit(Path(data)), Path(out))

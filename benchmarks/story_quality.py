@@ -22,12 +22,17 @@ SCORE_BANDS = (0, 0.5, 0.7, 0.9, 1)
 FIVE_LANGUAGES = ("cs", "de", "en", "fr", "it")
 
 
-def members(rows, **options):
-    """Each row's story and member record by id. The gold column never reaches shluk."""
+def result_for(rows, **options):
+    """The gold columns never reach shluk."""
     with tempfile.TemporaryDirectory() as scratch:
         path = datasets.write_rows(Path(scratch) / "input.jsonl", datasets.unlabelled(rows))
-        result = shluk.find_stories(path, **options)
-    return {m.article.id: (story.id, m) for story in result.stories for m in story.members}
+        return shluk.find_stories(path, **options)
+
+
+def members(rows, **options):
+    """Each row's story and member record by id."""
+    found = result_for(rows, **options).stories
+    return {m.article.id: (story.id, m) for story in found for m in story.members}
 
 
 def stories(rows, **options):

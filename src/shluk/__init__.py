@@ -8,7 +8,7 @@ from shluk.bookmarks.records import Bookmark, BookmarkResult
 from shluk.config import Settings, load_settings
 from shluk.errors import ShlukError
 from shluk.stories.filters import Filters
-from shluk.stories.records import Article, Story, StoryResult
+from shluk.stories.records import Affair, Article, Story, StoryResult
 
 if TYPE_CHECKING:
     from shluk.bookmarks.sort import sort_bookmarks
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 __all__ = [
+    "Affair",
     "Article",
     "Bookmark",
     "BookmarkResult",

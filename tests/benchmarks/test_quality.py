@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks import bookmark_quality, datasets, library_use, story_quality
+from benchmarks import affair_quality, bookmark_quality, datasets, library_use, story_quality
 from shluk import run_experiment
 from tests.conftest import ROOT
 
@@ -12,6 +12,23 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("model")]
 
 def test_stories_keep_their_quality(data):
     assert (story_quality.window_scores(data) > [0.882, 0.69, 0.62]).all()
+
+
+def test_affairs_keep_their_quality(data):
+    scores = [affair_quality.level_scores(rows)[1] for rows in datasets.test_windows(data)]
+    assert (np.mean(scores, axis=0) > [0.835, 0.64, 0.6]).all()
+
+
+def test_claims_of_silence_are_true(data):
+    false, kept = affair_quality.silence(datasets.test_windows(data))
+    assert false <= 0.02
+    assert kept >= 0.7
+
+
+def test_the_election_leads_on_its_day_and_is_silent_nowhere(data):
+    leading, share_of_headlines = affair_quality.election(data)
+    assert share_of_headlines >= 0.75
+    assert leading.languages.absent == ()
 
 
 def test_a_finer_granularity_gives_more_stories(data):

@@ -1,11 +1,25 @@
 """Keys that both the files and the JSON API have."""
 
-ARTICLE_ROW = ["id", "story", "story_title", "lang", "date", "title", "url", "source", "score"]
+ARTICLE_ROW = [
+    "id",
+    "story",
+    "story_title",
+    "lang",
+    "date",
+    "title",
+    "url",
+    "source",
+    "score",
+    "affair",
+    "affair_title",
+]
 ARTICLE = {*ARTICLE_ROW, "copy_of", "earlier_titles", "why"}
 STORY = {
     *("id", "title", "title_lang", "headlines", "size", "names", "words", "start", "end", "closed"),
-    *("first", "languages", "groups", "publishers", "related", "earlier", "articles"),
+    *("first", "languages", "groups", "publishers", "related", "earlier", "articles", "affair"),
 }
+AFFAIR = {"id", "title", "stories", "size", "start", "end", "languages", "publishers"}
+COVERAGE = {"counts", "silent", "unknown", "elsewhere", "surprising"}
 LINK_ROW = ["url", "title", "folder", "was", "status", "score"]
 LINK = {
     *LINK_ROW,

@@ -5,7 +5,7 @@ import io
 import pytest
 
 from shluk import Library, Settings
-from tests.contract.keys import SORTED_BOOKMARKS, STORY
+from tests.contract.keys import AFFAIR, SORTED_BOOKMARKS, STORY
 from tests.samples import DEMO_BOOKMARKS, DEMO_NEWS, item, rss
 from tests.web_client import client_of, finished
 
@@ -31,6 +31,8 @@ def test_each_view_answers_with_the_documented_keys(client):
     for path, keys in {
         "/api/stories?page=1&since=all&until=2026-12-31&lang=cs&read=de": {"stories", "more"},
         "/api/stories/s1": STORY,
+        "/api/affairs?since=all": {"affairs", "more"},
+        "/api/affairs/a1": AFFAIR,
         "/api/blind-spots?absent=fr": {"stories"},
         "/api/search?q=ariane": {"articles", "bookmarks", "watch_lists"},
         "/api/feeds": {"feeds"},
@@ -54,7 +56,17 @@ def test_corrections_take_the_documented_fields(client):
     post(client, "/api/corrections/4/undo")
     standing = client.get("/api/corrections").json["corrections"]
     assert [correction["number"] for correction in standing] == [3, 2, 1]
-    assert set(standing[0]) == {"number", "story", "description", "made"}
+    assert set(standing[0]) == {"number", "story", "description", "made", "affair"}
+
+
+def test_corrections_of_affairs_take_the_documented_fields(client):
+    post(client, "/api/affairs/a1/merge", other="a2")
+    post(client, "/api/affairs/a3/move", story=["s3", "s4"], to="a1")
+    post(client, "/api/affairs/a1/split", story=["s1"])
+    post(client, "/api/affairs/a1/rename", title="Mine")
+    affair = client.get("/api/affairs/a2").json
+    assert (affair["id"], affair["title"]) == ("a1", "Mine")
+    assert sorted(affair["stories"]) == ["s2", "s3", "s4"]
 
 
 def test_watch_lists_take_the_documented_fields(client):

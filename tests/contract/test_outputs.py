@@ -6,7 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from tests.contract.keys import ARTICLE, ARTICLE_ROW, LINK, LINK_ROW, SORTED_BOOKMARKS, STORY
+from tests.contract.keys import (
+    AFFAIR,
+    ARTICLE,
+    ARTICLE_ROW,
+    COVERAGE,
+    LINK,
+    LINK_ROW,
+    SORTED_BOOKMARKS,
+    STORY,
+)
 from tests.samples import DEMO_BOOKMARKS, DEMO_NEWS, read_rows
 
 QUICK = ["--method", "ngrams", "--offline"]
@@ -41,11 +50,12 @@ def test_stories_in_json_have_the_documented_keys(write_stories):
     written = read_json("out.json")
     story = written["stories"][0]
     reason = next(article["why"] for article in story["articles"] if article["why"])
-    assert set(written) == {"method", "feeds", "stories"}
+    assert set(written) == {"method", "feeds", "affairs", "stories"}
+    assert set(written["affairs"][0]) == AFFAIR
     assert set(written["feeds"][0]) == {"address", "title", "langs", "groups", "error", "covers"}
     assert set(story) == STORY
     assert set(story["first"]) == {"id", "source", "date"}
-    assert set(story["languages"]) == set(story["groups"]) == {"counts", "silent", "unknown"}
+    assert set(story["languages"]) == set(story["groups"]) == COVERAGE
     assert set(story["articles"][0]) == ARTICLE
     assert set(reason) == {"nearest", "hours_apart", "shared_names"}
 

@@ -33,6 +33,8 @@ METHODS = {
     "stories": "filters match",
     "headlines": "filters limit offset",
     "story": "story_id most_articles",
+    "affairs": "filters limit offset most_stories",
+    "affair": "affair_id",
     "blind_spots": "filters",
     "search": "query filters limit",
     "save_search": "name query filters",
@@ -58,6 +60,7 @@ RECORDS = {
     "Bookmark": "url title folder root note tags added modified keyword icon private to_read lang",
     "Story": "id title title_lang headlines size members names words start end activity first "
     "languages groups publishers related earlier closed",
+    "Affair": "id title stories story_count size start end languages publishers",
     "StoryResult": "stories feeds method",
     "BookmarkResult": "links tree original duplicates top_words method",
 }
@@ -86,6 +89,8 @@ refresh = false
 [weights]
 
 [columns]
+
+[publishers]
 
 [fetch]
 workers = 48

@@ -16,6 +16,14 @@ def read_json(path):
     return json.loads(Path(path).read_text(encoding="utf-8"))
 
 
+def without_later_keys(value, released):
+    if isinstance(released, list):
+        return [without_later_keys(*pair) for pair in zip(value, released, strict=True)]
+    if isinstance(released, dict):
+        return {key: without_later_keys(value[key], released[key]) for key in released}
+    return value
+
+
 @pytest.fixture
 def released_library():
     with Library(shutil.copy(RELEASED / "library.db", "old.db"), offline=True) as library:
@@ -26,7 +34,9 @@ def test_a_released_library_gives_the_same_stories_and_links(released_library):
     write_stories(released_library.stories(), "stories.json")
     write_bookmarks(released_library.bookmarks.result(), "bookmarks.json")
     expected = read_json(RELEASED / "library.result.json")
-    assert read_json("stories.json")["stories"] == expected["stories"]
+    stories = read_json("stories.json")["stories"]
+    assert without_later_keys(stories, expected["stories"]) == expected["stories"]
+    assert len({story["affair"] for story in stories}) == len(stories)
     assert read_json("bookmarks.json")["links"] == expected["links"]
 
 

@@ -19,12 +19,16 @@ FIRST_FREE = 100
 def decide(stored, labels):
     """`stored` has each article's story so far, None if it is new, and its age in hours."""
     context = [
-        GroupedArticle(key, Article(date=CLOCK - timedelta(hours=age)), np.ones(1), story, 0, "")
+        GroupedArticle(
+            key, Article(date=CLOCK - timedelta(hours=age)), np.ones(1), story, 0, "", story
+        )
         for key, (story, age) in enumerate(stored)
     ]
-    grouping = Grouping(np.array(labels), np.ones(len(labels)), np.full(len(labels), -1))
+    grouping = Grouping(
+        np.array(labels), np.ones(len(labels)), np.full(len(labels), -1), np.array(labels)
+    )
     arrived = {article.key for article in context if article.computed is None}
-    return regroup(context, grouping, arrived, CLOCK, FIRST_FREE)
+    return regroup(context, grouping, arrived, CLOCK, FIRST_FREE, next_affair=FIRST_FREE)
 
 
 def stories(decided):

@@ -22,7 +22,7 @@ def _confirm(correction: "Correction") -> None:
 @click.argument("story_ids", nargs=-1, required=True, metavar="ID ID...")
 @options.LIBRARY
 def merge(story_ids: tuple[str, ...], path: Path | None) -> None:
-    """Merge stories into the first."""
+    """Merge stories, or affairs, into the first."""
     with opened(path) as library:
         _confirm(library.merge(*story_ids))
 
@@ -32,7 +32,7 @@ def merge(story_ids: tuple[str, ...], path: Path | None) -> None:
 @click.argument("article_ids", nargs=-1, required=True, metavar="ARTICLE...")
 @options.LIBRARY
 def split(story_id: str, article_ids: tuple[str, ...], path: Path | None) -> None:
-    """Part these articles from the rest of their story."""
+    """Part these articles from their story, or these stories from their affair."""
     with opened(path) as library:
         _confirm(library.split(story_id, article_ids))
 
@@ -42,7 +42,7 @@ def split(story_id: str, article_ids: tuple[str, ...], path: Path | None) -> Non
 @click.argument("story_id", metavar="ID")
 @options.LIBRARY
 def move(article_ids: tuple[str, ...], story_id: str, path: Path | None) -> None:
-    """Move articles to a story."""
+    """Move articles to a story, or stories to an affair."""
     with opened(path) as library:
         _confirm(library.move(article_ids, story_id))
 
@@ -52,7 +52,7 @@ def move(article_ids: tuple[str, ...], story_id: str, path: Path | None) -> None
 @click.argument("title", nargs=-1, required=True)
 @options.LIBRARY
 def rename(story_id: str, title: tuple[str, ...], path: Path | None) -> None:
-    """Give a story a name of your own."""
+    """Give a story or an affair a name of your own."""
     with opened(path) as library:
         _confirm(library.rename(story_id, " ".join(title)))
 

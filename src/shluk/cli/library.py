@@ -96,13 +96,18 @@ def watch(once: bool, path: Path | None) -> None:
 @options.JSON
 @options.CONFIG
 def show(story_id: str, path: Path | None, as_json: bool) -> None:
-    """Show a story and its articles. An id that was merged away leads to the survivor."""
-    from shluk.stories.write.files import story_json
-    from shluk.stories.write.terminal import story_detail_lines
+    """Show a story's articles, or an affair's stories. An id that was merged leads to the survivor."""
+    from shluk.library.store.affairs import is_affair_id
+    from shluk.stories.write.files import affair_json, story_json
+    from shluk.stories.write.terminal import affair_detail_lines, story_detail_lines
 
     with opened(path) as library:
-        story = library.story(story_id)
-    say(to_json(story_json(story)) if as_json else story_detail_lines(story))
+        if is_affair_id(story_id):
+            affair = library.affair(story_id)
+            say(to_json(affair_json(affair)) if as_json else affair_detail_lines(affair))
+        else:
+            story = library.story(story_id)
+            say(to_json(story_json(story)) if as_json else story_detail_lines(story))
 
 
 @click.command()

@@ -21,7 +21,15 @@ from shluk.stories.settings import StorySettings
 # Giving one setting of such a set replaces all that the library remembers of the set.
 _METHOD_SETTINGS = ("method", "weights", "models")
 _CUT_SETTINGS = ("granularity", "threshold")
-GROUPING_SETTINGS = (*_METHOD_SETTINGS, *_CUT_SETTINGS, "strategy", "encoder", "seed", "text")
+GROUPING_SETTINGS = (
+    *_METHOD_SETTINGS,
+    *_CUT_SETTINGS,
+    "strategy",
+    "encoder",
+    "seed",
+    "text",
+    "publishers",
+)
 
 
 class Engine:

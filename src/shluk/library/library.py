@@ -36,7 +36,7 @@ from shluk.stories.filters import Filters, Selection, parse_time
 from shluk.stories.group.methods.table import chosen_weights
 from shluk.stories.read.collect import NewsInput, collect, require_readable_source
 from shluk.stories.read.downloads import download_feeds
-from shluk.stories.records import LIBRARY, Article, Story, StoryResult, id_of_story
+from shluk.stories.records import LIBRARY, Affair, Article, Story, StoryResult, id_of_story
 from shluk.stories.settings import GroupingOptions
 from shluk.text.addresses import is_web
 from shluk.text.clean import one_line
@@ -162,8 +162,23 @@ class Library:
         with self._reader() as reader:
             return reader.headlines(self._parsed(filters), limit, offset)
 
+    def affair(self, affair_id: str) -> Affair:
+        """The affair that an id leads to today, with all its stories."""
+        with self._reader() as reader:
+            return reader.affair(affair_id)
+
+    def affairs(
+        self, filters: Filters = ALL, limit: int = 30, offset: int = 0, most_stories: int = 4
+    ) -> list[Affair]:
+        """The leading affairs, each with its leading stories but without their articles."""
+        with self._reader() as reader:
+            return reader.affairs(self._parsed(filters), limit, offset, most_stories)
+
     def blind_spots(self, filters: Filters = ALL, *, absent: str = "") -> list[Story]:
-        """Big stories on which some language or source group is silent, or the `absent` one."""
+        """Big stories on which some language or source group is silent, or the `absent` one.
+
+        The most surprising come first.
+        """
         with self._reader() as reader:
             return reader.blind_spots(self._parsed(filters), absent)
 
@@ -213,16 +228,17 @@ class Library:
             watch_lists.delete(self._file, self.watch_list(name).name)
 
     def merge(self, *story_ids: str) -> Correction:
-        """Merge stories into the first. The other ids then lead to it."""
+        """Merge stories, or affairs, into the first. The other ids then lead to it."""
         with self._corrector() as correct:
             return correct.merge(story_ids)
 
     def split(self, story_id: str, article_ids: Sequence[str]) -> Correction:
-        """Part these articles from the rest. The larger part keeps the id."""
+        """Part these articles from their story, whose larger part keeps the id, or stories from an affair."""
         with self._corrector() as correct:
             return correct.split(story_id, article_ids)
 
     def move(self, article_ids: Sequence[str], story_id: str) -> Correction:
+        """Move articles to a story, or stories to an affair."""
         with self._corrector() as correct:
             return correct.move(article_ids, story_id)
 
@@ -285,7 +301,7 @@ class Library:
     @contextmanager
     def _reader(self) -> Iterator[Reader]:
         with self._file.reading():
-            yield Reader(self._file, self.reading_language)
+            yield Reader(self._file, self.settings, self.reading_language)
 
     @contextmanager
     def _corrector(self) -> Iterator[Corrector]:

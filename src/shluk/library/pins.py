@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from shluk.library.records import Assignment, Move
+from shluk.library.records import AffairCorrection, Assignment, Move
 
 
 def corrected_moves(assignments: Iterable[Assignment], pins: Mapping[int, int]) -> list[Move]:
@@ -19,6 +19,15 @@ def corrected_moves(assignments: Iterable[Assignment], pins: Mapping[int, int]) 
         for assignment, story in zip(group, _corrected_stories(group, pins), strict=True)
         if story != assignment.story
     ]
+
+
+def corrected_affair(story: int, computed: int, corrections: Iterable[AffairCorrection]) -> int:
+    """The affair that a story is in, after these corrections have been made in order."""
+    affair = computed
+    for correction in corrections:
+        if story in correction.stories or affair in correction.merged:
+            affair = correction.affair
+    return affair
 
 
 def successors(moves: Iterable[Move]) -> dict[int, int]:

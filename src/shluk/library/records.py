@@ -53,6 +53,8 @@ class Correction:
     story: str
     description: str
     made: datetime
+    # The affair that it made or changed, if it is a correction of affairs.
+    affair: str = ""
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,8 @@ class GroupedArticle:
     computed: int | None
     score: float
     nearest_id: str
+    # Likewise, the number of its affair.
+    affair: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +116,8 @@ class StoredStory:
     story: Story
     related: Sequence[int]
     earlier: Sequence[int]
+    twins: Sequence[int]
+    affair: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +174,7 @@ class Placement:
     computed: int
     nearest_id: str
     score: float
+    affair: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,3 +184,21 @@ class Move:
     key: int
     from_story: int | None
     to_story: int
+
+
+@dataclass(frozen=True, slots=True)
+class AffairCorrection:
+    """The owner has put these stories, and all of these other affairs, into an affair or named it."""
+
+    affair: int
+    stories: Sequence[int] = ()
+    merged: Sequence[int] = ()
+    title: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class StoredAffair:
+    number: int
+    main_story: int
+    # By language. An affair of one story has none.
+    names: Mapping[str, str]

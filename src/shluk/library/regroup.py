@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
+from shluk.arrays import Array
 from shluk.library.clock import QUIET
 from shluk.library.records import GroupedArticle, Placement
-from shluk.stories.group.evidence import MOST_RELATED
+from shluk.stories.group.evidence import MOST_RELATED, MOST_TWINS
 from shluk.stories.group.strategies import Grouping
 from shluk.stories.read.spans import Span, merged_spans
 from shluk.stories.records import Article
@@ -26,6 +28,8 @@ class Regrouping:
     new_stories: range
     # By story, those that came close but were kept apart.
     related: dict[int, list[int]]
+    twins: dict[int, list[int]]
+    new_affairs: range
 
 
 def spans_around(arrived: Iterable[Article], clock: datetime | None) -> tuple[Span, ...]:
@@ -40,36 +44,67 @@ def regroup(
     arrived: Set[int],
     earlier_clock: datetime | None,
     next_number: int,
+    next_affair: int,
 ) -> Regrouping:
-    """The lasting story of each article of `context` that may still move.
+    """The lasting story and affair of each article of `context` that may still move.
 
-    `grouping` is of all of `context`. New stories are numbered from `next_number` up.
+    `grouping` is of all of `context`. New stories and affairs are numbered from those numbers up.
     """
-    labels = grouping.labels.tolist()
-    numbers = carried_ids([stored.computed for stored in context], labels)
-    new_stories = range(next_number, next_number)
-    placements: dict[int, Placement] = {}
-    for position, stored in enumerate(context):
-        if stored.key not in arrived and _is_fixed(stored.article, earlier_clock):
-            continue
-        if labels[position] not in numbers:
-            numbers[labels[position]] = new_stories.stop
-            new_stories = range(next_number, new_stories.stop + 1)
-        nearest = grouping.nearest[position]
-        placements[stored.key] = Placement(
+    movable = [
+        position
+        for position, stored in enumerate(context)
+        if stored.key in arrived or not _is_fixed(stored.article, earlier_clock)
+    ]
+    stories = _numbered(
+        [stored.computed for stored in context], grouping.labels, movable, next_number
+    )
+    affairs = _numbered(
+        [stored.affair for stored in context], grouping.affairs, movable, next_affair
+    )
+    placements, changed = [], []
+    for position in movable:
+        stored, nearest = context[position], grouping.nearest[position]
+        placement = Placement(
             key=stored.key,
-            computed=numbers[labels[position]],
+            computed=stories.numbers[position],
             nearest_id=context[nearest].article.id if nearest >= 0 else "",
             score=float(grouping.confidence[position]),
+            affair=affairs.numbers[position],
         )
+        placements.append(placement)
+        if stored.key in arrived or _differs(stored, placement):
+            changed.append(stored.key)
 
-    changed = [
-        stored.key
-        for stored in context
-        if stored.key in arrived or _differs(stored, placements.get(stored.key))
-    ]
-    stories = [placements.get(stored.key, stored).computed for stored in context]
-    return Regrouping(list(placements.values()), changed, new_stories, _related(stories, grouping))
+    story_at = [stories.numbers.get(n, stored.computed) for n, stored in enumerate(context)]
+    no_twins: dict[int, list[int]] = {story: [] for story in stories.numbers.values()}
+    return Regrouping(
+        placements,
+        changed,
+        new_stories=stories.new,
+        related=_linked(story_at, grouping.related, MOST_RELATED),
+        twins=no_twins | _linked(story_at, grouping.twins, MOST_TWINS),
+        new_affairs=affairs.new,
+    )
+
+
+class _Numbering(NamedTuple):
+    # By position.
+    numbers: dict[int, int]
+    new: range
+
+
+def _numbered(
+    previous: Sequence[int | None], labels: Array, positions: Sequence[int], first_free: int
+) -> _Numbering:
+    """Lasting numbers for the groups of the articles at `positions`."""
+    groups = labels.tolist()
+    number_of, free = carried_ids(previous, groups), first_free
+    for position in positions:
+        if groups[position] not in number_of:
+            number_of[groups[position]] = free
+            free += 1
+    numbers = {position: number_of[groups[position]] for position in positions}
+    return _Numbering(numbers, range(first_free, free))
 
 
 def carried_ids(previous: Sequence[int | None], groups: Sequence[int]) -> dict[int, int]:
@@ -94,16 +129,16 @@ def _is_fixed(article: Article, clock: datetime | None) -> bool:
     return bool(clock and article.date and article.date < clock - RECONSIDERED)
 
 
-def _differs(stored: GroupedArticle, new: Placement | None) -> bool:
-    return new is not None and (new.computed, new.nearest_id) != (
-        stored.computed,
-        stored.nearest_id,
+def _differs(stored: GroupedArticle, new: Placement) -> bool:
+    return any(
+        getattr(stored, name) != getattr(new, name) for name in ("computed", "nearest_id", "affair")
     )
 
 
-def _related(stories: Sequence[int | None], grouping: Grouping) -> dict[int, list[int]]:
-    related = defaultdict(list)
-    for one, other in grouping.related.tolist():
+def _linked(stories: Sequence[int | None], pairs: Array, most: int) -> dict[int, list[int]]:
+    """By story, the stories of the articles that its own are paired with."""
+    linked = defaultdict(list)
+    for one, other in pairs.tolist():
         if (story := stories[one]) and (near_miss := stories[other]):
-            related[story].append(near_miss)
-    return {story: others[:MOST_RELATED] for story, others in related.items()}
+            linked[story].append(near_miss)
+    return {story: others[:most] for story, others in linked.items()}

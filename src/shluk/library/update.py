@@ -17,18 +17,26 @@ from shluk.library.forerunners import LONGEST_GAP, SHORTEST_LEAD, forerunners
 from shluk.library.pins import corrected_moves, successors
 from shluk.library.records import GroupedArticle, StoryCentroid
 from shluk.library.regroup import MOST_UNDATED, regroup, spans_around
-from shluk.library.store import articles, corrections, facts, stories
+from shluk.library.remembered import with_remembered
+from shluk.library.store import affairs, articles, corrections, facts, stories
 from shluk.library.store.file import LibraryFile
+from shluk.library.update_affairs import update_affairs
 from shluk.progress import track
-from shluk.stories.describe.story import Candidate, centralities, describe
+from shluk.stories.describe.candidates import Candidate, centralities
+from shluk.stories.describe.publishers import Publishers
+from shluk.stories.describe.silence import Volume
+from shluk.stories.describe.story import describe
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.grouping import group_articles
 from shluk.stories.records import Article, Story, id_of_story
+from shluk.stories.settings import StorySettings
 from shluk.text.languages import main_language
 from shluk.workers import Workers
 
 # Stories are compared with their possible forerunners this many at a time.
 FORERUNNER_BLOCK = 500
+# Which names are one publisher is learned from this many of the last articles.
+CREDITS_CONSIDERED = 20_000
 
 
 def group_arrivals(
@@ -46,10 +54,20 @@ def group_arrivals(
     )
     grouping = group_articles(batch, plan.weights, workers)
 
-    decided = regroup(context, grouping, arrived.keys(), earlier_clock, stories.next_number(file))
+    decided = regroup(
+        context,
+        grouping,
+        arrived.keys(),
+        earlier_clock,
+        stories.next_number(file),
+        affairs.next_number(file),
+    )
+    affairs.create(file, decided.new_affairs)
     stories.create(file, decided.new_stories)
     articles.place(file, decided.placements)
-    stories.set_related(file, decided.related)
+    stories.set_links(file, "related", decided.related)
+    stories.set_links(file, "twins", decided.twins)
+    facts.set_volume(file, Volume.of(batch.articles))
     facts.set_language(file, main_language(article.lang for article in batch.articles))
     apply_corrections(file, engine, decided.changed)
 
@@ -74,17 +92,21 @@ def describe_stories(
         return
     titles, priors = corrections.titles(file), engine.priors
     lang = engine.settings.lang or facts.language(file)
-    story_centroids = []
+    publishers, story_centroids = publishers_in(file, engine.settings), []
     for number in track(sorted(numbers), "Describing stories", len(numbers)):
         own = articles.grouped_in_story(file, number)
         if not own:
             stories.retire(file, number, successor_of.get(number))
             continue
-        story, centre = story_from(number, own, lang, titles.get(number)), _centre(own, priors)
+        story, centre = (
+            story_from(number, own, lang, titles.get(number), publishers),
+            _centre(own, priors),
+        )
         stories.save(file, number, story, centre)
         if story.start and story.end:
             story_centroids.append(StoryCentroid(number, story.start, story.end, centre))
     _link_forerunners(file, story_centroids, centred_already=bool(priors))
+    update_affairs(file, sorted(numbers), successor_of)
 
 
 def prune(file: LibraryFile, engine: Engine, dates: Mapping[int, datetime]) -> None:
@@ -97,18 +119,25 @@ def prune(file: LibraryFile, engine: Engine, dates: Mapping[int, datetime]) -> N
     advance_clock(file)
 
 
+def publishers_in(file: LibraryFile, settings: StorySettings) -> Publishers:
+    aliases = with_remembered(settings, facts.grouping_settings(file)).publishers
+    return Publishers(articles.last_credits(file, CREDITS_CONSIDERED), aliases)
+
+
 def advance_clock(file: LibraryFile) -> None:
     facts.set_clock(file, plausible_newest(articles.newest_dates(file, NEWEST_DATES)))
 
 
-def story_from(number: int, own: Sequence[GroupedArticle], lang: str, title: str | None) -> Story:
+def story_from(
+    number: int, own: Sequence[GroupedArticle], lang: str, title: str | None, publishers: Publishers
+) -> Story:
     """The story of these articles, under the owner's `title` if there is one."""
     typical = centralities(np.zeros(len(own), dtype=np.int64), _vectors_of(own))
     candidates = (
         Candidate(stored.article, stored.score, centrality, stored.nearest_id)
         for stored, centrality in zip(own, typical, strict=True)
     )
-    story = describe(id_of_story(number), candidates, lang)
+    story = describe(id_of_story(number), candidates, lang, publishers)
     return replace(story, title=title) if title else story
 
 
@@ -132,4 +161,4 @@ def _link_forerunners(
         candidates = stories.story_centroids(
             file, block[0].start - LONGEST_GAP, block[-1].start - SHORTEST_LEAD
         )
-        stories.set_earlier(file, forerunners(block, candidates, centred_already))
+        stories.set_links(file, "earlier", forerunners(block, candidates, centred_already))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 # The method of a result that comes from a library, whose story ids last.
 LIBRARY = "library"
+SURPRISING_CHANCE = 0.25
 # An article without a title is headed by this much of its text.
 HEADLINE_CHARACTERS = 120
 
@@ -108,6 +109,19 @@ class Coverage:
     counts: Mapping[str, int]
     silent: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()
+    # Those that have no text here, but reported in a near twin of the story: its id for each.
+    elsewhere: Mapping[str, str] = field(default_factory=dict)
+    # Of the silent ones, how likely each was to have no text by chance.
+    chances: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def absent(self) -> tuple[str, ...]:
+        return (*self.silent, *self.unknown, *self.elsewhere)
+
+    @property
+    def surprising(self) -> tuple[str, ...]:
+        """The silent ones that a summary shows."""
+        return tuple(name for name, chance in self.chances.items() if chance < SURPRISING_CHANCE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +155,9 @@ class Story:
     # In a library: the stories that this one follows from, and whether it has gone quiet.
     earlier: tuple[StoryLink, ...] = ()
     closed: bool = False
+    # The id and name of the affair that it is in, which may hold nothing else.
+    affair: str = ""
+    affair_title: str = ""
 
     @property
     def breadth(self) -> int:
@@ -157,12 +174,34 @@ class Story:
         return StoryLink(self.id, self.title, self.title_lang)
 
 
+@dataclass(frozen=True, slots=True)
+class Affair:
+    """A running matter that stories belong to: an election, a war, a disaster."""
+
+    id: str
+    title: str
+    # In order of time. A listing from the library may hold only the leading ones.
+    stories: tuple[Story, ...]
+    story_count: int
+    size: int
+    start: datetime | None
+    end: datetime | None
+    languages: Coverage
+    publishers: Mapping[str, int]
+
+    @property
+    def breadth(self) -> int:
+        return len(self.languages.counts) + len(self.publishers)
+
+
 @dataclass(frozen=True)
 class StoryResult:
     stories: tuple[Story, ...]
     feeds: tuple[Feed, ...] = ()
     method: str = ""
     title: str = "Stories"
+    # In rank order.
+    affairs: tuple[Affair, ...] = ()
     # The same for every run of one query or set of sources, so that feed readers know it again.
     identity: str = field(default="", compare=False, repr=False)
     # The files that it was made from, which are never written over.
@@ -175,3 +214,7 @@ class StoryResult:
 
 def id_of_story(number: int) -> str:
     return f"s{number}"
+
+
+def id_of_affair(number: int) -> str:
+    return f"a{number}"

@@ -55,6 +55,8 @@ class StorySettings(SharedSettings):
     until: str = ""
     match: str = ""
     full_text: bool = False
+    # From a publisher's name to the one that it counts as.
+    publishers: Mapping[str, str] = field(default_factory=dict)
     text: TextSettings = TextSettings()
     esa: TextSettings | None = None
     train: TrainSettings = TrainSettings()
@@ -82,6 +84,7 @@ class GroupingOptions(SharedOptions, total=False):
     granularity: Granularity
     threshold: float | None
     full_text: bool
+    publishers: Mapping[str, str]
     text: Mapping[str, object]
 
 

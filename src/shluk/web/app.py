@@ -28,7 +28,7 @@ from shluk.library.write import health_text
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.clean import printable
 from shluk.text.languages import language_name
-from shluk.web import bookmarks, feeds, search, stories
+from shluk.web import affairs, bookmarks, feeds, search, stories
 from shluk.web.context import DEFAULT_SPAN, jobs, wants_json
 from shluk.web.jobs import Jobs
 from shluk.web.safety import MAX_UPLOAD_BYTES, protect
@@ -43,9 +43,11 @@ def create_app(library: Library, token: str = "") -> Flask:
         Path(__file__).parent / "templates", [choices, health_text, here_with, jobs, to_json]
     )
     install_templates(app.jinja_env, own, STORY_TEMPLATES, BOOKMARK_TEMPLATES)
-    app.jinja_env.globals.update(upload_limit=MAX_UPLOAD_BYTES >> 20, default_span=DEFAULT_SPAN)
+    app.jinja_env.globals.update(
+        upload_limit=MAX_UPLOAD_BYTES >> 20, default_span=DEFAULT_SPAN, story_address="/stories/"
+    )
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    for module in (stories, search, feeds, bookmarks):
+    for module in (affairs, stories, search, feeds, bookmarks):
         app.register_blueprint(module.views)
     app.add_url_rule("/style.css", "style", lambda: send_from_directory(SHARED_FOLDER, "style.css"))
     app.add_url_rule("/job", view_func=_job)

@@ -105,7 +105,7 @@ def route(views: Blueprint, path: str, method: str = "GET") -> Callable[[View], 
 
     def register(view: View) -> View:
         views.add_url_rule(path, view.__name__, view, methods=[method])
-        api_path = "/api/stories" if path == "/" else f"/api{path}"
+        api_path = "/api/affairs" if path == "/" else f"/api{path}"
         views.add_url_rule(api_path, f"{view.__name__}_json", view, methods=[method])
         return view
 

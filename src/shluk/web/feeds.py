@@ -54,7 +54,7 @@ def add_file() -> ResponseReturnValue:
         with on_disk() as path:
             yield added_text(own.add(path))
 
-    return in_background("Reading the file", task, url_for("stories.front"))
+    return in_background("Reading the file", task, url_for("affairs.front"))
 
 
 @route(views, "/feeds/poll", "POST")
@@ -74,7 +74,7 @@ def demo() -> ResponseReturnValue:
         own.add_demo()
         yield "The sample was added. All of its news and links are invented."
 
-    return in_background("Adding the sample", task, url_for("stories.front"))
+    return in_background("Adding the sample", task, url_for("affairs.front"))
 
 
 @views.get("/export/feeds.opml")

@@ -1,6 +1,6 @@
-"""The front page, a story's page, blind spots, corrections and exports."""
+"""A story's page, blind spots, corrections and exports."""
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.errors import UsageError
@@ -28,17 +28,10 @@ MOST_ARTICLES = 48
 RECENT_CORRECTIONS = 8
 
 
-@route(views, "/")
-def front() -> ResponseReturnValue:
+@views.get("/api/stories")
+def headlines() -> ResponseReturnValue:
     found = library().headlines(filters(DEFAULT_SPAN), PAGE + 1, (page_number() - 1) * PAGE)
-    stories, more = found[:PAGE], len(found) > PAGE
-    return answer_view(
-        "front.html" if library().has_articles else "welcome.html",
-        lambda: {"stories": list(map(story_json, stories)), "more": more},
-        stories=stories,
-        more=more,
-        page=page_number(),
-    )
+    return jsonify(stories=list(map(story_json, found[:PAGE])), more=len(found) > PAGE)
 
 
 @route(views, "/blind-spots")
@@ -82,22 +75,22 @@ def corrections() -> ResponseReturnValue:
 
 @route(views, "/stories/<story_id>/merge", "POST")
 def merge(story_id: str) -> ResponseReturnValue:
-    return _corrected(library().merge(story_id, _typed_id("other")))
+    return corrected(library().merge(story_id, typed_id("other")))
 
 
 @route(views, "/stories/<story_id>/split", "POST")
 def split(story_id: str) -> ResponseReturnValue:
-    return _corrected(library().split(story_id, request.form.getlist("article")))
+    return corrected(library().split(story_id, request.form.getlist("article")))
 
 
 @route(views, "/stories/<story_id>/move", "POST")
 def move(story_id: str) -> ResponseReturnValue:
-    return _corrected(library().move(request.form.getlist("article"), _typed_id("to")))
+    return corrected(library().move(request.form.getlist("article"), typed_id("to")))
 
 
 @route(views, "/stories/<story_id>/rename", "POST")
 def rename(story_id: str) -> ResponseReturnValue:
-    return _corrected(library().rename(story_id, request.form.get("title", "")))
+    return corrected(library().rename(story_id, request.form.get("title", "")))
 
 
 @route(views, "/corrections/<int:number>/undo", "POST")
@@ -111,12 +104,13 @@ def export(suffix: str) -> ResponseReturnValue:
     return download(f"stories.{suffix}", FORMATS, lambda: library().stories(filters(DEFAULT_SPAN)))
 
 
-def _typed_id(field: str) -> str:
-    """An id, or a story's address as it was pasted."""
+def typed_id(field: str) -> str:
+    """An id, or a page's address as it was pasted."""
     if not (typed := request.form.get(field, "").partition("?")[0].rpartition("/")[2].strip()):
-        raise UsageError("Give the other story's id, such as s12.")
+        raise UsageError("Give the other one's id, such as s12 for a story or a3 for an affair.")
     return typed
 
 
-def _corrected(correction: Correction) -> ResponseReturnValue:
-    return answer_change(f"{correction.description}.", url_for(".story", story_id=correction.story))
+def corrected(correction: Correction) -> ResponseReturnValue:
+    page = f"/affairs/{correction.affair}" if correction.affair else f"/stories/{correction.story}"
+    return answer_change(f"{correction.description}.", page)

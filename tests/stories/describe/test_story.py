@@ -1,19 +1,25 @@
 """What is said about a story, and that it does not mislead."""
 
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from shluk import Article
-from shluk.stories.describe.story import Candidate, describe
+from shluk.stories.describe.candidates import Candidate
+from shluk.stories.describe.publishers import Credit, Publishers
+from shluk.stories.describe.story import describe
 from tests.samples import PROSE, news
 from tests.stories.reports import report
 
 
-def story_of(*articles, lang="en"):
-    return describe(
-        "s1", [Candidate(replace(a, id=str(n)), 1, 1) for n, a in enumerate(articles)], lang
-    )
+def story_of(*articles, lang="en", scores=None, aliases=None):
+    candidates = [
+        Candidate(replace(article, id=str(n)), scores[n] if scores else 1, 1)
+        for n, article in enumerate(articles)
+    ]
+    credits = [Credit(article.source, article.url) for article in articles]
+    return describe("s1", candidates, lang, Publishers(credits, aliases or {}))
 
 
 @pytest.mark.parametrize(
@@ -66,3 +72,79 @@ def test_a_japanese_story_gets_short_words():
 def test_an_arabic_story_gets_short_words():
     words = words_of(["زلزال قوي يضرب المغرب 2024", "ضحايا زلزال المغرب"], "ar")
     assert set(words[:2]) == {"زلزال", "المغرب"}
+
+
+def reports(*hours):
+    start = datetime(2024, 6, 3, tzinfo=UTC)
+    return [
+        Article(title=f"Report {n}", lang="en", source=f"P{n}", date=start + timedelta(hours=hour))
+        for n, hour in enumerate(hours)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("hours", "scores", "first"),
+    [
+        ((0, 1, 1.5, 2, 9), None, "P0"),
+        ((0, 6, 12, 18, 24), None, "P0"),
+        ((0, 10, 10.5, 11, 12), None, ""),
+        ((0, 1, 1.5, 2, 9), (0.4, 0.9, 0.9, 0.9, 0.9), ""),
+    ],
+    ids=["taken up at once", "slow news", "a preview", "a stray"],
+)
+def test_nobody_is_first_in_doubt(hours, scores, first):
+    assert story_of(*reports(*hours), scores=scores).first_publisher == first
+
+
+def test_the_headline_is_not_one_that_later_reports_overtook():
+    tolls = zip(reports(0, 1, 8, 9), (2, 2, 14, 14), (0.9, 0.95, 0.85, 0.8), strict=True)
+    candidates = [
+        Candidate(replace(article, id=article.source, title=f"Flood kills {toll}"), 1, centrality)
+        for article, toll, centrality in tolls
+    ]
+    assert describe("s1", candidates, "en", Publishers([], {})).title == "Flood kills 14"
+
+
+@pytest.mark.parametrize(
+    ("credits", "publishers"),
+    [
+        ({"BBC.com": "bbc.com", "BBC": "bbc.co.uk"}, {"BBC": 2}),
+        ({"Reuters": "", "Reuters.com": "", "REUTERS": ""}, {"REUTERS": 3}),
+        ({"zeit.de": "www.zeit.de", "Zeit Online": "www.zeit.de"}, {"Zeit Online": 2}),
+        ({"Sport Onet": "sport.onet.pl", "Onet": "onet.pl"}, {"Onet": 2}),
+        ({"rtl.fr": "rtl.fr", "rtl.de": "rtl.de"}, {"rtl.de": 1, "rtl.fr": 1}),
+        (
+            {"Daily Post": "daily.example", "Daily Mail": "daily.example"},
+            {"Daily Mail": 1, "Daily Post": 1},
+        ),
+        ({"Portal": "portal.example", "Wire": "portal.example"}, {"Portal": 1, "Wire": 1}),
+    ],
+)
+def test_a_publisher_is_one_publisher(credits, publishers):
+    articles = [
+        Article(title=f"Take {n}", source=source, url=f"https://{host}/{n}" if host else "")
+        for n, (source, host) in enumerate(credits.items())
+    ]
+    assert story_of(*articles).publishers == publishers
+
+
+def test_the_user_can_say_which_publishers_are_one():
+    story = story_of(*reports(0, 1), aliases={"p0": "Group", "P1": "Group"})
+    assert story.publishers == {"Group": 2}
+    assert story.first_publisher == "Group"
+
+
+def test_one_publishers_headline_counts_once_whatever_its_lead():
+    credited = [("BBC", "At dawn."), ("BBC.com", "Updated at noon."), ("Post", "By our staff.")]
+    story = story_of(
+        *(Article(title="Dam opens", text=t, source=s, lang="en") for s, t in credited)
+    )
+    assert story.languages.counts == {"en": 2}
+
+
+@pytest.mark.parametrize(
+    "name", ["Port-au-Prince", "Ursula von der Leyen", "Saint-Jean-de-Luz", "Marine Le Pen"]
+)
+def test_a_name_stays_whole(name):
+    titles = [f"Crowds await news of {name} today", f"Talks on {name} go on"]
+    assert story_of(*(Article(title=title, lang="en") for title in titles)).names == (name,)

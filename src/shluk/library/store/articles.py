@@ -10,6 +10,7 @@ from shluk.library.records import Assignment, GroupedArticle, Move, Placement, S
 from shluk.library.revisions import digest_of
 from shluk.library.store.conditions import COLUMN_WEIGHTS, condition_for, match_expression
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
+from shluk.stories.describe.publishers import Credit
 from shluk.stories.filters import Selection
 from shluk.stories.read.spans import Span
 from shluk.stories.records import Article, Entity, Member, Reason
@@ -122,8 +123,8 @@ def grouped_around(
 
 def place(file: LibraryFile, placements: Iterable[Placement]) -> None:
     file.run_many(
-        "UPDATE articles SET computed = ?, nearest = ?, score = ? WHERE key = ?",
-        ((new.computed, new.nearest_id, new.score, new.key) for new in placements),
+        "UPDATE articles SET computed = ?, nearest = ?, score = ?, affair = ? WHERE key = ?",
+        ((new.computed, new.nearest_id, new.score, new.affair, new.key) for new in placements),
     )
 
 
@@ -142,6 +143,20 @@ def assignments_beside(file: LibraryFile, keys: Sequence[int]) -> list[Assignmen
 def move(file: LibraryFile, moves: Iterable[Move]) -> None:
     query = "UPDATE articles SET story = ? WHERE key = ?"
     file.run_many(query, ((moved.to_story, moved.key) for moved in moves))
+
+
+def latest_in_stories(file: LibraryFile, numbers: Sequence[int], limit: int) -> list[Article]:
+    """The latest of these stories' articles that are no copies."""
+    query = (
+        f"SELECT * FROM articles WHERE story IN {LISTED} AND copy_of = '' ORDER BY date DESC, id"
+    )
+    return list(map(_article_of, file.rows(f"{query} LIMIT ?", numbers, limit)))
+
+
+def last_credits(file: LibraryFile, limit: int) -> list[Credit]:
+    """The sources and links of the articles that came last."""
+    query = "SELECT source, url FROM articles ORDER BY key DESC LIMIT ?"
+    return [Credit(source, url) for source, url in file.rows(query, limit)]
 
 
 def selected(file: LibraryFile, keys: Sequence[int], selection: Selection) -> set[int]:
@@ -176,6 +191,7 @@ def _grouped(file: LibraryFile, condition: str, *values: object) -> list[Grouped
             computed=row["computed"],
             score=row["score"],
             nearest_id=row["nearest"],
+            affair=row["affair"],
         )
         for row in file.rows(f"{query} WHERE {condition}", *values)
     ]

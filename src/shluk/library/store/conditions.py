@@ -23,6 +23,20 @@ def condition_for(selection: Selection) -> tuple[str, list[object]]:
     return " AND ".join(used) or "TRUE", list(used.values())
 
 
+def selected_stories(selection: Selection) -> tuple[str, list[object]]:
+    """What follows FROM to get the stories in which some article passes, and its parameters."""
+    condition, values = condition_for(selection)
+    has_article = f"EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND {condition})"
+    # A story's own start and end answer a lone time limit, and leave few to read for the rest.
+    if selection in (Selection(since=selection.since), Selection(until=selection.until)):
+        has_article, values = "TRUE", []
+    sql = f"""(
+        SELECT id, breadth, size, end, affair FROM stories WHERE end >= ? AND start <= ?
+        UNION ALL SELECT id, breadth, size, end, affair FROM stories WHERE end IS NULL
+    ) AS stories WHERE size AND {has_article}"""
+    return sql, [selection.since or float("-inf"), selection.until or float("inf"), *values]
+
+
 def match_expression(words: Iterable[str]) -> str:
     """For FTS5. Every word is quoted, so that nothing the user types is syntax."""
     return " ".join(f'"{word}"*' if len(word) >= SHORTEST_PREFIX else f'"{word}"' for word in words)

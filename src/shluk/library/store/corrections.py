@@ -1,12 +1,13 @@
 """The owner's corrections. Each pins articles to stories, and the latest that stands decides."""
 
+import json
 import time
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
-from shluk.library.records import Correction
+from shluk.library.records import AffairCorrection, Correction
 from shluk.library.store.file import LISTED, LibraryFile
-from shluk.stories.records import id_of_story
+from shluk.stories.records import id_of_affair, id_of_story
 
 _ACTIVE_PINS = "pins JOIN corrections ON id = correction AND NOT undone"
 
@@ -32,6 +33,37 @@ def record(
     )
 
 
+def record_for_affair(
+    file: LibraryFile, kind: str, story: int, description: str, correction: AffairCorrection
+) -> None:
+    """`story` is one of the affair's, for a reader to turn to."""
+    values = {
+        "kind": kind,
+        "story": story,
+        "description": description,
+        "made": time.time(),
+        "affair": correction.affair,
+        "moved_stories": correction.stories,
+        "merged_affairs": correction.merged,
+        "title": correction.title,
+    }
+    file.insert("corrections", values)
+
+
+def of_affairs(file: LibraryFile) -> dict[int, AffairCorrection]:
+    """By number, the corrections of affairs that were not undone, oldest first."""
+    query = "SELECT * FROM corrections WHERE affair IS NOT NULL AND NOT undone ORDER BY id"
+    return {
+        row["id"]: AffairCorrection(
+            row["affair"],
+            json.loads(row["moved_stories"]),
+            json.loads(row["merged_affairs"]),
+            row["title"],
+        )
+        for row in file.rows(query)
+    }
+
+
 def active(file: LibraryFile) -> list[Correction]:
     """The corrections that were not undone, newest first."""
     return [
@@ -40,6 +72,7 @@ def active(file: LibraryFile) -> list[Correction]:
             id_of_story(row["story"]),
             row["description"],
             datetime.fromtimestamp(row["made"], UTC),
+            id_of_affair(row["affair"]) if row["affair"] else "",
         )
         for row in file.rows("SELECT * FROM corrections WHERE NOT undone ORDER BY id DESC")
     ]
@@ -60,7 +93,8 @@ def undo(file: LibraryFile, number: int) -> list[int]:
 def titles(file: LibraryFile) -> dict[int, str]:
     """By number, the names that the owner has given to stories."""
     query = (
-        "SELECT story, title FROM corrections WHERE title IS NOT NULL AND NOT undone ORDER BY id"
+        "SELECT story, title FROM corrections "
+        "WHERE title IS NOT NULL AND affair IS NULL AND NOT undone ORDER BY id"
     )
     return {row["story"]: row["title"] for row in file.rows(query)}
 

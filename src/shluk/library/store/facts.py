@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
 from shluk.library.records import RecordedEncoder
 from shluk.library.store.file import LibraryFile, time_of
+from shluk.stories.describe.silence import Volume
 
 
 def read_fact(file: LibraryFile, name: str) -> Any:
@@ -45,6 +47,15 @@ def language(file: LibraryFile) -> str:
 
 def set_language(file: LibraryFile, lang: str) -> None:
     write_fact(file, "lang", lang)
+
+
+def volume(file: LibraryFile) -> Volume:
+    """The shares of languages and source groups among the recent articles."""
+    return Volume(**json.loads(read_fact(file, "volume") or "{}"))
+
+
+def set_volume(file: LibraryFile, shares: Volume) -> None:
+    write_fact(file, "volume", asdict(shares))
 
 
 def encoder(file: LibraryFile) -> RecordedEncoder | None:

@@ -94,6 +94,25 @@ _VERSION_3 = """
 UPDATE bookmarks SET state = json_set(
     json_remove(state, '$.page.passing'), '$.page.temporary', json_extract(state, '$.page.passing')
 ) WHERE json_type(state, '$.page') IS NOT NULL;
+
+-- An article's `affair` is the one that grouping gave; a story's is that after the corrections.
+ALTER TABLE articles ADD COLUMN affair INTEGER;
+ALTER TABLE stories ADD COLUMN affair INTEGER;
+ALTER TABLE stories ADD COLUMN twins TEXT NOT NULL DEFAULT '[]';
+CREATE INDEX stories_by_affair ON stories (affair);
+DROP INDEX stories_by_end;
+CREATE INDEX stories_by_end ON stories (end, start, breadth, size, affair);
+-- An affair without stories stays as a row, so that its id leads to its successor.
+CREATE TABLE affairs (
+    id INTEGER PRIMARY KEY, successor INTEGER, main INTEGER, names TEXT NOT NULL DEFAULT '{}'
+);
+-- A correction of affairs puts single stories, or all of another affair, into its `affair`.
+ALTER TABLE corrections ADD COLUMN affair INTEGER;
+ALTER TABLE corrections ADD COLUMN moved_stories TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE corrections ADD COLUMN merged_affairs TEXT NOT NULL DEFAULT '[]';
+INSERT INTO affairs (id, main) SELECT id, id FROM stories WHERE size;
+UPDATE stories SET affair = id, twins = related WHERE size;
+UPDATE articles SET affair = story;
 """
 
 MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)

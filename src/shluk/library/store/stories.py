@@ -6,12 +6,12 @@ import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 from shluk.arrays import Array
 from shluk.errors import NotFoundError
 from shluk.library.records import RankFacts, StoredStory, StoryCentroid
-from shluk.library.store.conditions import condition_for
+from shluk.library.store.conditions import selected_stories
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
 from shluk.stories.describe.ranking import RANKED_BY
 from shluk.stories.filters import Selection
@@ -56,22 +56,10 @@ def with_numbers(file: LibraryFile, numbers: Sequence[int]) -> list[StoredStory]
 
 def leading(file: LibraryFile, selection: Selection, limit: int | None = None) -> list[RankFacts]:
     """The stories in which some article passes, in rank order but for ties."""
-    condition, values = condition_for(selection)
-    has_article = f"EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND {condition})"
-    # A story's own start and end answer a lone time limit, and leave few to read for the rest.
-    if selection in (Selection(since=selection.since), Selection(until=selection.until)):
-        has_article, values = "TRUE", []
-    rows = file.rows(
-        f"""SELECT * FROM (
-            SELECT id, breadth, size, end FROM stories WHERE end >= ? AND start <= ?
-            UNION ALL SELECT id, breadth, size, end FROM stories WHERE end IS NULL
-        ) AS stories WHERE size AND {has_article}
-        ORDER BY {", ".join(f"{name} DESC" for name in RANKED_BY)} LIMIT ?""",
-        selection.since or float("-inf"),
-        selection.until or float("inf"),
-        *values,
-        -1 if limit is None else limit,
-    )
+    selected, values = selected_stories(selection)
+    order = ", ".join(f"{name} DESC" for name in RANKED_BY)
+    query = f"SELECT id, breadth, size, end FROM {selected} ORDER BY {order} LIMIT ?"
+    rows = file.rows(query, *values, -1 if limit is None else limit)
     return [RankFacts(number, breadth, size, time_of(end)) for number, breadth, size, end in rows]
 
 
@@ -118,14 +106,13 @@ def retire(file: LibraryFile, number: int, successor: int | None) -> None:
     file.update("stories", number, {**emptied, "size": 0, "breadth": 0, "successor": successor})
 
 
-def set_related(file: LibraryFile, by_number: Mapping[int, list[int]]) -> None:
+def set_links(
+    file: LibraryFile,
+    kind: Literal["related", "earlier", "twins"],
+    by_number: Mapping[int, list[int]],
+) -> None:
     for number, others in by_number.items():
-        file.update("stories", number, {"related": others})
-
-
-def set_earlier(file: LibraryFile, by_number: Mapping[int, list[int]]) -> None:
-    for number, others in by_number.items():
-        file.update("stories", number, {"earlier": others})
+        file.update("stories", number, {kind: others})
 
 
 def _stored_of(row: sqlite3.Row) -> StoredStory:
@@ -149,4 +136,11 @@ def _stored_of(row: sqlite3.Row) -> StoredStory:
         activity=activity,
         **{name: summary[name] for name in _PLAIN_FIELDS},
     )
-    return StoredStory(row["id"], story, json.loads(row["related"]), json.loads(row["earlier"]))
+    return StoredStory(
+        row["id"],
+        story,
+        json.loads(row["related"]),
+        json.loads(row["earlier"]),
+        json.loads(row["twins"]),
+        row["affair"],
+    )

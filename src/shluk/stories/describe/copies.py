@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from shluk.stories.describe.publishers import Publishers
 from shluk.stories.records import Article
 
 READ_WORDS = 60
@@ -16,8 +17,11 @@ _PUNCTUATION = ".,:;!?\"'„“”()…"
 Phrase = tuple[str, str, str]
 
 
-def originals(articles: Sequence[Article]) -> list[int]:
-    """For each article, in order of time, the position of the first one with its text."""
+def originals(articles: Sequence[Article], publishers: Publishers) -> list[int]:
+    """For each article, in order of time, the position of the first one with its text.
+
+    One publisher's repeats of a headline count as one text too.
+    """
     original_of: list[int] = []
     first_with: dict[object, int] = {}
     index = _PhraseIndex()
@@ -25,6 +29,9 @@ def originals(articles: Sequence[Article]) -> list[int]:
         source = first_with.setdefault(article.content.lower(), position)
         if source == position and article.url:
             source = first_with.setdefault((article.url, article.title), position)
+        if source == position and article.source and article.title:
+            headline = (publishers.of(article), article.lang, article.own_title.casefold())
+            source = first_with.setdefault(headline, position)
         if source != position:
             original_of.append(original_of[source])
             continue

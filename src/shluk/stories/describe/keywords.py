@@ -26,7 +26,11 @@ TITLE_CASE_SHARE = 0.75
 TITLE_CASE_LEAST_WORDS = 3
 TITLE_CASE_LEAST_LETTERS = 4
 _CAPITAL = "A-ZÀ-ÖØ-ÞĀ-žΑ-ΩЀ-Я"
-_RUN = re.compile(rf"(?<![^\W\d_])[{_CAPITAL}][^\W\d_]+(?: [{_CAPITAL}][^\W\d_]+)*")
+_CAPITALISED = rf"(?:[OD]['’])?[{_CAPITAL}][^\W\d_]+"
+# As in Port-au-Prince, Jean-Luc and Ursula von der Leyen.
+_NAME_WORD = rf"{_CAPITALISED}(?:-(?:[a-z]{{1,4}}-){{0,2}}(?:[dl]['’])?{_CAPITALISED})*"
+_PARTICLE = r"(?:(?:v[ao]n(?: de[rn])?|bin) )?"
+_RUN = re.compile(rf"(?<![^\W\d_]){_NAME_WORD}(?: {_PARTICLE}{_NAME_WORD})*")
 _OPENING_QUOTES = " \"„“«'‘"
 _SENTENCE_ENDS = ".!?:|"
 
@@ -58,8 +62,9 @@ def capitalised(article: Article) -> dict[NameKeys, Capitalised]:
     ):
         for match in _RUN.finditer(text):
             run = match[0]
-            sure = not capitals_mislead and (" " in run or not _opens_sentence(text, match.start()))
-            for words in _names_in(run, common, capitals_mislead):
+            opens = _opens_sentence(text, match.start())
+            sure = not capitals_mislead and (" " in run or "-" in run or not opens)
+            for words in _names_in(run, common, capitals_mislead, opens):
                 keys = tuple(map(name_key, words))
                 if sure or keys not in runs:
                     runs[keys] = Capitalised(" ".join(words), sure)
@@ -72,9 +77,8 @@ def capitalised(article: Article) -> dict[NameKeys, Capitalised]:
 def _is_title_case(title: str) -> bool:
     if title.istitle():
         return True
-    capitals = [
-        word[0].isupper() for word in title.split() if len(word) >= TITLE_CASE_LEAST_LETTERS
-    ]
+    after_first = title.split()[1:]
+    capitals = [word[0].isupper() for word in after_first if len(word) >= TITLE_CASE_LEAST_LETTERS]
     if len(capitals) < TITLE_CASE_LEAST_WORDS:
         return False
     return sum(capitals) > TITLE_CASE_SHARE * len(capitals)
@@ -86,13 +90,19 @@ def _opens_sentence(text: str, start: int) -> bool:
     return not before or before[-1] in _SENTENCE_ENDS
 
 
-def _names_in(run: str, common: frozenset[str], capitals_mislead: bool) -> list[list[str]]:
-    """The words of a run without its function words: together as one name, or else each alone."""
-    words = [word for word in run.split() if word[0].isupper() and word.lower() not in common]
-    may_be_one_name = 1 < len(words) <= MOST_NAME_WORDS and not capitals_mislead
-    if may_be_one_name and " ".join(words) in run:
-        return [words]
-    return [[word] for word in words]
+def _names_in(
+    run: str, common: frozenset[str], capitals_mislead: bool, opens_sentence: bool
+) -> list[list[str]]:
+    """The words of a run: together as one name, or else each alone, without function words."""
+    whole = run.split()
+    # Within a sentence, the capital of a word such as "Le" in "Le Pen" makes it part of the name.
+    if opens_sentence and whole[0].lower() in common:
+        whole = whole[1:]
+    capitals = [word for word in whole if word[0].isupper()]
+    telling = [word for word in capitals if word.lower() not in common]
+    if telling and len(capitals) <= MOST_NAME_WORDS and not capitals_mislead:
+        return [whole]
+    return [[word] for word in telling]
 
 
 class Names:
@@ -174,7 +184,7 @@ def key_words(articles: Sequence[Article], lang: str, names: Sequence[str]) -> t
             for key, word in word_of_stem.items():
                 if key not in spellings or word.islower():
                     spellings[key] = word
-    in_names = {stem(word.lower(), lang) for name in names for word in name.split()}
+    in_names = {stem(word.lower(), lang) for name in names for word in content_words(name, lang)}
     commonest = counts.most_common(WORDS_CONSIDERED)
     words = [spellings[key] for key, _ in commonest if key not in in_names]
     return tuple(words[:MOST_SHOWN])

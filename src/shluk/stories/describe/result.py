@@ -1,18 +1,22 @@
 """From a grouping to ranked stories, and from stories to the result that every writer takes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from shluk.arrays import members
+from shluk.arrays import Array, first_members, members
 from shluk.formats.output import input_paths
 from shluk.progress import track
+from shluk.stories.describe.affair_names import affair_names, affair_title
+from shluk.stories.describe.affairs import ranked_affairs
+from shluk.stories.describe.candidates import Candidate, centralities
+from shluk.stories.describe.publishers import Credit, Publishers
 from shluk.stories.describe.ranking import ranked
-from shluk.stories.describe.silence import Silence
-from shluk.stories.describe.story import Candidate, centralities, describe
+from shluk.stories.describe.silence import Silence, Volume
+from shluk.stories.describe.story import describe
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.strategies import Grouping
-from shluk.stories.records import Feed, Story, StoryLink, StoryResult, id_of_story
+from shluk.stories.records import Affair, Feed, Story, StoryResult, id_of_affair, id_of_story
 from shluk.text.languages import main_language
 from shluk.text.spelling import fold
 
@@ -29,33 +33,64 @@ def story_result(
     """A result of the stories that hold the text `match`, in their given order."""
     kept = _matching(stories, match)
     return StoryResult(
-        tuple(kept), tuple(feeds), method, identity=identity, inputs=input_paths(inputs)
+        tuple(kept),
+        tuple(feeds),
+        method,
+        affairs=tuple(ranked_affairs(kept)),
+        identity=identity,
+        inputs=input_paths(inputs),
     )
 
 
 def ranked_stories(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> list[Story]:
-    """A story for each group, with its rank as its id."""
+    """A story for each group. Its id is its rank, and so is that of its affair."""
     lang = batch.settings.lang or main_language(article.lang for article in batch.articles)
-    candidates = _candidates(batch, grouping)
-    groups = members(grouping.labels)
-    silence = Silence(feeds)
-    stories = []
-    for label, positions in enumerate(track(groups, "Describing stories", len(groups))):
-        # Until they are ranked, stories go by their group's label.
-        story = describe(
-            str(label), [candidates[position] for position in positions.tolist()], lang
-        )
-        stories.append(silence.added_to(story))
-    by_label = {int(story.id): story for story in ranked(stories)}
-    links = {
-        label: replace(story.link, id=id_of_story(rank))
-        for rank, (label, story) in enumerate(by_label.items(), 1)
+    # Until they are ranked, stories go by their group's label.
+    by_rank = ranked(_described(batch, grouping, lang))
+    stories = {
+        int(story.id): replace(story, id=id_of_story(rank)) for rank, story in enumerate(by_rank, 1)
     }
-    related = _related(grouping, links)
-    return [
-        replace(story, id=links[label].id, related=tuple(related.get(label, ())))
-        for label, story in by_label.items()
+    related, twins = (
+        _paired(grouping.labels[pairs]) for pairs in (grouping.related, grouping.twins)
+    )
+    silence = Silence(feeds, Volume.of(batch.articles))
+    affair_labels = grouping.affairs[first_members(grouping.labels)].tolist()
+    finished = [
+        replace(
+            silence.added_to(story, [stories[other] for other in twins[label]]),
+            related=tuple(stories[other].link for other in related[label]),
+            affair=str(affair_labels[label]),
+        )
+        for label, story in stories.items()
     ]
+    return _with_named_affairs(finished, lang)
+
+
+def _described(batch: Batch, grouping: Grouping, lang: str) -> Iterator[Story]:
+    candidates, groups = _candidates(batch, grouping), members(grouping.labels)
+    credits = (Credit(article.source, article.url) for article in batch.articles)
+    publishers = Publishers(credits, batch.settings.publishers)
+    for label, positions in enumerate(track(groups, "Describing stories", len(groups))):
+        own = [candidates[position] for position in positions.tolist()]
+        yield describe(str(label), own, lang, publishers)
+
+
+def _with_named_affairs(stories: Sequence[Story], lang: str) -> list[Story]:
+    titled = [replace(affair, title=_title(affair, lang)) for affair in ranked_affairs(stories)]
+    by_label = {
+        affair.id: replace(affair, id=id_of_affair(rank))
+        for rank, affair in enumerate(ranked(titled), 1)
+    }
+    return [
+        replace(story, affair=by_label[story.affair].id, affair_title=by_label[story.affair].title)
+        for story in stories
+    ]
+
+
+def _title(affair: Affair, lang: str) -> str:
+    own = (member for story in affair.stories for member in story.members if not member.copy_of)
+    names = affair_names(member.article for member in own) if affair.story_count > 1 else {}
+    return affair_title(names, lang, ranked(affair.stories)[0])
 
 
 def _candidates(batch: Batch, grouping: Grouping) -> list[Candidate]:
@@ -68,13 +103,13 @@ def _candidates(batch: Batch, grouping: Grouping) -> list[Candidate]:
     return list(map(Candidate, articles, scores.tolist(), centrality.tolist(), nearest_ids))
 
 
-def _related(grouping: Grouping, links: Mapping[int, StoryLink]) -> dict[int, list[StoryLink]]:
-    """By a group's label, the links to the stories that came close to it."""
-    related: defaultdict[int, list[StoryLink]] = defaultdict(list)
-    for label, other in grouping.labels[grouping.related].tolist():
-        if label != other and links[other] not in related[label]:
-            related[label].append(links[other])
-    return related
+def _paired(label_pairs: Array) -> defaultdict[int, list[int]]:
+    """For each label, the others that it is paired with, in their order."""
+    others = defaultdict[int, list[int]](list)
+    for label, other in label_pairs.tolist():
+        if other != label and other not in others[label]:
+            others[label].append(other)
+    return others
 
 
 def _matching(stories: Iterable[Story], text: str) -> list[Story]:

@@ -1,13 +1,13 @@
 """Who is silent on a story, and of whom that cannot be said."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from shluk.stories.read.spans import Span, merged_spans
-from shluk.stories.records import Coverage, Feed, Story
+from shluk.stories.records import Article, Coverage, Feed, Story
 from shluk.text.addresses import is_web
 from shluk.text.languages import UNKNOWN_LANGUAGE
 
@@ -15,23 +15,55 @@ from shluk.text.languages import UNKNOWN_LANGUAGE
 SAVED_GAP = timedelta(hours=1)
 
 
+@dataclass(frozen=True)
+class Volume:
+    """The share of all articles that each language and each source group has."""
+
+    languages: Mapping[str, float] = field(default_factory=dict)
+    groups: Mapping[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, articles: Sequence[Article]) -> Self:
+        languages = Counter(article.lang for article in articles)
+        groups = Counter(group for article in articles for group in article.groups)
+        return cls(
+            {lang: count / len(articles) for lang, count in languages.items()},
+            {group: count / len(articles) for group, count in groups.items()},
+        )
+
+
 class Silence:
     """Tells of each language and source group that a story lacks whether it is silent or unknown.
 
-    It is silent only if every one of its feeds covers the story's start.
+    It is silent only if every one of its feeds covers the story's start, and no near twin of the
+    story has it.
     """
 
-    def __init__(self, feeds: Sequence[Feed]) -> None:
+    def __init__(self, feeds: Sequence[Feed], volume: Volume) -> None:
         feeds = _pooled(feeds)
         self.by_language = _feeds_by(feeds, lambda feed: feed.langs)
         self.by_language.pop(UNKNOWN_LANGUAGE, None)
         self.by_group = _feeds_by(feeds, lambda feed: feed.groups)
+        self.volume = volume
 
-    def added_to(self, story: Story) -> Story:
+    def added_to(self, story: Story, twins: Sequence[Story]) -> Story:
+        """The story with who is silent on it. `twins` come closest first."""
+        languages = _coverage(
+            story.languages.counts,
+            self.by_language,
+            story.start,
+            {twin.id: twin.languages for twin in twins},
+        )
+        groups = _coverage(
+            story.groups.counts,
+            self.by_group,
+            story.start,
+            {twin.id: twin.groups for twin in twins},
+        )
         return replace(
             story,
-            languages=_coverage(story.languages.counts, self.by_language, story.start),
-            groups=_coverage(story.groups.counts, self.by_group, story.start),
+            languages=_with_chances(languages, self.volume.languages),
+            groups=_with_chances(groups, self.volume.groups),
         )
 
 
@@ -72,17 +104,33 @@ def _feeds_by(
 
 
 def _coverage(
-    counts: Mapping[str, int], feeds_by_name: Mapping[str, list[Feed]], time: datetime | None
+    counts: Mapping[str, int],
+    feeds_by_name: Mapping[str, list[Feed]],
+    time: datetime | None,
+    twins: Mapping[str, Coverage],
 ) -> Coverage:
-    silent, unknown = [], []
+    silent, unknown, elsewhere = [], [], {}
     for name, feeds in feeds_by_name.items():
         if name in counts:
             continue
-        if time and all(_covers(feed, time) for feed in feeds):
+        if twin := next((id_ for id_, other in twins.items() if name in other.counts), None):
+            elsewhere[name] = twin
+        elif time and all(_covers(feed, time) for feed in feeds):
             silent.append(name)
         else:
             unknown.append(name)
-    return Coverage(counts, tuple(silent), tuple(unknown))
+    return Coverage(counts, tuple(silent), tuple(unknown), elsewhere)
+
+
+def _with_chances(coverage: Coverage, shares: Mapping[str, float]) -> Coverage:
+    """With the chance that each silent one gets none of so many texts, given its share of all.
+
+    A story in just one of many languages is home news, on which all silence is to be expected.
+    """
+    is_home_news = len(coverage.counts) == 1 and len(shares) > 2
+    texts = 0 if is_home_news else sum(coverage.counts.values())
+    chances = {name: round((1 - shares.get(name, 0)) ** texts, 6) for name in coverage.silent}
+    return replace(coverage, chances=chances)
 
 
 def _covers(feed: Feed, time: datetime) -> bool:

@@ -2,44 +2,34 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import datetime
 
-import numpy as np
-
-from shluk.arrays import Array, members
+from shluk.stories.describe.candidates import Candidate
 from shluk.stories.describe.copies import originals
+from shluk.stories.describe.first import first_report
+from shluk.stories.describe.headlines import headlines_of
 from shluk.stories.describe.keywords import Names, key_words
+from shluk.stories.describe.publishers import Publishers
 from shluk.stories.records import Article, Coverage, Member, Reason, Story
 
 ACTIVITY_STEPS = 12
-# A bare day or an unknown zone can be off by this much.
-APPROXIMATE_BY = timedelta(hours=38)
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    """An article of a story, with what the grouping found out about it."""
-
-    article: Article
-    score: float
-    # How typical of the story it is. The most typical headline names the story.
-    centrality: float
-    nearest_id: str = ""
-
-
-def describe(story_id: str, candidates: Iterable[Candidate], lang: str) -> Story:
+def describe(
+    story_id: str, candidates: Iterable[Candidate], lang: str, publishers: Publishers
+) -> Story:
     """The story of these articles, titled in `lang` if one of them is in that language."""
     ordered = sorted(
         candidates, key=lambda candidate: (candidate.article.order, candidate.article.id)
     )
     articles = [candidate.article for candidate in ordered]
-    original_of = originals(articles)
+    original_of = originals(articles, publishers)
     distinct = [
         article for position, article in enumerate(articles) if original_of[position] == position
     ]
     languages = _language_counts(articles, distinct)
-    headlines = _typical_headlines(ordered)
+    headlines = headlines_of(ordered)
     title_lang = lang if lang in headlines else next(iter(languages))
     names = Names(articles)
     leading_names = names.leading(title_lang)
@@ -56,16 +46,16 @@ def describe(story_id: str, candidates: Iterable[Candidate], lang: str) -> Story
         start=min(times, default=None),
         end=max(times, default=None),
         activity=_activity(times),
-        first=first_report(articles),
+        first=first_report(ordered, publishers),
         languages=Coverage(languages),
         groups=Coverage(_group_counts(articles, original_of)),
-        publishers=_ranked_counts(article.source for article in distinct if article.source),
+        publishers=ranked_counts(publishers.of(article) for article in distinct if article.source),
     )
 
 
 def _language_counts(articles: Sequence[Article], distinct: Sequence[Article]) -> dict[str, int]:
     """Distinct texts by language. A language that has only copies counts once."""
-    counts = _ranked_counts(article.lang for article in distinct)
+    counts = ranked_counts(article.lang for article in distinct)
     for article in articles:
         counts.setdefault(article.lang, 1)
     return counts
@@ -79,20 +69,7 @@ def _group_counts(articles: Sequence[Article], original_of: Sequence[int]) -> di
         for original, article in zip(original_of, articles, strict=True)
         for group in article.groups
     }
-    return _ranked_counts(group for _, group in carried)
-
-
-def _typical_headlines(candidates: Sequence[Candidate]) -> dict[str, str]:
-    """By language, the headline of the most central article, preferring those with a title."""
-    best_first = sorted(
-        candidates,
-        key=lambda candidate: (not candidate.article.title, -round(candidate.centrality, 3)),
-    )
-    headlines = {}
-    for candidate in best_first:
-        if candidate.article.lang not in headlines:
-            headlines[candidate.article.lang] = candidate.article.headline
-    return headlines
+    return ranked_counts(group for _, group in carried)
 
 
 def _members(
@@ -119,21 +96,6 @@ def _hours_apart(one: Article, other: Article) -> float | None:
     return round(abs((one.date - other.date).total_seconds()) / 3600, 1)
 
 
-def first_report(articles: Sequence[Article]) -> Article | None:
-    """The earliest by exact times, unless another publisher ties or is plainly earlier."""
-    dated = [(article.date, article) for article in articles if article.date]
-    exact_times = [time for time, article in dated if article.date_exact]
-    if not exact_times:
-        return None
-    earliest = min(exact_times)
-    first, *tied = (article for time, article in dated if article.date_exact and time == earliest)
-    if any(article.source != first.source for article in tied):
-        return None
-    if min(time for time, _ in dated) + APPROXIMATE_BY < earliest:
-        return None
-    return first
-
-
 def in_language(story: Story, lang: str) -> Story:
     """The story with its headline in the reader's language, unless it has none or was renamed."""
     named_by_headline = story.title == story.headlines.get(story.title_lang)
@@ -142,7 +104,7 @@ def in_language(story: Story, lang: str) -> Story:
     return story
 
 
-def _ranked_counts(names: Iterable[str]) -> dict[str, int]:
+def ranked_counts(names: Iterable[str]) -> dict[str, int]:
     counts = Counter(names)
     return {name: counts[name] for name in sorted(counts, key=lambda name: (-counts[name], name))}
 
@@ -157,13 +119,3 @@ def _activity(times: Sequence[datetime]) -> tuple[int, ...]:
         step = int((time - times[0]) / span * ACTIVITY_STEPS)
         counts[min(step, ACTIVITY_STEPS - 1)] += 1
     return tuple(counts)
-
-
-def centralities(labels: Array, vectors: Array) -> Array:
-    """Each article's mean cosine to the articles of its group."""
-    result = np.ones(len(labels))
-    for positions in members(labels):
-        if len(positions) > 1:
-            rows = vectors[positions].astype(np.float32)
-            result[positions] = rows @ rows.mean(axis=0)
-    return result

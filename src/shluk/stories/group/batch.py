@@ -48,8 +48,15 @@ class Scorer(Protocol):
     def cuts(self) -> tuple[float, ...]:
         """The score above which groups are joined, in each round."""
 
+    @property
+    def twin_cut(self) -> float:
+        """The score above which two groups that were kept apart may still be one story."""
+
     def between(self, groups: Array, round_number: int) -> Sparse:
         """A symmetric matrix of mean scores between the groups that are worth comparing."""
+
+    def affairs(self, stories: Array) -> Array:
+        """Each article's affair, given its story."""
 
     def confidence(self, evidence: Evidence) -> Array:
         """How sure each article's place is, from 0 to 1."""

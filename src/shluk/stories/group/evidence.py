@@ -11,6 +11,7 @@ from shluk.arrays import Array, Sparse, averaging, membership, ranks_within
 # Two stories are related if their mean score passes this.
 RELATED_SCORE = 0.08
 MOST_RELATED = 3
+MOST_TWINS = 8
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,11 @@ class Evidence:
     nearest: Array
     # Pairs of groups that came close but were kept apart, best first.
     related: Array
+    # Likewise, all that could be parts of one story.
+    twins: Array
 
 
-def evidence_for(groups: Array, rounds: Sequence[Round]) -> Evidence:
+def evidence_for(groups: Array, rounds: Sequence[Round], twin_cut: float) -> Evidence:
     """What the rounds that led to `groups` say about each article's place, and about near misses."""
     article_scores = rounds[0].scores.tocoo()
     group_scores = _between_groups(groups, rounds[-1])
@@ -41,7 +44,8 @@ def evidence_for(groups: Array, rounds: Sequence[Round]) -> Evidence:
     return Evidence(
         features={name: values.astype(np.float32) for name, values in features.items()},
         nearest=_nearest_in_group(groups, article_scores, features["inside.best"]),
-        related=_related(group_scores),
+        related=_closest(group_scores, RELATED_SCORE, MOST_RELATED),
+        twins=_closest(group_scores, twin_cut, MOST_TWINS),
     )
 
 
@@ -87,8 +91,8 @@ def _nearest_in_group(groups: Array, article_scores: Sparse, best_inside: Array)
     return nearest
 
 
-def _related(group_scores: Sparse) -> Array:
+def _closest(group_scores: Sparse, cut: float, most: int) -> Array:
     rows, columns, scores = group_scores.row, group_scores.col, group_scores.data
     order = np.lexsort((columns, -scores, rows))
-    close = order[(ranks_within(rows[order]) < MOST_RELATED) & (scores[order] > RELATED_SCORE)]
+    close = order[(ranks_within(rows[order]) < most) & (scores[order] > cut)]
     return np.stack([rows[close], columns[close]], axis=1)

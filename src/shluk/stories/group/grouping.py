@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from shluk.arrays import Array, codes, first_members
+from shluk.arrays import Array, codes, first_members, membership
 from shluk.progress import counted, log, track
 from shluk.stories.group.batch import Batch, publication_hours
 from shluk.stories.group.methods.table import TRAINED
@@ -39,7 +39,17 @@ def group_articles(batch: Batch, weights: Mapping[str, float], workers: Workers)
     if wanted != 1:  # a single story takes in what was set aside too
         aside = np.setdiff1d(np.arange(size), comparable)
         labels[aside] = size + np.minimum(np.arange(len(aside)), counts.set_aside - 1)
-    return replace(grouping, labels=codes(labels.tolist()))
+        grouping.affairs[aside] = labels[aside]
+    labels = codes(labels.tolist())
+    return replace(grouping, labels=labels, affairs=_one_for_each_story(labels, grouping.affairs))
+
+
+def _one_for_each_story(stories: Array, affairs: Array) -> Array:
+    """The affairs, with each story whole in the one that has most of it. Slices may disagree."""
+    if not len(stories):
+        return affairs
+    overlap = membership(stories) @ membership(affairs).T
+    return codes(overlap.argmax(axis=1)[stories].tolist())
 
 
 def _is_comparable(batch: Batch, weights: Mapping[str, float]) -> Array:
@@ -83,7 +93,9 @@ def _story_counts(wanted: int | None, size: int, comparable: int) -> _StoryCount
 
 
 def _blank_grouping(size: int) -> Grouping:
-    return Grouping(np.zeros(size, np.int64), np.zeros(size), np.full(size, -1))
+    return Grouping(
+        np.zeros(size, np.int64), np.zeros(size), np.full(size, -1), np.zeros(size, np.int64)
+    )
 
 
 def _group_comparable(
@@ -109,6 +121,7 @@ def _with_repeats(by_text: Grouping, size: int, positions: Array, text_numbers: 
     originals = positions[first_members(text_numbers)]
     whole = _blank_grouping(size)
     whole.labels[positions] = by_text.labels[text_numbers]
+    whole.affairs[positions] = by_text.affairs[text_numbers]
     whole.confidence[positions] = by_text.confidence[text_numbers]
     whole.nearest[originals] = _translated(by_text.nearest, originals)
     is_copy = positions != originals[text_numbers]
@@ -117,7 +130,7 @@ def _with_repeats(by_text: Grouping, size: int, positions: Array, text_numbers: 
     is_alone = np.bincount(by_text.labels)[by_text.labels] == 1
     is_repeated = np.bincount(text_numbers) > 1
     whole.confidence[positions[(is_alone & is_repeated)[text_numbers]]] = 1
-    return replace(whole, related=originals[by_text.related])
+    return replace(whole, related=originals[by_text.related], twins=originals[by_text.twins])
 
 
 def _in_slices(
@@ -140,14 +153,19 @@ def _joined(slices: Sequence[Slice], groupings: Sequence[Grouping]) -> Grouping:
     labels = join_slices(slices, [grouping.labels for grouping in groupings])
     confidence = np.zeros(len(labels))
     nearest = np.full(len(labels), -1)
-    related = []
+    related, twins = [], []
     for part, grouping in zip(slices, groupings, strict=True):
         owned_positions = part.positions[part.owned]
         confidence[owned_positions] = grouping.confidence[part.owned]
         nearest[owned_positions] = _translated(grouping.nearest, part.positions)[part.owned]
-        owned_pairs = grouping.related[part.owned[grouping.related[:, 0]]]
-        related.append(part.positions[owned_pairs])
-    return Grouping(labels, confidence, nearest, np.vstack(related))
+        related.append(_owned_pairs(part, grouping.related))
+        twins.append(_owned_pairs(part, grouping.twins))
+    affairs = join_slices(slices, [grouping.affairs for grouping in groupings])
+    return Grouping(labels, confidence, nearest, affairs, np.vstack(related), np.vstack(twins))
+
+
+def _owned_pairs(part: Slice, pairs: Array) -> Array:
+    return part.positions[pairs[part.owned[pairs[:, 0]]]]
 
 
 def _translated(nearest: Array, positions: Array) -> Array:

@@ -94,7 +94,7 @@ def _with_encoder(plan: Plan, encoder: Encoder) -> Plan:
     """The plan with this encoder and the linker fitted to it, or else a blend in the linker's place."""
     linker = plan.models.get(LINKER) or shipped_linker()
     if linker.info["encoder"] == encoder.fingerprint:
-        return replace(plan, models={**plan.models, LINKER: linker}, encoder=encoder)
+        return replace(plan, models={**plan.models, LINKER: _with_affairs(linker)}, encoder=encoder)
     if LINKER in plan.models:
         name = linker.info["encoder_name"]
         raise UsageError(
@@ -107,3 +107,11 @@ def _with_encoder(plan: Plan, encoder: Encoder) -> Plan:
         )
         return replace(plan, weights=BLEND, encoder=encoder)
     return replace(plan, encoder=encoder)
+
+
+def _with_affairs(linker: Model) -> Model:
+    """The linker, with the shipped networks for affairs if it has none and they fit its encoder."""
+    shipped = shipped_linker()
+    if linker.info["encoder"] != shipped.info["encoder"]:
+        return linker
+    return replace(linker, arrays={**shipped.arrays, **linker.arrays})

@@ -17,6 +17,7 @@ from shluk.stories.group.methods.table import LINKER, METHODS
 # Up to this many articles every pair is scored, as in the thesis; past it, only neighbours.
 ALL_PAIRS_LIMIT = 2500
 NEIGHBOURS = 50
+TWIN_SHARE_OF_CUT = 0.6
 _CUT_FACTORS = {"fine": 1.25, "normal": 1.0, "broad": 0.75}
 
 
@@ -62,6 +63,7 @@ class Combination:
         ]
         normal_cut = sum(METHODS[name].cut * weight for name, weight in weights.items())
         self.cuts: tuple[float, ...] = (normal_cut * _CUT_FACTORS[batch.settings.granularity],)
+        self.twin_cut = TWIN_SHARE_OF_CUT * self.cuts[-1]
 
     def between(self, groups: Array, round_number: int) -> Sparse:
         average = averaging(groups)
@@ -76,6 +78,10 @@ class Combination:
             left, right = unique_pairs(neighbours)
             scores = sum(part.weight * pair_dots(part.rows, left, right) for part in means)
         return symmetric_graph(group_count, left, right, scores)
+
+    def affairs(self, stories: Array) -> Array:
+        """The stories themselves. A plain similarity cannot tell an affair from a subject."""
+        return stories
 
     def confidence(self, evidence: Evidence) -> Array:
         """A plain similarity. Only the linker's confidence is calibrated."""

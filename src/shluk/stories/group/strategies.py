@@ -19,6 +19,10 @@ WITHOUT_WORD_VECTORS = {"words": 0.7, "entities": 0.3}
 ACROSS_LANGUAGES = 0.75
 
 
+def _no_pairs() -> Array:
+    return np.empty((0, 2), dtype=np.int64)
+
+
 @dataclass(frozen=True)
 class Grouping:
     """Arrays with an entry for each article."""
@@ -27,8 +31,12 @@ class Grouping:
     confidence: Array
     # The position of the closest other article of its story, or -1.
     nearest: Array
+    # All articles of a story have the same affair.
+    affairs: Array
     # Pairs of articles whose stories came close but were kept apart.
-    related: Array = field(default_factory=lambda: np.empty((0, 2), dtype=np.int64))
+    related: Array = field(default_factory=_no_pairs)
+    # Likewise, those whose stories could be parts of one.
+    twins: Array = field(default_factory=_no_pairs)
 
 
 def group(batch: Batch, weights: Mapping[str, float], count: int | None = None) -> Grouping:
@@ -59,7 +67,9 @@ def group(batch: Batch, weights: Mapping[str, float], count: int | None = None) 
         labels=state.groups,
         confidence=state.scorer.confidence(evidence),
         nearest=evidence.nearest,
+        affairs=state.scorer.affairs(state.groups),
         related=first_members(state.groups)[evidence.related],
+        twins=first_members(state.groups)[evidence.twins],
     )
 
 

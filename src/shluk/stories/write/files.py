@@ -14,15 +14,28 @@ from shluk.formats.serialise import (
     to_json,
     writer_for,
 )
-from shluk.stories.records import Article, Feed, Member, Story, StoryResult
+from shluk.stories.describe.ranking import ranked
+from shluk.stories.records import Affair, Article, Coverage, Feed, Member, Story, StoryResult
 from shluk.stories.write.atom import atom
 from shluk.stories.write.html import STORY_TEMPLATES
-from shluk.stories.write.wording import coverage_line, span_text, stories_summary
+from shluk.stories.write.wording import coverage_line, size_text, span_text, stories_summary
 from shluk.text.dates import format_date
 from shluk.text.secrets import without_secrets
 
-COLUMNS = ("id", "story", "story_title", "lang", "date", "title", "url", "source", "score")
-# The report's coverage grid shows this many leading stories.
+COLUMNS = (
+    "id",
+    "story",
+    "story_title",
+    "lang",
+    "date",
+    "title",
+    "url",
+    "source",
+    "score",
+    "affair",
+    "affair_title",
+)
+# The report's coverage grid shows this many leading affairs.
 GRID_ROWS = 25
 
 
@@ -51,6 +64,8 @@ def article_row(story: Story, member: Member) -> dict[str, Any]:
         article.url,
         article.source,
         member.score,
+        story.affair,
+        story.affair_title,
     )
     return dict(zip(COLUMNS, values, strict=True))
 
@@ -68,13 +83,32 @@ def story_json(story: Story) -> dict[str, Any]:
         "end": format_date(story.end),
         "closed": story.closed,
         "first": _first_json(story.first) if story.first else None,
-        "languages": asdict(story.languages),
-        "groups": asdict(story.groups),
+        "affair": story.affair,
+        "languages": _coverage_json(story.languages),
+        "groups": _coverage_json(story.groups),
         "publishers": story.publishers,
         "related": [asdict(link) for link in story.related],
         "earlier": [asdict(link) for link in story.earlier],
         "articles": [_member_json(story, member) for member in story.members],
     }
+
+
+def affair_json(affair: Affair) -> dict[str, Any]:
+    return {
+        "id": affair.id,
+        "title": affair.title,
+        "stories": [story.id for story in affair.stories],
+        "size": affair.size,
+        "start": format_date(affair.start),
+        "end": format_date(affair.end),
+        "languages": _coverage_json(affair.languages),
+        "publishers": affair.publishers,
+    }
+
+
+def _coverage_json(coverage: Coverage) -> dict[str, Any]:
+    names = ("counts", "silent", "unknown", "elsewhere", "surprising")
+    return {name: getattr(coverage, name) for name in names}
 
 
 def _first_json(article: Article) -> dict[str, Any]:
@@ -111,22 +145,36 @@ def _rows(result: StoryResult) -> Iterator[dict[str, Any]]:
 
 
 def _json(result: StoryResult) -> Iterator[str]:
-    """One JSON document, made story by story with a line for each."""
+    """One JSON document, with a line for each affair and each story."""
     feeds = to_json([feed_json(feed) for feed in result.feeds])
-    yield f'{{"method": {to_json(result.method)},\n "feeds": {feeds},\n "stories": ['
-    for number, story in enumerate(result.stories):
+    yield f'{{"method": {to_json(result.method)},\n "feeds": {feeds},\n "affairs": '
+    yield from _json_list(map(affair_json, result.affairs))
+    yield ',\n "stories": '
+    yield from _json_list(map(story_json, result.stories))
+    yield "}\n"
+
+
+def _json_list(items: Iterable[dict[str, Any]]) -> Iterator[str]:
+    yield "["
+    for number, item in enumerate(items):
         comma = "," if number > 0 else ""
-        yield f"{comma}\n  {to_json(story_json(story))}"
-    yield "\n]}\n"
+        yield f"{comma}\n  {to_json(item)}"
+    yield "\n]"
 
 
 def _markdown(result: StoryResult) -> Iterator[str]:
     yield f"# {markdown_text(result.title)}\n\n{stories_summary(result)}\n"
-    for story in result.stories:
-        yield f"\n## {markdown_text(story.title)}\n\n{markdown_text(_facts_text(story))}\n\n"
-        for member in story.members:
-            link = markdown_link(member.article.headline, member.article.url)
-            yield f"- {link} ({markdown_text(_credit_text(member))})\n"
+    for affair in result.affairs:
+        level = "##"
+        if affair.story_count > 1:
+            facts = f"{size_text(affair)} · {span_text(affair)} · {coverage_line(affair.languages)}"
+            yield f"\n## {markdown_text(affair.title)}\n\n{markdown_text(facts)}\n"
+            level = "###"
+        for story in ranked(affair.stories):
+            yield f"\n{level} {markdown_text(story.title)}\n\n{markdown_text(_facts_text(story))}\n\n"
+            for member in story.members:
+                link = markdown_link(member.article.headline, member.article.url)
+                yield f"- {link} ({markdown_text(_credit_text(member))})\n"
 
 
 def _facts_text(story: Story) -> str:

@@ -1,23 +1,43 @@
 """The templates that show stories, in reports, Atom entries and the web app."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from shluk.formats.html import Templates
-from shluk.stories.records import Article, Coverage, Member, Story
-from shluk.stories.write.wording import coverage_line, reason_text, span_text, stories_summary
+from shluk.stories.describe.ranking import ranked
+from shluk.stories.records import Affair, Article, Coverage, Member, Story
+from shluk.stories.write.wording import (
+    coverage_line,
+    reason_text,
+    size_text,
+    span_text,
+    stories_summary,
+)
 
 
 def coverage_columns(coverages: Iterable[Coverage]) -> list[str]:
     """Every language or group that these name, in order of first mention."""
-    names = (name for row in coverages for name in (*row.counts, *row.silent, *row.unknown))
+    names = (name for row in coverages for name in (*row.counts, *row.absent))
     return list(dict.fromkeys(names))
 
 
-def known_times(stories: Iterable[Story]) -> list[datetime]:
+def known_times(stories: Iterable[Story | Affair]) -> list[datetime]:
     return [time for story in stories for time in (story.start, story.end) if time]
+
+
+def members_of(affair: Affair) -> list[Member]:
+    return [member for story in affair.stories for member in story.members]
+
+
+def coverage_by_day(affair: Affair) -> dict[date, Counter[str]]:
+    """For each day in UTC, the affair's distinct texts by language."""
+    days = defaultdict[date, Counter[str]](Counter)
+    for member in members_of(affair):
+        if member.article.date and not member.copy_of:
+            days[member.article.date.date()][member.article.lang] += 1
+    return dict(sorted(days.items()))
 
 
 def articles_by_id(story: Story) -> dict[str, Article]:
@@ -38,7 +58,11 @@ STORY_TEMPLATES = Templates(
         copies_by_original,
         coverage_columns,
         coverage_line,
+        coverage_by_day,
         known_times,
+        members_of,
+        ranked,
+        size_text,
         reason_text,
         span_text,
         stories_summary,

@@ -2,34 +2,63 @@
 
 from collections.abc import Iterator
 
-from shluk.progress import counted
-from shluk.stories.records import Member, Story, StoryResult
-from shluk.stories.write.wording import coverage_line, reason_text, span_text, stories_summary
+from shluk.stories.describe.ranking import ranked
+from shluk.stories.records import Affair, Member, Story, StoryResult
+from shluk.stories.write.wording import (
+    coverage_line,
+    reason_text,
+    size_text,
+    span_text,
+    stories_summary,
+)
 from shluk.text.dates import time_text
 
-MOST_STORIES = 15
+MOST_AFFAIRS = 15
+# Of an affair, besides its main story.
+MOST_ANGLES = 3
 MOST_NAMES = 4
 MOST_WORDS = 4
 
 
 def stories_lines(result: StoryResult) -> Iterator[str]:
     yield stories_summary(result)
-    for story in result.stories[:MOST_STORIES]:
+    for affair in result.affairs[:MOST_AFFAIRS]:
         yield ""
-        yield from story_lines(story)
-    more = len(result.stories) - MOST_STORIES
+        yield from (
+            _affair_lines(affair) if affair.story_count > 1 else story_lines(affair.stories[0])
+        )
+    more = sum(affair.story_count for affair in result.affairs[MOST_AFFAIRS:])
     if more > 0:
         yield ""
         yield f"… and {more:,} more. --out report.html shows them all."
 
 
+def _affair_lines(affair: Affair) -> Iterator[str]:
+    yield from _affair_heading(affair)
+    main, *others = ranked(affair.stories)
+    yield from (f"    {line}" for line in story_lines(main))
+    for story in others[:MOST_ANGLES]:
+        yield f"    {story.id}  {story.title} ({story.size:,})"
+    if len(others) > MOST_ANGLES:
+        yield f"    … and {len(others) - MOST_ANGLES:,} more"
+
+
+def affair_detail_lines(affair: Affair) -> Iterator[str]:
+    yield from _affair_heading(affair)
+    yield ""
+    for story in affair.stories:
+        yield f"{time_text(story.start)}  {story.id}  {story.title} ({story.size:,})"
+
+
+def _affair_heading(affair: Affair) -> Iterator[str]:
+    yield f"{affair.id}  {affair.title}"
+    yield f"    {size_text(affair)} · {coverage_line(affair.languages)}"
+
+
 def story_lines(story: Story) -> Iterator[str]:
     indent = " " * (len(story.id) + 2)
     yield f"{story.id}  {story.title}"
-    size = counted(story.size, "article")
-    if story.publishers:
-        size += f" from {counted(len(story.publishers), 'publisher')}"
-    yield f"{indent}{size} · {coverage_line(story.languages)}"
+    yield f"{indent}{size_text(story)} · {coverage_line(story.languages)}"
     if story.groups.counts:
         yield indent + coverage_line(story.groups)
     when = span_text(story)
@@ -42,6 +71,7 @@ def story_lines(story: Story) -> Iterator[str]:
 
 def story_detail_lines(story: Story) -> Iterator[str]:
     yield from story_lines(story)
+    yield f"In the affair {story.affair}: {story.affair_title}"
     if story.closed:
         yield ""
         yield "This story has closed."

@@ -1,12 +1,12 @@
 """Sentences that the terminal, Markdown and HTML outputs share."""
 
 from shluk.progress import counted
-from shluk.stories.records import Coverage, Reason, Story, StoryResult
+from shluk.stories.records import Affair, Coverage, Reason, Story, StoryResult
 from shluk.text.dates import time_text
 from shluk.text.languages import UNKNOWN_LANGUAGE
 
 
-def span_text(story: Story) -> str:
+def span_text(story: Story | Affair) -> str:
     if story.start is None or story.end is None:
         return "undated"
     if story.start == story.end:
@@ -19,11 +19,23 @@ def coverage_line(coverage: Coverage) -> str:
     parts = []
     if coverage.counts:
         parts.append(", ".join(f"{name} {count}" for name, count in coverage.counts.items()))
-    if coverage.silent:
-        parts.append(f"silent: {', '.join(coverage.silent)}")
+    if coverage.surprising:
+        parts.append(f"silent: {', '.join(coverage.surprising)}")
+    if coverage.elsewhere:
+        twins = ", ".join(f"{name} in {story_id}" for name, story_id in coverage.elsewhere.items())
+        parts.append(f"see {twins}")
     if coverage.unknown:
         parts.append(f"unknown: {', '.join(coverage.unknown)}")
     return "; ".join(parts)
+
+
+def size_text(whole: Story | Affair) -> str:
+    text = counted(whole.size, "article")
+    if isinstance(whole, Affair):
+        text = f"{counted(whole.story_count, 'story', 'stories')}, {text}"
+    if whole.publishers:
+        text += f" from {counted(len(whole.publishers), 'publisher')}"
+    return text
 
 
 def reason_text(why: Reason) -> str:

@@ -78,7 +78,7 @@ def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None
     means = average @ traits.centred
     meaning = unit_rows(means)
     languages = average @ traits.languages
-    hours = _mean_hours(traits.hours, pool)
+    hours = mean_hours(traits.hours, pool)
 
     pairs = _near_pairs(meaning, hours)
     for name, bag in traits.bags.items():
@@ -91,8 +91,8 @@ def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None
     pairs.add_dots("language.same", languages)
     pairs.add_dots("source.same", average @ traits.sources)
     pairs.add_per_group("length", average @ traits.length)
-    _add_time(pairs, hours)
-    _add_neighbourhood(pairs, meaning, languages.argmax(axis=1))
+    add_time(pairs, hours)
+    add_neighbourhood(pairs, meaning, languages.argmax(axis=1))
     if article_scores is not None:
         sizes = np.bincount(groups)
         pairs.add_dots("group.mean", means)
@@ -102,7 +102,7 @@ def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None
     return pairs
 
 
-def _mean_hours(hours: Array, pool: Sparse) -> Array:
+def mean_hours(hours: Array, pool: Sparse) -> Array:
     """The mean time of each group's dated articles, or NaN if it has none."""
     dated = pool @ np.isfinite(hours).astype(np.float32)
     return (pool @ np.nan_to_num(hours)) / np.where(dated > 0, dated, np.nan)
@@ -118,14 +118,14 @@ def _near_pairs(meaning: Array, hours: Array) -> Pairs:
     return Pairs(left[near], right[near], {"meaning": cosine[near]})
 
 
-def _add_time(pairs: Pairs, hours: Array) -> None:
+def add_time(pairs: Pairs, hours: Array) -> None:
     apart = np.abs(hours[pairs.left] - hours[pairs.right])
     pairs.features["time.unknown"] = np.isnan(apart)
     apart = np.nan_to_num(apart, nan=UNDATED_HOURS)
     pairs.features["time.apart"] = np.log1p(apart / TIME_SCALE_HOURS)
 
 
-def _add_neighbourhood(pairs: Pairs, meaning: Array, language: Array) -> None:
+def add_neighbourhood(pairs: Pairs, meaning: Array, language: Array) -> None:
     """Add how a pair compares with what else lies around its two ends."""
     size = len(meaning)
     # Every pair twice: as seen from its left end, and then from its right.

@@ -11,6 +11,7 @@ from shluk.encode.centres import fit_centres
 from shluk.errors import InputError
 from shluk.progress import track
 from shluk.stories.group.agglomeration import Agglomeration
+from shluk.stories.group.linker import affairs
 from shluk.stories.group.linker.features import Pairs
 from shluk.stories.group.linker.network import Ensemble, Examples, fit_ensemble
 from shluk.stories.group.linker.scorer import CONFIDENCE, NETWORKS, Linker
@@ -22,6 +23,10 @@ from shluk.text.spelling import ngram_counts
 LOOK_ALIKE_VIEWS = 30
 # A pair of groups counts as this power of the number of article pairs that it stands for.
 PAIR_WEIGHT_POWER = 0.25
+# The same for affairs, and how much a random part of a set counts beside the whole. Both were
+# chosen by cross-validation on the fitting windows.
+AFFAIR_WEIGHT_POWER = 0.5
+PART_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class _View:
 
     def pair_examples(self, round_number: int) -> Examples:
         pairs = self.linker.pairs(self.state.groups, round_number)
-        return _pair_examples(pairs, self.state.groups, self.stories)
+        return _pair_examples(pairs, self.state.groups, self.stories, PAIR_WEIGHT_POWER)
 
     def group(self, round_number: int) -> None:
         self.state.join(self.state.score_round(), self.linker.cuts[round_number])
@@ -95,6 +100,30 @@ def fit_linker(sets: Sequence[LabelledSet], start: Mapping[str, Array]) -> dict[
     return {**weights, **_fit(CONFIDENCE, placements, start)}
 
 
+def fit_affairs(sets: Sequence[LabelledSet], linker: Mapping[str, Array]) -> dict[str, Array]:
+    """The arrays of a fitted linker, with networks for affairs. The sets' labels are affairs."""
+    weights, random = dict(linker), np.random.default_rng(0)
+    views, view_weights = [], []
+    for labelled in sets:
+        for part in _views(labelled, random):
+            views.append(_View(part, weights))
+            view_weights.append(1 if len(part.articles) == len(labelled.articles) else PART_WEIGHT)
+    for view in views:
+        for round_number in range(len(view.linker.cuts)):
+            view.group(round_number)
+    for network, cut in dict(affairs.ROUNDS).items():
+        pairs = [affairs.affair_pairs(view.linker.traits, view.state.groups) for view in views]
+        examples = []
+        for view, own_pairs, weight in zip(views, pairs, view_weights, strict=True):
+            own = _pair_examples(own_pairs, view.state.groups, view.stories, AFFAIR_WEIGHT_POWER)
+            examples.append(replace(own, weight=weight * own.weight))
+        weights |= _fit(network, examples, start={})
+        ensemble = Ensemble.stored_in(weights, network)
+        for view, own_pairs in zip(views, pairs, strict=True):
+            view.state.groups = affairs.joined(view.state.groups, own_pairs, ensemble, cut)
+    return weights
+
+
 def rightly_placed(groups: Array, stories: Array) -> Array:
     """Whether at least half of the others in an article's group share its story, or it is rightly alone."""
     cells = codes(zip(groups, stories, strict=True))
@@ -122,7 +151,7 @@ def _views(whole: LabelledSet, random: np.random.Generator) -> Iterator[Labelled
             yield replace(view, articles=degraded(view.articles, random))
 
 
-def _pair_examples(pairs: Pairs, groups: Array, stories: Array) -> Examples:
+def _pair_examples(pairs: Pairs, groups: Array, stories: Array, power: float) -> Examples:
     """For each pair of groups, the share of its article pairs that are one story."""
     labelled = stories >= 0
     groups_by_stories = sparse.csr_array(
@@ -136,7 +165,7 @@ def _pair_examples(pairs: Pairs, groups: Array, stories: Array) -> Examples:
     return Examples(
         features={name: values[used] for name, values in pairs.features.items()},
         share=together / possible[used],
-        weight=possible[used] ** PAIR_WEIGHT_POWER,
+        weight=possible[used] ** power,
     )
 
 

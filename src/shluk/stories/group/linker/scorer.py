@@ -7,6 +7,7 @@ from scipy import sparse
 
 from shluk.arrays import Array, Sparse, symmetric_graph
 from shluk.stories.group.evidence import Evidence
+from shluk.stories.group.linker.affairs import affair_labels
 from shluk.stories.group.linker.features import Pairs, candidate_pairs
 from shluk.stories.group.linker.network import Ensemble
 from shluk.stories.group.linker.traits import Traits
@@ -27,6 +28,9 @@ LEAST_SCORE = 1e-6
 class Linker:
     """A scorer of one batch. Round 0 must come first, since later rounds build on its scores."""
 
+    # On the fitting windows, this leaves 1% of the claims of silence false, and keeps 82% of the true.
+    twin_cut = 0.015
+
     def __init__(self, traits: Traits, weights: Mapping[str, Array], granularity: str) -> None:
         self.traits = traits
         self.weights = weights
@@ -46,6 +50,9 @@ class Linker:
             scores = diffused(scores)
             self._article_scores = scores
         return scores
+
+    def affairs(self, stories: Array) -> Array:
+        return affair_labels(self.traits, stories, self.weights)
 
     def confidence(self, evidence: Evidence) -> Array:
         return Ensemble.stored_in(self.weights, CONFIDENCE).predict(evidence.features)

@@ -8,12 +8,15 @@ import numpy as np
 from shluk.arrays import Array, Sparse, count_matrix, document_frequency, tfidf
 from shluk.encode.centres import centred
 from shluk.stories.group.batch import publication_hours
+from shluk.stories.group.linker.cohesion import CohesiveTerms, cohesive_terms
 from shluk.stories.records import Article
-from shluk.text.names import Mentions, mentions
+from shluk.text.names import Mentions, mentions, name_key
 from shluk.text.spelling import ngram_counts
+from shluk.text.words import content_words
 
 READ_CHARACTERS = 1500
 TITLE_CHARACTERS = 300
+WORD_CHARACTERS = 400
 # Where an article has no title, this much of its text stands in.
 OPENING_CHARACTERS = 100
 # How many documents the shipped n-gram frequencies count as, beside the input's own.
@@ -34,6 +37,8 @@ class Traits:
     centred: Array
     # Unit TF-IDF rows: `ngrams`, `title`, `names`, `places` and `numbers`.
     bags: Mapping[str, Sparse]
+    # The cohesive `names`, `places` and `words`.
+    cohesive: Mapping[str, CohesiveTerms]
     # One-hot rows. An article without a source has a row of zeros.
     languages: Array
     sources: Sparse
@@ -48,9 +53,13 @@ def traits_of(articles: Sequence[Article], vectors: Array, weights: Mapping[str,
     langs = [article.lang for article in articles]
     sources = [[article.source] if article.source else [] for article in articles]
     hours = publication_hours(articles)
+    rows = centred(vectors, langs, weights)
+    bags = _ngram_bags(articles, texts, weights["ngram_rate"]) | _mention_bags(articles, texts)
+    terms = {"names": bags["names"], "places": bags["places"], "words": _word_counts(texts, langs)}
     return Traits(
-        centred=centred(vectors, langs, weights),
-        bags=_ngram_bags(articles, texts, weights["ngram_rate"]) | _mention_bags(articles, texts),
+        centred=rows,
+        bags=bags,
+        cohesive={name: cohesive_terms(bag, rows) for name, bag in terms.items()},
         languages=count_matrix([lang] for lang in langs)[0].toarray(),
         sources=count_matrix(sources)[0],
         hours=(hours - np.fmin.reduce(hours)).astype(np.float32),
@@ -78,6 +87,12 @@ def _mention_bags(articles: Sequence[Article], texts: Sequence[str]) -> dict[str
         "places": _bag(sorted(mentioned.places) for mentioned in by_article),
         "numbers": _bag(sorted(mentioned.numbers) for mentioned in by_article),
     }
+
+
+def _word_counts(texts: Sequence[str], langs: Sequence[str]) -> Sparse:
+    """The words of each opening, under keys that survive inflection."""
+    openings = map(content_words, (text[:WORD_CHARACTERS] for text in texts), langs)
+    return count_matrix(map(name_key, words) for words in openings)[0]
 
 
 def _names(article: Article, mentioned: Mentions) -> list[object]:

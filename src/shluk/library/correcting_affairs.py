@@ -1,0 +1,72 @@
+"""Merge, split, move and rename for affairs. Each runs inside the caller's transaction.
+
+A correction records only what was asked for, so undoing it leaves what the others alone would make.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from shluk.errors import UsageError
+from shluk.library.records import AffairCorrection, Correction
+from shluk.library.store import affairs, corrections, stories
+from shluk.library.store.file import LibraryFile
+from shluk.library.update_affairs import update_affairs
+from shluk.progress import counted
+from shluk.stories.records import id_of_affair, id_of_story
+
+
+def merge(file: LibraryFile, affair_ids: Sequence[str]) -> Correction:
+    first, *others = dict.fromkeys(affairs.resolve(file, given).number for given in affair_ids)
+    if not others:
+        raise UsageError("A merge needs two different affairs. These ids lead to the same one.")
+    description = f"Merged {', '.join(map(id_of_affair, others))} into {id_of_affair(first)}"
+    return _apply(file, "merge", description, AffairCorrection(first, merged=others))
+
+
+def split(file: LibraryFile, affair_id: str, story_ids: Sequence[str]) -> Correction:
+    number, chosen = affairs.resolve(file, affair_id).number, _numbers(file, story_ids)
+    own = affairs.stories_in(file, [number])
+    if strangers := [id_of_story(story) for story in chosen if story not in own]:
+        raise UsageError(f"The affair {affair_id} does not hold {', '.join(strangers)}.")
+    if len(chosen) == len(own):
+        raise UsageError("A split needs some of the affair's stories, but not all of them.")
+    new = affairs.next_number(file)
+    affairs.create(file, [new])
+    parted = counted(len(chosen), "story", "stories")
+    description = f"Split {parted} off {id_of_affair(number)} as {id_of_affair(new)}"
+    return _apply(file, "split", description, AffairCorrection(new, stories=chosen))
+
+
+def move(file: LibraryFile, story_ids: Sequence[str], affair_id: str) -> Correction:
+    number, chosen = affairs.resolve(file, affair_id).number, _numbers(file, story_ids)
+    description = f"Moved {', '.join(map(id_of_story, chosen))} to {id_of_affair(number)}"
+    return _apply(file, "move", description, AffairCorrection(number, stories=chosen))
+
+
+def rename(file: LibraryFile, affair_id: str, title: str) -> Correction:
+    number = affairs.resolve(file, affair_id).number
+    description = f"Renamed {id_of_affair(number)} to “{title}”"
+    return _apply(file, "rename", description, AffairCorrection(number, title=title))
+
+
+def refresh(file: LibraryFile, changed: Iterable[AffairCorrection]) -> None:
+    """Place anew every story that these corrections could bear on."""
+    named, touched = list[int](), list[int]()
+    for correction in changed:
+        named += correction.stories
+        touched += [correction.affair, *correction.merged]
+    update_affairs(file, [*named, *affairs.stories_in(file, touched)], story_successors={})
+
+
+def _apply(
+    file: LibraryFile, kind: str, description: str, correction: AffairCorrection
+) -> Correction:
+    story = [*correction.stories, *affairs.stories_in(file, [correction.affair])][0]
+    corrections.record_for_affair(file, kind, story, description, correction)
+    refresh(file, [correction])
+    return corrections.active(file)[0]
+
+
+def _numbers(file: LibraryFile, story_ids: Sequence[str]) -> list[int]:
+    if not story_ids:
+        raise UsageError("Choose at least one story.")
+    return list(dict.fromkeys(stories.resolve(file, given).number for given in story_ids))
