@@ -1,91 +1,135 @@
-"""A short name for an affair, from the words of its headlines."""
+"""A short name for an affair: who or where, and the kind of matter, as in "Valencia: floods"."""
 
 import re
+import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import TypeVar
 
+from shluk.paths import PACKAGED
+from shluk.stories.describe.keywords import Name, Names
 from shluk.stories.records import Article, Story
-from shluk.text.words import function_words, stem
+from shluk.text.names import name_key
+from shluk.text.words import content_words, stem, words
 
-MOST_WORDS = 3
-# A phrase must be in this share of the headlines to name the affair.
-LEAST_SHARE = 0.12
-# Each further word of a phrase makes up for this much rarity.
-WORD_BONUS = 2.2
-# A word this rare beside the first does not add to its name.
-SECOND_SHARE = 0.25
+# Whatever names an affair is in this many headlines of its language, and in these shares of them.
+LEAST_HEADLINES = 2
+SUBJECT_SHARE = 0.25
+KIND_SHARE = 0.08
+PHRASE_SHARE = 0.35
+# A name without a kind of matter or a second name must be in most.
+LONE_SUBJECT_SHARE = 0.5
+# A name stands right before the kind, as in "US election", in this share of the kind's headlines.
+JOINED_SHARE = 0.1
 _CLAUSE = re.compile(r"[,:;!?|()\"„“”«»–—]|\s-\s|\.\s")
-_TOKEN = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
-
-# The stems of a phrase's words.
-_Key = tuple[str, ...]
+_Value = TypeVar("_Value", str, tuple[str, str])
 
 
 def affair_names(articles: Iterable[Article]) -> dict[str, str]:
     """By language, the name that these distinct articles give their affair, the best founded first."""
-    headlines = defaultdict(list)
-    for article in articles:
+    names, headlines = Names(list(articles)), defaultdict(list)
+    for article in names.articles:
         headlines[article.lang].append(article.headline)
     langs = sorted(headlines, key=lambda lang: (-len(headlines[lang]), lang))
-    return {lang: name for lang in langs if (name := _name(headlines[lang], lang))}
+    return {lang: name for lang in langs if (name := _name(headlines[lang], lang, names))}
 
 
 def affair_title(names: Mapping[str, str], lang: str, main_story: Story) -> str:
-    """The name in `lang`, or else any name, or else the title of the affair's main story."""
-    return names.get(lang) or next(iter(names.values()), main_story.title)
+    """The name in `lang`, or else the main story's headline in it, or else any name or headline."""
+    if lang in names or main_story.title_lang == lang:
+        return names.get(lang, main_story.title)
+    return next(iter(names.values()), main_story.title)
 
 
-def _name(headlines: Sequence[str], lang: str) -> str:
-    """Such as "US election", or else two words, as in "Valencia: floods". Empty if they share none."""
-    counts: Counter[_Key] = Counter()
-    spellings: defaultdict[_Key, Counter[str]] = defaultdict(Counter)
-    for headline in headlines:
-        phrases = dict(_phrases(headline, lang))
-        counts.update(phrases.keys())
-        for key, spelling in phrases.items():
-            spellings[key][spelling] += 1
-    least = max(2, LEAST_SHARE * len(headlines))
-    common = [key for key, count in counts.items() if count >= least]
-    if not common:
-        return ""
+def _name(headlines: Sequence[str], lang: str, names: Names) -> str:
+    """The first of these that the headlines bear out, or nothing.
 
-    def spelled(key: _Key) -> str:
-        return max(sorted(spellings[key]), key=spellings[key].__getitem__)
+    "US election", "Valencia: floods", "Assisted dying", "Barcelona, Bayern", "Elon Musk".
+    """
 
-    def is_name(key: _Key) -> bool:
-        return not any(word.islower() for form in spellings[key] for word in form.split()[-1:])
+    def common(count: int, share: float) -> bool:
+        return count >= max(LEAST_HEADLINES, share * len(headlines))
 
-    common.sort(
-        key=lambda key: (-counts[key] * (WORD_BONUS if len(key) > 1 else 1), -len(key), key)
-    )
-    first = common[0]
-    if len(first) > 1 and not is_name(first):
-        return _capitalised(spelled(first))
-    # A name of several words says much by itself.
-    share = SECOND_SHARE * len(first)
-    others = [
-        key for key in common if set(key).isdisjoint(first) and counts[key] >= share * counts[first]
+    forms = names.usual_forms(lang)
+    subjects = [
+        (name, count)
+        for name, count in _subjects(headlines, lang, forms)
+        if common(count, SUBJECT_SHARE)
     ]
-    # A name wants a word that says what happened, and such a word a name.
-    second = next((key for key in others if is_name(key) != is_name(first)), None)
-    if second:
-        name, word = (first, second) if is_name(first) else (second, first)
-        return f"{spelled(name)}: {spelled(word)}"
-    return _capitalised(", ".join(map(spelled, [first, *others[:1]])))
+    neighbours = _ranked(pair for headline in headlines for pair in _word_pairs(headline))
+    kind, kind_count = _kind(headlines, lang)
+    if common(kind_count, KIND_SHARE):
+        for (one, other), count in neighbours:
+            is_joined = count >= max(LEAST_HEADLINES, JOINED_SHARE * kind_count)
+            if is_joined and other == kind and (one.isupper() or name_key(one) in forms):
+                whole = forms.get(name_key(one))
+                is_last = whole and whole.spelling.endswith(f" {one}")
+                return f"{whole.spelling if whole and is_last else one} {kind}"
+        if subjects:
+            subject = subjects[0][0]
+            return subject if kind.lower() in subject.lower().split() else f"{subject}: {kind}"
+    for pair, count in neighbours:
+        phrase = " ".join(pair)
+        is_plain = phrase.islower() and len(content_words(phrase, lang)) == len(pair)
+        if is_plain and common(count, PHRASE_SHARE):
+            return phrase.capitalize()
+    if len(subjects) > 1 or (subjects and common(subjects[0][1], LONE_SUBJECT_SHARE)):
+        return ", ".join(name for name, _ in subjects[:2])
+    return ""
 
 
-def _phrases(headline: str, lang: str) -> Iterator[tuple[_Key, str]]:
-    """Every run of up to three content words."""
-    common = function_words(lang)
-    for clause in _CLAUSE.split(headline):
-        run: list[str] = []
-        for word in _TOKEN.findall(clause):
-            is_acronym = word.isupper() and len(word) > 1
-            is_content = len(word) > 2 and word.lower() not in common and not word.isdigit()
-            run = [*run, word][-MOST_WORDS:] if is_acronym or is_content else []
-            for start in range(len(run)):
-                yield tuple(stem(part.lower(), lang) for part in run[start:]), " ".join(run[start:])
+def _subjects(
+    headlines: Sequence[str], lang: str, forms: Mapping[str, Name]
+) -> list[tuple[str, int]]:
+    """Names that share no word, each with its number of headlines, the commonest first."""
+    keys = (
+        key
+        for headline in headlines
+        for key in {name_key(word) for word in words(headline) if word[0].isupper()}
+        if key in forms
+    )
+    found, used = [], set[str]()
+    for key, count in _ranked(keys):
+        name = forms[key]
+        if used.isdisjoint(name.keys) and _stem_of(name.spelling, lang) not in _kinds(lang):
+            used.update(name.keys)
+            found.append((name.spelling, count))
+    return found
 
 
-def _capitalised(text: str) -> str:
-    return text[0].upper() + text[1:]
+def _kind(headlines: Sequence[str], lang: str) -> tuple[str, int]:
+    """The kind of matter that most headlines mention, in its usual form there, and their number."""
+    kinds, spellings = _kinds(lang), defaultdict(list)
+    for headline in headlines:
+        for key, word in {_stem_of(word, lang): word for word in words(headline)}.items():
+            if key in kinds:
+                spellings[key].append(word.lower())
+    if not spellings:
+        return "", 0
+    key = max(sorted(spellings), key=lambda key: len(spellings[key]))
+    return max(kinds[key], key=spellings[key].count), len(spellings[key])
+
+
+@cache
+def _kinds(lang: str) -> dict[str, list[str]]:
+    """The listed nouns for kinds of matter, by their stems."""
+    listed = tomllib.loads((PACKAGED / "affair_kinds.toml").read_text(encoding="utf-8"))
+    kinds = defaultdict(list)
+    for noun in listed.get(lang, "").split():
+        kinds[_stem_of(noun, lang)].append(noun)
+    return dict(kinds)
+
+
+def _stem_of(word: str, lang: str) -> str:
+    return stem(word.lower(), lang)
+
+
+def _word_pairs(headline: str) -> set[tuple[str, str]]:
+    return {pair for clause in _CLAUSE.split(headline) for pair in pairwise(clause.split())}
+
+
+def _ranked(values: Iterable[_Value]) -> list[tuple[_Value, int]]:
+    """Each value with its count, the commonest first, whatever their order."""
+    return Counter(sorted(values)).most_common()

@@ -5,27 +5,30 @@ The linker makes do with single words (`text.names`), which are too rough to sho
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from shluk.stories.records import Article
 from shluk.text.languages import CAPITALISE_NOUNS
 from shluk.text.names import name_key
-from shluk.text.words import content_words, function_words, stem
+from shluk.text.words import content_words, function_words, stem, words
 
 MOST_SHOWN = 6
 # More than are shown, since some of the commonest words are names.
 WORDS_CONSIDERED = 3 * MOST_SHOWN
 READ_CHARACTERS = 400
-# A longer run of capitalised words is taken word by word.
+# A longer run of capitalised words begins with a title, as "Prime Minister" does.
 MOST_NAME_WORDS = 3
+WORDS_AFTER_TITLE = 2
 # A story's name must be in this many of its articles.
 LEAST_MENTIONS = 2
 # A headline is in title case if more than this share of its longer words have a capital.
 TITLE_CASE_SHARE = 0.75
 TITLE_CASE_LEAST_WORDS = 3
 TITLE_CASE_LEAST_LETTERS = 4
-_CAPITAL = "A-ZÀ-ÖØ-ÞĀ-žΑ-ΩЀ-Я"
+# The capitals of the Latin, Greek and Cyrillic scripts.
+_CAPITAL = "".join(filter(str.isupper, map(chr, range(0x530))))
 _CAPITALISED = rf"(?:[OD]['’])?[{_CAPITAL}][^\W\d_]+"
 # As in Port-au-Prince, Jean-Luc and Ursula von der Leyen.
 _NAME_WORD = rf"{_CAPITALISED}(?:-(?:[a-z]{{1,4}}-){{0,2}}(?:[dl]['’])?{_CAPITALISED})*"
@@ -48,6 +51,8 @@ class Capitalised(NamedTuple):
 
     spelling: str
     is_surely_name: bool
+    # Cut from a run whose capitals do not show where a name ends.
+    is_piece: bool = False
 
 
 def capitalised(article: Article) -> dict[NameKeys, Capitalised]:
@@ -64,14 +69,29 @@ def capitalised(article: Article) -> dict[NameKeys, Capitalised]:
             run = match[0]
             opens = _opens_sentence(text, match.start())
             sure = not capitals_mislead and (" " in run or "-" in run or not opens)
-            for words in _names_in(run, common, capitals_mislead, opens):
-                keys = tuple(map(name_key, words))
+            for parts in _names_in(run, common, capitals_mislead, opens):
+                keys, spelling = tuple(map(name_key, parts)), " ".join(parts)
+                if spelling in _calendar_words(article.lang):
+                    continue
                 if sure or keys not in runs:
-                    runs[keys] = Capitalised(" ".join(words), sure)
+                    is_piece = capitals_mislead and spelling != run
+                    runs[keys] = Capitalised(spelling, sure, is_piece)
     for entity in article.entities:
         keys = tuple(map(name_key, entity.name.split()))
         runs[keys] = Capitalised(entity.name, is_surely_name=True)
     return runs
+
+
+@cache
+def _calendar_words(lang: str) -> frozenset[str]:
+    """Days and months, which some languages capitalise."""
+    from babel import Locale, localedata
+
+    if not localedata.exists(lang):
+        return frozenset()
+    locale = Locale(lang)
+    tables = (locale.days["format"]["wide"], *locale.months["format"].values())
+    return frozenset({"Sept", *(name for table in tables for name in table.values())})
 
 
 def _is_title_case(title: str) -> bool:
@@ -100,9 +120,9 @@ def _names_in(
         whole = whole[1:]
     capitals = [word for word in whole if word[0].isupper()]
     telling = [word for word in capitals if word.lower() not in common]
-    if telling and len(capitals) <= MOST_NAME_WORDS and not capitals_mislead:
-        return [whole]
-    return [[word] for word in telling]
+    if capitals_mislead or not telling:
+        return [[word] for word in telling]
+    return [whole if len(capitals) <= MOST_NAME_WORDS else whole[-WORDS_AFTER_TITLE:]]
 
 
 class Names:
@@ -128,15 +148,52 @@ class Names:
     def leading(self, lang: str) -> tuple[str, ...]:
         """The most mentioned names, as the articles in `lang` spell them."""
         mentions = Counter(key for keys in self.keys for key in keys)
-        uses = Counter(self._proper_names(lang))
-        support = {name: min(mentions[key] for key in name.keys) for name in uses}
         needed = min(LEAST_MENTIONS, len(self.articles))
+        names = [
+            name
+            for name in self.usual_forms(lang).values()
+            if all(mentions[key] >= needed for key in name.keys)
+        ]
+        names.sort(key=lambda name: (-max(map(mentions.__getitem__, name.keys)), -len(name.keys)))
+        return _without_overlap(names)
 
-        def rank(name: Name) -> tuple[int, int, int, str]:
-            return -support[name] * len(name.keys), -uses[name], len(name.spelling), name.spelling
+    def usual_forms(self, lang: str) -> dict[str, Name]:
+        """For each word of a name, the name that it usually stands in: "North Korea" for "Korea"."""
+        own = [position for position, article in enumerate(self.articles) if article.lang == lang]
+        in_lower_case = {
+            word
+            for position in own
+            for word in words(self.articles[position].content[:READ_CHARACTERS])
+            if word.islower()
+        }
+        uses: Counter[Name] = Counter()
+        for position in own:
+            for name, weight in self._weighted_names(self.runs[position]):
+                if self.proper.issuperset(name.keys) and name.spelling.lower() not in in_lower_case:
+                    uses[name] += weight
+        for name in [name for name in uses if len(name.keys) == MOST_NAME_WORDS]:
+            untitled = Name(name.keys[1:], name.spelling.partition(" ")[2])
+            if untitled in uses:
+                uses[untitled] += uses.pop(name)
+        forms: dict[str, Name] = {}
+        for name in sorted(uses, key=lambda name: (-uses[name], len(name.spelling), name.spelling)):
+            for key in name.keys:
+                forms.setdefault(key, name)
+        return forms
 
-        supported = [name for name in uses if support[name] >= needed]
-        return _without_overlap(sorted(supported, key=rank))
+    def _weighted_names(self, runs: Mapping[NameKeys, Capitalised]) -> Iterator[tuple[Name, int]]:
+        """An article's names, weighted by their words. Pieces count only as parts of a known name."""
+        for keys, run in runs.items():
+            yield Name(keys, run.spelling), 0 if run.is_piece else len(keys)
+            whole = self._whole_names.get(keys[-1], ()) if run.is_piece else ()
+            if whole and all((key,) in runs for key in whole):
+                yield Name(whole, " ".join(runs[key,].spelling for key in whole)), len(whole)
+
+    @cached_property
+    def _whole_names(self) -> dict[str, NameKeys]:
+        """By its last word, the commonest name of several words, in any language."""
+        counts = Counter(sorted(keys for runs in self.runs for keys in runs if len(keys) > 1))
+        return {keys[-1]: keys for keys, _ in reversed(counts.most_common())}
 
     def _proper_keys(self) -> set[str]:
         """The words that are surely a name in some article, or are capitalised in two languages."""
@@ -150,14 +207,6 @@ class Names:
                     proper.update(keys)
         proper.update(key for key, langs in langs_of_key.items() if len(langs) > 1)
         return proper
-
-    def _proper_names(self, lang: str) -> Iterator[Name]:
-        for article, runs in zip(self.articles, self.runs, strict=True):
-            if article.lang != lang:
-                continue
-            for keys, run in runs.items():
-                if keys and self.proper.issuperset(keys):
-                    yield Name(keys, run.spelling)
 
 
 def _without_overlap(names: Iterable[Name]) -> tuple[str, ...]:
@@ -186,5 +235,5 @@ def key_words(articles: Sequence[Article], lang: str, names: Sequence[str]) -> t
                     spellings[key] = word
     in_names = {stem(word.lower(), lang) for name in names for word in content_words(name, lang)}
     commonest = counts.most_common(WORDS_CONSIDERED)
-    words = [spellings[key] for key, _ in commonest if key not in in_names]
-    return tuple(words[:MOST_SHOWN])
+    shown = [spellings[key] for key, _ in commonest if key not in in_names]
+    return tuple(shown[:MOST_SHOWN])
