@@ -30,8 +30,10 @@ benchmark: .venv/develops .peers/ready
 linker: .venv/develops
 	$(BIN)/python -m benchmarks.fit_linker $(DATA) src/shluk/data/linker.npz
 
-adapter: .peers/ready
-	.peers/bin/python -m benchmarks.fit_adapter $(DATA) src/shluk/data/adapter.npz
+adapter: .venv/develops .peers/ready
+	mkdir -p build
+	$(BIN)/python -m benchmarks.adapter_sets $(DATA) build/adapter_sets.jsonl.gz
+	.peers/bin/python -m benchmarks.fit_adapter build/adapter_sets.jsonl.gz src/shluk/data/adapter.npz
 
 .venv/runs: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -17,7 +17,7 @@ from shluk.stories.group.batch import Batch
 from shluk.stories.group.linker import features, fit, network, scorer
 from shluk.stories.group.strategies import group
 
-# Seven fits must be quick, so each sees the windows at their own density and has one network.
+# Seven fits must be quick, so each sees half of the windows at their own density and has one network.
 QUICK = [(network, "MEMBERS", 1), (network, "STEPS", 2500), (fit, "LOOK_ALIKE_VIEWS", 5)]
 
 
@@ -43,13 +43,17 @@ VARIANTS = {
 }
 
 
+def window_set(data, day, adapted):
+    rows = datasets.own_window(data, day)
+    return fit_linker.unseen(data, day, rows) if adapted else fit_linker.labelled(rows)
+
+
 def scores(data, name):
+    adapted = name != "Without the adapter"
     with ExitStack() as stack, threadpool_limits(1):
         for change in QUICK + VARIANTS[name]:
             stack.enter_context(patch.object(*change))
-        sets = [
-            fit_linker.labelled(datasets.own_window(data, day)) for day in datasets.LINKER_WINDOWS
-        ]
+        sets = [window_set(data, day, adapted) for day in datasets.fitting_windows(data)[::2]]
         priors = fit.fit_priors(
             [article for window in sets for article in window.articles],
             np.vstack([window.vectors for window in sets]),

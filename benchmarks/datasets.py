@@ -14,30 +14,23 @@ from pathlib import Path
 ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
 REVISION = "d6cffd338414d6a1c1f5decfad5fec62eebc90d5"
 LABELS = Path(__file__).parent / "labels"
-# The linker must learn from vectors of texts that the adapter has never seen.
-ADAPTER_WINDOWS = (
-    "2024-10-20",
-    "2024-10-25",
-    "2024-10-27",
-    "2024-11-03",
-    "2024-11-05",
-    "2024-11-07",
-    "2024-11-15",
+# The model-labelled windows that weights are fitted to. Those of 2021 have Czech, and those of 2023
+# Italian, mostly without leads.
+FITTING_WINDOWS = (
+    "2021-06-13",
+    "2023-03-23",
+    "2023-04-04",
+    *(f"2024-10-{day}" for day in ("14", "16", "19", "20", "22", "25", "27")),
+    *(f"2024-11-{day}" for day in ("01", "03", "05", "07", "09", "11", "14", "15", "17", "21")),
 )
-LINKER_WINDOWS = (
-    "2024-10-14",
-    "2024-10-16",
-    "2024-10-19",
-    "2024-10-22",
-    "2024-11-01",
-    "2024-11-09",
-    "2024-11-11",
-    "2024-11-14",
-    "2024-11-17",
-    "2024-11-21",
+# The linker must learn from vectors of texts that the adapter has never seen. So each fold of the
+# windows is encoded by a stand-in: an adapter that was trained without the fold's days.
+FOLDS = tuple(FITTING_WINDOWS[start::3] for start in range(3))
+STAND_INS = tuple(Path(__file__).parent / f"adapters/without-{n}.npz" for n in range(len(FOLDS)))
+# Nothing is fitted to these days, which are those of the scoring windows.
+SCORING_DAYS = frozenset(
+    [f"2024-10-{day}" for day in (17, 18, 23, 24)] + [f"2024-11-{day}" for day in (12, 13, 19, 20)]
 )
-# Real Italian and Czech, most of the former without leads.
-FURTHER_WINDOWS = ("2023-03-23", "2023-04-04", "2021-06-13")
 ITALIAN_WINDOW, CZECH_WINDOW = "2023-05-17", "2021-06-17"
 _WMT_USES = ("adapter", "test", "linker", "test")
 
@@ -79,6 +72,14 @@ def test_windows(data):
     return windows
 
 
+def fitting_windows(data):
+    """The names of those whose headlines are at hand."""
+    if (data / "news/more").is_dir():
+        return FITTING_WINDOWS
+    print("There is no news/more, so the fit has no windows of Italian and Czech.")
+    return tuple(name for name in FITTING_WINDOWS if name.startswith("2024"))
+
+
 def own_window(data, name):
     """One of this project's model-labelled windows, in the format of docs/labelling.md."""
     lines = (LABELS / f"{name}.txt").read_text().splitlines()
@@ -110,8 +111,12 @@ def more(data, name):
 
 def at_full_density(data, window):
     """A window of the stream among all the items of its days, which have no label."""
-    days, labelled = {row["date"][:10] for row in window}, {row["id"]: row for row in window}
-    return [labelled.get(row["id"], row) for row in stream(data) if row["date"][:10] in days]
+    days, labelled = set(map(day_of, window)), {row["id"]: row for row in window}
+    return [labelled.get(row["id"], row) for row in stream(data) if day_of(row) in days]
+
+
+def day_of(row):
+    return (row.get("date") or "")[:10]
 
 
 def translations(data, name, short=True):

@@ -7,11 +7,15 @@ With `affairs`, the shipped networks for stories stay, and only those for affair
 
 import random
 import sys
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from benchmarks import datasets
+import numpy as np
+
+from benchmarks import datasets, stand_ins
 from shluk.config import Settings
-from shluk.encode.centres import fit_centres
+from shluk.encode.centres import PREFIX, fit_centres
 from shluk.encode.encoder import OnnxEncoder
 from shluk.formats.cells import Item, Items
 from shluk.research.train import labelled_set, linker_model
@@ -23,16 +27,30 @@ from shluk.stories.group.plan import shipped_linker
 ENCODER = OnnxEncoder(DEFAULT_ENCODER, "events")
 
 
-def labelled(rows):
-    return labelled_set(Items([Item("", row) for row in rows]), "benchmark", ENCODER, Settings())
+def labelled(rows, encoder=None):
+    items = Items([Item("", row) for row in rows])
+    return labelled_set(items, "benchmark", encoder or ENCODER, Settings())
+
+
+def unseen(data, window, rows):
+    """Rows from a window's days, by a stand-in's vectors, moved to lie around the shipped centres."""
+    stand_in = stand_ins.encoder_without(window)
+    own, shipped = _centres(data, stand_in), _centres(data, ENCODER)
+    found = labelled(rows, stand_in)
+    keys = [PREFIX + article.lang for article in found.articles]
+    return replace(found, vectors=found.vectors + np.stack([shipped[k] - own[k] for k in keys]))
+
+
+@cache
+def _centres(data, encoder):
+    names = datasets.fitting_windows(data)
+    seen = labelled([row for name in names for row in datasets.own_window(data, name)], encoder)
+    return fit_centres(seen.vectors, [article.lang for article in seen.articles])
 
 
 def priors(data):
-    news = [
-        row
-        for name in datasets.LINKER_WINDOWS + datasets.ADAPTER_WINDOWS
-        for row in datasets.own_window(data, name)
-    ]
+    names = datasets.fitting_windows(data)
+    news = [row for name in names for row in datasets.own_window(data, name)]
     wmt = [row for row in datasets.translations(data, "wmt_newstest") if row["use"] != "test"]
     seen = labelled(news + wmt)
     # Only for the centres of languages that nothing else covers, and that no figure rests on.
@@ -44,38 +62,39 @@ def priors(data):
     return further | fit_priors(seen.articles, seen.vectors)
 
 
-def training_rows(data, windows):
-    sets = [datasets.at_full_density(data, datasets.own_window(data, name)) for name in windows]
-    draw = random.Random(0)
+def story_sets(data):
+    windows = {name: datasets.own_window(data, name) for name in datasets.fitting_windows(data)}
+    sets = [
+        unseen(data, name, datasets.at_full_density(data, rows) if name > "2024" else rows)
+        for name, rows in windows.items()
+    ]
     # Weeks apart, reports that look alike are of different events.
-    distant = [datasets.own_window(data, name) for name in windows[::3]]
-    sets.append([row for rows in distant for row in rows if draw.random() < 0.4])
-    sets.append(datasets.part(datasets.ecb(data), "linker"))
+    draw, distant = random.Random(0), [name for name in datasets.FOLDS[0][::2] if name in windows]
+    rows = [row for name in distant for row in windows[name] if draw.random() < 0.4]
+    sets.append(unseen(data, distant[0], rows))
+    sets.append(labelled(datasets.part(datasets.ecb(data), "linker")))
     for short in (True, False):
-        sets.append(datasets.part(datasets.translations(data, "wmt_newstest", short), "linker"))
+        wmt = datasets.translations(data, "wmt_newstest", short)
+        sets.append(labelled(datasets.part(wmt, "linker")))
     return sets
 
 
-def affair_rows(data):
+def affair_sets(data):
     """Sets whose `story` is the affair. Those without such labels have one affair for each story."""
-    names = datasets.LINKER_WINDOWS + datasets.ADAPTER_WINDOWS
-    if (data / "news/more").is_dir():
-        names += datasets.FURTHER_WINDOWS
-    else:
-        print("There is no news/more, so affairs are fitted without Italian and Czech.")
-    sets = [datasets.own_window(data, name) for name in names]
-    sets += [
-        datasets.at_full_density(data, rows) for rows in sets[: len(datasets.LINKER_WINDOWS) : 2]
+    windows = [(name, datasets.own_window(data, name)) for name in datasets.fitting_windows(data)]
+    of_stream = [(name, rows) for name, rows in windows if name > "2024"]
+    windows += [(name, datasets.at_full_density(data, rows)) for name, rows in of_stream[::3]]
+    sets = [
+        unseen(data, name, [{**row, "story": row.get("affair")} for row in rows])
+        for name, rows in windows
     ]
-    sets = [[{**row, "story": row.get("affair")} for row in rows] for rows in sets]
-    sets.append(datasets.part(datasets.ecb(data), "linker"))
-    sets.append(datasets.part(datasets.translations(data, "wmt_newstest"), "linker"))
+    sets.append(labelled(datasets.part(datasets.ecb(data), "linker")))
+    sets.append(labelled(datasets.part(datasets.translations(data, "wmt_newstest"), "linker")))
     return sets
 
 
 def fitted(data):
-    sets = [labelled(rows) for rows in training_rows(data, datasets.LINKER_WINDOWS)]
-    return with_affairs(data, fit_linker(sets, priors(data)))
+    return with_affairs(data, fit_linker(story_sets(data), priors(data)))
 
 
 def refitted_affairs(data):
@@ -83,9 +102,7 @@ def refitted_affairs(data):
 
 
 def with_affairs(data, linker):
-    return linker_model(
-        fit_affairs([labelled(rows) for rows in affair_rows(data)], linker), ENCODER
-    )
+    return linker_model(fit_affairs(affair_sets(data), linker), ENCODER)
 
 
 if __name__ == "__main__":

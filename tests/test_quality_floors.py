@@ -37,9 +37,9 @@ def test_stories_stay_above_their_floor(news):
     measures = (*story_quality.MEASURES, "bcubed_precision")
     found = story_quality.stories(news)
     bcubed, pairwise, cross_language, precision = story_quality.scored(news, found, measures)
-    assert bcubed > 0.685
-    assert pairwise > 0.18
-    assert cross_language > 0.185
+    assert bcubed > 0.735
+    assert pairwise > 0.32
+    assert cross_language > 0.33
     assert precision > 0.97
 
 

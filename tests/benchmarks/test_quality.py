@@ -11,12 +11,12 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("model")]
 
 
 def test_stories_keep_their_quality(data):
-    assert (story_quality.window_scores(data) > [0.882, 0.69, 0.62]).all()
+    assert (story_quality.window_scores(data) > [0.888, 0.715, 0.65]).all()
 
 
 def test_affairs_keep_their_quality(data):
     scores = [affair_quality.level_scores(rows)[1] for rows in datasets.test_windows(data)]
-    assert (np.mean(scores, axis=0) > [0.835, 0.64, 0.6]).all()
+    assert (np.mean(scores, axis=0) > [0.845, 0.68, 0.66]).all()
 
 
 def test_claims_of_silence_are_true(data):

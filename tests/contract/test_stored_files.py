@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from shluk import Filters, Library, find_stories, write_bookmarks, write_stories
+from shluk.research.metrics.gold import gold_metrics
 from tests.samples import DEMO_NEWS, FIXTURES, news
 
 RELEASED = FIXTURES / "0.1.0"
@@ -51,12 +52,23 @@ def test_a_released_library_goes_on_working(model, released_library):
     assert len(library.stories().stories) == before + 1
 
 
-@pytest.mark.parametrize("method", ["lsa", "linker"])
-def test_a_released_model_gives_the_same_stories_and_scores(model, method):
-    result = find_stories(DEMO_NEWS, models=RELEASED / f"{method}.model")
-    # The encoder's integer arithmetic differs a little between kinds of CPU.
+def test_a_released_model_gives_the_same_stories_and_scores():
+    result = find_stories(DEMO_NEWS, models=RELEASED / "lsa.model")
     assert {
-        member.article.id: [story.id, pytest.approx(member.score, abs=0.02)]
+        member.article.id: [story.id, pytest.approx(member.score, abs=0.002)]
         for story in result.stories
         for member in story.members
-    } == read_json(RELEASED / f"{method}.result.json")
+    } == read_json(RELEASED / "lsa.result.json")
+
+
+def test_a_released_linker_keeps_its_idea_of_a_story_under_a_later_adapter(model):
+    released = read_json(RELEASED / "linker.result.json")
+
+    def agreement(**options):
+        stories = find_stories(DEMO_NEWS, **options).stories
+        found = {member.article.id: story.id for story in stories for member in story.members}
+        columns = [released[id_][0] for id_ in found], list(found.values())
+        return gold_metrics(*columns, ["en"] * len(found))["bcubed_f1"]
+
+    assert agreement(models=RELEASED / "linker.model") > 0.95
+    assert agreement() < 0.6

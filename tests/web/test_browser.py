@@ -195,6 +195,7 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
         "/bookmarks",
         "/bookmarks/review",
         "/stories/s1",
+        "/affairs/a1",
         f"/stories/{story}",
     ):
         check(path)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 import tempfile
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -139,11 +140,7 @@ def _build(source: Path, target: Path) -> None:
             return tensors.get_tensor(name).astype(np.float32)
 
         def adapted(name: str) -> Array:
-            if not fits or f"{name}.down" not in adapter:
-                return weight(name)
-            down = adapter[f"{name}.down"].astype(np.float32)
-            up = adapter[f"{name}.up"].astype(np.float32)
-            return weight(name) + (down @ up).T
+            return with_adapter(name, weight(name), adapter if fits else {})
 
         (target / "topics.onnx").write_bytes(build_graph(weight, config, cls_pooling))
         (target / "topics.fingerprint").write_text(fingerprint)
@@ -155,6 +152,14 @@ def _build(source: Path, target: Path) -> None:
         words = tensors.get_tensor("embeddings.word_embeddings.weight")
         np.save(target / "words.npy", words.astype(np.float16))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+
+
+def with_adapter(name: str, weight: Array, adapter: Mapping[str, Array]) -> Array:
+    """The weight of that name, with the adapter's change to it."""
+    if f"{name}.down" not in adapter:
+        return weight
+    down, up = (adapter[f"{name}.{half}"].astype(np.float32) for half in ("down", "up"))
+    return weight.astype(np.float32) + (down @ up).T
 
 
 def _uses_cls_pooling(source: Path) -> bool:

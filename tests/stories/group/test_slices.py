@@ -10,7 +10,7 @@ from tests.samples import gold_partition, news, partition
 
 
 def test_stories_that_cross_a_slice_boundary_are_joined(model, monkeypatch):
-    monkeypatch.setattr(slices, "SLICE_ARTICLES", 12)
+    monkeypatch.setattr(slices, "SLICE_ARTICLES", 15)
     monkeypatch.setattr(slices, "OVERLAP_HOURS", 3)
     monkeypatch.setattr(slices, "OVERLAP_ARTICLES", 40)
     articles = news()

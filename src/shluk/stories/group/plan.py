@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from shluk.encode.centres import PREFIX
 from shluk.encode.encoder import Encoder, OnnxEncoder
 from shluk.encode.vectors import encode_texts
 from shluk.errors import UsageError
@@ -92,9 +93,9 @@ def _warn_of_unused_models(plan: Plan) -> None:
 
 def _with_encoder(plan: Plan, encoder: Encoder) -> Plan:
     """The plan with this encoder and the linker fitted to it, or else a blend in the linker's place."""
-    linker = plan.models.get(LINKER) or shipped_linker()
+    linker = _up_to_date(plan.models[LINKER]) if LINKER in plan.models else shipped_linker()
     if linker.info["encoder"] == encoder.fingerprint:
-        return replace(plan, models={**plan.models, LINKER: _with_affairs(linker)}, encoder=encoder)
+        return replace(plan, models={**plan.models, LINKER: linker}, encoder=encoder)
     if LINKER in plan.models:
         name = linker.info["encoder_name"]
         raise UsageError(
@@ -109,9 +110,19 @@ def _with_encoder(plan: Plan, encoder: Encoder) -> Plan:
     return replace(plan, encoder=encoder)
 
 
-def _with_affairs(linker: Model) -> Model:
-    """The linker, with the shipped networks for affairs if it has none and they fit its encoder."""
+def _up_to_date(linker: Model) -> Model:
+    """A user's linker for the default encoder, with what it lacks of the shipped one.
+
+    Its networks see only cosines, which keep their meaning from one adapter to the next. The
+    language centres are vectors, and so give way to those of today's adapter.
+    """
     shipped = shipped_linker()
-    if linker.info["encoder"] != shipped.info["encoder"]:
+    own, current = linker.info["encoder"], shipped.info["encoder"]
+    if own.partition("+")[0] != current.partition("+")[0]:
         return linker
-    return replace(linker, arrays={**shipped.arrays, **linker.arrays})
+    kept = {
+        name: array
+        for name, array in linker.arrays.items()
+        if own == current or not name.startswith(PREFIX)
+    }
+    return replace(linker, info=shipped.info, arrays={**shipped.arrays, **kept})

@@ -12,8 +12,8 @@ from shluk.errors import ModelError
 # An ensemble's size, each network's hidden units, and about how many batches each is fitted on.
 MEMBERS = 4
 HIDDEN = 40
-STEPS = 5000
-L2_PENALTY = 0.5
+STEPS = 20_000
+L2_PENALTY = 0.25
 _BATCH = 512
 # Far outside what it was fitted on, a network's answer is arbitrary.
 _MOST_DEVIATIONS = 12
