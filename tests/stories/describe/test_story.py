@@ -143,8 +143,32 @@ def test_one_publishers_headline_counts_once_whatever_its_lead():
 
 
 @pytest.mark.parametrize(
-    "name", ["Port-au-Prince", "Ursula von der Leyen", "Saint-Jean-de-Luz", "Marine Le Pen"]
+    "name",
+    [
+        "Port-au-Prince",
+        "Ursula von der Leyen",
+        "Saint-Jean-de-Luz",
+        "Marine Le Pen",
+        "Bank of Japan",
+    ],
 )
 def test_a_name_stays_whole(name):
     titles = [f"Crowds await news of {name} today", f"Talks on {name} go on"]
     assert story_of(*(Article(title=title, lang="en") for title in titles)).names == (name,)
+
+
+@pytest.mark.parametrize(
+    ("titles", "lang", "names"),
+    [
+        (["Talks with Dr Oz on Monday", "A post for Dr Oz on Monday"], "en", ("Oz",)),
+        (
+            ["More food for North Korea", "Troops leave North Korea", "Why ask Korea now"],
+            "en",
+            ("North Korea",),
+        ),
+        (["Tvrdí, že Čína roste", "Zdá se, že Čína čeká"], "cs", ("Čína",)),
+    ],
+)
+def test_a_name_comes_in_its_usual_form_and_without_its_neighbours(titles, lang, names):
+    articles = (Article(title=title, lang=lang) for title in titles)
+    assert story_of(*articles, lang=lang).names == names

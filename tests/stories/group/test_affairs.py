@@ -71,6 +71,7 @@ def test_without_the_linker_each_story_is_an_affair_under_its_own_title():
             {"en": "Valencia: floods"},
         ),
         (["Dam opens", "Trams return"], {}),
+        (["Kyiv gets Storm Shadow", "Why use Storm Shadow"], {"en": "Storm Shadow"}),
     ],
 )
 def test_an_affair_is_named_by_what_its_headlines_share(headlines, names):

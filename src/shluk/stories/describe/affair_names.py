@@ -59,7 +59,7 @@ def _name(headlines: Sequence[str], lang: str, names: Names) -> str:
         if common(count, SUBJECT_SHARE)
     ]
     neighbours = _ranked(pair for headline in headlines for pair in _word_pairs(headline))
-    kind, kind_count = _kind(headlines, lang)
+    kind, kind_count = _kind(headlines, lang, forms)
     if common(kind_count, KIND_SHARE):
         for (one, other), count in neighbours:
             is_joined = count >= max(LEAST_HEADLINES, JOINED_SHARE * kind_count)
@@ -99,12 +99,14 @@ def _subjects(
     return found
 
 
-def _kind(headlines: Sequence[str], lang: str) -> tuple[str, int]:
+def _kind(headlines: Sequence[str], lang: str, forms: Mapping[str, Name]) -> tuple[str, int]:
     """The kind of matter that most headlines mention, in its usual form there, and their number."""
     kinds, spellings = _kinds(lang), defaultdict(list)
     for headline in headlines:
         for key, word in {_stem_of(word, lang): word for word in words(headline)}.items():
-            if key in kinds:
+            # The storm in "Storm Shadow" is none.
+            name = forms.get(name_key(word)) if word[0].isupper() else None
+            if key in kinds and not (name and len(name.keys) > 1):
                 spellings[key].append(word.lower())
     if not spellings:
         return "", 0

@@ -33,7 +33,14 @@ _CAPITALISED = rf"(?:[OD]['’])?[{_CAPITAL}][^\W\d_]+"
 # As in Port-au-Prince, Jean-Luc and Ursula von der Leyen.
 _NAME_WORD = rf"{_CAPITALISED}(?:-(?:[a-z]{{1,4}}-){{0,2}}(?:[dl]['’])?{_CAPITALISED})*"
 _PARTICLE = r"(?:(?:v[ao]n(?: de[rn])?|bin) )?"
-_RUN = re.compile(rf"(?<![^\W\d_]){_NAME_WORD}(?: {_PARTICLE}{_NAME_WORD})*")
+# As in Department of Justice. After two words, "of" more often leads from a person to a place.
+_OF = r"(?: of(?= [A-Z]))?"
+_RUN = re.compile(rf"(?<![^\W\d_]){_NAME_WORD}{_OF}(?: {_PARTICLE}{_NAME_WORD})*")
+# Titles and editors' labels, which stand beside a name and are no part of it.
+_NO_NAMES = frozenset(
+    "dr mr mrs ms sen rep gov gen ceo pm president minister speaker chancellor "
+    "live direct video videos watch breaking update exclusive".split()
+)
 _OPENING_QUOTES = " \"„“«'‘"
 _SENTENCE_ENDS = ".!?:|"
 
@@ -114,9 +121,9 @@ def _names_in(
     run: str, common: frozenset[str], capitals_mislead: bool, opens_sentence: bool
 ) -> list[list[str]]:
     """The words of a run: together as one name, or else each alone, without function words."""
-    whole = run.split()
+    whole = [word for word in run.split() if word.lower() not in _NO_NAMES]
     # Within a sentence, the capital of a word such as "Le" in "Le Pen" makes it part of the name.
-    if opens_sentence and whole[0].lower() in common:
+    if whole and whole[0].lower() in common and (opens_sentence or whole[0].islower()):
         whole = whole[1:]
     capitals = [word for word in whole if word[0].isupper()]
     telling = [word for word in capitals if word.lower() not in common]
