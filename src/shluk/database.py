@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,17 +12,23 @@ WAIT_SECONDS = 60.0
 
 
 def open_database(
-    path: Path, kind: str, application_id: int, migrations: Sequence[str]
+    path: Path,
+    kind: str,
+    application_id: int,
+    migrations: Sequence[str],
+    functions: Mapping[str, Callable[..., str]] | None = None,
 ) -> sqlite3.Connection:
     """Connect to a file, which is created or migrated if need be.
 
-    Schema version N is the result of the first N `migrations`.
+    Schema version N is the result of the first N `migrations`. SQL can call the `functions`.
     """
     with translating_errors(path):
         if not path.exists():
             os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
         db = sqlite3.connect(path, WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         try:
+            for name, function in (functions or {}).items():
+                db.create_function(name, -1, function, deterministic=True)
             _migrate(db, path, kind, application_id, migrations)
         except BaseException:
             db.close()

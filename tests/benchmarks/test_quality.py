@@ -3,7 +3,14 @@
 import numpy as np
 import pytest
 
-from benchmarks import affair_quality, bookmark_quality, datasets, library_use, story_quality
+from benchmarks import (
+    affair_quality,
+    bookmark_quality,
+    datasets,
+    library_use,
+    search_quality,
+    story_quality,
+)
 from shluk import run_experiment
 from tests.conftest import ROOT
 
@@ -69,3 +76,10 @@ def test_lsa_finds_translations(data, tmp_path):
         shipped.partition("[[runs]]")[0] + '[[runs]]\nmethods = "lsa"\nmodels = "lsa"'
     )
     assert run_experiment(tmp_path / "lsa.toml", data).rows[0].metrics["right_first"] >= 0.95
+
+
+def test_short_queries_find_what_fits_in_every_language(data):
+    hits = search_quality.best_hits(search_quality.week(data), search_quality.LANGUAGES)
+    english, *others = search_quality.precisions(hits)
+    assert english >= 0.8
+    assert min(others) >= english - 0.1

@@ -41,7 +41,7 @@ def test_corrections_are_shown_listed_and_exported_as_gold(run_on_news):
     run_on_news("move", *ids("bees"), rocket)
     run_on_news("rename", rocket, "Things", "that", "fly")
     assert "Things that fly" in run_on_news("show", rocket).stdout
-    assert "Moved 1 article" in run_on_news("undo", "--list").stdout
+    assert "Moved “Bees can learn" in run_on_news("undo", "--list").stdout
     run_on_news("export", "--out", "all.jsonl")
     run_on_news("export", "--gold", "--out", "gold.csv")
     metrics = evaluate("all.jsonl", "gold.csv")
@@ -49,9 +49,9 @@ def test_corrections_are_shown_listed_and_exported_as_gold(run_on_news):
     assert metrics["bcubed_f1"] == 1
 
 
-def test_an_export_obeys_its_filters(run_on_news):
+def test_an_export_has_the_whole_stories_that_its_filters_choose(run_on_news):
     run_on_news("export", "--since", "2026-03-11T17:20", "--match", "ariane", "--out", "late.jsonl")
-    assert sorted(row["lang"] for row in read_rows("late.jsonl")) == ["cs", "de", "it"]
+    assert sorted(row["lang"] for row in read_rows("late.jsonl")) == ["cs", "de", "en", "fr", "it"]
 
 
 def test_a_saved_search_is_written_as_a_feed_of_what_it_finds(run_on_news):

@@ -17,8 +17,9 @@ ARTICLE = {*ARTICLE_ROW, "copy_of", "earlier_titles", "why"}
 STORY = {
     *("id", "title", "title_lang", "headlines", "size", "names", "words", "start", "end", "closed"),
     *("first", "languages", "groups", "publishers", "related", "earlier", "articles", "affair"),
+    *("in_window", "invented"),
 }
-AFFAIR = {"id", "title", "stories", "size", "start", "end", "languages", "publishers"}
+AFFAIR = {"id", "title", "stories", "size", "start", "end", "languages", "publishers", "in_window"}
 COVERAGE = {"counts", "silent", "unknown", "elsewhere", "surprising"}
 LINK_ROW = ["url", "title", "folder", "was", "status", "score"]
 LINK = {

@@ -33,8 +33,8 @@ def test_each_view_answers_with_the_documented_keys(client):
         "/api/stories/s1": STORY,
         "/api/affairs?since=all": {"affairs", "more"},
         "/api/affairs/a1": AFFAIR,
-        "/api/blind-spots?absent=fr": {"stories"},
-        "/api/search?q=ariane": {"articles", "bookmarks", "watch_lists"},
+        "/api/blind-spots?absent=fr": {"stories", "total", "more"},
+        "/api/search?q=ariane": {"articles", "bookmarks", "total", "watch_lists"},
         "/api/feeds": {"feeds"},
         "/api/corrections": {"corrections"},
         "/api/bookmarks": SORTED_BOOKMARKS,
@@ -108,6 +108,7 @@ def test_bookmarks_take_the_documented_fields():
     assert folders == [["Home"], ["Home", "Money"]]
     post(client, "/api/demo")
     assert client.get("/api/stories").json["stories"]
+    post(client, "/api/demo/remove")
 
 
 def test_the_documented_downloads_exist(client):

@@ -49,7 +49,9 @@ def check(path):
     """The stored article ids, after checking the file and that stories account for them all."""
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        db.execute("INSERT INTO article_words (article_words, rank) VALUES ('integrity-check', 1)")
+        db.execute("INSERT INTO article_stems (article_stems) VALUES ('integrity-check')")
+        indexed = db.execute("SELECT rowid FROM article_stems ORDER BY 1").fetchall()
+        assert indexed == db.execute("SELECT key FROM articles ORDER BY 1").fetchall()
         stored = {
             id_ for (id_,) in db.execute("SELECT id FROM articles JOIN vectors ON article = key")
         }

@@ -54,8 +54,9 @@ def test_a_filter_chooses_the_same_stories_in_every_interface(archive, run, type
 def test_a_span_counts_back_from_the_newest_article_and_the_command_says_so(archive, run):
     start = max(article.date for article in news()) - timedelta(hours=6)
     said = run("export", "--since", "6h", "--library", "library.db", "--out", "out.jsonl").stderr
+    late = {article.id for article in news() if article.date >= start}
     assert {row["id"] for row in read_rows("out.jsonl")} == {
-        article.id for article in news() if article.date >= start
+        id_ for story in partition(archive.stories()) if story & late for id_ in story
     }
     assert "newest article: 11 Mar 2026" in said
 
@@ -88,14 +89,77 @@ def test_no_time_filter_drops_an_undated_article():
     assert titles(find_stories(given, method="ngrams", since=since).stories) == ["Trams return"]
 
 
-@pytest.mark.parametrize("since", ["", "2026-03-11T09:00"])
-def test_a_library_ranks_as_a_single_run_does(library, since):
+def test_a_library_ranks_as_a_single_run_does(library):
     library.add(news())
-    kept, single = library.stories(Filters(since)), find_stories(news(), since=since)
+    kept, single = library.stories(), find_stories(news())
     assert partition(kept) == partition(single)
     assert [story.members[0].article.id for story in kept.stories] == [
         story.members[0].article.id for story in single.stories
     ]
+
+
+@pytest.fixture
+def dam_and_tram():
+    """A broad story that has nearly ended, and a narrow one that has just begun."""
+
+    def report(title, lang, source, hours):
+        date = NOON + timedelta(hours=hours)
+        return Article(
+            f"{source} {hours}", title, f"{source} {hours}", lang=lang, source=source, date=date
+        )
+
+    with Library("library.db", method="ngrams", threshold=0.1) as library:
+        library.add(
+            [
+                report("Tama Orlik Vltava", "pl", "Gazeta", 0),
+                report("Dam Orlik Vltava", "en", "Post", 1),
+                report("Dam Orlik Vltava opens", "en", "Daily Mail", 2),
+                report("Dam Orlik Vltava is open", "en", "Post", 30),
+                report("Trams return to Brno", "en", "Post", 31),
+                report("Trams return in Brno", "en", "Mail on Sunday", 32),
+            ]
+        )
+        yield library
+
+
+def test_a_window_ranks_by_its_own_coverage_and_all_else_is_of_the_whole_story(dam_and_tram):
+    dam, tram = dam_and_tram.stories().stories
+    late = dam_and_tram.stories(Filters("24h"))
+    assert (dam.first_publisher, dam.in_window) == ("Gazeta", None)
+    assert [replace(story, in_window=None) for story in late.stories] == [tram, dam]
+    assert [(story.in_window.size, story.size) for story in late.stories] == [(2, 2), (1, 4)]
+    for affairs in (late.affairs, dam_and_tram.affairs(Filters("24h"))):
+        assert [(affair.in_window.size, affair.size) for affair in affairs] == [(2, 2), (1, 4)]
+    assert titles(dam_and_tram.headlines(Filters("24h"))) == titles(late.stories)
+
+
+def test_an_affair_is_silent_only_if_all_of_it_is_whatever_the_filter(dam_and_tram):
+    dam, tram = dam_and_tram.affairs()
+    dam_and_tram.merge(dam.id, tram.id)
+    filters = Filters(source="Mail on Sunday")
+    for (affair,) in (dam_and_tram.affairs(filters), dam_and_tram.stories(filters).affairs):
+        assert (affair.size, len(affair.stories), affair.languages.absent) == (6, 1, ())
+
+
+@pytest.mark.parametrize("suffix", ["html", "md", "atom", "json", "csv", "jsonl"])
+def test_a_download_states_its_filter(dam_and_tram, suffix):
+    answer = client_of("library.db").get(f"/export/stories.{suffix}?since=24h")
+    assert f"since_2024-06-03T200000Z_stories.{suffix}" in answer.headers["Content-Disposition"]
+    inside = {"json": '"since": "2024-06-03T20:00:00Z"', "csv": "Gazeta", "jsonl": "Gazeta"}
+    assert inside.get(suffix, "Filter: from 3 Jun 2024 20:00 UTC.") in answer.text
+
+
+def test_a_publisher_is_found_by_a_part_of_its_name_unless_one_is_called_just_that(dam_and_tram):
+    assert len(dam_and_tram.headlines(Filters(source="mail"))) == 2
+    dam_and_tram.add(Article(title="Bees learn", source="Mail", lang="en"))
+    assert titles(dam_and_tram.headlines(Filters(source="mail"))) == ["Bees learn"]
+
+
+def test_picked_dates_overrule_the_default_span(dam_and_tram):
+    client = client_of("library.db")
+    for query in ("until=2024-06-03", "since=24h&from=2024-06-03&until=2024-06-03"):
+        (story,) = client.get(f"/api/stories?{query}").json["stories"]
+        assert (story["size"], story["in_window"]["size"]) == (4, 3)
 
 
 def test_pages_of_headlines_follow_the_ranking_through_ties():

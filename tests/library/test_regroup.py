@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shluk import Article
-from shluk.library.pins import corrected_moves, successors
-from shluk.library.records import Assignment, GroupedArticle, Move
+from shluk.library.pins import Replay, successors
+from shluk.library.records import Assignment, GroupedArticle, Move, StoryCorrection
 from shluk.library.regroup import regroup
 from shluk.stories.group.strategies import Grouping
 
@@ -63,11 +63,32 @@ def test_every_arrival_is_placed_and_groups_map_to_stories_one_to_one(rows):
     assert {story for story in placed.values() if story >= FIRST_FREE} == set(decided.new_stories)
 
 
-def test_an_article_without_a_pin_follows_the_nearest_pinned_one():
-    vectors = [(1, 0), (0, 1), (0.1, 0.9)]
-    group = [Assignment(key, np.array(row), computed=7, story=7) for key, row in enumerate(vectors)]
-    assert corrected_moves(group, pins={0: 7, 1: 8}) == [Move(1, 7, 8), Move(2, 7, 8)]
-    assert corrected_moves(group, pins={}) == []
+def assigned(*rows):
+    """Each row is a vector and the story that grouping gave."""
+    return [Assignment(key, np.array(row), story, story) for key, (row, story) in enumerate(rows)]
+
+
+def test_only_a_later_article_follows_a_moved_one_that_it_is_nearest_to():
+    group = assigned(((1, 0), 7), ((0, 1), 7), ((0.2, 0.9), 7), ((0, 0.9), 7), ((0.9, 0), 7))
+    moved = StoryCorrection("move", 8, chosen={1}, last_article=2)
+    assert Replay(group, [moved]).moves == [Move(1, 7, 8), Move(3, 7, 8)]
+    assert Replay(group, []).moves == []
+
+
+def test_a_correction_follows_its_story_into_one_that_absorbed_it():
+    articles = assigned(((1, 0), 7), ((1, 0), 7), ((0, 1), 9))
+    corrections = [
+        StoryCorrection("move", 5, chosen={2}, anchors={0}, last_article=2),
+        StoryCorrection("rename", 5, title="Mine", anchors={0}, last_article=2),
+    ]
+    replay = Replay(articles, corrections)
+    assert (replay.moves, replay.titles) == ([Move(2, 9, 7)], {7: "Mine"})
+
+
+def test_a_merged_article_that_regrouping_takes_elsewhere_stays_and_draws_nothing_along():
+    articles = assigned(((1, 0), 5), ((0, 1), 9), ((0, 1), 9))
+    merged = StoryCorrection("merge", 5, [6], chosen={1}, anchors={0}, last_article=2)
+    assert Replay(articles, [merged]).moves == [Move(1, 9, 5)]
 
 
 def test_a_story_is_succeeded_by_the_one_that_gets_most_of_it():

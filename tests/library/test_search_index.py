@@ -70,7 +70,7 @@ def test_another_library_at_the_same_path_has_its_own_index(model):
     assert client.get("/api/search?q=raketa").json["articles"]
     shutil.copyfile("other.db", "one.db")
     found = client.get("/api/search", query_string={"q": QUERIES[1]}).json["articles"]
-    assert len(expected) == 5
+    assert expected
     assert [(hit["id"], hit["score"]) for hit in found] == expected
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from shluk import Library
+from tests.samples import news
 from tests.web_client import client_of
 
 
@@ -63,3 +65,15 @@ def test_a_watch_list_has_an_atom_feed_of_what_it_finds(client):
     feed = client.get("/watch-lists/feed.atom?name=a/b").text
     assert "Lokführer" in feed
     assert "Ariane" not in feed
+
+
+def test_every_blind_spot_is_on_some_page(monkeypatch):
+    monkeypatch.setattr("shluk.web.stories.BLIND_SPOTS_ON_PAGE", 2)
+    with Library("spots.db", method="ngrams", threshold=0.06) as library:
+        library.add(news())
+        expected = [story.id for story in library.blind_spots()]
+    client = client_of("spots.db")
+    pages = [client.get(f"/api/blind-spots?since=all&page={n}").json for n in range(1, 9)]
+    assert len(expected) > 2
+    assert [story["id"] for page in pages for story in page["stories"]] == expected
+    assert f"1 to 2 of {len(expected)} blind spots" in client.get("/blind-spots?since=all").text

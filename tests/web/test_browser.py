@@ -2,8 +2,6 @@
 
 import json
 import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -14,67 +12,12 @@ from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
 from tests import samples
 from tests.conftest import lacking, required_module
+from tests.web.browsing import press
 
-playwright = required_module("playwright.sync_api")
-expect = playwright.expect
+expect = required_module("playwright.sync_api").expect
 pytestmark = pytest.mark.slow
 AXE = Path(sys.prefix) / "node_modules/axe-core/axe.min.js"
 HOSTILE = '<img src=x onerror=alert(1)><script>alert(2)</script> Ariane 6 & "Kourou"'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        lacking("there is no Chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(
-            executable_path=program, args=["--disable-background-networking"]
-        )
-
-
-def collect_faults(page, address):
-    """A list that grows with each script error, dialog or request to another host."""
-    faults = []
-
-    def on_dialog(dialog):
-        faults.append(dialog.message)
-        dialog.dismiss()
-
-    def on_console(message):
-        if "Content Security" in message.text:
-            faults.append(message.text)
-
-    def on_request(request):
-        if not request.url.startswith((address, "file:")):
-            faults.append(request.url)
-
-    page.on("dialog", on_dialog)
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", on_console)
-    page.on("request", on_request)
-    return faults
-
-
-@pytest.fixture
-def page(browser, library):
-    """A page on a running app. Any fault on it fails the test."""
-    options = ["--library", library.path, "--port", "0", "--allow-private"]
-    command = [sys.executable, "-m", "shluk", "serve", *options]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            address = re.search(r"http://\S+/", server.stderr.readline())[0]
-            with browser.new_context(base_url=address, locale="en") as context:
-                opened = context.new_page()
-                faults = collect_faults(opened, address)
-                expect.set_options(timeout=40_000)
-                yield opened
-                assert faults == []
-        finally:
-            server.terminate()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
 
 
 def test_stories_from_an_empty_library_to_a_correction(page):

@@ -8,19 +8,29 @@ import click
 import shluk
 from shluk.cli import options
 from shluk.cli.console import say
+from shluk.cli.library import opened
 from shluk.cli.options import DEFAULT_PORT, PORT, given_settings, refuse_given
 from shluk.config import Settings
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
+from shluk.progress import counted
 
 
 @click.command()
 @click.option("--serve", is_flag=True, help="Open the sample in the web app.")
 @click.option("--port", type=PORT, default=DEFAULT_PORT, help="The port for --serve.")
+@click.option("--remove", is_flag=True, help="Take the sample out of your library.")
+@options.LIBRARY
 @options.METHOD
 @options.LANG
 @options.COMPUTING
-def demo(serve: bool, port: int) -> None:
+def demo(serve: bool, port: int, remove: bool, path: Path | None) -> None:
     """Run both jobs on a packaged sample of invented news and links."""
+    if remove:
+        refuse_given(["serve", "port"], "cannot go with --remove")
+        with opened(path) as library:
+            say(f"Removed {counted(library.remove_demo(), 'invented item')}.")
+        return
+    refuse_given(["path"], "needs --remove")
     if serve:
         _serve(given_settings(), port)
     else:

@@ -54,15 +54,18 @@ def add(inputs: tuple[str, ...], path: Path | None) -> None:
     metavar="FEED",
     help="Unsubscribe, by address or title. Its articles stay.",
 )
+@click.option("--poll", is_flag=True, help="Poll first, also the feeds that wait after failures.")
 @options.LIBRARY
 @options.JSON
-def feeds(remove: tuple[str, ...], path: Path | None, as_json: bool) -> None:
+def feeds(remove: tuple[str, ...], poll: bool, path: Path | None, as_json: bool) -> None:
     """List the subscribed feeds and their health."""
-    from shluk.library.write import feed_lines, subscription_json
+    from shluk.library.write import added_text, feed_lines, subscription_json
 
     with opened(path) as library:
         for name in remove:
             library.remove_feed(name)
+        if poll:
+            say(added_text(library.poll(patient=False)), err=True)
         found = library.feeds()
     say(to_json(list(map(subscription_json, found))) if as_json else feed_lines(found))
 

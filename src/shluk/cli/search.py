@@ -23,9 +23,11 @@ if TYPE_CHECKING:
 @click.argument("words", nargs=-1, metavar="[QUERY]...")
 @click.option("--lang", default="", metavar="CODE", help="Only articles in this language.")
 @click.option(
-    "--limit", type=COUNT, help="How many articles to print (20), or to find stories by (200)."
+    "--limit", type=COUNT, help="How many articles to print (20), or stories to write (all)."
 )
+@click.option("--page", type=COUNT, default=1, help="Which page of articles to print.")
 @click.option("--save", metavar="NAME", help="Keep this search as a watch list.")
+@click.option("--replace", "overwrite", is_flag=True, help="Let --save replace a watch list.")
 @click.option("--saved", metavar="NAME", help="Run this watch list.")
 @click.option("--forget", metavar="NAME", help="Delete this watch list.")
 @click.option(
@@ -40,7 +42,9 @@ def search(
     words: tuple[str, ...],
     lang: str,
     limit: int | None,
+    page: int,
     save: str | None,
+    overwrite: bool,
     saved: str | None,
     forget: str | None,
     out: Path | None,
@@ -52,17 +56,21 @@ def search(
     as_json: bool,
 ) -> None:
     """Search articles across languages, and bookmarks. Without a QUERY, list the watch lists."""
-    from shluk.library.search import HITS, HITS_FOR_STORIES
+    from shluk.library.search import HITS
     from shluk.library.write import search_json, search_lines
 
     if out and as_json:
         raise UsageError("Give --out or --json, not both.")
+    if out:
+        refuse_given(["page"], "cannot go with --out, which writes all")
+    if overwrite and not save:
+        raise UsageError("--replace needs --save NAME.")
     if saved and words:
         raise UsageError("Give a QUERY or --saved, not both.")
     if saved:
         refuse_given(FILTER_NAMES, "cannot go with --saved, which has its own filters")
     elif not words:
-        refuse_given([*FILTER_NAMES, "limit", "out", "save"], "needs a QUERY")
+        refuse_given([*FILTER_NAMES, "limit", "page", "out", "save"], "needs a QUERY")
     query, filters = " ".join(words), Filters(since, until, lang=lang, source=source, group=group)
     with opened(path) as library:
         check_story_output(out, [library.path])
@@ -73,26 +81,29 @@ def search(
             watch_list = library.watch_list(saved)
             query, filters = watch_list.query, watch_list.filters
         if save:
-            library.save_search(save, query, filters)
+            library.save_search(save, query, filters, overwrite=overwrite)
         note_clock(library, filters)
 
         if not (words or saved):
             _list_watch_lists(library, as_json)
         elif not out:
-            found = library.search_everything(query, filters, limit or HITS)
-            say(to_json(search_json(found)) if as_json else search_lines(found))
+            offset = (page - 1) * (limit or HITS)
+            found = library.search_everything(query, filters, limit or HITS, offset)
+            say(to_json(search_json(found)) if as_json else search_lines(found, offset))
         elif name := saved or save:
-            deliver_stories(library.watched_stories(name, limit or HITS_FOR_STORIES), out)
+            deliver_stories(library.watched_stories(name, limit), out)
         else:
-            deliver_stories(library.found_stories(query, filters, limit or HITS_FOR_STORIES), out)
+            deliver_stories(library.found_stories(query, filters, limit), out)
 
 
 def _list_watch_lists(library: "Library", as_json: bool) -> None:
+    from shluk.library.write import watch_list_text
+
     watch_lists = library.watch_lists()
     if as_json:
         say(to_json({"watch_lists": list(map(asdict, watch_lists))}))
     elif watch_lists:
-        say(f"{saved.name}: {saved.query}" for saved in watch_lists)
+        say(f"{saved.name}: {watch_list_text(saved)}" for saved in watch_lists)
     else:
         say("No watch lists. Give a QUERY to search.")
 

@@ -102,11 +102,11 @@ class Bookmarks:
     def result(self, with_words: bool = True) -> BookmarkResult:
         return self._result(self._load(), with_words=with_words)
 
-    def search(self, query: str, limit: int = HITS) -> list[PlacedLink]:
+    def search(self, query: str, limit: int | None = HITS) -> list[PlacedLink]:
         with self._file.reading():
-            positions = store.with_words(self._file, query_words(query), limit)
+            positions = store.with_words(self._file, query_words(query))
             links = store.load(self._file).links if positions else []
-        return [links[position] for position in positions if not links[position].merged]
+        return [links[position] for position in positions if not links[position].merged][:limit]
 
     def move(
         self, urls: Sequence[str], folder: FolderPath, source: FolderPath | None = None

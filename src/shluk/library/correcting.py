@@ -1,15 +1,15 @@
 """Merge, split, move, rename and undo. Each runs inside the caller's transaction."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from shluk.errors import NotFoundError, UsageError
 from shluk.library import correcting_affairs
 from shluk.library.engine import Engine
-from shluk.library.records import Correction
+from shluk.library.naming import Names
+from shluk.library.records import Correction, StoryCorrection
 from shluk.library.store import affairs, articles, corrections, stories
 from shluk.library.store.file import LibraryFile
 from shluk.library.update import apply_corrections
-from shluk.progress import counted
 from shluk.stories.records import id_of_story
 from shluk.text.clean import one_line
 
@@ -17,86 +17,101 @@ LONGEST_TITLE = 300
 
 
 class Corrector:
-    """Makes corrections. Each pins all articles of the stories it touches, as the owner saw them.
+    """Makes corrections.
 
     Given an affair's id in place of a story's, it corrects that affair, whose parts are stories.
     """
 
-    def __init__(self, file: LibraryFile, engine: Engine) -> None:
+    def __init__(self, file: LibraryFile, engine: Engine, lang: str) -> None:
         self._file, self._engine = file, engine
+        self._names = Names(file, lang)
 
     def merge(self, story_ids: Sequence[str]) -> Correction:
         if story_ids and affairs.is_affair_id(story_ids[0]):
-            return correcting_affairs.merge(self._file, story_ids)
+            return correcting_affairs.merge(self._file, self._names, story_ids)
         numbers = list(dict.fromkeys(map(self._number, story_ids)))
         if len(numbers) < 2:
             raise UsageError("A merge needs two different stories. These ids lead to the same one.")
-        titles = corrections.titles(self._file)
-        title = next((titles[number] for number in numbers if number in titles), None)
-        first, *others = map(id_of_story, numbers)
-        pins = dict.fromkeys(articles.in_stories(self._file, numbers), numbers[0])
-        description = f"Merged {', '.join(others)} into {first}"
-        return self._apply("merge", numbers[0], description, pins, title)
+        first, *others = numbers
+        chosen = articles.computed_in(self._file, others)
+        return self._apply(
+            f"Merged {self._names.stories(others)} into {self._names.stories([first])}",
+            StoryCorrection("merge", first, others, chosen=chosen, anchors=self._anchors(first)),
+            touched=numbers,
+        )
 
     def split(self, story_id: str, article_ids: Sequence[str]) -> Correction:
         if affairs.is_affair_id(story_id):
-            return correcting_affairs.split(self._file, story_id, article_ids)
-        number, chosen = self._number(story_id), self._keys(article_ids)
-        pins = articles.in_stories(self._file, [number])
-        if strangers := [id_ for id_, key in chosen.items() if key not in pins]:
+            return correcting_affairs.split(self._file, self._names, story_id, article_ids)
+        number, named = self._number(story_id), self._keys(article_ids)
+        own = articles.in_stories(self._file, [number]).keys()
+        if strangers := [id_ for id_, key in named.items() if key not in own]:
             raise UsageError(f"The story {story_id} does not hold {', '.join(strangers)}.")
-        named = set(chosen.values())
-        leaving = min(named, set(pins) - named, key=len)  # the larger part keeps the id
+        chosen = articles.with_copies(self._file, list(named.values()))
+        leaving = min(chosen, own - chosen, key=len)  # the larger part keeps the id
         if not leaving:
-            raise UsageError("A split needs some of the story's articles, but not all of them.")
+            raise UsageError(
+                "A split needs some of the story's articles, but not all of them. Copies go with "
+                "their original."
+            )
         new = stories.next_number(self._file)
         stories.create(self._file, [new])
-        old_id, new_id = id_of_story(number), id_of_story(new)
-        description = f"Split {counted(len(leaving), 'article')} off {old_id} as {new_id}"
-        return self._apply("split", new, description, pins | dict.fromkeys(leaving, new))
+        parted, old = self._names.articles(leaving), self._names.stories([number])
+        return self._apply(
+            f"Split {parted} off {old} as {id_of_story(new)}",
+            StoryCorrection("split", new, [] if leaving == chosen else [number], chosen=chosen),
+            touched=[number],
+        )
 
     def move(self, article_ids: Sequence[str], story_id: str) -> Correction:
         if affairs.is_affair_id(story_id):
-            return correcting_affairs.move(self._file, article_ids, story_id)
-        number, keys = self._number(story_id), list(self._keys(article_ids).values())
-        touched = [number, *articles.stories_of(self._file, keys).values()]
-        pins = articles.in_stories(self._file, touched) | dict.fromkeys(keys, number)
-        description = f"Moved {counted(len(keys), 'article')} to {id_of_story(number)}"
-        return self._apply("move", number, description, pins)
+            return correcting_affairs.move(self._file, self._names, article_ids, story_id)
+        number = self._number(story_id)
+        chosen = articles.with_copies(self._file, list(self._keys(article_ids).values()))
+        return self._apply(
+            f"Moved {self._names.articles(chosen)} to {self._names.stories([number])}",
+            StoryCorrection("move", number, chosen=chosen, anchors=self._anchors(number)),
+            touched=[number, *articles.stories_of(self._file, list(chosen)).values()],
+        )
 
     def rename(self, story_id: str, title: str) -> Correction:
         title = one_line(title)
         if not 0 < len(title) <= LONGEST_TITLE:
             raise UsageError(f"A name needs 1 to {LONGEST_TITLE} characters.")
         if affairs.is_affair_id(story_id):
-            return correcting_affairs.rename(self._file, story_id, title)
+            return correcting_affairs.rename(self._file, self._names, story_id, title)
         number = self._number(story_id)
-        pins = articles.in_stories(self._file, [number])
-        description = f"Renamed {id_of_story(number)} to “{title}”"
-        return self._apply("rename", number, description, pins, title)
+        # A story that a split made has none of these, so its name goes if the split is undone.
+        anchors = articles.computed_in(self._file, [number])
+        return self._apply(
+            f"Renamed {self._names.stories([number])} to “{title}”",
+            StoryCorrection("rename", number, title=title, anchors=anchors),
+            touched=[],
+        )
 
     def undo(self, number: int | None) -> Correction:
         for correction in corrections.active(self._file):
             if number in (None, correction.number):
+                of_stories = corrections.of_stories(self._file)
                 of_affairs = corrections.of_affairs(self._file).values()
-                unpinned = corrections.undo(self._file, correction.number)
-                apply_corrections(self._file, self._engine, unpinned)
+                corrections.undo(self._file, correction.number)
+                apply_corrections(self._file, self._engine, [], earlier=of_stories)
                 if correction.affair:
                     correcting_affairs.refresh(self._file, of_affairs)
                 return correction
         raise NotFoundError("There is no such correction to undo.")
 
     def _apply(
-        self,
-        kind: str,
-        story: int,
-        description: str,
-        pins: Mapping[int, int],
-        title: str | None = None,
+        self, description: str, correction: StoryCorrection, touched: Sequence[int]
     ) -> Correction:
-        corrections.record(self._file, kind, story, description, pins, title)
-        apply_corrections(self._file, self._engine, list(pins))
+        seen = articles.in_stories(self._file, touched)
+        corrections.record(self._file, description, correction, seen)
+        apply_corrections(self._file, self._engine, [])
         return corrections.active(self._file)[0]
+
+    def _anchors(self, number: int) -> set[int]:
+        computed = articles.computed_in(self._file, [number])
+        return computed or set(articles.in_stories(self._file, [number]))
 
     def _number(self, story_id: str) -> int:
         return stories.resolve(self._file, story_id).number

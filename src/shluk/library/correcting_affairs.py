@@ -6,23 +6,23 @@ A correction records only what was asked for, so undoing it leaves what the othe
 from collections.abc import Iterable, Sequence
 
 from shluk.errors import UsageError
+from shluk.library.naming import Names
 from shluk.library.records import AffairCorrection, Correction
 from shluk.library.store import affairs, corrections, stories
 from shluk.library.store.file import LibraryFile
 from shluk.library.update_affairs import update_affairs
-from shluk.progress import counted
 from shluk.stories.records import id_of_affair, id_of_story
 
 
-def merge(file: LibraryFile, affair_ids: Sequence[str]) -> Correction:
+def merge(file: LibraryFile, names: Names, affair_ids: Sequence[str]) -> Correction:
     first, *others = dict.fromkeys(affairs.resolve(file, given).number for given in affair_ids)
     if not others:
         raise UsageError("A merge needs two different affairs. These ids lead to the same one.")
-    description = f"Merged {', '.join(map(id_of_affair, others))} into {id_of_affair(first)}"
+    description = f"Merged {names.affairs(others)} into {names.affairs([first])}"
     return _apply(file, "merge", description, AffairCorrection(first, merged=others))
 
 
-def split(file: LibraryFile, affair_id: str, story_ids: Sequence[str]) -> Correction:
+def split(file: LibraryFile, names: Names, affair_id: str, story_ids: Sequence[str]) -> Correction:
     number, chosen = affairs.resolve(file, affair_id).number, _numbers(file, story_ids)
     own = affairs.stories_in(file, [number])
     if strangers := [id_of_story(story) for story in chosen if story not in own]:
@@ -31,20 +31,21 @@ def split(file: LibraryFile, affair_id: str, story_ids: Sequence[str]) -> Correc
         raise UsageError("A split needs some of the affair's stories, but not all of them.")
     new = affairs.next_number(file)
     affairs.create(file, [new])
-    parted = counted(len(chosen), "story", "stories")
-    description = f"Split {parted} off {id_of_affair(number)} as {id_of_affair(new)}"
+    description = (
+        f"Split {names.stories(chosen)} off {names.affairs([number])} as {id_of_affair(new)}"
+    )
     return _apply(file, "split", description, AffairCorrection(new, stories=chosen))
 
 
-def move(file: LibraryFile, story_ids: Sequence[str], affair_id: str) -> Correction:
+def move(file: LibraryFile, names: Names, story_ids: Sequence[str], affair_id: str) -> Correction:
     number, chosen = affairs.resolve(file, affair_id).number, _numbers(file, story_ids)
-    description = f"Moved {', '.join(map(id_of_story, chosen))} to {id_of_affair(number)}"
+    description = f"Moved {names.stories(chosen)} to {names.affairs([number])}"
     return _apply(file, "move", description, AffairCorrection(number, stories=chosen))
 
 
-def rename(file: LibraryFile, affair_id: str, title: str) -> Correction:
+def rename(file: LibraryFile, names: Names, affair_id: str, title: str) -> Correction:
     number = affairs.resolve(file, affair_id).number
-    description = f"Renamed {id_of_affair(number)} to “{title}”"
+    description = f"Renamed {names.affairs([number])} to “{title}”"
     return _apply(file, "rename", description, AffairCorrection(number, title=title))
 
 

@@ -6,10 +6,16 @@ from collections.abc import Mapping
 import numpy as np
 
 from shluk.arrays import Array, unit_rows
-from shluk.encode.centres import language_centres, overall_centre
+from shluk.encode.centres import centred, language_centres, overall_centre
+from shluk.encode.encoder import Encoder
 from shluk.library.store import vectors
 from shluk.library.store.file import LibraryFile
 from shluk.library.store.vectors import StoredVectors, Version
+
+UNRELATED_WORDS = (
+    "matter thing part reason moment change group place question result level case order point "
+    "interest form sign chance issue side"
+).split()
 
 
 class CentredVectors:
@@ -48,6 +54,14 @@ class SearchIndex:
         self._lock = threading.Lock()
         self._version: Version | None = None
         self._vectors: CentredVectors | None = None
+        self._brevity: dict[str, Array] = {}
+
+    def brevity(self, encoder: Encoder, prior: Mapping[str, Array]) -> Array:
+        """The direction that all short texts share. It draws a query to vague headlines."""
+        if encoder.fingerprint not in self._brevity:
+            self._brevity[encoder.fingerprint] = encoder.encode(UNRELATED_WORDS)
+        rows = centred(self._brevity[encoder.fingerprint], ["en"] * len(UNRELATED_WORDS), prior)
+        return unit_rows(rows.mean(axis=0, keepdims=True))[0]
 
     def current(self, file: LibraryFile, priors: Mapping[str, Array]) -> CentredVectors | None:
         """The vectors of the caller's snapshot of the library, or None if it has none."""

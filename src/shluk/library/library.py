@@ -14,23 +14,24 @@ from shluk.config import Settings
 from shluk.encode.encoder import Encoder, with_encoder
 from shluk.errors import LibraryError, NotFoundError, UsageError
 from shluk.formats.files import as_list
-from shluk.library import update
+from shluk.library import demo, update
 from shluk.library.bookmarks import Bookmarks
 from shluk.library.correcting import Corrector
 from shluk.library.engine import Engine
 from shluk.library.importing import import_articles
 from shluk.library.index import SearchIndex
-from shluk.library.reading import Reader
+from shluk.library.reading import Reader, refuse_negative
 from shluk.library.records import Added, Correction, Found, Hit, Subscription, WatchList
 from shluk.library.remembered import change_skipped_hosts, with_skipped_hosts
 from shluk.library.schedule import is_due, poll_request
-from shluk.library.search import HITS, HITS_FOR_STORIES, best_articles, query_words
-from shluk.library.store import articles, corrections, facts, watch_lists
+from shluk.library.search import HITS, Matches, find_matches, query_words
+from shluk.library.store import articles, corrections, facts, stories, watch_lists
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.library.subscriptions import find_feed
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
 from shluk.settings import refuse_other_options
+from shluk.stories.describe.publishers import publishers_meant
 from shluk.stories.describe.result import story_result
 from shluk.stories.filters import Filters, Selection, parse_time
 from shluk.stories.group.methods.table import chosen_weights
@@ -40,7 +41,7 @@ from shluk.stories.records import LIBRARY, Affair, Article, Story, StoryResult, 
 from shluk.stories.settings import GroupingOptions
 from shluk.text.addresses import is_web
 from shluk.text.clean import one_line
-from shluk.text.dates import EARLIEST
+from shluk.text.spelling import fold
 
 ALL = Filters()
 
@@ -112,17 +113,45 @@ class Library:
             require_readable_source(deliveries)
         return added
 
-    def add_demo(self) -> None:
-        self.add(DEMO_NEWS)
-        offline = replace(self.settings, offline=True)
-        Bookmarks(self._file, offline, self._encoder).add(DEMO_BOOKMARKS)
+    @property
+    def has_demo(self) -> bool:
+        return bool(demo.demo_articles(self._file))
 
-    def poll(self) -> Added:
-        """Ask every subscribed feed once, except those that are gone or are backing off."""
-        now = datetime.now(UTC)
-        due = [poll_request(source) for source in self.feeds() if is_due(source, now)]
+    @property
+    def identity(self) -> str:
+        """A random text that tells this library from every other."""
+        return facts.identity(self._file)
+
+    def added_since(self, mark: int) -> int:
+        """How many articles have come since `last_mark` was that."""
+        return articles.count_after(self._file, mark)
+
+    @property
+    def last_mark(self) -> int:
+        return articles.last_key(self._file)
+
+    def add_demo(self) -> None:
+        """Add the invented news, and the invented links unless there are real ones to mix them with."""
+        self.add(DEMO_NEWS)
+        links = Bookmarks(self._file, replace(self.settings, offline=True), self._encoder)
+        if not links.result(with_words=False).links:
+            links.add(DEMO_BOOKMARKS)
+
+    def remove_demo(self) -> int:
+        """Take the demo's articles and links out again, and return their number."""
+        with self._file.writing():
+            keys = list(demo.demo_articles(self._file))
+            update.drop_articles(self._file, self._engine, keys)
+            demo.forget_source(self._file)
+            return len(keys) + demo.remove_links(self._file)
+
+    def poll(self, *, patient: bool = True) -> Added:
+        """Ask every feed that is not gone. One that keeps failing is left to wait if `patient`."""
+        now, feeds = datetime.now(UTC), self.feeds()
+        due = [poll_request(source) for source in feeds if is_due(source, now, patient)]
         deliveries = download_feeds(due, self._fetch_settings(), now)
-        return import_articles(self._file, self._engine, deliveries, now, polling=True)
+        added = import_articles(self._file, self._engine, deliveries, now, polling=True)
+        return replace(added, skipped_sources=len(feeds) - len(due))
 
     def skip(self, *hosts: str) -> None:
         """From now on, request nothing from these hosts or those below them."""
@@ -140,27 +169,38 @@ class Library:
             drop_source(self._file, find_feed(name, self.feeds()).address)
 
     def languages(self) -> list[str]:
-        """The languages of all sources."""
-        return sorted({lang for source in all_sources(self._file) for lang in source.feed.langs})
+        """The languages of all sources and articles."""
+        of_sources = (lang for source in all_sources(self._file) for lang in source.feed.langs)
+        return sorted({*of_sources, *articles.distinct(self._file, "lang")})
 
     def source_groups(self) -> list[str]:
-        return sorted({group for source in all_sources(self._file) for group in source.feed.groups})
+        of_sources = (group for source in all_sources(self._file) for group in source.feed.groups)
+        return sorted({*of_sources, *articles.groups(self._file)})
 
-    def story(self, story_id: str, most_articles: int | None = None) -> Story:
+    def publishers(self) -> list[str]:
+        return sorted(articles.distinct(self._file, "publisher"), key=fold)
+
+    def selection(self, filters: Filters) -> Selection:
+        """What these filters stand for now."""
+        selection = filters.parsed(spans_from=self.clock or datetime.now(UTC))
+        if not selection.source:
+            return selection
+        return replace(selection, publishers=publishers_meant(selection.source, self.publishers()))
+
+    def story(self, story_id: str) -> Story:
         """The story that an id leads to today."""
         with self._reader() as reader:
-            return reader.whole(story_id, most_articles)
+            return reader.whole(story_id)
 
     def stories(self, filters: Filters = ALL, match: str = "") -> StoryResult:
-        """Whole stories, as `find_stories` gives them."""
-        with self._reader() as reader:
-            found = reader.selected(self._parsed(filters))
-            return self._result(found, reader, _query_key(match, filters), match)
+        """The chosen stories, whole, as `find_stories` gives them."""
+        with self._reader(filters) as reader:
+            return self._result(reader.selected(), reader, _query_key(match, filters), match=match)
 
     def headlines(self, filters: Filters = ALL, limit: int = 30, offset: int = 0) -> list[Story]:
         """The leading stories, without their articles."""
-        with self._reader() as reader:
-            return reader.headlines(self._parsed(filters), limit, offset)
+        with self._reader(filters) as reader:
+            return reader.headlines(limit, offset)
 
     def affair(self, affair_id: str) -> Affair:
         """The affair that an id leads to today, with all its stories."""
@@ -171,36 +211,37 @@ class Library:
         self, filters: Filters = ALL, limit: int = 30, offset: int = 0, most_stories: int = 4
     ) -> list[Affair]:
         """The leading affairs, each with its leading stories but without their articles."""
-        with self._reader() as reader:
-            return reader.affairs(self._parsed(filters), limit, offset, most_stories)
+        with self._reader(filters) as reader:
+            return reader.affairs(limit, offset, most_stories)
 
     def blind_spots(self, filters: Filters = ALL, *, absent: str = "") -> list[Story]:
         """Big stories on which some language or source group is silent, or the `absent` one.
 
         The most surprising come first.
         """
-        with self._reader() as reader:
-            return reader.blind_spots(self._parsed(filters), absent)
+        with self._reader(filters) as reader:
+            return reader.blind_spots(absent)
 
-    def search(self, query: str, filters: Filters = ALL, limit: int = HITS) -> list[Hit]:
-        with self._reader() as reader:
-            selection = self._parsed(filters)
-            best = best_articles(self._file, self._engine, self._index, query, selection, limit)
-            return reader.hits(best)
+    def search(
+        self, query: str, filters: Filters = ALL, limit: int = HITS, offset: int = 0
+    ) -> Sequence[Hit]:
+        return self._found(query, filters, limit, offset).hits
 
-    def search_everything(self, query: str, filters: Filters = ALL, limit: int = HITS) -> Found:
+    def search_everything(
+        self, query: str, filters: Filters = ALL, limit: int = HITS, offset: int = 0
+    ) -> Found:
         """Articles and, unless a filter asks for what only articles have, bookmarks."""
-        unfiltered = self._parsed(filters) == Selection()
-        links = self.bookmarks.search(query, limit) if unfiltered else []
-        return Found(self.search(query, filters, limit), links)
+        found, unfiltered = self._found(query, filters, limit, offset), Selection()
+        links = self.bookmarks.search(query, None) if self.selection(filters) == unfiltered else []
+        return replace(found, links=links[offset:][:limit], link_count=len(links))
 
     def found_stories(
-        self, query: str, filters: Filters = ALL, limit: int = HITS_FOR_STORIES
+        self, query: str, filters: Filters = ALL, limit: int | None = None
     ) -> StoryResult:
-        """The stories of a search's best `limit` articles, newest first."""
+        """The stories of all that a search finds, newest first, or the newest `limit` of them."""
         return self._found_stories(query, filters, limit, f"search {_query_key(query, filters)}")
 
-    def watched_stories(self, name: str, limit: int = HITS_FOR_STORIES) -> StoryResult:
+    def watched_stories(self, name: str, limit: int | None = None) -> StoryResult:
         """The stories that a watch list finds. Its name identifies them, whatever its query becomes."""
         saved = self.watch_list(name)
         return self._found_stories(saved.query, saved.filters, limit, f"watch list {saved.name}")
@@ -214,14 +255,24 @@ class Library:
                 return saved
         raise NotFoundError(f"There is no watch list called {name}.")
 
-    def save_search(self, name: str, query: str, filters: Filters = ALL) -> None:
+    def save_search(
+        self, name: str, query: str, filters: Filters = ALL, *, overwrite: bool = False
+    ) -> None:
+        """Keep a search as a watch list. Another of that name is replaced only with `overwrite`."""
         # Both raise now for what would fail at every later run.
         query_words(query)
-        self._parsed(filters)
-        if not one_line(name):
+        self.selection(filters)
+        new = WatchList(one_line(name), query, filters)
+        if not new.name:
             raise UsageError("A watch list needs a name.")
         with self._file.writing():
-            watch_lists.save(self._file, WatchList(one_line(name), query, filters))
+            for old in self.watch_lists():
+                if old.name == new.name and old != new and not overwrite:
+                    raise UsageError(
+                        f"There is a watch list called {old.name} already, for “{old.query}”. "
+                        "Choose another name, or ask to replace it."
+                    )
+            watch_lists.save(self._file, new)
 
     def forget_search(self, name: str) -> None:
         with self._file.writing():
@@ -276,37 +327,51 @@ class Library:
                 update.prune(self._file, self._engine, old)
         return len(old)
 
-    def _parsed(self, filters: Filters) -> Selection:
-        return filters.parsed(spans_from=self.clock or datetime.now(UTC))
-
     def _fetch_settings(self) -> Settings:
         self.skip(*self.settings.skip)
         return with_skipped_hosts(self._file, self.settings)
 
-    def _found_stories(self, query: str, filters: Filters, limit: int, key: str) -> StoryResult:
-        with self._reader() as reader:
-            ids = dict.fromkeys(hit.story.id for hit in self.search(query, filters, limit))
-            found = [reader.whole(story_id) for story_id in ids]
-        found.sort(key=lambda story: story.end or EARLIEST, reverse=True)
-        return replace(self._result(found, reader, key), title=query)
+    def _matches(self, query: str, reader: Reader) -> Matches:
+        return find_matches(self._file, self._engine, self._index, query, reader.selection)
+
+    def _found(self, query: str, filters: Filters, limit: int, offset: int) -> Found:
+        refuse_negative(limit, offset)
+        with self._reader(filters) as reader:
+            matches = self._matches(query, reader)
+            hits = reader.hits(matches, list(matches.scores)[offset:][:limit])
+        return Found(hits, hit_count=len(matches.scores))
+
+    def _found_stories(
+        self, query: str, filters: Filters, limit: int | None, key: str
+    ) -> StoryResult:
+        with self._reader(filters) as reader:
+            numbers = stories.latest_first(self._file, list(self._matches(query, reader).scores))
+            found = reader.wholes(numbers[:limit])
+            result = self._result(found, reader, key, query=query)
+        return replace(result, title=query, left_out=len(numbers) - len(found))
 
     def _result(
-        self, found: Iterable[Story], reader: Reader, key: str, match: str = ""
+        self, found: Sequence[Story], reader: Reader, key: str, **texts: str
     ) -> StoryResult:
-        identity = f"{facts.identity(self._file)} {key}"
         return story_result(
-            found, reader.feeds, method=LIBRARY, match=match, identity=identity, inputs=[self.path]
+            found,
+            reader.affairs_of(found),
+            reader.feeds,
+            method=LIBRARY,
+            filters={**reader.selection.stated, **texts},
+            identity=f"{self.identity} {key}",
+            inputs=[self.path],
         )
 
     @contextmanager
-    def _reader(self) -> Iterator[Reader]:
+    def _reader(self, filters: Filters = ALL) -> Iterator[Reader]:
         with self._file.reading():
-            yield Reader(self._file, self.settings, self.reading_language)
+            yield Reader(self._file, self.reading_language, self.selection(filters))
 
     @contextmanager
     def _corrector(self) -> Iterator[Corrector]:
         with self._file.writing():
-            yield Corrector(self._file, self._engine)
+            yield Corrector(self._file, self._engine, self.reading_language)
 
 
 def _query_key(text: str, filters: Filters) -> str:

@@ -3,12 +3,15 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from shluk.arrays import Array
 from shluk.bookmarks.records import Collection, FolderPath, PlacedLink
 from shluk.stories.filters import Filters
 from shluk.stories.records import Article, Feed, Story, StoryLink
+
+# What an article must hold, by its language: of each term, one of the phrases.
+Wording = Mapping[str, Sequence[Sequence[str]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,10 @@ class Hit:
     article: Article
     story: StoryLink
     score: float
+    # Whether it has the query's own words, in any form.
+    matched: Literal["words", "meaning"] = "words"
+    # Its words that are the query's, or translate them.
+    words: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +72,8 @@ class Added:
     updated: int = 0
     known: int = 0
     failed_sources: int = 0
+    # The failing feeds that a poll did not ask.
+    skipped_sources: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,10 +86,12 @@ class StoredArticle:
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """What a search finds among articles and bookmarks."""
+    """One page of what a search finds among articles and bookmarks, and how many there are in all."""
 
     hits: Sequence[Hit] = ()
     links: Sequence[PlacedLink] = ()
+    hit_count: int = 0
+    link_count: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +117,7 @@ class Assignment:
     vector: Array
     computed: int
     story: int | None
+    placed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,16 +130,6 @@ class StoredStory:
     earlier: Sequence[int]
     twins: Sequence[int]
     affair: int
-
-
-@dataclass(frozen=True, slots=True)
-class RankFacts:
-    """What a story is ranked by."""
-
-    number: int
-    breadth: int
-    size: int
-    end: datetime | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,6 +186,24 @@ class Move:
     key: int
     from_story: int | None
     to_story: int
+
+
+@dataclass(frozen=True, slots=True)
+class StoryCorrection:
+    """What the owner asked for. It says nothing of other corrections, so each can be undone alone."""
+
+    kind: Literal["merge", "split", "move", "rename"]
+    # The story that gets the articles or the name. A split makes it.
+    story: int
+    # The stories that are merged away. For a split, the old story if the chosen articles keep its id.
+    others: Sequence[int] = ()
+    title: str | None = None
+    # The keys of the articles to be moved, or of those that grouping had in the merged stories.
+    chosen: Set[int] = frozenset()
+    # Articles of `story`, by which it is found again if regrouping takes its number away.
+    anchors: Set[int] = frozenset()
+    # Articles with a higher key came later.
+    last_article: int = 0
 
 
 @dataclass(frozen=True, slots=True)

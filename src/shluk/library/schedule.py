@@ -12,8 +12,9 @@ MOST_DOUBLINGS = 16
 UNCONDITIONAL_EVERY = 8
 
 
-def is_due(source: Subscription, now: datetime) -> bool:
-    return not source.gone and (source.not_before is None or source.not_before <= now)
+def is_due(source: Subscription, now: datetime, patient: bool = True) -> bool:
+    is_waiting = patient and source.not_before is not None and source.not_before > now
+    return not source.gone and not is_waiting
 
 
 def poll_request(source: Subscription) -> FeedRequest:

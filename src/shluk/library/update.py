@@ -14,8 +14,8 @@ from shluk.encode.centres import centred
 from shluk.library.clock import NEWEST_DATES, plausible_newest
 from shluk.library.engine import Engine
 from shluk.library.forerunners import LONGEST_GAP, SHORTEST_LEAD, forerunners
-from shluk.library.pins import corrected_moves, successors
-from shluk.library.records import GroupedArticle, StoryCentroid
+from shluk.library.pins import Replay, successors
+from shluk.library.records import GroupedArticle, StoryCentroid, StoryCorrection
 from shluk.library.regroup import MOST_UNDATED, regroup, spans_around
 from shluk.library.remembered import with_remembered
 from shluk.library.store import affairs, articles, corrections, facts, stories
@@ -72,15 +72,30 @@ def group_arrivals(
     apply_corrections(file, engine, decided.changed)
 
 
-def apply_corrections(file: LibraryFile, engine: Engine, keys: Sequence[int]) -> None:
-    """Show these articles and their groups where the pins say, and describe what has changed."""
-    assignments = articles.assignments_beside(file, keys)
-    pins = corrections.pins_of(file, [assignment.key for assignment in assignments])
-    moves = corrected_moves(assignments, pins)
+def apply_corrections(
+    file: LibraryFile, engine: Engine, keys: Sequence[int], earlier: Sequence[StoryCorrection] = ()
+) -> None:
+    """Show articles where grouping and the corrections put them, and describe what has changed.
+
+    `keys` are articles that have changed. `earlier` are corrections that may no longer stand.
+    """
+    standing = corrections.of_stories(file)
+    bearing = [*standing, *earlier]
+    numbers = [number for made in bearing for number in (made.story, *made.others)]
+    mentioned = {key for made in bearing for key in (*made.chosen, *made.anchors)}
+    # These include articles that an earlier correction drew after it.
+    mentioned |= articles.in_stories(file, numbers).keys()
+    assignments = articles.assignments_beside(file, [*keys, *mentioned], numbers)
+    replay = Replay(assignments, standing)
+    moves = replay.moves
     articles.move(file, moves)
+    articles.toggle_placed(
+        file, [a.key for a in assignments if a.placed != (a.key in replay.placed)]
+    )
+    renamed = stories.set_names(file, replay.titles)
     successor_of = successors(moves)
     gaining = {move.to_story for move in moves}
-    changed = {*articles.stories_of(file, keys).values(), *gaining, *successor_of}
+    changed = {*articles.stories_of(file, keys).values(), *gaining, *successor_of, *renamed}
     describe_stories(file, engine, changed, successor_of)
 
 
@@ -90,19 +105,20 @@ def describe_stories(
     """Store what these stories now say. One without articles leads on to its successor."""
     if not numbers:
         return
-    titles, priors = corrections.titles(file), engine.priors
+    titles, priors = stories.names(file), engine.priors
     lang = engine.settings.lang or facts.language(file)
-    publishers, story_centroids = publishers_in(file, engine.settings), []
+    publishers, story_centroids = _publishers_in(file, engine.settings), []
     for number in track(sorted(numbers), "Describing stories", len(numbers)):
         own = articles.grouped_in_story(file, number)
         if not own:
             stories.retire(file, number, successor_of.get(number))
             continue
         story, centre = (
-            story_from(number, own, lang, titles.get(number), publishers),
+            _story_from(number, own, lang, titles.get(number), publishers),
             _centre(own, priors),
         )
         stories.save(file, number, story, centre)
+        articles.set_publishers(file, {stored.key: publishers.of(stored.article) for stored in own})
         if story.start and story.end:
             story_centroids.append(StoryCentroid(number, story.start, story.end, centre))
     _link_forerunners(file, story_centroids, centred_already=bool(priors))
@@ -113,13 +129,17 @@ def prune(file: LibraryFile, engine: Engine, dates: Mapping[int, datetime]) -> N
     """Drop the articles with these keys, and note that a feed must not bring them back."""
     limit = max(dates.values()) + timedelta(seconds=1)
     facts.set_pruned_before(file, max(limit, facts.pruned_before(file) or limit))
-    affected = set(articles.stories_of(file, list(dates)).values())
-    articles.delete(file, list(dates))
+    drop_articles(file, engine, list(dates))
+
+
+def drop_articles(file: LibraryFile, engine: Engine, keys: Sequence[int]) -> None:
+    affected = set(articles.stories_of(file, keys).values())
+    articles.delete(file, keys)
     describe_stories(file, engine, affected, successor_of={})
     advance_clock(file)
 
 
-def publishers_in(file: LibraryFile, settings: StorySettings) -> Publishers:
+def _publishers_in(file: LibraryFile, settings: StorySettings) -> Publishers:
     aliases = with_remembered(settings, facts.grouping_settings(file)).publishers
     return Publishers(articles.last_credits(file, CREDITS_CONSIDERED), aliases)
 
@@ -128,7 +148,7 @@ def advance_clock(file: LibraryFile) -> None:
     facts.set_clock(file, plausible_newest(articles.newest_dates(file, NEWEST_DATES)))
 
 
-def story_from(
+def _story_from(
     number: int, own: Sequence[GroupedArticle], lang: str, title: str | None, publishers: Publishers
 ) -> Story:
     """The story of these articles, under the owner's `title` if there is one."""

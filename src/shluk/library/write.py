@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from shluk.bookmarks.write.files import link_row
 from shluk.bookmarks.write.wording import path_text
 from shluk.formats.output import write_text
 from shluk.formats.serialise import csv_lines, json_lines, writer_for
-from shluk.library.records import Added, Correction, Found, Subscription
+from shluk.library.records import Added, Correction, Found, Subscription, WatchList
 from shluk.progress import counted
 from shluk.stories.records import Article
 from shluk.stories.write.files import feed_json, shown_address
@@ -69,23 +70,49 @@ def opml(sources: Sequence[Subscription]) -> Iterator[str]:
 
 def search_json(found: Found) -> dict[str, Any]:
     articles = [
-        {**_article_json(hit.article), "story": asdict(hit.story), "score": hit.score}
+        {
+            **_article_json(hit.article),
+            "story": asdict(hit.story),
+            **{name: getattr(hit, name) for name in ("score", "matched", "words")},
+        }
         for hit in found.hits
     ]
-    return {"articles": articles, "bookmarks": [link_row(link) for link in found.links]}
+    return {
+        "articles": articles,
+        "bookmarks": [link_row(link) for link in found.links],
+        "total": {"articles": found.hit_count, "bookmarks": found.link_count},
+    }
 
 
-def search_lines(found: Found) -> Iterator[str]:
-    if not found.hits and not found.links:
-        yield "Nothing found."
+def search_lines(found: Found, offset: int) -> Iterator[str]:
     for hit in found.hits:
         article = hit.article
         facts = [article.source, time_text(article.date, article.date_exact), article.id]
+        facts.append(f"has: {', '.join(hit.words)}" if hit.words else "by meaning")
         yield f"{hit.story.id:7} [{article.lang}] {article.headline}"
         yield f"{'':7} {' · '.join(filter(None, facts))}"
     for link in found.links:
         yield f"{'link':7} {link.title}"
         yield f"{'':7} {link.bookmark.url} in {path_text(link.folder)}"
+    yield found_text(found, offset)
+
+
+def found_text(found: Found, offset: int) -> str:
+    """How much was found, and which part of it a page shows."""
+    parts = []
+    for noun, shown, count in (
+        ("article", len(found.hits), found.hit_count),
+        ("bookmark", len(found.links), found.link_count),
+    ):
+        if count:
+            part = f"{offset + 1:,} to {offset + shown:,} of " if shown else "none left of "
+            parts.append((part if shown < count else "") + counted(count, noun))
+    return f"Found: {'; '.join(parts)}." if parts else "Nothing found that fits."
+
+
+def watch_list_text(saved: WatchList) -> str:
+    filters = ", ".join(f"{name} {typed}" for name, typed in saved.filters.given.items())
+    return f"{saved.query} ({filters})" if filters else saved.query
 
 
 def write_gold(labelled: Sequence[tuple[Article, str]], path: Path) -> None:
@@ -111,7 +138,10 @@ def health_text(source: Subscription) -> str:
         return f"gone (HTTP 410), so it is no longer polled; {last}"
     if not source.failures:
         return f"ok, {last}" if source.succeeded else "not polled yet"
-    return f"failing ({counted(source.failures, 'time')} in a row): {source.feed.error}; {last}"
+    waits = source.not_before and source.not_before > datetime.now(UTC)
+    next_try = f"after {time_text(source.not_before)} UTC" if waits else "at the next poll"
+    times = counted(source.failures, "time")
+    return f"failing ({times} in a row): {source.feed.error}; {last}; next try {next_try}"
 
 
 def added_text(added: Added) -> str:
@@ -119,4 +149,6 @@ def added_text(added: Added) -> str:
     text = f"{new}, {added.updated:,} updated, {added.known:,} known already."
     if added.failed_sources:
         text += f" {counted(added.failed_sources, 'source')} failed."
+    if added.skipped_sources:
+        text += f" Not asked: {counted(added.skipped_sources, 'feed')}, failing or gone."
     return text

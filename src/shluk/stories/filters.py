@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from shluk.errors import UsageError
-from shluk.text.dates import parse_date
+from shluk.text.dates import format_date, parse_date
 from shluk.text.languages import checked_language
 
 NO_START = "all"
@@ -22,6 +22,24 @@ class Selection:
     lang: str = ""
     source: str = ""
     group: str = ""
+    # In a library: the publishers that `source` stands for.
+    publishers: tuple[str, ...] = ()
+
+    @property
+    def has_time(self) -> bool:
+        return bool(self.since or self.until)
+
+    @property
+    def stated(self) -> dict[str, str]:
+        """The filters that are set, by name, for a result to state."""
+        values = {
+            "since": format_date(self.since),
+            "until": format_date(self.until),
+            "lang": self.lang,
+            "source": self.source,
+            "group": self.group,
+        }
+        return {name: value for name, value in values.items() if value}
 
     def covers(self, time: datetime | None) -> bool:
         """Whether a time passes. An unknown one is neither early nor late, so it does."""
@@ -62,7 +80,7 @@ class Filters:
         since = None if no_start else parse_time(self.since, spans_from)
         until = parse_time(self.until, spans_from, is_end=True)
         if since and until and since > until:
-            raise UsageError(f"--since {self.since} lies after --until {self.until}.")
+            raise UsageError(f"The start, {self.since}, lies after the end, {self.until}.")
         lang = checked_language(self.lang)
         return Selection(since, until, lang, self.source.strip(), self.group.strip())
 

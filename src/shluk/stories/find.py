@@ -10,6 +10,7 @@ from shluk.fetch.skipped import warn_of_unmatched_skips
 from shluk.formats.files import as_list
 from shluk.progress import counted, log
 from shluk.settings import refuse_other_options
+from shluk.stories.describe.affairs import ranked_affairs
 from shluk.stories.describe.result import ranked_stories, story_result
 from shluk.stories.filters import Filters, Selection
 from shluk.stories.group.grouping import group_articles
@@ -53,9 +54,10 @@ def find_stories(
     names = sorted(str(source) for source in inputs if not isinstance(source, Article))
     return story_result(
         stories,
+        ranked_affairs(stories),
         feeds,
         method=plan.name,
-        match=settings.match,
+        filters={**selection.stated, "match": settings.match},
         identity=" ".join([settings.match, *names]),
         inputs=[*inputs, *settings.models],
     )

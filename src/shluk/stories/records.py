@@ -100,6 +100,8 @@ class Member:
     why: Reason | None = None
     # The id of the earlier article whose text this one repeats.
     copy_of: str = ""
+    # In a library: the owner moved it here.
+    placed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +127,20 @@ class Coverage:
 
 
 @dataclass(frozen=True, slots=True)
+class Share:
+    """How many articles, languages and publishers a story or an affair has within a time filter."""
+
+    size: int
+    languages: int
+    publishers: int
+    end: datetime | None
+
+    @property
+    def breadth(self) -> int:
+        return self.languages + self.publishers
+
+
+@dataclass(frozen=True, slots=True)
 class StoryLink:
     id: str
     title: str
@@ -138,7 +154,7 @@ class Story:
     title_lang: str
     headlines: Mapping[str, str]
     size: int
-    # In order of time. A listing from the library may hold fewer than `size`.
+    # In order of time. A listing from the library holds none.
     members: tuple[Member, ...]
     names: tuple[str, ...]
     words: tuple[str, ...]
@@ -158,6 +174,9 @@ class Story:
     # The id and name of the affair that it is in, which may hold nothing else.
     affair: str = ""
     affair_title: str = ""
+    # In a library: its part within a time filter, and whether it has articles of the demo.
+    in_window: Share | None = None
+    invented: bool = False
 
     @property
     def breadth(self) -> int:
@@ -180,7 +199,7 @@ class Affair:
 
     id: str
     title: str
-    # In order of time. A listing from the library may hold only the leading ones.
+    # In order of time. After a filter it holds only some, while all else is of the whole affair.
     stories: tuple[Story, ...]
     story_count: int
     size: int
@@ -188,6 +207,7 @@ class Affair:
     end: datetime | None
     languages: Coverage
     publishers: Mapping[str, int]
+    in_window: Share | None = None
 
     @property
     def breadth(self) -> int:
@@ -202,6 +222,10 @@ class StoryResult:
     title: str = "Stories"
     # In rank order.
     affairs: tuple[Affair, ...] = ()
+    # What chose these stories, by name: since, until, lang, source, group, match or query.
+    filters: Mapping[str, str] = field(default_factory=dict)
+    # How many older stories a limit has cut off.
+    left_out: int = 0
     # The same for every run of one query or set of sources, so that feed readers know it again.
     identity: str = field(default="", compare=False, repr=False)
     # The files that it was made from, which are never written over.

@@ -29,10 +29,19 @@ class Mentions:
     numbers: frozenset[str]
 
 
+def name_sounds(word: str) -> str:
+    """The same for the ways in which languages spell one name: Putin and Poutine."""
+    return _sounds(word).removesuffix("e")
+
+
+def _sounds(word: str) -> str:
+    alike = fold(word).replace("ph", "f").replace("ou", "u").translate(_LIKE_SOUNDS)
+    return _DOUBLED.sub(r"\1", alike)
+
+
 @lru_cache(maxsize=200_000)
 def name_key(word: str) -> str:
-    sounds = fold(word).replace("ph", "f").replace("ou", "u").translate(_LIKE_SOUNDS)
-    key = _DOUBLED.sub(r"\1", sounds)[:KEY_LENGTH]
+    key = _sounds(word)[:KEY_LENGTH]
     # Endings change with case: Praha, Prahy, Prahou.
     return key.rstrip("aeiou") if len(key) > _SHORT_KEY_LENGTH else key
 

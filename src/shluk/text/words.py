@@ -14,6 +14,8 @@ _WORD = re.compile(rf"{_UNSPACED}|(?:(?![\u3040-\u30ff\u4e00-\u9fff])(?:{_LETTER
 _LATIN_WORD = re.compile(r"[^\W\d_]+")
 _BEYOND_LATIN = re.compile(r"[\u0300-\u1fff\u3000-\uffff]")
 _MIN_CONTENT_WORD_LENGTH = 3
+# What can be searched for, which includes numbers.
+TOKEN = re.compile(r"[^\W_]+")
 
 
 def words(text: str) -> list[str]:
@@ -50,6 +52,14 @@ def content_words(text: str, lang: str) -> list[str]:
 def stem(word: str, lang: str) -> str:
     stemmer = _stemmer(lang)
     return stemmer.stemWord(word) if stemmer else word
+
+
+def stems(text: str, lang: str) -> list[str]:
+    return [stem(token, lang) for token in TOKEN.findall(text.lower())]
+
+
+def has_stems(lang: str) -> bool:
+    return _stemmer(lang) is not None
 
 
 @lru_cache(maxsize=300_000)

@@ -1,8 +1,10 @@
 """The Flask app: its views, templates and error pages."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 from urllib.parse import urlencode
 
@@ -11,7 +13,6 @@ from flask import (
     current_app,
     g,
     jsonify,
-    make_response,
     render_template,
     request,
     send_from_directory,
@@ -24,13 +25,15 @@ from shluk.errors import LibraryError, NotFoundError, ShlukError
 from shluk.formats.html import SHARED_FOLDER, Templates, install_templates
 from shluk.formats.serialise import to_json
 from shluk.library.library import Library
-from shluk.library.write import health_text
+from shluk.library.write import found_text, health_text, watch_list_text
 from shluk.stories.write.html import STORY_TEMPLATES
-from shluk.text.clean import printable
 from shluk.text.languages import language_name
-from shluk.web import affairs, bookmarks, feeds, search, stories
-from shluk.web.context import DEFAULT_SPAN, jobs, wants_json
+from shluk.web import affairs, bookmarks, context, feeds, search, stories
+from shluk.web.context import DEFAULT_SPAN, filters, jobs, wants_json
 from shluk.web.jobs import Jobs
+from shluk.web.marking import excerpt, marked
+from shluk.web.messages import for_page
+from shluk.web.repeats import Repeats
 from shluk.web.safety import MAX_UPLOAD_BYTES, protect
 
 
@@ -38,19 +41,23 @@ def create_app(library: Library, token: str = "") -> Flask:
     """The app that serves `library`, which each request opens again for its own thread."""
     app = Flask(__name__)
     app.config.update(LIBRARY=library, JOBS=Jobs())
-    protect(app, token)
-    own = Templates(
-        Path(__file__).parent / "templates", [choices, health_text, here_with, jobs, to_json]
-    )
+    with library.for_thread() as opened:
+        protect(app, token, opened.identity)
+    Repeats(app)
+    helpers = (choices, filters, for_page, health_text, here_with, jobs, to_json, token_hex)
+    search_helpers = (excerpt, found_text, marked, watch_list_text)
+    own = Templates(Path(__file__).parent / "templates", (*helpers, *search_helpers))
     install_templates(app.jinja_env, own, STORY_TEMPLATES, BOOKMARK_TEMPLATES)
     app.jinja_env.globals.update(
         upload_limit=MAX_UPLOAD_BYTES >> 20, default_span=DEFAULT_SPAN, story_address="/stories/"
     )
+    app.jinja_env.tests["date_text"] = re.compile(r"\d{4}-\d\d-\d\d").fullmatch
     app.json.sort_keys = False  # type: ignore[attr-defined]
     for module in (affairs, stories, search, feeds, bookmarks):
         app.register_blueprint(module.views)
     app.add_url_rule("/style.css", "style", lambda: send_from_directory(SHARED_FOLDER, "style.css"))
-    app.add_url_rule("/job", view_func=_job)
+    app.add_url_rule("/job", view_func=lambda: render_template("job.html"))
+    app.add_url_rule("/news", view_func=_news)
     app.add_url_rule("/api/job", view_func=_job_json)
     app.register_error_handler(ShlukError, _error)
     app.register_error_handler(HTTPException, _error)
@@ -70,11 +77,9 @@ def here_with(path: str = "", **changes: Any) -> str:
     return f"{path or request.path}?{urlencode(kept)}"
 
 
-def _job() -> ResponseReturnValue:
-    response = make_response(render_template("job.html"))
-    if request.args.get("seen", type=int) != jobs().state.version:
-        response.headers["HX-Refresh"] = "true"
-    return response
+def _news() -> ResponseReturnValue:
+    """How many articles have come since a page was made."""
+    return jsonify(new=context.library().added_since(request.args.get("after", 0, type=int)))
 
 
 def _job_json() -> ResponseReturnValue:
@@ -92,7 +97,7 @@ def _error(error: Exception) -> ResponseReturnValue:
     elif isinstance(error, HTTPException):
         message = error.description or ""
     else:
-        message = printable(str(error))
+        message = for_page(str(error))
     if wants_json():
         return jsonify(error=message), _status_of(error)
     return render_template("error.html", message=message), _status_of(error)

@@ -134,7 +134,7 @@ def export_original() -> ResponseReturnValue:
 def _check(own: Library) -> Iterator[str]:
     own.bookmarks.check()
     if own.settings.offline:
-        yield "No page was asked for, because of --offline."
+        yield "No page was asked for, since shluk is set to work offline."
     else:
         yield "The pages were checked."
 

@@ -27,14 +27,16 @@ from werkzeug.utils import secure_filename
 from shluk.errors import UsageError
 from shluk.library.library import Library, LibraryOptions
 from shluk.stories.filters import Filters
+from shluk.stories.write.files import FORMATS
 from shluk.web.jobs import Jobs
+from shluk.web.messages import UPLOAD_PREFIX
 
 View = Callable[..., ResponseReturnValue]
 DEFAULT_SPAN = "48h"
 # A task that ends this soon needs no progress bar.
 QUICK_SECONDS = 1.0
 # A message travels in the session cookie, which has little room.
-LONGEST_MESSAGE = 300
+LONGEST_MESSAGE = 600
 LAST_PAGE = 10**6
 
 
@@ -43,11 +45,12 @@ def library() -> Library:
     if "library" not in g:
         g.library = current_app.config["LIBRARY"].for_thread()
         g.langs, g.groups = g.library.languages(), g.library.source_groups()
-        if request.args.get("read") in g.langs:
+        # An empty choice is that of the library's main language.
+        if request.args.get("read") in ("", *g.langs):
             session["read"] = request.args["read"]
         spoken = (code.partition("-")[0] for code in request.accept_languages.values())
         from_browser = next((code for code in spoken if code in g.langs), "")
-        g.library.reading_language = session.get("read") or g.library.settings.lang or from_browser
+        g.library.reading_language = session.get("read", g.library.settings.lang or from_browser)
     return g.library
 
 
@@ -82,7 +85,7 @@ def upload() -> Callable[[], AbstractContextManager[Path]]:
 
     @contextmanager
     def on_disk() -> Iterator[Path]:
-        with tempfile.TemporaryDirectory(prefix="upload-") as scratch:
+        with tempfile.TemporaryDirectory(prefix=UPLOAD_PREFIX) as scratch:
             (Path(scratch) / name).write_bytes(data)
             yield Path(scratch) / name
 
@@ -93,7 +96,9 @@ def filters(default_span: str = "") -> Filters:
     """The filters in the address or, for a POST, in its form."""
     given = request.form if request.method == "POST" else request.args
     typed = Filters(**{field.name: given.get(field.name, "") for field in fields(Filters)})
-    return replace(typed, since=typed.since or default_span)
+    # The date picker's day overrules the menu of spans.
+    since = given.get("from") or typed.since
+    return replace(typed, since=since if since or typed.until else default_span)
 
 
 def page_number() -> int:
@@ -123,9 +128,20 @@ def answer_view(template: str, as_json: Callable[[], Any], **values: Any) -> Res
 def answer_change(message: str, then: str) -> ResponseReturnValue:
     if wants_json():
         return jsonify(message=message, location=then)
-    if message:
+    g.answered = (message, then)
+    # A repeated form may arrive with the first one's message still unread.
+    if message and message[:LONGEST_MESSAGE] not in dict(session.get("_flashes", [])).values():
         flash(message[:LONGEST_MESSAGE])
     return redirect(then, 303)
+
+
+def download_stories(
+    suffix: str, filters: Filters, result: Callable[[], Any]
+) -> ResponseReturnValue:
+    """Its name states the filters, for which a table has no place inside."""
+    stated = [f"{name} {value}" for name, value in library().selection(filters).stated.items()]
+    name = secure_filename(" ".join([*stated, f"stories.{suffix}"]))
+    return download(name, FORMATS, result)
 
 
 def download(

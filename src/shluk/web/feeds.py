@@ -59,7 +59,9 @@ def add_file() -> ResponseReturnValue:
 
 @route(views, "/feeds/poll", "POST")
 def poll() -> ResponseReturnValue:
-    return in_background("Polling", lambda own: [added_text(own.poll())], url_for(".feeds"))
+    return in_background(
+        "Polling", lambda own: [added_text(own.poll(patient=False))], url_for(".feeds")
+    )
 
 
 @route(views, "/feeds/remove", "POST")
@@ -75,6 +77,12 @@ def demo() -> ResponseReturnValue:
         yield "The sample was added. All of its news and links are invented."
 
     return in_background("Adding the sample", task, url_for("affairs.front"))
+
+
+@route(views, "/demo/remove", "POST")
+def remove_demo() -> ResponseReturnValue:
+    library().remove_demo()
+    return answer_change("The demo's news and links were removed.", url_for("affairs.front"))
 
 
 @views.get("/export/feeds.opml")

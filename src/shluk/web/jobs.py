@@ -2,11 +2,13 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from shluk.errors import ShlukError, UsageError
 from shluk.progress import listener, log
+from shluk.web.messages import for_page
 
 MOST_NOTICES = 20
 # Each message that a task yields marks a result worth showing.
@@ -27,7 +29,8 @@ class State:
 class Jobs(logging.Handler):
     def __init__(self) -> None:
         super().__init__(logging.INFO)
-        self.state, self._turn = State(), threading.Lock()
+        # A page or cookie from before a restart must not take its version for a present one.
+        self.state, self._turn = State(version=int(time.time())), threading.Lock()
         self._thread: threading.Thread | None = None
 
     def start(self, step: str, task: Task) -> None:
@@ -45,7 +48,9 @@ class Jobs(logging.Handler):
         if threading.current_thread() is self._thread and len(self.state.notices) <= MOST_NOTICES:
             full = len(self.state.notices) == MOST_NOTICES
             self.state.notices.append(
-                "Further notices are in the server's log." if full else record.getMessage()
+                "Further notices are in the server's log."
+                if full
+                else for_page(record.getMessage())
             )
 
     def _progress(self, step: str, done: int, total: int | None) -> None:
@@ -59,7 +64,7 @@ class Jobs(logging.Handler):
                 self.state.notices.append(message)
                 self.state.version += 1
         except ShlukError as error:
-            self.state.notices.append(str(error))
+            self.state.notices.append(for_page(str(error)))
         except Exception:
             log.exception("The task failed because of a fault in shluk.")
         finally:

@@ -1,5 +1,6 @@
 """Who may ask, from where, and what a page may load."""
 
+import hmac
 import secrets
 from urllib.parse import urlencode, urlsplit
 
@@ -30,15 +31,20 @@ def check_token(host: str, token: str) -> None:
         )
 
 
-def protect(app: Flask, token: str) -> None:
-    app.secret_key = secrets.token_bytes()
+def protect(app: Flask, token: str, identity: str) -> None:
+    """The secrets derive from the library's `identity`, so that open pages outlive a restart."""
+
+    def secret(purpose: str) -> str:
+        return hmac.digest(identity.encode(), f"{purpose} {token}".encode(), "sha256").hex()
+
+    app.secret_key = secret("session")
     app.config.update(
         TOKEN=token,
-        FORM_TOKEN=secrets.token_urlsafe(),
+        FORM_TOKEN=secret("forms"),
         MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES,
         MAX_FORM_MEMORY_SIZE=5 * 2**20,
         # Cookies ignore the port, so two servers need two names.
-        SESSION_COOKIE_NAME=f"shluk-{secrets.token_hex(4)}",
+        SESSION_COOKIE_NAME=f"shluk-{secret('cookie')[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
     )
     app.before_request(_admit)
@@ -83,7 +89,8 @@ def _refuse_cross_site_changes() -> None:
     given = request.headers.get("X-Form-Token") or request.form.get("form_token", "")
     if not _same(given, current_app.config["FORM_TOKEN"]):
         abort(
-            403, "The form token (X-Form-Token) is missing or old. Reload the page and try again."
+            403,
+            "The form token (X-Form-Token) is missing, or is of another library. Open the page anew.",
         )
 
 

@@ -1,19 +1,22 @@
 """A story's page, blind spots, corrections and exports."""
 
+from dataclasses import replace
+
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from shluk.errors import UsageError
+from shluk.errors import NotFoundError, UsageError
 from shluk.library.correcting import LONGEST_TITLE
 from shluk.library.reading import BIG_STORY
 from shluk.library.records import Correction
 from shluk.library.write import correction_json
-from shluk.stories.write.files import FORMATS, story_json
+from shluk.stories.records import Story
+from shluk.stories.write.files import story_json
 from shluk.web.context import (
     DEFAULT_SPAN,
     answer_change,
     answer_view,
-    download,
+    download_stories,
     filters,
     library,
     page_number,
@@ -23,7 +26,7 @@ from shluk.web.context import (
 
 views = Blueprint("stories", __name__)
 PAGE = 30
-MOST_BLIND_SPOTS = 60
+BLIND_SPOTS_ON_PAGE = 60
 MOST_ARTICLES = 48
 RECENT_CORRECTIONS = 8
 
@@ -37,19 +40,24 @@ def headlines() -> ResponseReturnValue:
 @route(views, "/blind-spots")
 def blind_spots() -> ResponseReturnValue:
     absent = request.args.get("absent", "")
-    stories = library().blind_spots(filters(DEFAULT_SPAN), absent=absent)[:MOST_BLIND_SPOTS]
+    found = library().blind_spots(filters(DEFAULT_SPAN), absent=absent)
+    start = (page_number() - 1) * BLIND_SPOTS_ON_PAGE
+    stories, more = found[start:][:BLIND_SPOTS_ON_PAGE], len(found) > start + BLIND_SPOTS_ON_PAGE
     return answer_view(
         "blind_spots.html",
-        lambda: {"stories": list(map(story_json, stories))},
+        lambda: {"stories": list(map(story_json, stories)), "total": len(found), "more": more},
         stories=stories,
+        total=len(found),
+        start=start,
+        more=more,
+        page=page_number(),
         least_publishers=BIG_STORY,
     )
 
 
 @route(views, "/stories/<story_id>")
 def story(story_id: str) -> ResponseReturnValue:
-    whole = wants_json() or request.args.get("all")
-    found = library().story(story_id, None if whole else MOST_ARTICLES)
+    found = library().story(story_id)
     if found.id != story_id and not wants_json():
         # Not a permanent redirect, since a merge can be undone.
         return redirect(url_for(".story", story_id=found.id))
@@ -58,6 +66,7 @@ def story(story_id: str) -> ResponseReturnValue:
         "story.html",
         lambda: story_json(found),
         story=found,
+        listed=found if request.args.get("all") else _with_earliest(found),
         corrections=corrections,
         longest_title=LONGEST_TITLE,
     )
@@ -96,12 +105,35 @@ def rename(story_id: str) -> ResponseReturnValue:
 @route(views, "/corrections/<int:number>/undo", "POST")
 def undo(number: int) -> ResponseReturnValue:
     undone = library().undo(number)
-    return answer_change(f"Undone: {undone.description}.", url_for(".story", story_id=undone.story))
+    try:
+        then = url_for(".story", story_id=library().story(undone.story).id)
+    except NotFoundError:  # it was pruned
+        then = url_for(".corrections")
+    return answer_change(f"Undone: {undone.description}.", then)
 
 
 @views.get("/export/stories.<suffix>")
 def export(suffix: str) -> ResponseReturnValue:
-    return download(f"stories.{suffix}", FORMATS, lambda: library().stories(filters(DEFAULT_SPAN)))
+    chosen = filters(DEFAULT_SPAN)
+    return download_stories(suffix, chosen, lambda: library().stories(chosen))
+
+
+@views.get("/publishers")
+def publishers() -> ResponseReturnValue:
+    return jsonify(library().publishers())
+
+
+def _with_earliest(story: Story) -> Story:
+    """A large story with only the earliest articles of each language."""
+    if story.size <= MOST_ARTICLES:
+        return story
+    room = dict.fromkeys(story.languages.counts, MOST_ARTICLES // len(story.languages.counts) + 1)
+    kept = []
+    for member in story.members:
+        room[member.article.lang] -= 1
+        if room[member.article.lang] >= 0:
+            kept.append(member)
+    return replace(story, members=tuple(kept))
 
 
 def typed_id(field: str) -> str:

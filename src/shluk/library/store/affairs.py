@@ -3,23 +3,12 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from shluk.errors import NotFoundError
 from shluk.library.records import StoredAffair
-from shluk.library.store.conditions import selected_stories
 from shluk.library.store.file import LISTED, LibraryFile
-from shluk.stories.filters import Selection
 
 _ID = re.compile(r"a(\d{1,15})")
-
-
-class SelectedStories(NamedTuple):
-    """An affair's stories that pass a selection."""
-
-    numbers: list[int]
-    # The sum of their breadths, which the breadth of them together cannot exceed.
-    most_breadth: int
 
 
 def is_affair_id(given: str) -> bool:
@@ -55,14 +44,6 @@ def resolve(file: LibraryFile, given: str) -> StoredAffair:
 
 def stories_in(file: LibraryFile, numbers: Sequence[int]) -> list[int]:
     return file.column(f"SELECT id FROM stories WHERE affair IN {LISTED} AND size", numbers)
-
-
-def selected(file: LibraryFile, selection: Selection) -> list[SelectedStories]:
-    """For each affair its selected stories, from the highest `most_breadth` down."""
-    stories, values = selected_stories(selection)
-    query = f"""SELECT json_group_array(id), sum(breadth) AS most FROM {stories}
-        GROUP BY affair ORDER BY most DESC"""
-    return [SelectedStories(json.loads(ids), most) for ids, most in file.rows(query, *values)]
 
 
 def of_stories(file: LibraryFile, numbers: Sequence[int]) -> dict[int, int]:

@@ -2,13 +2,20 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Any, cast
+from typing import Any, Literal, cast
 
-from shluk.library.records import Assignment, GroupedArticle, Move, Placement, StoredArticle
+from shluk.library.records import (
+    Assignment,
+    GroupedArticle,
+    Move,
+    Placement,
+    StoredArticle,
+    Wording,
+)
 from shluk.library.revisions import digest_of
-from shluk.library.store.conditions import COLUMN_WEIGHTS, condition_for, match_expression
+from shluk.library.store.conditions import condition_for, stem_expression
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
 from shluk.stories.describe.publishers import Credit
 from shluk.stories.filters import Selection
@@ -21,6 +28,14 @@ _PLAIN_COLUMNS = ("id", "title", "text", "url", "lang", "source", "feed", "guid"
 
 def exist(file: LibraryFile) -> bool:
     return bool(file.value("SELECT 1 FROM articles LIMIT 1"))
+
+
+def last_key(file: LibraryFile) -> int:
+    return int(file.value("SELECT coalesce(max(key), 0) FROM articles"))
+
+
+def count_after(file: LibraryFile, key: int) -> int:
+    return int(file.value("SELECT count(*) FROM articles WHERE key > ?", key))
 
 
 def key_of(file: LibraryFile, article_id: str) -> int | None:
@@ -92,18 +107,14 @@ def in_stories(file: LibraryFile, numbers: Sequence[int]) -> dict[int, int]:
     return {row["key"]: row["story"] for row in rows}
 
 
-def earliest_members(file: LibraryFile, number: int, per_language: int) -> list[Member]:
-    rows = file.rows(
-        """SELECT * FROM articles WHERE key IN (
-            SELECT key FROM (
-                SELECT key, row_number() OVER (PARTITION BY lang ORDER BY date IS NULL, date) AS place
-                FROM articles WHERE story = ?
-            ) WHERE place <= ?
-        )""",
-        number,
-        per_language,
-    )
-    return list(map(_member_of, rows))
+def story_mates(file: LibraryFile, keys: Sequence[int]) -> list[int]:
+    """The keys of all articles in the stories of these."""
+    stories = f"SELECT story FROM articles WHERE key IN {LISTED}"
+    return file.column(f"SELECT key FROM articles WHERE story IN ({stories})", keys)
+
+
+def members(file: LibraryFile, number: int) -> list[Member]:
+    return list(map(_member_of, file.rows("SELECT * FROM articles WHERE story = ?", number)))
 
 
 def grouped_in_story(file: LibraryFile, number: int) -> list[GroupedArticle]:
@@ -128,21 +139,68 @@ def place(file: LibraryFile, placements: Iterable[Placement]) -> None:
     )
 
 
-def assignments_beside(file: LibraryFile, keys: Sequence[int]) -> list[Assignment]:
-    """The assignments of these articles, and of all others in their computed stories."""
+def computed_in(file: LibraryFile, numbers: Sequence[int]) -> set[int]:
+    """The keys of the articles that grouping gave to these stories."""
+    return set(file.column(f"SELECT key FROM articles WHERE computed IN {LISTED}", numbers))
+
+
+def with_copies(file: LibraryFile, keys: Sequence[int]) -> set[int]:
+    query = f"""SELECT copy.key FROM articles AS original JOIN articles AS copy USING (story)
+        WHERE original.key IN {LISTED} AND copy.copy_of = original.id"""
+    return {*keys, *file.column(query, keys)}
+
+
+def assignments_beside(
+    file: LibraryFile, keys: Sequence[int], numbers: Sequence[int]
+) -> list[Assignment]:
+    """The assignments in the computed stories of these articles, and in those of these numbers."""
     rows = file.rows(
-        f"""SELECT key, vector, computed, story FROM articles JOIN vectors ON article = key
-        WHERE computed IN (SELECT computed FROM articles WHERE key IN {LISTED})""",
+        f"""SELECT key, vector, computed, story, placed FROM articles JOIN vectors ON article = key
+        WHERE computed IN (
+            SELECT computed FROM articles WHERE key IN {LISTED} UNION SELECT value FROM json_each(?)
+        ) ORDER BY key""",
         keys,
+        numbers,
     )
     return [
-        Assignment(key, vector_of(blob), computed, story) for key, blob, computed, story in rows
+        Assignment(key, vector_of(blob), computed, story, bool(placed))
+        for key, blob, computed, story, placed in rows
     ]
 
 
 def move(file: LibraryFile, moves: Iterable[Move]) -> None:
     query = "UPDATE articles SET story = ? WHERE key = ?"
     file.run_many(query, ((moved.to_story, moved.key) for moved in moves))
+
+
+def toggle_placed(file: LibraryFile, keys: Sequence[int]) -> None:
+    file.rows(f"UPDATE articles SET placed = NOT placed WHERE key IN {LISTED}", keys)
+
+
+def set_publishers(file: LibraryFile, by_key: Mapping[int, str]) -> None:
+    query = "UPDATE articles SET publisher = ?2 WHERE key = ?1 AND publisher != ?2"
+    file.run_many(query, by_key.items())
+
+
+def distinct(file: LibraryFile, column: Literal["lang", "groups", "publisher"]) -> list[str]:
+    """A column's values in order, found by jumping through its index."""
+    return file.column(
+        f"""WITH RECURSIVE found (value) AS (
+            SELECT '' UNION ALL
+            SELECT (SELECT min({column}) FROM articles WHERE {column} > value)
+            FROM found WHERE value IS NOT NULL
+        ) SELECT value FROM found WHERE value != ''"""
+    )
+
+
+def groups(file: LibraryFile) -> set[str]:
+    return {group for stored in distinct(file, "groups") for group in _tuple_of(stored)}
+
+
+def with_urls(file: LibraryFile, urls: Sequence[str]) -> dict[int, int]:
+    """The keys of the articles at these addresses, each with its story's number."""
+    rows = file.rows(f"SELECT key, story FROM articles WHERE url IN {LISTED}", urls)
+    return {row["key"]: row["story"] for row in rows}
 
 
 def latest_in_stories(file: LibraryFile, numbers: Sequence[int], limit: int) -> list[Article]:
@@ -159,26 +217,19 @@ def last_credits(file: LibraryFile, limit: int) -> list[Credit]:
     return [Credit(source, url) for source, url in file.rows(query, limit)]
 
 
-def selected(file: LibraryFile, keys: Sequence[int], selection: Selection) -> set[int]:
-    """Of these keys, the ones whose articles pass the selection."""
+def selected(file: LibraryFile, keys: Sequence[int], selection: Selection) -> dict[int, bool]:
+    """Of these keys, the ones whose articles pass the selection, and whether each is a copy."""
     condition, values = condition_for(selection)
-    query = f"SELECT key FROM articles WHERE key IN {LISTED} AND {condition}"
-    return set(file.column(query, keys, *values))
+    query = f"SELECT key, copy_of FROM articles WHERE key IN {LISTED} AND {condition}"
+    return {key: bool(original) for key, original in file.rows(query, keys, *values)}
 
 
-def with_words(
-    file: LibraryFile, words: Sequence[str], selection: Selection, limit: int
-) -> list[int]:
-    """The keys of the selected articles that hold all the words, best first."""
-    condition, values = condition_for(selection)
-    return file.column(
-        f"""SELECT key FROM article_words JOIN articles ON key = article_words.rowid
-        WHERE article_words MATCH ? AND {condition}
-        ORDER BY bm25(article_words, {COLUMN_WEIGHTS}) LIMIT ?""",
-        match_expression(words),
-        *values,
-        limit,
-    )
+def with_wording(file: LibraryFile, wording: Wording, title_only: bool = False) -> set[int]:
+    """The keys of the articles that hold it."""
+    if not wording:
+        return set()
+    query = "SELECT rowid FROM article_stems WHERE article_stems MATCH ?"
+    return set(file.column(query, stem_expression(wording, title_only)))
 
 
 def _grouped(file: LibraryFile, condition: str, *values: object) -> list[GroupedArticle]:
@@ -213,6 +264,8 @@ def _stored_of(row: sqlite3.Row) -> StoredArticle:
 
 
 def _member_of(row: sqlite3.Row) -> Member:
+    if row["placed"]:  # its score was for the story that grouping gave it
+        return Member(_article_of(row), 1.0, copy_of=row["copy_of"], placed=True)
     why = None
     if row["why"]:
         nearest, hours, names = json.loads(row["why"])

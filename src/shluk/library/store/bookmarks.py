@@ -11,7 +11,7 @@ from shluk.fetch.records import page_from_json
 from shluk.library.records import SavedBookmarks
 from shluk.library.store.conditions import COLUMN_WEIGHTS, match_expression
 from shluk.library.store.facts import read_fact, write_fact
-from shluk.library.store.file import LibraryFile, time_of
+from shluk.library.store.file import LISTED, LibraryFile, time_of
 
 
 def load(file: LibraryFile) -> SavedBookmarks:
@@ -71,14 +71,21 @@ def save(file: LibraryFile, saved: SavedBookmarks) -> None:
     write_fact(file, "bookmarks_revision", saved.revision + 1)
 
 
-def with_words(file: LibraryFile, words: Sequence[str], limit: int) -> list[int]:
+def with_words(file: LibraryFile, words: Sequence[str]) -> list[int]:
     """The positions of the links that hold all the words, best first."""
     return file.column(
         f"""SELECT rowid FROM bookmark_words WHERE bookmark_words MATCH ?
-        ORDER BY bm25(bookmark_words, {COLUMN_WEIGHTS}) LIMIT ?""",
+        ORDER BY bm25(bookmark_words, {COLUMN_WEIGHTS})""",
         match_expression(words),
-        limit,
     )
+
+
+def make_room(file: LibraryFile, kept: Sequence[int]) -> None:
+    """Ready the tables for a collection that has only the links at these positions, in order."""
+    file.rows("DELETE FROM bookmarks")
+    file.rows(f"DELETE FROM bookmark_words WHERE rowid NOT IN {LISTED}", kept)
+    moves = ((new, old) for new, old in enumerate(kept) if new != old)
+    file.run_many("UPDATE bookmark_words SET rowid = ? WHERE rowid = ?", moves)
 
 
 def index_text(file: LibraryFile, number: int, link: PlacedLink, text: str) -> None:

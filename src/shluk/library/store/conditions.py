@@ -1,8 +1,11 @@
 """Filters and search words as SQL."""
 
+import json
 from collections.abc import Iterable
 
+from shluk.library.records import Wording
 from shluk.stories.filters import Selection
+from shluk.text.words import has_stems, stems
 
 # In a full-text ranking, a title counts three times as much as the text.
 COLUMN_WEIGHTS = "3, 1"
@@ -16,27 +19,32 @@ def condition_for(selection: Selection) -> tuple[str, list[object]]:
         "(date IS NULL OR date >= ?)": selection.since,
         "(date IS NULL OR date <= ?)": selection.until,
         "lang = ?": selection.lang,
-        "casefold(source) = casefold(?)": selection.source,
         "casefold(?) IN (SELECT casefold(value) FROM json_each(groups))": selection.group,
     }
-    used = {test: value for test, value in tests.items() if value}
+    used: dict[str, object] = {test: value for test, value in tests.items() if value}
+    if selection.source:
+        meant = [name.casefold() for name in (selection.source, *selection.publishers)]
+        names = "SELECT casefold(source) UNION SELECT casefold(publisher)"
+        used[f"EXISTS (SELECT 1 FROM json_each(?) WHERE value IN ({names}))"] = meant
     return " AND ".join(used) or "TRUE", list(used.values())
 
 
-def selected_stories(selection: Selection) -> tuple[str, list[object]]:
-    """What follows FROM to get the stories in which some article passes, and its parameters."""
-    condition, values = condition_for(selection)
-    has_article = f"EXISTS (SELECT 1 FROM articles WHERE story = stories.id AND {condition})"
-    # A story's own start and end answer a lone time limit, and leave few to read for the rest.
-    if selection in (Selection(since=selection.since), Selection(until=selection.until)):
-        has_article, values = "TRUE", []
-    sql = f"""(
-        SELECT id, breadth, size, end, affair FROM stories WHERE end >= ? AND start <= ?
-        UNION ALL SELECT id, breadth, size, end, affair FROM stories WHERE end IS NULL
-    ) AS stories WHERE size AND {has_article}"""
-    return sql, [selection.since or float("-inf"), selection.until or float("inf"), *values]
+def stem_expression(wording: Wording, title_only: bool) -> str:
+    """For the index of articles' stems."""
+
+    def phrase(text: str, lang: str) -> str:
+        is_prefix = not has_stems(lang) and len(text) >= SHORTEST_PREFIX
+        return f'"{" ".join(stems(text, lang))}"{"*" if is_prefix else ""}'
+
+    columns, by_language = "title" if title_only else "{title text}", []
+    for lang, terms in wording.items():
+        choices = (" OR ".join(phrase(text, lang) for text in term) for term in terms)
+        all_terms = " AND ".join(f"({choice})" for choice in choices)
+        quoted = json.dumps(lang)
+        by_language.append(f"(lang: {quoted} AND {columns}: ({all_terms}))")
+    return " OR ".join(by_language)
 
 
 def match_expression(words: Iterable[str]) -> str:
-    """For FTS5. Every word is quoted, so that nothing the user types is syntax."""
+    """For the index of bookmarks. Every word is quoted, so that nothing the user types is syntax."""
     return " ".join(f'"{word}"*' if len(word) >= SHORTEST_PREFIX else f'"{word}"' for word in words)

@@ -1,36 +1,55 @@
-"""The owner's corrections. Each pins articles to stories, and the latest that stands decides."""
+"""The owner's corrections, of stories and of affairs."""
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from shluk.library.records import AffairCorrection, Correction
-from shluk.library.store.file import LISTED, LibraryFile
+from shluk.library.records import AffairCorrection, Correction, StoryCorrection
+from shluk.library.store.articles import last_key
+from shluk.library.store.file import LibraryFile
 from shluk.stories.records import id_of_affair, id_of_story
 
-_ACTIVE_PINS = "pins JOIN corrections ON id = correction AND NOT undone"
+_STANDING = "corrected_articles JOIN corrections ON id = correction AND NOT undone"
 
 
 def record(
-    file: LibraryFile,
-    kind: str,
-    story: int,
-    description: str,
-    pins: Mapping[int, int],
-    title: str | None,
+    file: LibraryFile, description: str, correction: StoryCorrection, seen: Iterable[int]
 ) -> None:
+    """`seen` are the keys of all articles in the stories that the owner had before them."""
     values = {
-        "kind": kind,
-        "story": story,
-        "title": title,
+        **{name: getattr(correction, name) for name in ("kind", "story", "others", "title")},
+        "last_article": last_key(file),
         "description": description,
         "made": time.time(),
     }
     number = file.insert("corrections", values)
+    roles = {"chosen": correction.chosen, "anchor": correction.anchors, "seen": seen}
     file.run_many(
-        "INSERT INTO pins VALUES (?, ?, ?)", ((key, number, to) for key, to in pins.items())
+        "INSERT INTO corrected_articles VALUES (?, ?, ?)",
+        ((number, key, role) for role, keys in roles.items() for key in keys),
     )
+
+
+def of_stories(file: LibraryFile) -> list[StoryCorrection]:
+    """The corrections of stories that were not undone, oldest first."""
+    keys = defaultdict(set)
+    for number, role, key in file.rows(f"SELECT correction, role, article FROM {_STANDING}"):
+        keys[number, role].add(key)
+    query = "SELECT * FROM corrections WHERE affair IS NULL AND NOT undone ORDER BY id"
+    return [
+        StoryCorrection(
+            row["kind"],
+            row["story"],
+            json.loads(row["others"]),
+            row["title"],
+            chosen=keys[row["id"], "chosen"],
+            anchors=keys[row["id"], "anchor"],
+            last_article=row["last_article"],
+        )
+        for row in file.rows(query)
+    ]
 
 
 def record_for_affair(
@@ -78,27 +97,10 @@ def active(file: LibraryFile) -> list[Correction]:
     ]
 
 
-def pins_of(file: LibraryFile, keys: Sequence[int]) -> dict[int, int]:
-    """By key, the story to which each pinned one of these articles is pinned."""
-    query = f"SELECT article, pins.story FROM {_ACTIVE_PINS} WHERE article IN {LISTED} ORDER BY id"
-    return {row["article"]: row["story"] for row in file.rows(query, keys)}
-
-
-def undo(file: LibraryFile, number: int) -> list[int]:
-    """Mark a correction as undone. Returns the keys of the articles that it had pinned."""
+def undo(file: LibraryFile, number: int) -> None:
     file.update("corrections", number, {"undone": True})
-    return file.column("SELECT article FROM pins WHERE correction = ?", number)
-
-
-def titles(file: LibraryFile) -> dict[int, str]:
-    """By number, the names that the owner has given to stories."""
-    query = (
-        "SELECT story, title FROM corrections "
-        "WHERE title IS NOT NULL AND affair IS NULL AND NOT undone ORDER BY id"
-    )
-    return {row["story"]: row["title"] for row in file.rows(query)}
 
 
 def judged_articles(file: LibraryFile) -> list[int]:
     """The articles whose story the owner has decided on. A new name decides nothing."""
-    return file.column(f"SELECT DISTINCT article FROM {_ACTIVE_PINS} WHERE kind != 'rename'")
+    return file.column(f"SELECT DISTINCT article FROM {_STANDING} WHERE kind != 'rename'")

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,11 +14,17 @@ from shluk.arrays import Array
 from shluk.database import open_database, transaction, translating_errors
 from shluk.errors import LibraryError
 from shluk.library.store.schema import APPLICATION_ID, MIGRATIONS
+from shluk.text.lexicon import indexed_stems
 
 # For `column IN {LISTED}`, with a JSON list as the parameter.
 LISTED = "(SELECT value FROM json_each(?))"
 # The first with RETURNING.
 OLDEST_SQLITE = (3, 35)
+# SQLite itself knows the letter case of ASCII only, and the stems of English.
+_FUNCTIONS: dict[str, Callable[..., str]] = {
+    "casefold": str.casefold,
+    "stems": lambda text, lang: " ".join(indexed_stems(text, lang)),
+}
 
 
 class LibraryFile:
@@ -29,10 +35,8 @@ class LibraryFile:
                 f"Python has {sqlite3.sqlite_version}. Install a newer Python."
             )
         self.path = path
-        self._db = open_database(path, "library", APPLICATION_ID, MIGRATIONS)
+        self._db = open_database(path, "library", APPLICATION_ID, MIGRATIONS, _FUNCTIONS)
         self._db.row_factory = sqlite3.Row
-        # SQLite itself knows the letter case of ASCII only.
-        self._db.create_function("casefold", 1, str.casefold, deterministic=True)
         self._db.execute("PRAGMA foreign_keys = ON")
         self._db.execute("PRAGMA synchronous = FULL")
 

@@ -113,6 +113,82 @@ ALTER TABLE corrections ADD COLUMN merged_affairs TEXT NOT NULL DEFAULT '[]';
 INSERT INTO affairs (id, main) SELECT id, id FROM stories WHERE size;
 UPDATE stories SET affair = id, twins = related WHERE size;
 UPDATE articles SET affair = story;
+
+-- `publisher` is the name that the source counts under. `placed` is true if the owner moved it.
+ALTER TABLE articles ADD COLUMN publisher TEXT NOT NULL DEFAULT '';
+ALTER TABLE articles ADD COLUMN placed INTEGER NOT NULL DEFAULT 0;
+UPDATE articles SET publisher = source;
+CREATE INDEX articles_by_publisher ON articles (publisher);
+CREATE INDEX articles_by_lang ON articles (lang);
+CREATE INDEX articles_by_groups ON articles (groups);
+
+DROP TRIGGER article_added;
+DROP TRIGGER article_dropped;
+DROP TRIGGER article_changed;
+DROP TABLE article_words;
+CREATE VIRTUAL TABLE article_stems USING fts5(
+    title, text, lang, tokenize='unicode61 remove_diacritics 2'
+);
+INSERT INTO article_stems (rowid, title, text, lang)
+SELECT key, stems(title, lang), stems(text, lang), lang FROM articles;
+CREATE TRIGGER article_added AFTER INSERT ON articles BEGIN
+    INSERT INTO article_stems (rowid, title, text, lang)
+    VALUES (new.key, stems(new.title, new.lang), stems(new.text, new.lang), new.lang);
+END;
+CREATE TRIGGER article_dropped AFTER DELETE ON articles BEGIN
+    DELETE FROM article_stems WHERE rowid = old.key;
+END;
+CREATE TRIGGER article_changed AFTER UPDATE OF title, text, lang ON articles BEGIN
+    UPDATE article_stems
+    SET title = stems(new.title, new.lang), text = stems(new.text, new.lang), lang = new.lang
+    WHERE rowid = new.key;
+END;
+
+-- The owner's name for a story, as the corrections that stand have it.
+ALTER TABLE stories ADD COLUMN name TEXT;
+CREATE INDEX stories_by_name ON stories (name) WHERE name IS NOT NULL;
+UPDATE stories SET name = (
+    SELECT title FROM corrections WHERE story = stories.id AND title IS NOT NULL AND NOT undone
+    ORDER BY id DESC
+) WHERE id IN (SELECT story FROM corrections);
+
+-- A correction holds only what was asked for: see StoryCorrection. Until now it pinned every
+-- article of the stories that it touched, so what it changed is found by comparing with before.
+ALTER TABLE corrections ADD COLUMN others TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE corrections ADD COLUMN last_article INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE corrected_articles (
+    correction INTEGER NOT NULL REFERENCES corrections,
+    article INTEGER NOT NULL REFERENCES articles ON DELETE CASCADE,
+    role TEXT NOT NULL, PRIMARY KEY (article, correction, role)
+);
+INSERT INTO corrected_articles
+SELECT correction, article, CASE
+    WHEN pinned != target THEN 'seen'
+    WHEN earlier = target THEN iif(computed = target, 'anchor', 'seen')
+    WHEN kind = 'rename' THEN 'anchor'
+    WHEN kind = 'merge' AND earlier != computed THEN 'seen'
+    ELSE 'chosen'
+END FROM (
+    SELECT correction, article, kind, computed, pins.story AS pinned, corrections.story AS target,
+    coalesce((
+        SELECT old.story FROM pins AS old JOIN corrections AS made ON made.id = old.correction
+        WHERE old.article = pins.article AND made.id < pins.correction AND NOT made.undone
+        ORDER BY made.id DESC
+    ), computed) AS earlier
+    FROM pins JOIN corrections ON corrections.id = correction JOIN articles ON key = article
+    WHERE NOT undone
+);
+UPDATE corrections SET last_article = coalesce(
+    (SELECT max(article) FROM pins WHERE correction = corrections.id), 0
+);
+-- The description of a merge reads "Merged s2, s3 into s1".
+UPDATE corrections SET title = NULL,
+others = '[' || replace(substr(description, 8, instr(description, ' into ') - 8), 's', '') || ']'
+WHERE kind = 'merge';
+UPDATE corrections SET description = description || coalesce(
+    (SELECT ' “' || json_extract(summary, '$.title') || '”' FROM stories WHERE id = story), ''
+) WHERE kind != 'rename';
+DROP TABLE pins;
 """
 
 MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)

@@ -10,11 +10,8 @@ from typing import Any, Literal
 
 from shluk.arrays import Array
 from shluk.errors import NotFoundError
-from shluk.library.records import RankFacts, StoredStory, StoryCentroid
-from shluk.library.store.conditions import selected_stories
+from shluk.library.records import StoredStory, StoryCentroid
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
-from shluk.stories.describe.ranking import RANKED_BY
-from shluk.stories.filters import Selection
 from shluk.stories.records import Article, Coverage, Story, id_of_story
 
 _PLAIN_FIELDS = ("title", "title_lang", "headlines", "publishers")
@@ -54,13 +51,30 @@ def with_numbers(file: LibraryFile, numbers: Sequence[int]) -> list[StoredStory]
     return list(map(_stored_of, file.rows(f"SELECT * FROM stories WHERE id IN {LISTED}", numbers)))
 
 
-def leading(file: LibraryFile, selection: Selection, limit: int | None = None) -> list[RankFacts]:
-    """The stories in which some article passes, in rank order but for ties."""
-    selected, values = selected_stories(selection)
-    order = ", ".join(f"{name} DESC" for name in RANKED_BY)
-    query = f"SELECT id, breadth, size, end FROM {selected} ORDER BY {order} LIMIT ?"
-    rows = file.rows(query, *values, -1 if limit is None else limit)
-    return [RankFacts(number, breadth, size, time_of(end)) for number, breadth, size, end in rows]
+def names(file: LibraryFile) -> dict[int, str]:
+    """By number, the names that the owner has given."""
+    rows = file.rows("SELECT id, name FROM stories WHERE name IS NOT NULL")
+    return {row["id"]: row["name"] for row in rows}
+
+
+def set_names(file: LibraryFile, wanted: Mapping[int, str]) -> set[int]:
+    """Keep just these names. Returns the stories whose name changes, and that have articles."""
+    changed = {number for number, _ in names(file).items() ^ wanted.items()}
+    for number in changed:
+        file.update("stories", number, {"name": wanted.get(number)})
+    return set(file.column(f"SELECT id FROM stories WHERE id IN {LISTED} AND size", list(changed)))
+
+
+def latest_first(file: LibraryFile, keys: Sequence[int]) -> list[int]:
+    """The stories of these articles, by their last article."""
+    query = f"""SELECT id FROM stories WHERE id IN (SELECT story FROM articles WHERE key IN {LISTED})
+        ORDER BY end DESC, id"""
+    return file.column(query, keys)
+
+
+def at_least_as_broad(file: LibraryFile, numbers: Sequence[int], breadth: int) -> list[StoredStory]:
+    query = f"SELECT * FROM stories WHERE id IN {LISTED} AND breadth >= ?"
+    return list(map(_stored_of, file.rows(query, numbers, breadth)))
 
 
 def story_centroids(

@@ -1,6 +1,6 @@
 """From stories to affairs: their names, coverage and rank."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
@@ -27,7 +27,7 @@ def affair_of(stories: Sequence[Story]) -> Affair:
     return Affair(
         id=stories[0].affair,
         title=stories[0].affair_title,
-        stories=tuple(sorted(stories, key=lambda story: (story.start or LATEST, story.title))),
+        stories=in_time_order(stories),
         story_count=len(stories),
         size=sum(story.size for story in stories),
         start=min((story.start for story in stories if story.start), default=None),
@@ -42,6 +42,10 @@ def affair_of(stories: Sequence[Story]) -> Affair:
     )
 
 
+def in_time_order(stories: Iterable[Story]) -> tuple[Story, ...]:
+    return tuple(sorted(stories, key=lambda story: (story.start or LATEST, story.title)))
+
+
 def _silent_on_all(stories: Sequence[Story]) -> dict[str, float]:
     """The languages that are silent on every story, with the chance of that."""
     chances = dict(stories[0].languages.chances)
@@ -52,4 +56,4 @@ def _silent_on_all(stories: Sequence[Story]) -> dict[str, float]:
 
 
 def _summed(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
-    return ranked_counts(name for own in counts for name in Counter(own).elements())
+    return ranked_counts(name for own in counts for name, n in own.items() for _ in range(n))

@@ -52,6 +52,13 @@ class Publishers:
         return self._aliases.get(key) or self._aliases.get(_name_key(name), name)
 
 
+def publishers_meant(typed: str, names: Iterable[str]) -> tuple[str, ...]:
+    """The publishers of just that name, case and accents aside, or else all whose names hold it."""
+    wanted = fold(typed)
+    holding = tuple(name for name in names if wanted and wanted in fold(name))
+    return tuple(name for name in holding if fold(name) == wanted) or holding
+
+
 def _is_address(name: str) -> bool:
     return bool(_DOMAIN_ENDING.search(name))
 

@@ -2,27 +2,19 @@
 
 import math
 from collections.abc import Iterable
-from datetime import datetime
 from typing import TypeVar
 
-from shluk.stories.records import Affair, Story
+from shluk.stories.records import Affair, Share, Story
 
-# Stories rank by these fields, each from the highest down. A library's store sorts by them too.
-RANKED_BY = ("breadth", "size", "end")
 Ranked = TypeVar("Ranked", Story, Affair)
 
 
-def rank_key(story: object) -> tuple[float, ...]:
-    """The sort key of anything that has the fields `RANKED_BY`."""
-    return tuple(-_as_number(getattr(story, name)) for name in RANKED_BY)
+def rank_key(whole: Story | Affair | Share) -> tuple[int, int, float]:
+    """The broadest first, then the largest and the latest. Under a time filter, only that time counts."""
+    counted = whole if isinstance(whole, Share) else whole.in_window or whole
+    return -counted.breadth, -counted.size, -counted.end.timestamp() if counted.end else math.inf
 
 
 def ranked(stories: Iterable[Ranked]) -> list[Ranked]:
     """In rank order. Titles break ties, since ids differ from run to run."""
     return sorted(stories, key=lambda story: (rank_key(story), story.title))
-
-
-def _as_number(value: int | datetime | None) -> float:
-    if value is None:
-        return -math.inf
-    return value.timestamp() if isinstance(value, datetime) else value

@@ -1,14 +1,14 @@
 """From a grouping to ranked stories, and from stories to the result that every writer takes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from shluk.arrays import Array, first_members, members
 from shluk.formats.output import input_paths
 from shluk.progress import track
 from shluk.stories.describe.affair_names import affair_names, affair_title
-from shluk.stories.describe.affairs import ranked_affairs
+from shluk.stories.describe.affairs import in_time_order, ranked_affairs
 from shluk.stories.describe.candidates import Candidate, centralities
 from shluk.stories.describe.publishers import Credit, Publishers
 from shluk.stories.describe.ranking import ranked
@@ -23,20 +23,32 @@ from shluk.text.spelling import fold
 
 def story_result(
     stories: Iterable[Story],
+    affairs: Iterable[Affair],
     feeds: Iterable[Feed],
     *,
     method: str,
-    match: str,
+    filters: Mapping[str, str],
     identity: str,
     inputs: Iterable[object],
 ) -> StoryResult:
-    """A result of the stories that hold the text `match`, in their given order."""
-    kept = _matching(stories, match)
+    """A result of the stories that hold the filters' `match`, in their given order.
+
+    The `affairs` are whole and ranked. Each keeps its counts, but lists only those stories.
+    """
+    kept = _matching(stories, filters.get("match", ""))
+    by_affair = defaultdict(list)
+    for story in kept:
+        by_affair[story.affair].append(story)
     return StoryResult(
         tuple(kept),
         tuple(feeds),
         method,
-        affairs=tuple(ranked_affairs(kept)),
+        affairs=tuple(
+            replace(affair, stories=in_time_order(by_affair[affair.id]))
+            for affair in affairs
+            if affair.id in by_affair
+        ),
+        filters={name: value for name, value in filters.items() if value},
         identity=identity,
         inputs=input_paths(inputs),
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 from shluk.stories.records import LIBRARY, Story, StoryResult
 from shluk.stories.write.html import STORY_TEMPLATES
+from shluk.stories.write.wording import INVENTED, scope_text
 from shluk.text.addresses import is_web
 from shluk.text.clean import printable
 from shluk.text.dates import format_date
@@ -24,6 +25,7 @@ def atom(result: StoryResult) -> Iterator[str]:
     feed = make.feed(
         make.id(_urn(result.identity or result.title)),
         make.title(printable(result.title)),
+        *([make.subtitle(printable(scope))] if (scope := scope_text(result)) else []),
         make.updated(format_date(newest)),
         make.author(make.name("shluk")),
         *(_entry(make, story, result, newest) for story in result.stories),
@@ -33,9 +35,10 @@ def atom(result: StoryResult) -> Iterator[str]:
 
 
 def _entry(make: Any, story: Story, result: StoryResult, newest: datetime) -> Any:
+    title = f"{story.title} ({INVENTED})" if story.invented else story.title
     entry = make.entry(
         make.id(_entry_id(story, result)),
-        make.title(printable(story.title)),
+        make.title(printable(title)),
         make.updated(format_date(story.end or newest)),
     )
     urls = [member.article.url for member in story.members if is_web(member.article.url)]

@@ -15,10 +15,17 @@ from shluk.formats.serialise import (
     writer_for,
 )
 from shluk.stories.describe.ranking import ranked
-from shluk.stories.records import Affair, Article, Coverage, Feed, Member, Story, StoryResult
+from shluk.stories.records import Affair, Article, Coverage, Feed, Member, Share, Story, StoryResult
 from shluk.stories.write.atom import atom
 from shluk.stories.write.html import STORY_TEMPLATES
-from shluk.stories.write.wording import coverage_line, size_text, span_text, stories_summary
+from shluk.stories.write.wording import (
+    INVENTED,
+    coverage_line,
+    size_text,
+    span_text,
+    stories_summary,
+    window_text,
+)
 from shluk.text.dates import format_date
 from shluk.text.secrets import without_secrets
 
@@ -84,6 +91,8 @@ def story_json(story: Story) -> dict[str, Any]:
         "closed": story.closed,
         "first": _first_json(story.first) if story.first else None,
         "affair": story.affair,
+        "in_window": _share_json(story.in_window),
+        "invented": story.invented,
         "languages": _coverage_json(story.languages),
         "groups": _coverage_json(story.groups),
         "publishers": story.publishers,
@@ -103,7 +112,14 @@ def affair_json(affair: Affair) -> dict[str, Any]:
         "end": format_date(affair.end),
         "languages": _coverage_json(affair.languages),
         "publishers": affair.publishers,
+        "in_window": _share_json(affair.in_window),
     }
+
+
+def _share_json(share: Share | None) -> dict[str, int] | None:
+    if not share:
+        return None
+    return {"size": share.size, "languages": share.languages, "publishers": share.publishers}
 
 
 def _coverage_json(coverage: Coverage) -> dict[str, Any]:
@@ -147,7 +163,9 @@ def _rows(result: StoryResult) -> Iterator[dict[str, Any]]:
 def _json(result: StoryResult) -> Iterator[str]:
     """One JSON document, with a line for each affair and each story."""
     feeds = to_json([feed_json(feed) for feed in result.feeds])
-    yield f'{{"method": {to_json(result.method)},\n "feeds": {feeds},\n "affairs": '
+    yield f'{{"method": {to_json(result.method)},\n'
+    yield f' "filters": {to_json(result.filters)}, "left_out": {result.left_out},\n'
+    yield f' "feeds": {feeds},\n "affairs": '
     yield from _json_list(map(affair_json, result.affairs))
     yield ',\n "stories": '
     yield from _json_list(map(story_json, result.stories))
@@ -178,7 +196,8 @@ def _markdown(result: StoryResult) -> Iterator[str]:
 
 
 def _facts_text(story: Story) -> str:
-    facts = [span_text(story), coverage_line(story.languages), coverage_line(story.groups)]
+    facts = [INVENTED if story.invented else "", span_text(story), window_text(story)]
+    facts += [coverage_line(story.languages), coverage_line(story.groups)]
     if story.first_publisher:
         facts.append(f"first: {story.first_publisher}")
     facts.append(", ".join(story.names + story.words))

@@ -10,10 +10,12 @@ from shluk.stories.describe.ranking import ranked
 from shluk.stories.records import Affair, Article, Coverage, Member, Story
 from shluk.stories.write.wording import (
     coverage_line,
+    filters_text,
     reason_text,
     size_text,
     span_text,
     stories_summary,
+    window_text,
 )
 
 
@@ -66,5 +68,7 @@ STORY_TEMPLATES = Templates(
         reason_text,
         span_text,
         stories_summary,
+        filters_text,
+        window_text,
     ],
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.records import Affair, Member, Story, StoryResult
 from shluk.stories.write.wording import (
+    INVENTED,
     coverage_line,
     reason_text,
     size_text,
@@ -27,7 +28,7 @@ def stories_lines(result: StoryResult) -> Iterator[str]:
         yield from (
             _affair_lines(affair) if affair.story_count > 1 else story_lines(affair.stories[0])
         )
-    more = sum(affair.story_count for affair in result.affairs[MOST_AFFAIRS:])
+    more = sum(len(affair.stories) for affair in result.affairs[MOST_AFFAIRS:])
     if more > 0:
         yield ""
         yield f"… and {more:,} more. --out report.html shows them all."
@@ -57,7 +58,7 @@ def _affair_heading(affair: Affair) -> Iterator[str]:
 
 def story_lines(story: Story) -> Iterator[str]:
     indent = " " * (len(story.id) + 2)
-    yield f"{story.id}  {story.title}"
+    yield f"{story.id}  {story.title}" + (f" ({INVENTED})" if story.invented else "")
     yield f"{indent}{size_text(story)} · {coverage_line(story.languages)}"
     if story.groups.counts:
         yield indent + coverage_line(story.groups)
@@ -91,6 +92,8 @@ def _member_lines(member: Member) -> Iterator[str]:
     yield f"{article.id}  [{article.lang}] {article.headline}"
     time = time_text(article.date, article.date_exact)
     facts = [article.source, time, f"score {member.score:.2f}"]
+    if member.placed:
+        facts.append("moved here by you")
     if member.copy_of:
         facts.append(f"a copy of {member.copy_of}")
     elif member.why:

@@ -1,9 +1,22 @@
 """Sentences that the terminal, Markdown and HTML outputs share."""
 
+from collections.abc import Mapping
+
 from shluk.progress import counted
 from shluk.stories.records import Affair, Coverage, Reason, Story, StoryResult
-from shluk.text.dates import time_text
+from shluk.text.dates import parse_date, time_text
 from shluk.text.languages import UNKNOWN_LANGUAGE
+
+INVENTED = "invented, from the demo"
+_FILTER_WORDING = {
+    "query": "found by “{}”",
+    "match": "holding “{}”",
+    "since": "from {} UTC",
+    "until": "until {} UTC",
+    "lang": "language {}",
+    "source": "publisher {}",
+    "group": "source group {}",
+}
 
 
 def span_text(story: Story | Affair) -> str:
@@ -35,7 +48,38 @@ def size_text(whole: Story | Affair) -> str:
         text = f"{counted(whole.story_count, 'story', 'stories')}, {text}"
     if whole.publishers:
         text += f" from {counted(len(whole.publishers), 'publisher')}"
-    return text
+    return f"{text} ({window_text(whole)})" if whole.in_window else text
+
+
+def window_text(whole: Story | Affair) -> str:
+    """Its share of a time filter, if there is one."""
+    share = whole.in_window
+    if not share:
+        return ""
+    if share.size == whole.size:
+        return "all in this time"
+    text = f"in this time: {counted(share.size, 'article')}"
+    return f"{text} from {counted(share.publishers, 'publisher')}" if share.publishers else text
+
+
+def filters_text(filters: Mapping[str, str]) -> str:
+    """What chose the stories, as a sentence."""
+    parts = []
+    for name, wording in _FILTER_WORDING.items():
+        if value := filters.get(name):
+            is_time = name in ("since", "until")
+            parts.append(wording.format(time_text(parse_date(value).time) if is_time else value))
+    return f"Filter: {', '.join(parts)}." if parts else ""
+
+
+def scope_text(result: StoryResult) -> str:
+    """What a result is not all of."""
+    parts = [filters_text(result.filters)]
+    if any(story.in_window for story in result.stories):
+        parts.append("Stories are whole, with their articles of other times.")
+    if result.left_out:
+        parts.append(f"This leaves out {counted(result.left_out, 'older story', 'older stories')}.")
+    return " ".join(filter(None, parts))
 
 
 def reason_text(why: Reason) -> str:
@@ -54,5 +98,5 @@ def stories_summary(result: StoryResult) -> str:
     return (
         f"{counted(result.article_count, 'article')} in {counted(len(langs), 'language')}: "
         f"{counted(several, 'story', 'stories')} with several articles, "
-        f"{len(result.stories) - several:,} standing alone."
-    )
+        f"{len(result.stories) - several:,} standing alone. {scope_text(result)}"
+    ).rstrip()

@@ -1,0 +1,59 @@
+"""Finding the packaged sample in a library, and taking it out. Its addresses exist nowhere else."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from shluk.bookmarks.read.documents import read_bookmarks
+from shluk.bookmarks.records import Collection, Folder, is_within
+from shluk.library.store import articles, bookmarks, corrections, stories
+from shluk.library.store.feeds import all_sources, drop_source
+from shluk.library.store.file import LibraryFile
+from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
+
+
+def demo_articles(file: LibraryFile) -> dict[int, int]:
+    """The keys of its articles, each with its story's number."""
+    return articles.with_urls(file, _addresses())
+
+
+def forget_source(file: LibraryFile) -> None:
+    """Drop its file from the sources, and the corrections of stories that went with it."""
+    for source in all_sources(file):
+        # Another installation may have added it.
+        if Path(source.feed.address).parts[-3:] == DEMO_NEWS.parts[-3:]:
+            drop_source(file, source.feed.address)
+    for correction in corrections.active(file):
+        if not stories.current(file, int(correction.story.removeprefix("s"))):
+            corrections.undo(file, correction.number)
+
+
+def remove_links(file: LibraryFile) -> int:
+    """Drop its links, and its folders unless other links were in them. Returns how many links."""
+    saved, sample = bookmarks.load(file), read_bookmarks(DEMO_BOOKMARKS)
+    urls = {bookmark.url for bookmark in sample.bookmarks}
+    kept = [n for n, link in enumerate(saved.links) if link.bookmark.url not in urls]
+    if len(kept) == len(saved.links):
+        return 0
+    position_of: dict[int | None, int] = {old: new for new, old in enumerate(kept)}
+    links = [
+        replace(link, merged_into=position_of.get(link.merged_into))
+        for link in map(saved.links.__getitem__, kept)
+    ]
+    unused = {entry.path for entry in sample.entries if isinstance(entry, Folder)}
+    for folder in {link.bookmark.folder for link in links}:
+        unused = {path for path in unused if not is_within(folder, path)}
+    entries = [
+        entry
+        for entry in saved.original.entries
+        if (entry.path not in unused if isinstance(entry, Folder) else entry.url not in urls)
+    ]
+    bookmarks.make_room(file, kept)
+    bookmarks.save(file, replace(saved, original=Collection(entries), links=links))
+    return len(saved.links) - len(links)
+
+
+@cache
+def _addresses() -> list[str]:
+    return [json.loads(line)["url"] for line in DEMO_NEWS.read_bytes().splitlines()]

@@ -1,0 +1,37 @@
+"""Which stories and affairs a selection chooses, and how widely each was covered in its time."""
+
+from typing import Literal
+
+from shluk.library.store.conditions import condition_for
+from shluk.library.store.file import LibraryFile, time_of
+from shluk.stories.filters import Selection
+from shluk.stories.records import Share
+
+_LEVELS = {
+    "story": ("story", "articles"),
+    "affair": ("stories.affair", "articles CROSS JOIN stories ON stories.id = story"),
+}
+
+
+def shares(
+    file: LibraryFile, selection: Selection, level: Literal["story", "affair"]
+) -> dict[int, Share]:
+    """By number, those in which some article passes, with all their coverage within the time."""
+    number, tables = _LEVELS[level]
+    only_time = Selection(since=selection.since, until=selection.until)
+    condition, values = condition_for(only_time)
+    if selection != only_time:
+        passing, more_values = condition_for(selection)
+        condition += f" AND +{number} IN (SELECT {number} FROM {tables} WHERE {passing})"
+        values += more_values
+    # The plus signs keep SQLite to the index of dates.
+    rows = file.rows(
+        f"""SELECT {number}, count(*), count(DISTINCT lang),
+        count(DISTINCT iif(copy_of = '', nullif(publisher, ''), NULL)), max(date)
+        FROM {tables} WHERE {condition} GROUP BY +{number}""",
+        *values,
+    )
+    return {
+        found: Share(size, languages, publishers, time_of(end))
+        for found, size, languages, publishers, end in rows
+    }

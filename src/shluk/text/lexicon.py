@@ -1,0 +1,162 @@
+"""A query's words in other languages, from the packaged lexicon of news terms.
+
+The encoder knows single Czech or Italian words poorly, and a word alone has no context to help it.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from shluk.paths import PACKAGED
+from shluk.text.spelling import fold
+from shluk.text.words import TOKEN, function_words, stem, stems
+
+# The file's columns. Where a word is in several, the first is taken to be meant.
+LANGUAGES = ("en", "cs", "de", "fr", "it", "pl")
+LONGEST_PHRASE = 4
+# The letters of a compound's part, and of one whose other part is unknown. Shorter ones are chance.
+SHORTEST_PART, SHORTEST_LONE_PART = 4, 6
+# How well typed words fit an entry.
+BY_STEM, BUT_FOR_ACCENTS, EXACTLY = 1, 2, 3
+
+# By language, the words for one thing, the usual one first.
+Sense = Mapping[str, Sequence[str]]
+
+
+class Term(NamedTuple):
+    """A word or a phrase of a query. One without senses is unknown, and most likely a name."""
+
+    typed: str
+    senses: Sequence[Sense] = ()
+    fit: int = 0
+    # Of a name: how other languages spell it.
+    spellings: Sequence[str] = ()
+
+    def phrases(self, lang: str) -> list[str]:
+        if not self.senses:
+            return [self.typed, *self.spellings]
+        return [phrase for sense in self.senses for phrase in sense.get(lang, ())]
+
+    def plain_phrases(self, lang: str) -> list[str]:
+        """Those that mean nothing else, as "Streik" does and "strike" does not."""
+        return [
+            phrase
+            for phrase in self.phrases(lang)
+            if not self.senses or all(sense in self.senses for sense in _term(phrase, lang).senses)
+        ]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A query, taken to be in one language."""
+
+    lang: str
+    terms: Sequence[Term]
+
+    @property
+    def is_known(self) -> bool:
+        return any(term.senses for term in self.terms)
+
+    def text_in(self, lang: str) -> str:
+        """The query in its likeliest sense, word for word."""
+        return " ".join(next(iter(term.phrases(lang)), term.typed) for term in self.terms)
+
+
+def read_query(words: Sequence[str]) -> Reading:
+    """The reading in the language whose entries fit these words best."""
+
+    def merit(reading: Reading) -> tuple[int, int]:
+        unknown = sum(not term.senses for term in reading.terms)
+        fits = sum(term.fit * len(term.typed.split()) for term in reading.terms)
+        return fits, -unknown
+
+    best = max((Reading(lang, _terms(words, lang)) for lang in LANGUAGES), key=merit)
+    return best if best.is_known else Reading("", list(map(Term, words)))
+
+
+def means_something_else(term: Term, lang: str) -> bool:
+    """Whether a known word is spelled like another in `lang`, as "war" is in German."""
+    if not term.senses:
+        return False
+    if term.typed.lower() in function_words(lang):
+        return True
+    other = _term(term.typed, lang) if lang in LANGUAGES else Term(term.typed)
+    own = {word for sense in term.senses for word in sense["en"]}
+    return other.fit > BY_STEM and own.isdisjoint(other.phrases("en"))
+
+
+def indexed_stems(text: str, lang: str) -> list[str]:
+    """The stems by which a text is found. In German, the parts of its compounds follow them."""
+    own = stems(text, lang)
+    return [*own, *(part for whole in own for part in _parts(whole))] if lang == "de" else own
+
+
+@lru_cache(maxsize=100_000)
+def _parts(compound: str) -> tuple[str, ...]:
+    """The known nouns that a German stem begins and ends with, as in "bahnstreik"."""
+    known = _entries("de")
+    for cut in range(SHORTEST_PART, len(compound) - SHORTEST_PART + 1):
+        head = compound[cut:]
+        if head in known:
+            modifier = stem(compound[:cut], "de")
+            if modifier in known:
+                return modifier, head
+            if len(head) >= SHORTEST_LONE_PART:
+                return (head,)
+    return ()
+
+
+def _terms(words: Sequence[str], lang: str) -> list[Term]:
+    """The longest phrases that have an entry, and the other words but for function words."""
+    terms, start = [], 0
+    while start < len(words):
+        ends = range(min(start + LONGEST_PHRASE, len(words)), start, -1)
+        found = (_term(" ".join(words[start:end]), lang) for end in ends)
+        terms.append(next((term for term in found if term.senses), Term(words[start])))
+        start += len(terms[-1].typed.split())
+    common = function_words(lang)
+    telling = [t for t in terms if t.senses or t.typed.isupper() or t.typed.lower() not in common]
+    return telling or terms
+
+
+def _term(typed: str, lang: str) -> Term:
+    def fit(spelling: str) -> int:
+        if TOKEN.findall(spelling.lower()) == TOKEN.findall(typed.lower()):
+            return EXACTLY
+        return BUT_FOR_ACCENTS if fold(spelling) == fold(typed) else BY_STEM
+
+    entries = _entries(lang).get(_key(typed, lang)) or _entries(lang).get(fold(typed), [])
+    best = max((fit(entry.spelling) for entry in entries), default=0)
+    # A sense for which this is the usual word comes before one for which it is a synonym.
+    fitting = sorted((e for e in entries if fit(e.spelling) == best), key=lambda e: e.is_synonym)
+    return Term(typed, [entry.sense for entry in fitting], best)
+
+
+class _Entry(NamedTuple):
+    spelling: str
+    is_synonym: bool
+    sense: Sense
+
+
+def _key(phrase: str, lang: str) -> str:
+    return fold(" ".join(stems(phrase, lang)))
+
+
+@cache
+def _entries(lang: str) -> dict[str, list[_Entry]]:
+    """By their stems, and by their spelling without accents, which a stemmer may cut otherwise."""
+    entries = defaultdict(list)
+    for sense in _senses():
+        for position, spelling in enumerate(sense[lang]):
+            for key in {_key(spelling, lang), fold(spelling)}:
+                entries[key].append(_Entry(spelling, position > 0, sense))
+    return dict(entries)
+
+
+@cache
+def _senses() -> list[Sense]:
+    lines = (PACKAGED / "lexicon.tsv").read_text(encoding="utf-8").splitlines()
+    rows = (zip(LANGUAGES, line.split("\t"), strict=True) for line in lines)
+    return [{lang: cell.split("|") if cell else [] for lang, cell in row} for row in rows]

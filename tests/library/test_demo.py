@@ -1,0 +1,49 @@
+"""The demo in a real library is marked, and can be taken out."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from shluk import Article, Bookmark, Library
+from shluk.stories.write.files import FORMATS
+from tests.library.helpers import opened
+
+REAL = Article("real", "Dam opens", lang="sk", date=datetime(2024, 6, 3, tzinfo=UTC))
+LINKS = [Bookmark(f"https://real.example/{name}", name, ("Mine",)) for name in ("soup", "tax")]
+
+
+def test_removing_the_demo_leaves_the_real_library_as_it_was(run):
+    with opened(offline=True) as library:
+        library.add(REAL)
+        before = (library.stories().stories, library.languages(), library.clock)
+        library.add_demo()
+        library.rename(library.search("Ariane")[0].story.id, "Rocket")
+        library.bookmarks.add([*LINKS, LINKS[0]])
+    assert "Removed 112" in run("demo", "--remove", "--library", "library.db").stdout
+    with Library("library.db") as library:
+        assert (library.stories().stories, library.languages(), library.clock) == before
+        assert (library.has_demo, library.corrections()) == (False, [])
+        links = library.bookmarks.result().links
+        assert {link.title for link in links} == {"soup", "tax"}
+        assert [link.title for link in library.bookmarks.search("tax")] == ["tax"]
+        assert library.bookmarks.search("lasagne") == []
+
+
+def test_the_demo_adds_no_links_to_real_ones():
+    with opened(offline=True) as library:
+        library.bookmarks.add(LINKS)
+        library.add_demo()
+        assert len(library.bookmarks.result().links) == len(LINKS)
+
+
+@pytest.mark.parametrize("suffix", [".html", ".md", ".atom"])
+def test_only_the_demos_stories_are_marked_as_invented(suffix):
+    with opened(offline=True) as library:
+        library.add(REAL)
+        library.add_demo()
+        written = {
+            text: "".join(FORMATS[suffix](library.stories(match=text))).lower()
+            for text in ("Dam opens", "Bees can learn")
+        }
+    assert "invented" in written["Bees can learn"]
+    assert "invented" not in written["Dam opens"]

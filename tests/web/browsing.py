@@ -1,0 +1,28 @@
+"""The real server, for a real browser."""
+
+import re
+import subprocess
+import sys
+
+
+class App:
+    """`shluk serve` in a process, which comes back on the same port."""
+
+    def __init__(self, path):
+        self._path, self._port = path, "0"
+        self.start()
+
+    def start(self):
+        options = ["--library", self._path, "--port", self._port, "--allow-private"]
+        command = [sys.executable, "-m", "shluk", "serve", *options]
+        self._process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        found = re.search(r"http://\S+:(\d+)/", self._process.stderr.readline())
+        self.address, self._port = found[0], found[1]
+
+    def stop(self):
+        with self._process:
+            self._process.terminate()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
