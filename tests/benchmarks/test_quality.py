@@ -26,6 +26,12 @@ def test_affairs_keep_their_quality(data):
     assert (np.mean(scores, axis=0) > [0.845, 0.68, 0.66]).all()
 
 
+def test_a_war_is_one_affair_among_all_the_news_of_two_days(data):
+    rows = [r for r in datasets.stream(data) if datasets.day_of(r) in ("2024-11-19", "2024-11-20")]
+    affairs = story_quality.result_for(rows).affairs
+    assert sum("Ukraine" in affair.title for affair in affairs[:8]) == 1
+
+
 def test_claims_of_silence_are_true(data):
     false, kept = affair_quality.silence(datasets.test_windows(data))
     assert false <= 0.02

@@ -66,7 +66,7 @@ def _name(headlines: Sequence[str], lang: str, names: Names) -> str:
             if is_joined and other == kind and (one.isupper() or name_key(one) in forms):
                 whole = forms.get(name_key(one))
                 is_last = whole and whole.spelling.endswith(f" {one}")
-                return f"{whole.spelling if whole and is_last else one} {kind}"
+                return f"{whole.spelling if whole and is_last else one[0].upper() + one[1:]} {kind}"
         if subjects:
             subject = subjects[0][0]
             return subject if kind.lower() in subject.lower().split() else f"{subject}: {kind}"

@@ -29,6 +29,9 @@ ROUNDS = (("affairs", 0.5), ("larger_affairs", 0.45), ("larger_affairs", 0.45))
 NEIGHBOURS = 30
 # Few labelled groups are larger, so the networks cannot know what a larger size means.
 LARGE_GROUP = 60
+# Two groups this large and this alike are halves of one affair, of which the networks have seen
+# too few. Both are from the fitting windows.
+SURE_SIZE, SURE_MEANING = 10, 0.75
 
 
 def affair_labels(traits: Traits, stories: Array, weights: Mapping[str, Array]) -> Array:
@@ -45,8 +48,10 @@ def affair_labels(traits: Traits, stories: Array, weights: Mapping[str, Array]) 
 def joined(groups: Array, pairs: Pairs, ensemble: Ensemble, cut: float) -> Array:
     """The articles' groups after one round of linkage on the scores of these pairs."""
     sizes = np.bincount(groups)
-    scores = symmetric_graph(len(sizes), pairs.left, pairs.right, ensemble.predict(pairs.features))
-    return link(scores, sizes, cut)[groups]
+    both_large = np.minimum(sizes[pairs.left], sizes[pairs.right]) >= SURE_SIZE
+    is_sure = both_large & (pairs.features["meaning"] >= SURE_MEANING)
+    chances = np.maximum(ensemble.predict(pairs.features), is_sure)
+    return link(symmetric_graph(len(sizes), pairs.left, pairs.right, chances), sizes, cut)[groups]
 
 
 def affair_pairs(traits: Traits, groups: Array) -> Pairs:
