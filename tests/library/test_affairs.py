@@ -132,3 +132,25 @@ def test_undoing_corrections_in_any_order_restores_the_affairs():
 def test_a_library_of_format_3_keeps_its_corrected_affairs():
     with Library(shutil.copy(FIXTURES / "library-3.db", "old.db")) as library:
         assert (library.affairs()[0].title, library.affairs()[0].story_count) == ("Mine", 2)
+
+
+def test_corrected_affairs_hold_their_stories_while_much_else_arrives(library):
+    add(library, ROWS[:100])
+    affairs = library.affairs(limit=100, most_stories=100)
+    pairs = list(zip(affairs[0:40:2], affairs[1:40:2], strict=True))
+    for one, other in pairs:
+        library.merge(one.id, other.id)
+    add(library, ROWS[100:])
+    for one, other in pairs:
+        now = [library.story(story.id) for story in (*one.stories, *other.stories)]
+        lasting = {story.id for story in (*one.stories, *other.stories)}
+        assert {story.affair for story in now if story.id in lasting} <= {one.id}
+
+
+def test_the_name_of_an_undone_part_does_not_pass_to_the_whole(library):
+    add(library, ROWS)
+    whole = next(affair for affair in library.affairs() if affair.story_count > 2)
+    split = library.split(whole.id, [whole.stories[0].id])
+    library.rename(split.affair, "Mine")
+    library.undo(split.number)
+    assert library.affair(whole.id).title == whole.title

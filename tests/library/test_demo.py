@@ -1,5 +1,6 @@
 """The demo in a real library is marked, and can be taken out."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -47,3 +48,10 @@ def test_only_the_demos_stories_are_marked_as_invented(suffix):
         }
     assert "invented" in written["Bees can learn"]
     assert "invented" not in written["Dam opens"]
+
+
+def test_the_demo_does_not_set_the_clock_of_an_older_archive():
+    with opened(offline=True) as library:
+        library.add_demo()
+        library.add(replace(REAL, id=str(n), title=f"Dam {n}") for n in range(70))
+        assert library.clock == REAL.date

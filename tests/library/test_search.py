@@ -78,6 +78,7 @@ def test_one_word_finds_a_language_that_it_is_not_of(library, query):
         ("válka", "Rok po válce", "cs", "válce"),
         ("Trump", "Rozmowa z Trumpem", "pl", "Trumpem"),
         ("Streik", "Der Bahnstreik beginnt", "de", "Bahnstreik"),
+        ("COP 29", "Talks at Cop29", "en", "Cop29"),
         ("COP29", "Talks at Cop29", "en", "Cop29"),
     ],
 )
@@ -92,6 +93,14 @@ def test_a_word_does_not_match_another_languages_word_of_its_spelling():
     with Library("library.db", method="ngrams") as library:
         library.add(Article(title="Der Sommer war in diesem Jahr lang und trocken", lang="de"))
         assert library.search("war") == []
+
+
+def test_an_acronym_is_not_the_word_of_its_letters():
+    with Library("library.db", method="ngrams") as library:
+        library.add(
+            Article(title=t, lang="en") for t in ("The man who left town", "WHO issues warning")
+        )
+        assert [hit.article.title for hit in library.search("WHO")] == ["WHO issues warning"]
 
 
 def test_a_vague_headline_is_no_answer(library, run):

@@ -184,3 +184,30 @@ def test_the_corrections_of_a_released_library_stand_and_can_be_undone_alone():
         }
         assert now["a2"] == now["a19"]
         assert {"Strike", "Things that fly"} <= {title for title, _ in state(library).values()}
+
+
+def test_a_merge_into_the_part_of_an_undone_split_has_no_effect(news_library, shown):
+    before = story_ids(news_library)
+    split = news_library.split(shown[0], ids("quake-crete")[:2])
+    news_library.merge(split.story, shown[1])
+    news_library.undo(split.number)
+    assert story_ids(news_library) == before
+    assert "without effect" in news_library.corrections()[0].description
+
+
+@pytest.mark.parametrize("parted", ["quake-crete", "rail-strike"])
+def test_a_split_of_what_an_undone_merge_had_brought_changes_no_id(news_library, shown, parted):
+    before = story_ids(news_library)
+    kept, merged = shown[:2] if parted == "rail-strike" else shown[1::-1]
+    merge = news_library.merge(kept, merged)
+    news_library.split(kept, ids(parted))
+    news_library.undo(merge.number)
+    assert story_ids(news_library) == before
+
+
+def test_a_story_whose_own_articles_were_pruned_can_still_be_merged_into(news_library, shown):
+    japan = story_ids(news_library)["a1"]
+    news_library.move(ids("ariane")[:1], japan)
+    news_library.prune("2026-03-10T07:50")
+    news_library.merge(japan, shown[1])
+    assert [news_library.story(story).size for story in (japan, shown[2])] == [6, 4]

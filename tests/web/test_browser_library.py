@@ -27,7 +27,7 @@ def test_a_download_holds_the_stories_that_picked_dates_show(page, filled):
     page.goto("/?since=all")
     page.get_by_label("From").fill("2026-03-11")
     expect(page.locator("#results")).to_contain_text("Filter: from 11 Mar 2026 00:00 UTC.")
-    expect(page.get_by_label("Time", exact=False).first).to_have_value("")
+    expect(page.get_by_label("Time", exact=False).first).to_have_value("dates")
     expect(page.get_by_text(re.compile(r"\d of \d articles in this time")).first).to_be_visible()
     links = page.locator('#results :is(h2, .angles) a[href^="/stories/"]')
     shown = [link.get_attribute("href").rpartition("/")[2] for link in links.all()]

@@ -1,6 +1,8 @@
 """Merge, split, move, rename and undo. Each runs inside the caller's transaction."""
 
+import re
 from collections.abc import Sequence
+from typing import Literal
 
 from shluk.errors import NotFoundError, UsageError
 from shluk.library import correcting_affairs
@@ -14,6 +16,7 @@ from shluk.stories.records import id_of_story
 from shluk.text.clean import one_line
 
 LONGEST_TITLE = 300
+_STORY_ID = re.compile(r"s?\d+", re.IGNORECASE)
 
 
 class Corrector:
@@ -57,14 +60,26 @@ class Corrector:
         new = stories.next_number(self._file)
         stories.create(self._file, [new])
         parted, old = self._names.articles(leaving), self._names.stories([number])
+        kind: Literal["split", "split_rest"] = "split" if leaving == chosen else "split_rest"
         return self._apply(
             f"Split {parted} off {old} as {id_of_story(new)}",
-            StoryCorrection("split", new, [] if leaving == chosen else [number], chosen=chosen),
+            StoryCorrection(
+                kind,
+                new,
+                [number],
+                chosen=chosen,
+                anchors=self._anchors(number),
+            ),
             touched=[number],
         )
 
     def move(self, article_ids: Sequence[str], story_id: str) -> Correction:
         if affairs.is_affair_id(story_id):
+            if any(
+                articles.key_of(self._file, given) and not _STORY_ID.fullmatch(given)
+                for given in article_ids
+            ):
+                raise UsageError(f"An article moves to a story, and {story_id} is an affair.")
             return correcting_affairs.move(self._file, self._names, article_ids, story_id)
         number = self._number(story_id)
         chosen = articles.with_copies(self._file, list(self._keys(article_ids).values()))
@@ -81,11 +96,9 @@ class Corrector:
         if affairs.is_affair_id(story_id):
             return correcting_affairs.rename(self._file, self._names, story_id, title)
         number = self._number(story_id)
-        # A story that a split made has none of these, so its name goes if the split is undone.
-        anchors = articles.computed_in(self._file, [number])
         return self._apply(
             f"Renamed {self._names.stories([number])} to “{title}”",
-            StoryCorrection("rename", number, title=title, anchors=anchors),
+            StoryCorrection("rename", number, title=title, anchors=self._anchors(number)),
             touched=[],
         )
 
@@ -110,8 +123,7 @@ class Corrector:
         return corrections.active(self._file)[0]
 
     def _anchors(self, number: int) -> set[int]:
-        computed = articles.computed_in(self._file, [number])
-        return computed or set(articles.in_stories(self._file, [number]))
+        return articles.computed_in(self._file, [number])
 
     def _number(self, story_id: str) -> int:
         return stories.resolve(self._file, story_id).number

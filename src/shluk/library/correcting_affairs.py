@@ -4,13 +4,14 @@ A correction records only what was asked for, so undoing it leaves what the othe
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from shluk.errors import UsageError
 from shluk.library.naming import Names
 from shluk.library.records import AffairCorrection, Correction
 from shluk.library.store import affairs, corrections, stories
 from shluk.library.store.file import LibraryFile
-from shluk.library.update_affairs import update_affairs
+from shluk.library.update_affairs import followed, update_affairs
 from shluk.stories.records import id_of_affair, id_of_story
 
 
@@ -53,7 +54,7 @@ def refresh(file: LibraryFile, changed: Iterable[AffairCorrection]) -> None:
     """Place anew every story that these corrections could bear on."""
     named, touched = list[int](), list[int]()
     for correction in changed:
-        named += correction.stories
+        named += followed(file, correction).stories
         touched += [correction.affair, *correction.merged]
     update_affairs(file, [*named, *affairs.stories_in(file, touched)], story_successors={})
 
@@ -62,9 +63,17 @@ def _apply(
     file: LibraryFile, kind: str, description: str, correction: AffairCorrection
 ) -> Correction:
     story = [*correction.stories, *affairs.stories_in(file, [correction.affair])][0]
+    correction = replace(
+        correction, held=_computed_in(file, [correction.affair, *correction.merged])
+    )
     corrections.record_for_affair(file, kind, story, description, correction)
     refresh(file, [correction])
     return corrections.active(file)[0]
+
+
+def _computed_in(file: LibraryFile, numbers: Sequence[int]) -> set[int]:
+    computed = affairs.computed_for(file, affairs.stories_in(file, numbers))
+    return {story for story, affair in computed.items() if affair in numbers}
 
 
 def _numbers(file: LibraryFile, story_ids: Sequence[str]) -> list[int]:

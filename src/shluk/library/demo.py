@@ -1,6 +1,7 @@
 """Finding the packaged sample in a library, and taking it out. Its addresses exist nowhere else."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -19,14 +20,20 @@ def demo_articles(file: LibraryFile) -> dict[int, int]:
 
 
 def forget_source(file: LibraryFile) -> None:
-    """Drop its file from the sources, and the corrections of stories that went with it."""
     for source in all_sources(file):
         # Another installation may have added it.
         if Path(source.feed.address).parts[-3:] == DEMO_NEWS.parts[-3:]:
             drop_source(file, source.feed.address)
+
+
+def demo_corrections(file: LibraryFile) -> list[int]:
+    """The numbers of the corrections of stories that hold nothing else."""
+    sizes, found = Counter(demo_articles(file).values()), []
     for correction in corrections.active(file):
-        if not stories.current(file, int(correction.story.removeprefix("s"))):
-            corrections.undo(file, correction.number)
+        stored = stories.current(file, int(correction.story.removeprefix("s")))
+        if stored and stored.story.size == sizes[stored.number]:
+            found.append(correction.number)
+    return found
 
 
 def remove_links(file: LibraryFile) -> int:

@@ -139,7 +139,9 @@ class Library:
 
     def remove_demo(self) -> int:
         """Take the demo's articles and links out again, and return their number."""
-        with self._file.writing():
+        with self._corrector() as correct:
+            for number in demo.demo_corrections(self._file):
+                correct.undo(number)
             keys = list(demo.demo_articles(self._file))
             update.drop_articles(self._file, self._engine, keys)
             demo.forget_source(self._file)

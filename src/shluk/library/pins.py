@@ -47,14 +47,21 @@ class Replay:
         self.placed |= correction.chosen
 
     def _split(self, correction: StoryCorrection) -> None:
-        chosen, new = self._with_later(correction.chosen, correction), correction.story
-        self._existing |= {new, *correction.others}
-        if correction.others:
-            (old,) = correction.others
-            self._put(self._members[old], new)
-            self._put(chosen, old)
-        else:
-            self._put(chosen, new)
+        self._existing.add(correction.story)
+        self._put(self._parted(correction), correction.story)
+
+    def _split_rest(self, correction: StoryCorrection) -> None:
+        (old,) = correction.others
+        self._existing.add(correction.story)
+        if parted := self._parted(correction):
+            self._put(self._members[old], correction.story)
+            self._put(parted, old)
+
+    def _parted(self, correction: StoryCorrection) -> set[int]:
+        """A split's articles, less those that only an undone correction had put in the story."""
+        own = self._members[self._found(correction.others[0], correction.anchors)]
+        keys = {key for key in correction.chosen if key in own or key in correction.anchors}
+        return self._with_later(keys, correction)
 
     def _merge(self, correction: StoryCorrection) -> None:
         target = self._target(correction)
@@ -78,10 +85,12 @@ class Replay:
             self._story_of[key] = story
 
     def _target(self, correction: StoryCorrection) -> int:
-        """The correction's story, or else the one that most of its articles are in now."""
-        story = correction.story
-        if story not in self._existing and correction.anchors:
-            groups = Counter(sorted(self._articles[key].computed for key in correction.anchors))
+        return self._found(correction.story, correction.anchors)
+
+    def _found(self, story: int, anchors: Set[int]) -> int:
+        """That story, or if it is no more, the one that most of its articles are in now."""
+        if anchors and story not in self._existing and not self._members[story]:
+            groups = Counter(sorted(self._articles[key].computed for key in anchors))
             story = groups.most_common(1)[0][0]
         while story in self._merged_into:
             story = self._merged_into[story]
@@ -107,9 +116,22 @@ def corrected_affair(story: int, computed: int, corrections: Iterable[AffairCorr
     """The affair that a story is in, after these corrections have been made in order."""
     affair = computed
     for correction in corrections:
-        if story in correction.stories or affair in correction.merged:
+        is_held = story in correction.held and affair == computed
+        if is_held or story in correction.stories or affair in correction.merged:
             affair = correction.affair
     return affair
+
+
+def affair_titles(corrections: Iterable[AffairCorrection]) -> dict[int, str]:
+    """The owner's names by affair. One without a name takes that of one merged into it."""
+    titles: dict[int, str] = {}
+    for correction in corrections:
+        for other in correction.merged:
+            if other in titles:
+                titles.setdefault(correction.affair, titles[other])
+        if correction.title:
+            titles[correction.affair] = correction.title
+    return titles
 
 
 def successors(moves: Iterable[Move]) -> dict[int, int]:

@@ -11,6 +11,7 @@ from functools import cache, cached_property, partial
 from shluk.errors import UsageError
 from shluk.library.clock import is_closed
 from shluk.library.demo import demo_articles
+from shluk.library.pins import affair_titles
 from shluk.library.records import Hit, StoredStory
 from shluk.library.search import Matches
 from shluk.library.store import affairs, articles, corrections, facts, stories
@@ -55,8 +56,7 @@ class Reader:
 
     def headlines(self, limit: int, offset: int) -> list[Story]:
         """One page of the stories in rank order, without their articles or links."""
-        numbers, page = _around_page(self._story_shares, limit, offset)
-        return ranked(map(self._shown, stories.with_numbers(self._file, numbers)))[page]
+        return self._page_of(self._story_shares, limit, offset)
 
     def blind_spots(self, absent: str) -> list[Story]:
         found = []
@@ -77,18 +77,18 @@ class Reader:
     def affairs(self, limit: int, offset: int, most_stories: int) -> list[Affair]:
         """One page of the affairs in rank order, each with the leading of its chosen stories."""
         numbers, page = _around_page(self._affair_shares, limit, offset)
+        chosen = defaultdict[int, dict[int, Share]](dict)
+        for story, affair in affairs.of_stories(self._file, list(self._story_shares)).items():
+            chosen[affair][story] = self._story_shares[story]
         listed = []
-        for own in self._stories_by_affair(numbers):
-            chosen = {s.number: self._story_shares.get(s.number) for s in own}
-            ahead, top = _around_page({n: s for n, s in chosen.items() if s}, most_stories, 0)
-            leading = ranked(self._shown(stored) for stored in own if stored.number in ahead)[top]
-            listed.append(replace(self._summed(own), stories=in_time_order(leading)))
+        for number in numbers:
+            leading = self._page_of(chosen[number], most_stories, offset=0)
+            listed.append(replace(self._summed(number), stories=in_time_order(leading)))
         return ranked(listed)[page]
 
     def affairs_of(self, found: Iterable[Story]) -> list[Affair]:
         """The whole affairs of these stories, in rank order, without any stories."""
-        numbers = list({int(story.affair.removeprefix("a")) for story in found})
-        return ranked(map(self._summed, self._stories_by_affair(numbers)))
+        return ranked(map(self._summed, {int(story.affair.removeprefix("a")) for story in found}))
 
     def hits(self, matches: Matches, keys: Sequence[int]) -> list[Hit]:
         found, numbers = articles.with_keys(self._file, keys), articles.stories_of(self._file, keys)
@@ -99,6 +99,7 @@ class Reader:
                 round(matches.scores[key], 3),
                 "words" if key in matches.by_words else "meaning",
                 matches.words_in(found[key]),
+                invented=key in self._demo,
             )
             for key in keys
         ]
@@ -114,17 +115,15 @@ class Reader:
     def _affair_shares(self) -> dict[int, Share]:
         return shares(self._file, self.selection, "affair")
 
-    def _stories_by_affair(self, numbers: Sequence[int]) -> Iterable[list[StoredStory]]:
-        by_affair = defaultdict(list)
-        for stored in stories.with_numbers(self._file, affairs.stories_in(self._file, numbers)):
-            by_affair[stored.affair].append(stored)
-        return by_affair.values()
+    def _page_of(self, by_number: Mapping[int, Share], limit: int, offset: int) -> list[Story]:
+        numbers, page = _around_page(by_number, limit, offset)
+        return ranked(map(self._shown, stories.with_numbers(self._file, numbers)))[page]
 
-    def _summed(self, own: Sequence[StoredStory]) -> Affair:
-        number = own[0].affair
-        affair = affair_of([stored.story for stored in own])
+    def _summed(self, number: int) -> Affair:
+        affair = affairs.resolve(self._file, id_of_affair(number)).totals
         # Only if a language is missing must every story be asked whether it is silent.
-        if self._silence.by_language.keys() - affair.languages.counts.keys():
+        if not affair or self._silence.by_language.keys() - affair.languages.counts.keys():
+            own = stories.with_numbers(self._file, affairs.stories_in(self._file, [number]))
             affair = affair_of(list(map(self._shown, own)))
         return replace(
             affair,
@@ -156,7 +155,7 @@ class Reader:
             affair_title=self.affair_title(stored.affair),
             closed=is_closed(stored.story, self._clock),
             in_window=self._story_shares.get(stored.number) if self.selection.has_time else None,
-            invented=stored.number in self._invented,
+            invented=stored.number in self._demo.values(),
         )
 
     def _title_of_affair(self, number: int) -> str:
@@ -168,15 +167,11 @@ class Reader:
 
     @cached_property
     def _owners_titles(self) -> dict[int, str]:
-        """An affair without a name of its own takes that of one that has merged into it."""
-        made = corrections.of_affairs(self._file).values()
-        own = {correction.affair: correction.title for correction in made if correction.title}
-        heirs = ((affairs.current(self._file, number), title) for number, title in own.items())
-        return {heir.number: title for heir, title in heirs if heir} | own
+        return affair_titles(corrections.of_affairs(self._file).values())
 
     @cached_property
-    def _invented(self) -> set[int]:
-        return set(demo_articles(self._file).values())
+    def _demo(self) -> dict[int, int]:
+        return demo_articles(self._file)
 
 
 def refuse_negative(limit: int, offset: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from shluk.arrays import Array
 from shluk.bookmarks.records import Collection, FolderPath, PlacedLink
 from shluk.stories.filters import Filters
-from shluk.stories.records import Article, Feed, Story, StoryLink
+from shluk.stories.records import Affair, Article, Feed, Story, StoryLink
 
 # What an article must hold, by its language: of each term, one of the phrases.
 Wording = Mapping[str, Sequence[Sequence[str]]]
@@ -44,6 +44,7 @@ class Hit:
     matched: Literal["words", "meaning"] = "words"
     # Its words that are the query's, or translate them.
     words: tuple[str, ...] = ()
+    invented: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,15 +193,16 @@ class Move:
 class StoryCorrection:
     """What the owner asked for. It says nothing of other corrections, so each can be undone alone."""
 
-    kind: Literal["merge", "split", "move", "rename"]
+    # `split_rest` is a split whose chosen articles keep the id, since they are the larger part.
+    kind: Literal["merge", "split", "split_rest", "move", "rename"]
     # The story that gets the articles or the name. A split makes it.
     story: int
-    # The stories that are merged away. For a split, the old story if the chosen articles keep its id.
+    # The stories that are merged away. For a split, the old story.
     others: Sequence[int] = ()
     title: str | None = None
     # The keys of the articles to be moved, or of those that grouping had in the merged stories.
     chosen: Set[int] = frozenset()
-    # Articles of `story`, by which it is found again if regrouping takes its number away.
+    # What grouping had in `story`, or in a split's old one. They lead to it if it loses its number.
     anchors: Set[int] = frozenset()
     # Articles with a higher key came later.
     last_article: int = 0
@@ -214,6 +216,8 @@ class AffairCorrection:
     stories: Sequence[int] = ()
     merged: Sequence[int] = ()
     title: str | None = None
+    # The stories that grouping had in these affairs then. Regrouping does not take them out.
+    held: Set[int] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -222,3 +226,5 @@ class StoredAffair:
     main_story: int
     # By language. An affair of one story has none.
     names: Mapping[str, str]
+    # Its counts and times, if it has several stories, so that a listing need not load them all.
+    totals: Affair | None = None

@@ -26,10 +26,11 @@ from shluk.text.lexicon import (
     indexed_stems,
     means_something_else,
     read_query,
+    sought_stems,
 )
 from shluk.text.names import name_sounds
 from shluk.text.spelling import fold
-from shluk.text.words import TOKEN, function_words, stems, words
+from shluk.text.words import TOKEN, function_words, stem, words
 
 LONGEST_QUERY = 500
 HITS = 20
@@ -51,6 +52,7 @@ TITLE_BONUS = 0.08
 LEAST_NAMINGS = 3
 # A name's other spellings are looked for in so many of the nearest articles.
 SPELLING_EXAMPLES = 15
+INFLECTING_NAMES = ("cs", "pl")
 # Copies of a text are found too, but do not crowd the first page.
 COPY_FACTOR = 0.5
 # Fewer words do not show their language.
@@ -136,11 +138,14 @@ def _with_spellings(reading: Reading, nearest: Iterable[Article]) -> Reading:
         for word in words(article.title):
             if word.istitle():
                 spellings[name_sounds(word)].add(word)
-    terms = [
-        term._replace(spellings=sorted(spellings[name_sounds(term.typed)]))
-        for term in reading.terms
-    ]
-    return replace(reading, terms=terms)
+
+    def spelled(term: Term) -> Term:
+        forms = {term.typed, *(stem(term.typed.lower(), lang) for lang in INFLECTING_NAMES)}
+        return term._replace(
+            spellings=sorted({w for f in forms for w in spellings[name_sounds(f)]})
+        )
+
+    return replace(reading, terms=list(map(spelled, reading.terms)))
 
 
 def _with_names(file: LibraryFile, reading: Reading, langs: Sequence[str]) -> Reading:
@@ -176,7 +181,7 @@ def _translated(
 def _telling(phrase: str, lang: str) -> list[str]:
     """The stems of a phrase, without the little words that join its parts."""
     content = " ".join(w for w in TOKEN.findall(phrase) if w.lower() not in function_words(lang))
-    return stems(content or phrase, lang)
+    return sought_stems(content or phrase, lang)
 
 
 def _vectors(file: LibraryFile, engine: Engine, index: SearchIndex) -> CentredVectors | None:

@@ -12,6 +12,7 @@ import numpy as np
 from shluk.arrays import Array, unit_rows
 from shluk.encode.centres import centred
 from shluk.library.clock import NEWEST_DATES, plausible_newest
+from shluk.library.demo import demo_articles
 from shluk.library.engine import Engine
 from shluk.library.forerunners import LONGEST_GAP, SHORTEST_LEAD, forerunners
 from shluk.library.pins import Replay, successors
@@ -145,7 +146,10 @@ def _publishers_in(file: LibraryFile, settings: StorySettings) -> Publishers:
 
 
 def advance_clock(file: LibraryFile) -> None:
-    facts.set_clock(file, plausible_newest(articles.newest_dates(file, NEWEST_DATES)))
+    invented = list(demo_articles(file))
+    # The demo's dates must not close the stories of a real archive that is older.
+    ignored = invented if invented and articles.count_after(file, 0) > 2 * len(invented) else []
+    facts.set_clock(file, plausible_newest(articles.newest_dates(file, NEWEST_DATES, ignored)))
 
 
 def _story_from(

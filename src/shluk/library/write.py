@@ -14,6 +14,7 @@ from shluk.library.records import Added, Correction, Found, Subscription, WatchL
 from shluk.progress import counted
 from shluk.stories.records import Article
 from shluk.stories.write.files import feed_json, shown_address
+from shluk.stories.write.wording import INVENTED
 from shluk.text.addresses import site_of
 from shluk.text.clean import printable
 from shluk.text.dates import format_date, time_text
@@ -89,6 +90,7 @@ def search_lines(found: Found, offset: int) -> Iterator[str]:
         article = hit.article
         facts = [article.source, time_text(article.date, article.date_exact), article.id]
         facts.append(f"has: {', '.join(hit.words)}" if hit.words else "by meaning")
+        facts.append(INVENTED if hit.invented else "")
         yield f"{hit.story.id:7} [{article.lang}] {article.headline}"
         yield f"{'':7} {' · '.join(filter(None, facts))}"
     for link in found.links:

@@ -3,9 +3,11 @@
 The encoder knows single Czech or Italian words poorly, and a word alone has no context to help it.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -20,6 +22,10 @@ LONGEST_PHRASE = 4
 SHORTEST_PART, SHORTEST_LONE_PART = 4, 6
 # How well typed words fit an entry.
 BY_STEM, BUT_FOR_ACCENTS, EXACTLY = 1, 2, 3
+# What sets an acronym apart in the index, which knows no letter case.
+ACRONYM = "0caps"
+_CAPITALS = re.compile(r"\b[A-Z]{2,4}\b")
+_NUMBERED = re.compile(r"\b([A-Za-z]{2,})(\d+)\b")
 
 # By language, the words for one thing, the usual one first.
 Sense = Mapping[str, Sequence[str]]
@@ -78,7 +84,7 @@ def read_query(words: Sequence[str]) -> Reading:
 
 def means_something_else(term: Term, lang: str) -> bool:
     """Whether a known word is spelled like another in `lang`, as "war" is in German."""
-    if not term.senses:
+    if not term.senses or term.typed.isupper():
         return False
     if term.typed.lower() in function_words(lang):
         return True
@@ -88,9 +94,21 @@ def means_something_else(term: Term, lang: str) -> bool:
 
 
 def indexed_stems(text: str, lang: str) -> list[str]:
-    """The stems by which a text is found. In German, the parts of its compounds follow them."""
+    """The stems by which a text is found. Acronyms and the parts of compounds follow them."""
     own = stems(text, lang)
-    return [*own, *(part for whole in own for part in _parts(whole))] if lang == "de" else own
+    found = [*own, *(acronym + ACRONYM for acronym in _CAPITALS.findall(text))]
+    found += [part for parts in _NUMBERED.findall(text) for part in stems(" ".join(parts), lang)]
+    return found + [part for whole in own for part in _parts(whole)] if lang == "de" else found
+
+
+def sought_stems(phrase: str, lang: str) -> list[str]:
+    """The stems to look for. WHO is no "who", and OMS no form of "OM"."""
+    own = stems(phrase, lang)
+    if _CAPITALS.fullmatch(phrase):
+        is_cut_short = own[0] != phrase.lower() and len(own[0]) <= 2
+        if is_cut_short or phrase.lower() in function_words(lang):
+            return [phrase + ACRONYM]
+    return own
 
 
 @lru_cache(maxsize=100_000)
@@ -129,8 +147,14 @@ def _term(typed: str, lang: str) -> Term:
 
     entries = _entries(lang).get(_key(typed, lang)) or _entries(lang).get(fold(typed), [])
     best = max((fit(entry.spelling) for entry in entries), default=0)
+    fitting = [entry for entry in entries if fit(entry.spelling) == best]
+    if best == BY_STEM:  # "Bauern" is nearer to "Bauer" than to "Bau"
+        shared = [
+            SequenceMatcher(a=entry.spelling.lower(), b=typed.lower()).ratio() for entry in fitting
+        ]
+        fitting = [entry for entry, n in zip(fitting, shared, strict=True) if n == max(shared)]
     # A sense for which this is the usual word comes before one for which it is a synonym.
-    fitting = sorted((e for e in entries if fit(e.spelling) == best), key=lambda e: e.is_synonym)
+    fitting.sort(key=lambda entry: entry.is_synonym)
     return Term(typed, [entry.sense for entry in fitting], best)
 
 

@@ -31,7 +31,7 @@ class Mentions:
 
 def name_sounds(word: str) -> str:
     """The same for the ways in which languages spell one name: Putin and Poutine."""
-    return _sounds(word).removesuffix("e")
+    return _sounds(word).rstrip("aeiou")
 
 
 def _sounds(word: str) -> str:

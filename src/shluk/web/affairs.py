@@ -3,7 +3,6 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from shluk.library.correcting import LONGEST_TITLE
 from shluk.stories.write.files import affair_json
 from shluk.web.context import (
     DEFAULT_SPAN,
@@ -42,7 +41,6 @@ def affair(affair_id: str) -> ResponseReturnValue:
         lambda: affair_json(found),
         affair=found,
         corrections=library().corrections()[:RECENT_CORRECTIONS],
-        longest_title=LONGEST_TITLE,
     )
 
 

@@ -24,6 +24,7 @@ from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.errors import LibraryError, NotFoundError, ShlukError
 from shluk.formats.html import SHARED_FOLDER, Templates, install_templates
 from shluk.formats.serialise import to_json
+from shluk.library.correcting import LONGEST_TITLE
 from shluk.library.library import Library
 from shluk.library.write import found_text, health_text, watch_list_text
 from shluk.stories.write.html import STORY_TEMPLATES
@@ -49,7 +50,10 @@ def create_app(library: Library, token: str = "") -> Flask:
     own = Templates(Path(__file__).parent / "templates", (*helpers, *search_helpers))
     install_templates(app.jinja_env, own, STORY_TEMPLATES, BOOKMARK_TEMPLATES)
     app.jinja_env.globals.update(
-        upload_limit=MAX_UPLOAD_BYTES >> 20, default_span=DEFAULT_SPAN, story_address="/stories/"
+        upload_limit=MAX_UPLOAD_BYTES >> 20,
+        default_span=DEFAULT_SPAN,
+        story_address="/stories/",
+        longest_title=LONGEST_TITLE,
     )
     app.jinja_env.tests["date_text"] = re.compile(r"\d{4}-\d\d-\d\d").fullmatch
     app.json.sort_keys = False  # type: ignore[attr-defined]

@@ -97,8 +97,9 @@ def filters(default_span: str = "") -> Filters:
     given = request.form if request.method == "POST" else request.args
     typed = Filters(**{field.name: given.get(field.name, "") for field in fields(Filters)})
     # The date picker's day overrules the menu of spans.
-    since = given.get("from") or typed.since
-    return replace(typed, since=since if since or typed.until else default_span)
+    if given.get("from") or typed.since == "dates":
+        return replace(typed, since=given.get("from", ""))
+    return typed if typed.since or typed.until else replace(typed, since=default_span)
 
 
 def page_number() -> int:

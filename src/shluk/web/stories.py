@@ -6,7 +6,6 @@ from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.errors import NotFoundError, UsageError
-from shluk.library.correcting import LONGEST_TITLE
 from shluk.library.reading import BIG_STORY
 from shluk.library.records import Correction
 from shluk.library.write import correction_json
@@ -68,7 +67,6 @@ def story(story_id: str) -> ResponseReturnValue:
         story=found,
         listed=found if request.args.get("all") else _with_earliest(found),
         corrections=corrections,
-        longest_title=LONGEST_TITLE,
     )
 
 

@@ -3,12 +3,15 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from shluk.errors import NotFoundError
 from shluk.library.records import StoredAffair
-from shluk.library.store.file import LISTED, LibraryFile
+from shluk.library.store.file import LISTED, LibraryFile, time_of
+from shluk.stories.records import Affair, Coverage
 
 _ID = re.compile(r"a(\d{1,15})")
+_TOTALS = ("story_count", "size", "start", "end", "publishers")
 
 
 def is_affair_id(given: str) -> bool:
@@ -29,7 +32,8 @@ def current(file: LibraryFile, number: int | None) -> StoredAffair | None:
     while rows := file.rows("SELECT * FROM affairs WHERE id = ?", number):
         row = rows[0]
         if row["main"]:
-            return StoredAffair(row["id"], row["main"], json.loads(row["names"]))
+            totals = _totals_of(json.loads(row["totals"])) if row["totals"] else None
+            return StoredAffair(row["id"], row["main"], json.loads(row["names"]), totals)
         number = row["successor"]
     return None
 
@@ -66,9 +70,21 @@ def assign(file: LibraryFile, by_story: Mapping[int, int]) -> None:
 
 def save(file: LibraryFile, affair: StoredAffair) -> None:
     values = {"main": affair.main_story, "names": dict(affair.names), "successor": None}
-    file.update("affairs", affair.number, values)
+    totals = affair.totals and {
+        **{name: getattr(affair.totals, name) for name in _TOTALS},
+        "languages": affair.totals.languages.counts,
+    }
+    file.update("affairs", affair.number, {**values, "totals": totals})
 
 
 def retire(file: LibraryFile, number: int, successor: int | None) -> None:
     """Empty an affair that has lost all its stories."""
-    file.update("affairs", number, {"main": None, "names": {}, "successor": successor})
+    file.update(
+        "affairs", number, {"main": None, "names": {}, "totals": None, "successor": successor}
+    )
+
+
+def _totals_of(stored: dict[str, Any]) -> Affair:
+    stored |= {name: time_of(stored[name]) for name in ("start", "end")}
+    stored["languages"] = Coverage(stored["languages"])
+    return Affair(id="", title="", stories=(), **stored)

@@ -80,9 +80,10 @@ def update(file: LibraryFile, stored: StoredArticle) -> None:
     file.update("articles", stored.key, _columns_of(stored.article, stored.digest))
 
 
-def newest_dates(file: LibraryFile, count: int) -> list[datetime]:
-    query = "SELECT date FROM articles WHERE date IS NOT NULL ORDER BY date DESC LIMIT ?"
-    return [datetime.fromtimestamp(seconds, UTC) for seconds in file.column(query, count)]
+def newest_dates(file: LibraryFile, count: int, ignored: Sequence[int]) -> list[datetime]:
+    query = f"""SELECT date FROM articles WHERE date IS NOT NULL AND key NOT IN {LISTED}
+        ORDER BY date DESC LIMIT ?"""
+    return [datetime.fromtimestamp(seconds, UTC) for seconds in file.column(query, ignored, count)]
 
 
 def dates_before(file: LibraryFile, time: datetime | None) -> dict[int, datetime]:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from shluk.library.records import Wording
 from shluk.stories.filters import Selection
-from shluk.text.words import has_stems, stems
+from shluk.text.lexicon import sought_stems
+from shluk.text.words import has_stems
 
 # In a full-text ranking, a title counts three times as much as the text.
 COLUMN_WEIGHTS = "3, 1"
@@ -34,7 +35,7 @@ def stem_expression(wording: Wording, title_only: bool) -> str:
 
     def phrase(text: str, lang: str) -> str:
         is_prefix = not has_stems(lang) and len(text) >= SHORTEST_PREFIX
-        return f'"{" ".join(stems(text, lang))}"{"*" if is_prefix else ""}'
+        return f'"{" ".join(sought_stems(text, lang))}"{"*" if is_prefix else ""}'
 
     columns, by_language = "title" if title_only else "{title text}", []
     for lang, terms in wording.items():

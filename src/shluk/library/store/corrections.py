@@ -12,6 +12,10 @@ from shluk.library.store.file import LibraryFile
 from shluk.stories.records import id_of_affair, id_of_story
 
 _STANDING = "corrected_articles JOIN corrections ON id = correction AND NOT undone"
+# A correction of a story that an undone split had made has nothing to act on.
+_IS_IDLE = """affair IS NULL AND story IN (
+    SELECT story FROM corrections WHERE undone AND kind LIKE 'split%' AND affair IS NULL
+)"""
 
 
 def record(
@@ -37,7 +41,8 @@ def of_stories(file: LibraryFile) -> list[StoryCorrection]:
     keys = defaultdict(set)
     for number, role, key in file.rows(f"SELECT correction, role, article FROM {_STANDING}"):
         keys[number, role].add(key)
-    query = "SELECT * FROM corrections WHERE affair IS NULL AND NOT undone ORDER BY id"
+    query = f"""SELECT * FROM corrections
+        WHERE affair IS NULL AND NOT undone AND NOT ({_IS_IDLE}) ORDER BY id"""
     return [
         StoryCorrection(
             row["kind"],
@@ -65,6 +70,7 @@ def record_for_affair(
         "moved_stories": correction.stories,
         "merged_affairs": correction.merged,
         "title": correction.title,
+        "held_stories": sorted(correction.held),
     }
     file.insert("corrections", values)
 
@@ -78,6 +84,7 @@ def of_affairs(file: LibraryFile) -> dict[int, AffairCorrection]:
             json.loads(row["moved_stories"]),
             json.loads(row["merged_affairs"]),
             row["title"],
+            frozenset(json.loads(row["held_stories"])),
         )
         for row in file.rows(query)
     }
@@ -85,15 +92,17 @@ def of_affairs(file: LibraryFile) -> dict[int, AffairCorrection]:
 
 def active(file: LibraryFile) -> list[Correction]:
     """The corrections that were not undone, newest first."""
+    query = f"SELECT *, {_IS_IDLE} AS idle FROM corrections WHERE NOT undone ORDER BY id DESC"
     return [
         Correction(
             row["id"],
             id_of_story(row["story"]),
-            row["description"],
+            row["description"]
+            + (" (without effect: that story was undone)" if row["idle"] else ""),
             datetime.fromtimestamp(row["made"], UTC),
             id_of_affair(row["affair"]) if row["affair"] else "",
         )
-        for row in file.rows("SELECT * FROM corrections WHERE NOT undone ORDER BY id DESC")
+        for row in file.rows(query)
     ]
 
 

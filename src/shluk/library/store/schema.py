@@ -104,12 +104,14 @@ DROP INDEX stories_by_end;
 CREATE INDEX stories_by_end ON stories (end, start, breadth, size, affair);
 -- An affair without stories stays as a row, so that its id leads to its successor.
 CREATE TABLE affairs (
-    id INTEGER PRIMARY KEY, successor INTEGER, main INTEGER, names TEXT NOT NULL DEFAULT '{}'
+    id INTEGER PRIMARY KEY, successor INTEGER, main INTEGER, names TEXT NOT NULL DEFAULT '{}',
+    totals TEXT
 );
 -- A correction of affairs puts single stories, or all of another affair, into its `affair`.
 ALTER TABLE corrections ADD COLUMN affair INTEGER;
 ALTER TABLE corrections ADD COLUMN moved_stories TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE corrections ADD COLUMN merged_affairs TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE corrections ADD COLUMN held_stories TEXT NOT NULL DEFAULT '[]';
 INSERT INTO affairs (id, main) SELECT id, id FROM stories WHERE size;
 UPDATE stories SET affair = id, twins = related WHERE size;
 UPDATE articles SET affair = story;
@@ -185,6 +187,13 @@ UPDATE corrections SET last_article = coalesce(
 UPDATE corrections SET title = NULL,
 others = '[' || replace(substr(description, 8, instr(description, ' into ') - 8), 's', '') || ']'
 WHERE kind = 'merge';
+-- That of a split reads "Split 2 articles off s1 as s4". CAST takes the leading number.
+UPDATE corrections SET others = json_array(
+    CAST(substr(description, instr(description, ' off s') + 6) AS INTEGER)
+) WHERE kind = 'split';
+INSERT INTO corrected_articles
+SELECT correction, article, 'anchor' FROM corrected_articles JOIN corrections ON id = correction
+WHERE kind = 'split' AND role = 'chosen';
 UPDATE corrections SET description = description || coalesce(
     (SELECT ' “' || json_extract(summary, '$.title') || '”' FROM stories WHERE id = story), ''
 ) WHERE kind != 'rename';

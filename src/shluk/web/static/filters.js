@@ -7,11 +7,11 @@ if (filters) {
 
   // A time is a span or dates, never both. These run before htmx sends the form.
   since.addEventListener("change", () => {
-    if (since.value) from.value = until.value = "";
+    if (since.value !== "dates") from.value = until.value = "";
     else filters.querySelector(".more").open = true;
   });
   for (const day of [from, until]) {
-    day.addEventListener("change", () => { if (day.value) since.value = ""; });
+    day.addEventListener("change", () => { if (day.value) since.value = "dates"; });
   }
 
   // There may be thousands of publishers, so they are fetched when wanted.
