@@ -71,6 +71,7 @@ def test_without_the_linker_each_story_is_an_affair_under_its_own_title():
             {"en": "Valencia: floods"},
         ),
         (["Dam opens", "Trams return"], {}),
+        (["A rise at the Bank of Japan", "A cut at the Central Bank"], {}),
         (["Kyiv gets Storm Shadow", "Why use Storm Shadow"], {"en": "Storm Shadow"}),
     ],
 )

@@ -83,12 +83,12 @@ def _name(headlines: Sequence[str], lang: str, names: Names) -> str:
 def _subjects(
     headlines: Sequence[str], lang: str, forms: Mapping[str, Name]
 ) -> list[tuple[str, int]]:
-    """Names that share no word, each with its number of headlines, the commonest first."""
+    """Names that share no word, each with the headlines that have its last one, the commonest first."""
     keys = (
         key
         for headline in headlines
         for key in {name_key(word) for word in words(headline) if word[0].isupper()}
-        if key in forms
+        if key in forms and key == forms[key].keys[-1]
     )
     found, used = [], set[str]()
     for key, count in _ranked(keys):
