@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -101,6 +102,12 @@ def test_an_acronym_is_not_the_word_of_its_letters():
             Article(title=t, lang="en") for t in ("The man who left town", "WHO issues warning")
         )
         assert [hit.article.title for hit in library.search("WHO")] == ["WHO issues warning"]
+
+
+def test_a_text_with_decomposed_accents_is_found_by_its_words():
+    with Library("library.db", method="ngrams") as library:
+        library.add(Article(title=normalize("NFD", "Odbory odvolaly stávku"), lang="cs"))
+        assert [hit.matched for hit in library.search("stávka")] == ["words"]
 
 
 def test_a_vague_headline_is_no_answer(library, run):

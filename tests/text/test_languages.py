@@ -1,6 +1,7 @@
 """Language codes."""
 
 from shluk import Article, Filters, Library, find_stories
+from shluk.text.languages import language_code
 
 
 def test_spellings_of_a_language_are_one_language():
@@ -12,3 +13,7 @@ def test_spellings_of_a_language_are_one_language():
     with Library("library.db", method="ngrams") as library:
         library.add(spelled)
         assert len(library.search("dam", Filters(lang="en_US"))) == 3
+
+
+def test_a_code_in_full_width_letters_is_that_code_and_other_letters_are_none():
+    assert [language_code(typed) for typed in ("ｄｅ", "чу")] == ["de", ""]

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
+from unicodedata import normalize
 
 from shluk.errors import UsageError
 
@@ -76,7 +77,7 @@ def main_language(langs: Iterable[str]) -> str:
 
 def language_code(declared: str) -> str:
     """The ISO 639 code in a declaration such as en-GB, DE, ces or Czech, if there is one."""
-    return _language_code(declared.strip().lower()) if declared else ""
+    return _language_code(normalize("NFKC", declared).strip().lower()) if declared else ""
 
 
 @cache
@@ -86,7 +87,7 @@ def _language_code(declared: str) -> str:
         return ""
     if code in _CODES:
         return _CODES[code]
-    if len(code) == 2 and code.isalpha():
+    if len(code) == 2 and code.isalpha() and code.isascii():
         return code
     from babel import Locale
     from babel.core import get_global

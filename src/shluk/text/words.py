@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 from typing import Any
+from unicodedata import normalize
 
 from shluk.paths import PACKAGED
 
@@ -55,7 +56,7 @@ def stem(word: str, lang: str) -> str:
 
 
 def stems(text: str, lang: str) -> list[str]:
-    return [stem(token, lang) for token in TOKEN.findall(text.lower())]
+    return [stem(token, lang) for token in TOKEN.findall(normalize("NFC", text).lower())]
 
 
 def has_stems(lang: str) -> bool:
@@ -78,5 +79,5 @@ def _stemmer(lang: str) -> Any:
 
     try:
         return Stemmer.Stemmer(lang, 0)  # no cache of its own, which threads could not share
-    except KeyError:
+    except (KeyError, UnicodeError):  # a library may hold any two letters as a language
         return None

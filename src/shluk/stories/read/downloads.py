@@ -96,7 +96,7 @@ def _why_not_requested(address: str, offline: bool, refuse: Callable[[str], str]
     if not is_web(address):
         return "not an http(s) address"
     if offline:
-        return "not requested, since shluk is set to work offline"
+        return "not requested, since shluk is set to work offline (--offline)"
     return refuse(address)
 
 

@@ -163,9 +163,8 @@ def _rows(result: StoryResult) -> Iterator[dict[str, Any]]:
 def _json(result: StoryResult) -> Iterator[str]:
     """One JSON document, with a line for each affair and each story."""
     feeds = to_json([feed_json(feed) for feed in result.feeds])
-    yield f'{{"method": {to_json(result.method)},\n'
-    yield f' "filters": {to_json(result.filters)}, "left_out": {result.left_out},\n'
-    yield f' "feeds": {feeds},\n "affairs": '
+    yield f'{{"method": {to_json(result.method)},\n "feeds": {feeds},\n'
+    yield f' "filters": {to_json(result.filters)}, "left_out": {result.left_out},\n "affairs": '
     yield from _json_list(map(affair_json, result.affairs))
     yield ',\n "stories": '
     yield from _json_list(map(story_json, result.stories))
