@@ -40,7 +40,7 @@ def silence(windows):
 
 def election(data):
     """The leading affair of the day after the US election, and its share of the candidates' headlines."""
-    rows = [row for row in datasets.stream(data) if row["date"].startswith(ELECTION_DAY)]
+    rows = [row for row in datasets.stream(data) if datasets.day_of(row) == ELECTION_DAY]
     named = {row["id"] for row in rows if "Trump" in row["title"] or "Harris" in row["title"]}
     leading = result_for(rows).affairs[0]
     held = {member.article.id for story in leading.stories for member in story.members}

@@ -70,7 +70,7 @@ def test_another_library_at_the_same_path_has_its_own_index(model):
     assert client.get("/api/search?q=raketa").json["articles"]
     shutil.copyfile("other.db", "one.db")
     found = client.get("/api/search", query_string={"q": QUERIES[1]}).json["articles"]
-    assert expected
+    assert len(expected) == 5
     assert [(hit["id"], hit["score"]) for hit in found] == expected
 
 
@@ -89,4 +89,5 @@ def test_the_index_gives_the_cosines_of_centred_rows():
     query, expected = unit_rows(draw.normal(size=(1, 8)))[0], centred(rows, langs.tolist(), {})
     indexed = CentredVectors(vectors.StoredVectors(np.arange(90), langs, rows), {})
     assert indexed.cosines(query) == pytest.approx(expected @ query, abs=1e-5)
-    assert indexed.rows(langs == "de") == pytest.approx(expected[langs == "de"], abs=1e-5)
+    by_axis = np.stack([indexed.cosines(axis) for axis in np.eye(expected.shape[1])], axis=1)
+    assert by_axis[langs == "de"] == pytest.approx(expected[langs == "de"], abs=1e-5)

@@ -105,14 +105,19 @@ class Corrector:
     def undo(self, number: int | None) -> Correction:
         for correction in corrections.active(self._file):
             if number in (None, correction.number):
-                of_stories = corrections.of_stories(self._file)
-                of_affairs = corrections.of_affairs(self._file).values()
-                corrections.undo(self._file, correction.number)
-                apply_corrections(self._file, self._engine, [], earlier=of_stories)
-                if correction.affair:
-                    correcting_affairs.refresh(self._file, of_affairs)
+                self._undo(correction)
                 return correction
         raise NotFoundError("There is no such correction to undo.")
+
+    def _undo(self, correction: Correction) -> None:
+        if correction.affair:
+            of_affairs = corrections.of_affairs(self._file)
+            corrections.undo(self._file, correction.number)
+            correcting_affairs.refresh(self._file, of_affairs)
+        else:
+            of_stories = corrections.of_stories(self._file)
+            corrections.undo(self._file, correction.number)
+            apply_corrections(self._file, self._engine, [], earlier=of_stories)
 
     def _apply(
         self, description: str, correction: StoryCorrection, touched: Sequence[int]

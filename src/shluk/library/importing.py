@@ -111,7 +111,8 @@ class _Import:
         if arrived := changes.new | changes.rewritten:
             changes.touched |= self._store_vectors(arrived) - arrived.keys()
             group_arrivals(self.file, self.engine, arrived, self.workers)
-        apply_corrections(self.file, self.engine, sorted(changes.touched))
+        if changes.touched:
+            apply_corrections(self.file, self.engine, sorted(changes.touched))
 
         updated = len(changes.rewritten.keys() - changes.new.keys())
         total = sum(len(delivery.articles) for delivery in deliveries)

@@ -43,9 +43,6 @@ class CentredVectors:
         products = self.stored.rows @ query - (self._centres @ query)[self._language]
         return products / self._lengths
 
-    def rows(self, chosen: Array) -> Array:
-        return unit_rows(self.stored.rows[chosen] - self._centres[self._language[chosen]])
-
 
 class SearchIndex:
     """Keeps up with the store. It gives what a fresh one would, but mostly loads only what is new."""

@@ -167,7 +167,7 @@ class Reader:
 
     @cached_property
     def _owners_titles(self) -> dict[int, str]:
-        return affair_titles(corrections.of_affairs(self._file).values())
+        return affair_titles(corrections.of_affairs(self._file))
 
     @cached_property
     def _demo(self) -> dict[int, int]:

@@ -19,7 +19,7 @@ def update_affairs(
     file: LibraryFile, story_numbers: Sequence[int], story_successors: Mapping[int, int]
 ) -> None:
     """Put these stories into their affairs, and store what the affairs that they touch now say."""
-    made = [followed(file, correction) for correction in corrections.of_affairs(file).values()]
+    made = [followed(file, correction) for correction in corrections.of_affairs(file)]
     before = affairs.of_stories(file, story_numbers)
     after = {
         story: corrected_affair(story, computed, made)

@@ -11,6 +11,7 @@ from shluk.bookmarks.write.wording import path_text
 from shluk.formats.output import write_text
 from shluk.formats.serialise import csv_lines, json_lines, writer_for
 from shluk.library.records import Added, Correction, Found, Subscription, WatchList
+from shluk.library.schedule import is_due
 from shluk.progress import counted
 from shluk.stories.records import Article
 from shluk.stories.write.files import feed_json, shown_address
@@ -140,8 +141,8 @@ def health_text(source: Subscription) -> str:
         return f"gone (HTTP 410), so it is no longer polled; {last}"
     if not source.failures:
         return f"ok, {last}" if source.succeeded else "not polled yet"
-    waits = source.not_before and source.not_before > datetime.now(UTC)
-    next_try = f"after {time_text(source.not_before)} UTC" if waits else "at the next poll"
+    is_next = is_due(source, datetime.now(UTC))
+    next_try = "at the next poll" if is_next else f"after {time_text(source.not_before)} UTC"
     times = counted(source.failures, "time")
     return f"failing ({times} in a row): {source.feed.error}; {last}; next try {next_try}"
 

@@ -1,6 +1,6 @@
-"""The front page, an affair's page, and corrections of affairs."""
+"""The front page, and an affair's page."""
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.stories.write.files import affair_json
@@ -13,7 +13,8 @@ from shluk.web.context import (
     route,
     wants_json,
 )
-from shluk.web.stories import PAGE, RECENT_CORRECTIONS, corrected, typed_id
+from shluk.web.corrections import recent_corrections
+from shluk.web.stories import PAGE
 
 views = Blueprint("affairs", __name__)
 
@@ -40,25 +41,5 @@ def affair(affair_id: str) -> ResponseReturnValue:
         "affair.html",
         lambda: affair_json(found),
         affair=found,
-        corrections=library().corrections()[:RECENT_CORRECTIONS],
+        corrections=recent_corrections(),
     )
-
-
-@route(views, "/affairs/<affair_id>/merge", "POST")
-def merge(affair_id: str) -> ResponseReturnValue:
-    return corrected(library().merge(affair_id, typed_id("other")))
-
-
-@route(views, "/affairs/<affair_id>/split", "POST")
-def split(affair_id: str) -> ResponseReturnValue:
-    return corrected(library().split(affair_id, request.form.getlist("story")))
-
-
-@route(views, "/affairs/<affair_id>/move", "POST")
-def move(affair_id: str) -> ResponseReturnValue:
-    return corrected(library().move(request.form.getlist("story"), typed_id("to")))
-
-
-@route(views, "/affairs/<affair_id>/rename", "POST")
-def rename(affair_id: str) -> ResponseReturnValue:
-    return corrected(library().rename(affair_id, request.form.get("title", "")))

@@ -29,7 +29,7 @@ from shluk.library.library import Library
 from shluk.library.write import found_text, health_text, watch_list_text
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.languages import language_name
-from shluk.web import affairs, bookmarks, context, feeds, search, stories
+from shluk.web import affairs, bookmarks, context, corrections, feeds, search, stories
 from shluk.web.context import DEFAULT_SPAN, filters, jobs, wants_json
 from shluk.web.jobs import Jobs
 from shluk.web.marking import excerpt, marked
@@ -57,7 +57,7 @@ def create_app(library: Library, token: str = "") -> Flask:
     )
     app.jinja_env.tests["date_text"] = re.compile(r"\d{4}-\d\d-\d\d").fullmatch
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    for module in (affairs, stories, search, feeds, bookmarks):
+    for module in (affairs, stories, corrections, search, feeds, bookmarks):
         app.register_blueprint(module.views)
     app.add_url_rule("/style.css", "style", lambda: send_from_directory(SHARED_FOLDER, "style.css"))
     app.add_url_rule("/job", view_func=lambda: render_template("job.html"))

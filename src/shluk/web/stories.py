@@ -1,19 +1,15 @@
-"""A story's page, blind spots, corrections and exports."""
+"""A story's page, blind spots and exports."""
 
 from dataclasses import replace
 
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from shluk.errors import NotFoundError, UsageError
 from shluk.library.reading import BIG_STORY
-from shluk.library.records import Correction
-from shluk.library.write import correction_json
 from shluk.stories.records import Story
 from shluk.stories.write.files import story_json
 from shluk.web.context import (
     DEFAULT_SPAN,
-    answer_change,
     answer_view,
     download_stories,
     filters,
@@ -22,12 +18,12 @@ from shluk.web.context import (
     route,
     wants_json,
 )
+from shluk.web.corrections import recent_corrections
 
 views = Blueprint("stories", __name__)
 PAGE = 30
 BLIND_SPOTS_ON_PAGE = 60
 MOST_ARTICLES = 48
-RECENT_CORRECTIONS = 8
 
 
 @views.get("/api/stories")
@@ -60,54 +56,13 @@ def story(story_id: str) -> ResponseReturnValue:
     if found.id != story_id and not wants_json():
         # Not a permanent redirect, since a merge can be undone.
         return redirect(url_for(".story", story_id=found.id))
-    corrections = library().corrections()[:RECENT_CORRECTIONS]
     return answer_view(
         "story.html",
         lambda: story_json(found),
         story=found,
         listed=found if request.args.get("all") else _with_earliest(found),
-        corrections=corrections,
+        corrections=recent_corrections(),
     )
-
-
-@route(views, "/corrections")
-def corrections() -> ResponseReturnValue:
-    found = library().corrections()
-    return answer_view(
-        "corrections.html",
-        lambda: {"corrections": list(map(correction_json, found))},
-        corrections=found,
-    )
-
-
-@route(views, "/stories/<story_id>/merge", "POST")
-def merge(story_id: str) -> ResponseReturnValue:
-    return corrected(library().merge(story_id, typed_id("other")))
-
-
-@route(views, "/stories/<story_id>/split", "POST")
-def split(story_id: str) -> ResponseReturnValue:
-    return corrected(library().split(story_id, request.form.getlist("article")))
-
-
-@route(views, "/stories/<story_id>/move", "POST")
-def move(story_id: str) -> ResponseReturnValue:
-    return corrected(library().move(request.form.getlist("article"), typed_id("to")))
-
-
-@route(views, "/stories/<story_id>/rename", "POST")
-def rename(story_id: str) -> ResponseReturnValue:
-    return corrected(library().rename(story_id, request.form.get("title", "")))
-
-
-@route(views, "/corrections/<int:number>/undo", "POST")
-def undo(number: int) -> ResponseReturnValue:
-    undone = library().undo(number)
-    try:
-        then = url_for(".story", story_id=library().story(undone.story).id)
-    except NotFoundError:  # it was pruned
-        then = url_for(".corrections")
-    return answer_change(f"Undone: {undone.description}.", then)
 
 
 @views.get("/export/stories.<suffix>")
@@ -132,15 +87,3 @@ def _with_earliest(story: Story) -> Story:
         if room[member.article.lang] >= 0:
             kept.append(member)
     return replace(story, members=tuple(kept))
-
-
-def typed_id(field: str) -> str:
-    """An id, or a page's address as it was pasted."""
-    if not (typed := request.form.get(field, "").partition("?")[0].rpartition("/")[2].strip()):
-        raise UsageError("Give the other one's id, such as s12 for a story or a3 for an affair.")
-    return typed
-
-
-def corrected(correction: Correction) -> ResponseReturnValue:
-    page = f"/affairs/{correction.affair}" if correction.affair else f"/stories/{correction.story}"
-    return answer_change(f"{correction.description}.", page)

@@ -75,11 +75,11 @@ def record_for_affair(
     file.insert("corrections", values)
 
 
-def of_affairs(file: LibraryFile) -> dict[int, AffairCorrection]:
-    """By number, the corrections of affairs that were not undone, oldest first."""
+def of_affairs(file: LibraryFile) -> list[AffairCorrection]:
+    """The corrections of affairs that were not undone, oldest first."""
     query = "SELECT * FROM corrections WHERE affair IS NOT NULL AND NOT undone ORDER BY id"
-    return {
-        row["id"]: AffairCorrection(
+    return [
+        AffairCorrection(
             row["affair"],
             json.loads(row["moved_stories"]),
             json.loads(row["merged_affairs"]),
@@ -87,7 +87,7 @@ def of_affairs(file: LibraryFile) -> dict[int, AffairCorrection]:
             frozenset(json.loads(row["held_stories"])),
         )
         for row in file.rows(query)
-    }
+    ]
 
 
 def active(file: LibraryFile) -> list[Correction]:

@@ -100,8 +100,6 @@ ALTER TABLE articles ADD COLUMN affair INTEGER;
 ALTER TABLE stories ADD COLUMN affair INTEGER;
 ALTER TABLE stories ADD COLUMN twins TEXT NOT NULL DEFAULT '[]';
 CREATE INDEX stories_by_affair ON stories (affair);
-DROP INDEX stories_by_end;
-CREATE INDEX stories_by_end ON stories (end, start, breadth, size, affair);
 -- An affair without stories stays as a row, so that its id leads to its successor.
 CREATE TABLE affairs (
     id INTEGER PRIMARY KEY, successor INTEGER, main INTEGER, names TEXT NOT NULL DEFAULT '{}',

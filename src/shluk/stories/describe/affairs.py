@@ -1,6 +1,6 @@
 """From stories to affairs: their names, coverage and rank."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
@@ -56,4 +56,7 @@ def _silent_on_all(stories: Sequence[Story]) -> dict[str, float]:
 
 
 def _summed(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
-    return ranked_counts(name for own in counts for name, n in own.items() for _ in range(n))
+    total = Counter[str]()
+    for own in counts:
+        total.update(own)
+    return ranked_counts(total)

@@ -104,7 +104,7 @@ def in_language(story: Story, lang: str) -> Story:
     return story
 
 
-def ranked_counts(names: Iterable[str]) -> dict[str, int]:
+def ranked_counts(names: Iterable[str] | Counter[str]) -> dict[str, int]:
     counts = Counter(names)
     return {name: counts[name] for name in sorted(counts, key=lambda name: (-counts[name], name))}
 

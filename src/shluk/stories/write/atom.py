@@ -7,7 +7,7 @@ from typing import Any
 
 from shluk.stories.records import LIBRARY, Story, StoryResult
 from shluk.stories.write.html import STORY_TEMPLATES
-from shluk.stories.write.wording import INVENTED, scope_text
+from shluk.stories.write.wording import scope_text, title_text
 from shluk.text.addresses import is_web
 from shluk.text.clean import printable
 from shluk.text.dates import format_date
@@ -35,10 +35,9 @@ def atom(result: StoryResult) -> Iterator[str]:
 
 
 def _entry(make: Any, story: Story, result: StoryResult, newest: datetime) -> Any:
-    title = f"{story.title} ({INVENTED})" if story.invented else story.title
     entry = make.entry(
         make.id(_entry_id(story, result)),
-        make.title(printable(title)),
+        make.title(printable(title_text(story))),
         make.updated(format_date(story.end or newest)),
     )
     urls = [member.article.url for member in story.members if is_web(member.article.url)]

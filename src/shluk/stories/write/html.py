@@ -15,7 +15,6 @@ from shluk.stories.write.wording import (
     size_text,
     span_text,
     stories_summary,
-    window_text,
 )
 
 
@@ -69,6 +68,5 @@ STORY_TEMPLATES = Templates(
         span_text,
         stories_summary,
         filters_text,
-        window_text,
     ],
 )

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.records import Affair, Member, Story, StoryResult
 from shluk.stories.write.wording import (
-    INVENTED,
     coverage_line,
     reason_text,
     size_text,
     span_text,
     stories_summary,
+    title_text,
 )
 from shluk.text.dates import time_text
 
@@ -58,7 +58,7 @@ def _affair_heading(affair: Affair) -> Iterator[str]:
 
 def story_lines(story: Story) -> Iterator[str]:
     indent = " " * (len(story.id) + 2)
-    yield f"{story.id}  {story.title}" + (f" ({INVENTED})" if story.invented else "")
+    yield f"{story.id}  {title_text(story)}"
     yield f"{indent}{size_text(story)} · {coverage_line(story.languages)}"
     if story.groups.counts:
         yield indent + coverage_line(story.groups)

@@ -19,6 +19,10 @@ _FILTER_WORDING = {
 }
 
 
+def title_text(story: Story) -> str:
+    return f"{story.title} ({INVENTED})" if story.invented else story.title
+
+
 def span_text(story: Story | Affair) -> str:
     if story.start is None or story.end is None:
         return "undated"

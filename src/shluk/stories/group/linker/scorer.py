@@ -28,7 +28,7 @@ LEAST_SCORE = 1e-6
 class Linker:
     """A scorer of one batch. Round 0 must come first, since later rounds build on its scores."""
 
-    # On the fitting windows, this leaves 1% of the claims of silence false, and keeps 82% of the true.
+    # Set on the fitting windows, where a higher one lets false claims of silence through.
     twin_cut = 0.015
 
     def __init__(self, traits: Traits, weights: Mapping[str, Array], granularity: str) -> None:
