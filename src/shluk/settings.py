@@ -9,7 +9,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Self, TypedDict, TypeVar, get_args, get_origin, get_type_hints
 
 from shluk.errors import UsageError
-from shluk.text.languages import checked_language
+from shluk.text.languages import checked_languages, codes_in
 
 DEFAULT_ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
 Strategy = Literal["direct", "by-language"]
@@ -41,6 +41,7 @@ class SharedSettings:
     method: str = ""
     strategy: Strategy = "direct"
     encoder: str = DEFAULT_ENCODER
+    # Reading languages in order of preference, as in "cs,en".
     lang: str = ""
     seed: int = 0
     jobs: int | None = positive(None)
@@ -57,6 +58,10 @@ class SharedSettings:
     # The settings that a file or an option has set, perhaps to their default.
     given: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
 
+    @property
+    def langs(self) -> tuple[str, ...]:
+        return codes_in(self.lang)
+
     def is_given(self, name: str) -> bool:
         return name in self.given or getattr(self, name) != getattr(type(self)(), name)
 
@@ -68,7 +73,7 @@ class SharedSettings:
             if "refresh" in options or "offline" not in options:
                 raise UsageError("--refresh downloads pages again, so it cannot go with --offline.")
             result = replace(result, refresh=False)  # the option overrules the file
-        return replace(result, lang=checked_language(result.lang))
+        return replace(result, lang=checked_languages(result.lang))
 
 
 JobSettings = TypeVar("JobSettings", bound=SharedSettings)

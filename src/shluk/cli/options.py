@@ -108,7 +108,9 @@ COLUMNS = setting(
     metavar="FIELD=NAME",
     help="The column of a table that holds this field, as in date=Datum. Repeatable.",
 )
-LANG = setting("--lang", metavar="CODE", help="Your language, for headlines and names.")
+LANG = setting(
+    "--lang", metavar="CODES", help="Your languages, for headlines and names, as in cs,en."
+)
 JOBS = setting("--jobs", type=COUNT, help="Workers. By default, one for each core.")
 SCHEDULER = setting("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
 COMPUTING = together(

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("words", nargs=-1, metavar="[QUERY]...")
-@click.option("--lang", default="", metavar="CODE", help="Only articles in this language.")
+@click.option("--lang", default="", metavar="CODES", help="Only articles in these languages.")
 @click.option(
     "--limit", type=COUNT, help="How many articles to print (20), or stories to write (all)."
 )

@@ -73,7 +73,7 @@ class Library:
         self.settings, self._encoder = with_encoder(settings, encoder)
         if self.settings.method not in ("", *BOOKMARK_METHODS):
             chosen_weights(self.settings)  # a method of neither job is refused before any change
-        # The language in which headlines are shown, where a story has one.
+        # The languages in which headlines are shown where a story has one, as in "cs,en".
         self.reading_language = self.settings.lang
         self._file, self._index = LibraryFile(self.path), SearchIndex()
         self._engine = Engine(self._file, self.settings, self._encoder)
@@ -360,6 +360,7 @@ class Library:
             reader.affairs_of(found),
             reader.feeds,
             method=LIBRARY,
+            langs=reader.langs,
             filters={**reader.selection.stated, **texts},
             identity=f"{self.identity} {key}",
             inputs=[self.path],

@@ -25,6 +25,7 @@ from shluk.stories.describe.silence import Silence
 from shluk.stories.describe.story import in_language
 from shluk.stories.filters import Selection
 from shluk.stories.records import Affair, Share, Story, StoryLink, id_of_affair
+from shluk.text.languages import codes_in
 
 # A blind spot is a story with at least this many publishers.
 BIG_STORY = 3
@@ -34,7 +35,7 @@ class Reader:
     """Reads inside the caller's snapshot of the library."""
 
     def __init__(self, file: LibraryFile, lang: str, selection: Selection | None = None) -> None:
-        self._file, self._lang = file, lang or facts.language(file)
+        self._file, self.langs = file, codes_in(lang or facts.language(file))
         self.selection = selection or Selection()
         self.feeds = tuple(source.feed for source in all_sources(file))
         self._silence, self._clock = Silence(self.feeds, facts.volume(file)), facts.clock(file)
@@ -105,7 +106,7 @@ class Reader:
         ]
 
     def link(self, stored: StoredStory) -> StoryLink:
-        return in_language(stored.story, self._lang).link
+        return in_language(stored.story, self.langs).link
 
     @cached_property
     def _story_shares(self) -> dict[int, Share]:
@@ -150,7 +151,7 @@ class Reader:
         """The stored story, with all that depends on reader and time."""
         twins = [twin.story for twin in map(self._current, stored.twins) if twin]
         return replace(
-            self._silence.added_to(in_language(stored.story, self._lang), twins),
+            self._silence.added_to(in_language(stored.story, self.langs), twins),
             affair=id_of_affair(stored.affair),
             affair_title=self.affair_title(stored.affair),
             closed=is_closed(stored.story, self._clock),
@@ -163,7 +164,7 @@ class Reader:
             return self._owners_titles[number]
         affair = affairs.resolve(self._file, id_of_affair(number))
         main = stories.resolve(self._file, affair.main_story).story
-        return affair_title(affair.names, self._lang, in_language(main, self._lang))
+        return affair_title(affair.names, self.langs, in_language(main, self.langs))
 
     @cached_property
     def _owners_titles(self) -> dict[int, str]:

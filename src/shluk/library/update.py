@@ -107,7 +107,7 @@ def describe_stories(
     if not numbers:
         return
     titles, priors = stories.names(file), engine.priors
-    lang = engine.settings.lang or facts.language(file)
+    langs = engine.settings.langs or (facts.language(file),)
     publishers, story_centroids = _publishers_in(file, engine.settings), []
     for number in track(sorted(numbers), "Describing stories", len(numbers)):
         own = articles.grouped_in_story(file, number)
@@ -115,7 +115,7 @@ def describe_stories(
             stories.retire(file, number, successor_of.get(number))
             continue
         story, centre = (
-            _story_from(number, own, lang, titles.get(number), publishers),
+            _story_from(number, own, langs, titles.get(number), publishers),
             _centre(own, priors),
         )
         stories.save(file, number, story, centre)
@@ -153,7 +153,11 @@ def advance_clock(file: LibraryFile) -> None:
 
 
 def _story_from(
-    number: int, own: Sequence[GroupedArticle], lang: str, title: str | None, publishers: Publishers
+    number: int,
+    own: Sequence[GroupedArticle],
+    langs: Sequence[str],
+    title: str | None,
+    publishers: Publishers,
 ) -> Story:
     """The story of these articles, under the owner's `title` if there is one."""
     typical = centralities(np.zeros(len(own), dtype=np.int64), _vectors_of(own))
@@ -161,7 +165,7 @@ def _story_from(
         Candidate(stored.article, stored.score, centrality, stored.nearest_id)
         for stored, centrality in zip(own, typical, strict=True)
     )
-    story = describe(id_of_story(number), candidates, lang, publishers)
+    story = describe(id_of_story(number), candidates, langs, publishers)
     return replace(story, title=title) if title else story
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from shluk.errors import UsageError
 from shluk.text.dates import format_date, parse_date
-from shluk.text.languages import checked_language
+from shluk.text.languages import checked_languages
 
 NO_START = "all"
 _SPAN = re.compile(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?")
@@ -81,7 +81,7 @@ class Filters:
         until = parse_time(self.until, spans_from, is_end=True)
         if since and until and since > until:
             raise UsageError(f"The start, {self.since}, lies after the end, {self.until}.")
-        lang = checked_language(self.lang)
+        lang = checked_languages(self.lang)
         return Selection(since, until, lang, self.source.strip(), self.group.strip())
 
 

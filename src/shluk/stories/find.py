@@ -57,6 +57,7 @@ def find_stories(
         ranked_affairs(stories),
         feeds,
         method=plan.name,
+        langs=batch.reading_languages,
         filters={**selection.stated, "match": settings.match},
         identity=" ".join([settings.match, *names]),
         inputs=[*inputs, *settings.models],

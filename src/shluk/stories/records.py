@@ -102,6 +102,8 @@ class Member:
     copy_of: str = ""
     # In a library: the owner moved it here.
     placed: bool = False
+    # The name that its source counts under.
+    publisher: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,6 +228,8 @@ class StoryResult:
     filters: Mapping[str, str] = field(default_factory=dict)
     # How many older stories a limit has cut off.
     left_out: int = 0
+    # The reader's languages, in order of preference.
+    langs: tuple[str, ...] = ()
     # The same for every run of one query or set of sources, so that feed readers know it again.
     identity: str = field(default="", compare=False, repr=False)
     # The files that it was made from, which are never written over.

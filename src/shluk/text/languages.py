@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cache
 from typing import Any
 from unicodedata import normalize
@@ -99,6 +99,20 @@ def _language_code(declared: str) -> str:
             if name.lower() == code:
                 return str(iso_code)
     return ""
+
+
+def checked_languages(written: str) -> str:
+    """A list such as "CZ, English" as codes: "cs,en"."""
+    return ",".join(dict.fromkeys(filter(None, map(checked_language, re.split("[,;]", written)))))
+
+
+def codes_in(listed: str) -> tuple[str, ...]:
+    return tuple(filter(None, listed.split(",")))
+
+
+def preferred(wanted: Iterable[str], available: Container[str]) -> str:
+    """The first of a reader's languages that is available, if any is."""
+    return next((lang for lang in wanted if lang in available), "")
 
 
 def checked_language(written: str) -> str:

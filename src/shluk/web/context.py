@@ -46,12 +46,17 @@ def library() -> Library:
         g.library = current_app.config["LIBRARY"].for_thread()
         g.langs, g.groups = g.library.languages(), g.library.source_groups()
         # An empty choice is that of the library's main language.
-        if request.args.get("read") in ("", *g.langs):
-            session["read"] = request.args["read"]
+        if "read" in request.args:
+            chosen = f"{request.args['read']},{request.args.get('otherwise', '')}".split(",")
+            session["read"] = _known_languages(chosen)
         spoken = (code.partition("-")[0] for code in request.accept_languages.values())
-        from_browser = next((code for code in spoken if code in g.langs), "")
-        g.library.reading_language = session.get("read", g.library.settings.lang or from_browser)
+        usual = g.library.settings.lang or _known_languages(spoken)
+        g.library.reading_language = session.get("read", usual)
     return g.library
+
+
+def _known_languages(codes: Iterable[str]) -> str:
+    return ",".join(dict.fromkeys(code for code in codes if code in g.langs))
 
 
 def jobs() -> Jobs:

@@ -19,7 +19,7 @@ def story_of(*articles, lang="en", scores=None, aliases=None):
         for n, article in enumerate(articles)
     ]
     credits = [Credit(article.source, article.url) for article in articles]
-    return describe("s1", candidates, lang, Publishers(credits, aliases or {}))
+    return describe("s1", candidates, [lang], Publishers(credits, aliases or {}))
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_the_headline_is_not_one_that_later_reports_overtook():
         Candidate(replace(article, id=article.source, title=f"Flood kills {toll}"), 1, centrality)
         for article, toll, centrality in tolls
     ]
-    assert describe("s1", candidates, "en", Publishers([], {})).title == "Flood kills 14"
+    assert describe("s1", candidates, ["en"], Publishers([], {})).title == "Flood kills 14"
 
 
 @pytest.mark.parametrize(

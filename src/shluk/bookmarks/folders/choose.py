@@ -134,7 +134,7 @@ def _named_leaves(
     taken: Sequence[str],
 ) -> _Leaves:
     meaning = _meaning(texts, encode) if encode else None
-    lang = settings.lang or main_language(text.lang for text in texts)
+    lang = settings.langs[0] if settings.langs else main_language(text.lang for text in texts)
     namer = Namer(texts, lang, meaning, encode, taken)
     if settings.method in THESIS_METHODS:
         return _thesis_leaves(texts, settings, namer)

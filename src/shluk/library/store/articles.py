@@ -265,13 +265,13 @@ def _stored_of(row: sqlite3.Row) -> StoredArticle:
 
 
 def _member_of(row: sqlite3.Row) -> Member:
-    if row["placed"]:  # its score was for the story that grouping gave it
-        return Member(_article_of(row), 1.0, copy_of=row["copy_of"], placed=True)
-    why = None
-    if row["why"]:
+    placed, why = bool(row["placed"]), None
+    if row["why"] and not placed:
         nearest, hours, names = json.loads(row["why"])
         why = Reason(nearest, hours, tuple(names))
-    return Member(_article_of(row), round(row["score"], 3), why, row["copy_of"])
+    # The score of a moved article was for the story that grouping gave it.
+    score = 1.0 if placed else round(row["score"], 3)
+    return Member(_article_of(row), score, why, row["copy_of"], placed, row["publisher"])
 
 
 def _columns_of(article: Article, digest: str) -> dict[str, object]:

@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterable
 
 from shluk.library.records import Wording
+from shluk.library.store.file import LISTED
 from shluk.stories.filters import Selection
+from shluk.text.languages import codes_in
 from shluk.text.lexicon import sought_stems
 from shluk.text.words import has_stems
 
@@ -19,7 +21,7 @@ def condition_for(selection: Selection) -> tuple[str, list[object]]:
     tests = {
         "(date IS NULL OR date >= ?)": selection.since,
         "(date IS NULL OR date <= ?)": selection.until,
-        "lang = ?": selection.lang,
+        f"lang IN {LISTED}": codes_in(selection.lang),
         "casefold(?) IN (SELECT casefold(value) FROM json_each(groups))": selection.group,
     }
     used: dict[str, object] = {test: value for test, value in tests.items() if value}

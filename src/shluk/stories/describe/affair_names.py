@@ -11,6 +11,7 @@ from typing import TypeVar
 from shluk.paths import PACKAGED
 from shluk.stories.describe.keywords import Name, Names
 from shluk.stories.records import Article, Story
+from shluk.text.languages import preferred
 from shluk.text.names import name_key
 from shluk.text.words import content_words, stem, words
 
@@ -36,9 +37,12 @@ def affair_names(articles: Iterable[Article]) -> dict[str, str]:
     return {lang: name for lang in langs if (name := _name(headlines[lang], lang, names))}
 
 
-def affair_title(names: Mapping[str, str], lang: str, main_story: Story) -> str:
-    """The name in `lang`, or else the main story's headline in it, or else any name or headline."""
-    if lang in names or main_story.title_lang == lang:
+def affair_title(names: Mapping[str, str], langs: Sequence[str], main_story: Story) -> str:
+    """The name, or else the main story's headline, in the first of `langs` that has either.
+
+    Failing that, any name or headline.
+    """
+    if lang := preferred(langs, {*names, main_story.title_lang}):
         return names.get(lang, main_story.title)
     return next(iter(names.values()), main_story.title)
 

@@ -17,7 +17,6 @@ from shluk.stories.describe.story import describe
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.strategies import Grouping
 from shluk.stories.records import Affair, Feed, Story, StoryResult, id_of_affair, id_of_story
-from shluk.text.languages import main_language
 from shluk.text.spelling import fold
 
 
@@ -27,6 +26,7 @@ def story_result(
     feeds: Iterable[Feed],
     *,
     method: str,
+    langs: Sequence[str],
     filters: Mapping[str, str],
     identity: str,
     inputs: Iterable[object],
@@ -49,6 +49,7 @@ def story_result(
             if affair.id in by_affair
         ),
         filters={name: value for name, value in filters.items() if value},
+        langs=tuple(langs),
         identity=identity,
         inputs=input_paths(inputs),
     )
@@ -56,9 +57,9 @@ def story_result(
 
 def ranked_stories(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> list[Story]:
     """A story for each group. Its id is its rank, and so is that of its affair."""
-    lang = batch.settings.lang or main_language(article.lang for article in batch.articles)
+    langs = batch.reading_languages
     # Until they are ranked, stories go by their group's label.
-    by_rank = ranked(_described(batch, grouping, lang))
+    by_rank = ranked(_described(batch, grouping, langs))
     stories = {
         int(story.id): replace(story, id=id_of_story(rank)) for rank, story in enumerate(by_rank, 1)
     }
@@ -75,20 +76,20 @@ def ranked_stories(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> l
         )
         for label, story in stories.items()
     ]
-    return _with_named_affairs(finished, lang)
+    return _with_named_affairs(finished, langs)
 
 
-def _described(batch: Batch, grouping: Grouping, lang: str) -> Iterator[Story]:
+def _described(batch: Batch, grouping: Grouping, langs: Sequence[str]) -> Iterator[Story]:
     candidates, groups = _candidates(batch, grouping), members(grouping.labels)
     credits = (Credit(article.source, article.url) for article in batch.articles)
     publishers = Publishers(credits, batch.settings.publishers)
     for label, positions in enumerate(track(groups, "Describing stories", len(groups))):
         own = [candidates[position] for position in positions.tolist()]
-        yield describe(str(label), own, lang, publishers)
+        yield describe(str(label), own, langs, publishers)
 
 
-def _with_named_affairs(stories: Sequence[Story], lang: str) -> list[Story]:
-    titled = [replace(affair, title=_title(affair, lang)) for affair in ranked_affairs(stories)]
+def _with_named_affairs(stories: Sequence[Story], langs: Sequence[str]) -> list[Story]:
+    titled = [replace(affair, title=_title(affair, langs)) for affair in ranked_affairs(stories)]
     by_label = {
         affair.id: replace(affair, id=id_of_affair(rank))
         for rank, affair in enumerate(ranked(titled), 1)
@@ -99,10 +100,10 @@ def _with_named_affairs(stories: Sequence[Story], lang: str) -> list[Story]:
     ]
 
 
-def _title(affair: Affair, lang: str) -> str:
+def _title(affair: Affair, langs: Sequence[str]) -> str:
     own = (member for story in affair.stories for member in story.members if not member.copy_of)
     names = affair_names(member.article for member in own) if affair.story_count > 1 else {}
-    return affair_title(names, lang, ranked(affair.stories)[0])
+    return affair_title(names, langs, ranked(affair.stories)[0])
 
 
 def _candidates(batch: Batch, grouping: Grouping) -> list[Candidate]:

@@ -12,14 +12,15 @@ from shluk.stories.describe.headlines import headlines_of
 from shluk.stories.describe.keywords import Names, key_words
 from shluk.stories.describe.publishers import Publishers
 from shluk.stories.records import Article, Coverage, Member, Reason, Story
+from shluk.text.languages import preferred
 
 ACTIVITY_STEPS = 12
 
 
 def describe(
-    story_id: str, candidates: Iterable[Candidate], lang: str, publishers: Publishers
+    story_id: str, candidates: Iterable[Candidate], langs: Sequence[str], publishers: Publishers
 ) -> Story:
-    """The story of these articles, titled in `lang` if one of them is in that language."""
+    """The story of these articles, titled in the first of `langs` that one of them is in."""
     ordered = sorted(
         candidates, key=lambda candidate: (candidate.article.order, candidate.article.id)
     )
@@ -30,7 +31,7 @@ def describe(
     ]
     languages = _language_counts(articles, distinct)
     headlines = headlines_of(ordered)
-    title_lang = lang if lang in headlines else next(iter(languages))
+    title_lang = preferred(langs, headlines) or next(iter(languages))
     names = Names(articles)
     leading_names = names.leading(title_lang)
     times = [article.date for article in articles if article.date]
@@ -40,7 +41,7 @@ def describe(
         title_lang=title_lang,
         headlines={language: headlines[language] for language in languages},
         size=len(articles),
-        members=_members(ordered, original_of, names),
+        members=_members(ordered, original_of, names, publishers),
         names=leading_names,
         words=key_words(distinct, title_lang, leading_names),
         start=min(times, default=None),
@@ -73,7 +74,10 @@ def _group_counts(articles: Sequence[Article], original_of: Sequence[int]) -> di
 
 
 def _members(
-    candidates: Sequence[Candidate], original_of: Sequence[int], names: Names
+    candidates: Sequence[Candidate],
+    original_of: Sequence[int],
+    names: Names,
+    publishers: Publishers,
 ) -> tuple[Member, ...]:
     articles = [candidate.article for candidate in candidates]
     position_of_id = {article.id: position for position, article in enumerate(articles)}
@@ -86,7 +90,8 @@ def _members(
             why = Reason(articles[nearest].id, hours, names.shared(position, nearest))
         original = original_of[position]
         copy_of = "" if original == position else articles[original].id
-        result.append(Member(candidate.article, round(candidate.score, 3), why, copy_of))
+        score, publisher = round(candidate.score, 3), publishers.of(candidate.article)
+        result.append(Member(candidate.article, score, why, copy_of, publisher=publisher))
     return tuple(result)
 
 
@@ -96,10 +101,10 @@ def _hours_apart(one: Article, other: Article) -> float | None:
     return round(abs((one.date - other.date).total_seconds()) / 3600, 1)
 
 
-def in_language(story: Story, lang: str) -> Story:
-    """The story with its headline in the reader's language, unless it has none or was renamed."""
+def in_language(story: Story, langs: Sequence[str]) -> Story:
+    """The story with its headline in a language of the reader's, unless it has none or was renamed."""
     named_by_headline = story.title == story.headlines.get(story.title_lang)
-    if lang in story.headlines and named_by_headline:
+    if named_by_headline and (lang := preferred(langs, story.headlines)):
         return replace(story, title=story.headlines[lang], title_lang=lang)
     return story
 

@@ -11,6 +11,7 @@ from shluk.stories.group.evidence import Evidence
 from shluk.stories.group.models import Model
 from shluk.stories.records import Article
 from shluk.stories.settings import StorySettings
+from shluk.text.languages import main_language
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Batch:
     models: Mapping[str, Model] = field(default_factory=dict)
     # What has been computed for these very articles, so that an experiment does it once.
     memo: dict[Any, Any] = field(default_factory=dict)
+
+    @property
+    def reading_languages(self) -> tuple[str, ...]:
+        return self.settings.langs or (main_language(article.lang for article in self.articles),)
 
     def only(self, positions: Array) -> "Batch":
         """The batch of the articles at these positions."""
