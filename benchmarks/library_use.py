@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 import shluk
-from benchmarks import datasets, story_quality
+from benchmarks import analysis_speed, datasets, story_quality
 from benchmarks.measure import timed
 from benchmarks.tables import table
+from shluk.text.words import TOKEN
 from shluk.web.app import create_app
 
 
@@ -66,7 +67,8 @@ def report(data):
                 with shluk.Library(large, cache=number not in (4, len(days) - 1)) as adding:
                     seconds.append(add(adding, rows))
             queries = [
-                " ".join(row["title"].split()[:4]) for row in random.Random(0).sample(stream, 101)
+                " ".join(TOKEN.findall(row["title"])[:4]).lower()
+                for row in random.Random(0).sample(stream, 101)
             ]
             first, *searches = [
                 timed(lambda query=query: library.search(query)) for query in queries
@@ -74,6 +76,7 @@ def report(data):
         with shluk.Library(small) as library:
             add(library, datasets.test_windows(data)[-1])
         (front, story), (small_front, small_story) = page_seconds(large), page_seconds(small)
+        analysis = analysis_speed.report(large)
         megabytes = large.stat().st_size >> 20
     quality, kept_ids, least_kept_ids = windows.T
     median_ms, slow_ms = 1000 * np.percentile(searches, [50, 95])
@@ -91,4 +94,4 @@ def report(data):
         f"Leading story's page ({1000 * story:.0f} ms), likewise": story / small_story,
         "Size of the file": f"{megabytes} MB",
     }
-    return table(("Measure", "shluk"), figures.items())
+    return table(("Measure", "shluk"), figures.items()) + "\n" + analysis

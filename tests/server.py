@@ -19,6 +19,8 @@ class Handler(BaseHTTPRequestHandler):
             for chunk in [body] if isinstance(body, str | bytes) else body:
                 self.wfile.write(chunk.encode() if isinstance(chunk, str) else chunk)
 
+    do_POST = do_GET
+
     def log_message(self, *_):
         pass
 

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from shluk.research.evaluate import evaluate
     from shluk.research.experiment import run_experiment
     from shluk.research.train import train
+    from shluk.stories.analyse import blind_spots, brief
     from shluk.stories.find import find_stories
+    from shluk.stories.write.briefing import write_briefing
     from shluk.stories.write.files import write_stories
 
 # ONNX Runtime and the model hub report usage unless told not to before they load. Every process
@@ -35,6 +37,8 @@ __all__ = [
     "ShlukError",
     "Story",
     "StoryResult",
+    "blind_spots",
+    "brief",
     "evaluate",
     "find_stories",
     "load_settings",
@@ -42,6 +46,7 @@ __all__ = [
     "sort_bookmarks",
     "train",
     "write_bookmarks",
+    "write_briefing",
     "write_report",
     "write_stories",
 ]
@@ -49,12 +54,15 @@ __all__ = [
 # Loaded on first use, so that `import shluk` and `shluk --help` need no numeric library.
 _HOMES = {
     "Library": "library.library",
+    "blind_spots": "stories.analyse",
+    "brief": "stories.analyse",
     "evaluate": "research.evaluate",
     "find_stories": "stories.find",
     "run_experiment": "research.experiment",
     "sort_bookmarks": "bookmarks.sort",
     "train": "research.train",
     "write_bookmarks": "bookmarks.write.files",
+    "write_briefing": "stories.write.briefing",
     "write_report": "bookmarks.write.files",
     "write_stories": "stories.write.files",
 }

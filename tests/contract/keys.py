@@ -28,3 +28,12 @@ LINK = {
     *("detail", "merged", "suggestions"),
 }
 SORTED_BOOKMARKS = {"method", "balance", "left_out", "folders", "duplicates", "links"}
+BRIEFING = {"since", "until", "articles", "filters", "failed_sources", "items", "blind_spots"}
+BRIEFING_ITEM = {
+    *("id", "title", "status", "now", "before", "languages", "story_count", "new_story_count"),
+    *("stories", "latest", "links", "activity", "invented"),
+}
+PROFILE = {
+    *("name", "is_group", "languages", "story_count", "covered", "peer_languages", "skipped_count"),
+    *("unknown_count", "skipped", "races", "firsts", "median_lag_minutes"),
+}

@@ -5,7 +5,7 @@ import io
 import pytest
 
 from shluk import Library, Settings
-from tests.contract.keys import AFFAIR, SORTED_BOOKMARKS, STORY
+from tests.contract.keys import AFFAIR, BRIEFING, BRIEFING_ITEM, PROFILE, SORTED_BOOKMARKS, STORY
 from tests.samples import DEMO_BOOKMARKS, DEMO_NEWS, item, rss
 from tests.web_client import client_of, finished
 
@@ -34,7 +34,18 @@ def test_each_view_answers_with_the_documented_keys(client):
         "/api/affairs?since=all": {"affairs", "more"},
         "/api/affairs/a1": AFFAIR,
         "/api/blind-spots?absent=fr": {"stories", "total", "more"},
-        "/api/search?q=ariane": {"articles", "bookmarks", "total", "watch_lists"},
+        "/api/search?q=ariane": {"articles", "bookmarks", "total", "watch_lists", "same_story"},
+        "/api/brief": BRIEFING,
+        "/api/alerts": {"alerts"},
+        "/api/publishers": {"publishers"},
+        "/api/publishers?name=Abendbote": PROFILE,
+        "/api/publishers?name=Abendbote&other=Abendbote": {
+            "profiles",
+            "shared_count",
+            "earlier",
+            "only_counts",
+            "only",
+        },
         "/api/feeds": {"feeds"},
         "/api/corrections": {"corrections"},
         "/api/bookmarks": SORTED_BOOKMARKS,
@@ -44,6 +55,7 @@ def test_each_view_answers_with_the_documented_keys(client):
     }.items():
         assert set(client.get(path).json) == keys, path
     assert set(client.get("/api/stories").json["stories"][0]) == STORY
+    assert set(client.get("/api/brief").json["items"][0]) == BRIEFING_ITEM
 
 
 def test_corrections_take_the_documented_fields(client):
@@ -73,7 +85,7 @@ def test_watch_lists_take_the_documented_fields(client):
     post(client, "/api/watch-lists", name="rockets", q="ariane", lang="de")
     filters = {"since": "", "until": "", "lang": "de", "source": "", "group": ""}
     assert client.get("/api/search").json["watch_lists"] == [
-        {"name": "rockets", "query": "ariane", "filters": filters}
+        {"name": "rockets", "query": "ariane", "filters": filters, "words": False}
     ]
     assert "Ariane" in client.get("/watch-lists/feed.atom?name=rockets").text
     post(client, "/api/watch-lists/forget", name="rockets")

@@ -50,7 +50,15 @@ def test_stories_in_json_have_the_documented_keys(write_stories):
     written = read_json("out.json")
     story = written["stories"][0]
     reason = next(article["why"] for article in story["articles"] if article["why"])
-    assert set(written) == {"method", "filters", "left_out", "feeds", "affairs", "stories"}
+    assert set(written) == {
+        "method",
+        "filters",
+        "left_out",
+        "feeds",
+        "affairs",
+        "stories",
+        "blind_spots",
+    }
     assert set(written["affairs"][0]) == AFFAIR
     assert set(written["feeds"][0]) == {"address", "title", "langs", "groups", "error", "covers"}
     assert set(story) == STORY
@@ -78,10 +86,10 @@ def test_search_and_show_print_the_documented_keys(run):
     run("add", DEMO_NEWS, *QUICK)
     found = json.loads(run("search", "Ariane", "--json").stdout)
     hit = found["articles"][0]
-    assert set(found) == {"articles", "bookmarks", "total"}
+    assert set(found) == {"articles", "bookmarks", "total", "same_story"}
     assert set(hit) == {
         *("id", "lang", "title", "url", "source", "date", "story", "score"),
-        *("matched", "words"),
+        *("matched", "reason", "words"),
     }
     assert set(hit["story"]) == {"id", "title", "lang"}
     assert set(json.loads(run("show", hit["story"]["id"], "--json").stdout)) == STORY

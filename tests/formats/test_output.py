@@ -17,7 +17,7 @@ from shluk import (
     write_stories,
 )
 from shluk.errors import ShlukError, UsageError
-from shluk.formats.output import write_text
+from shluk.formats.output import write_file
 from shluk.paths import DEMO_NEWS
 from tests.samples import NO_MODEL_OFFLINE, link, netscape, read_rows, write
 
@@ -32,7 +32,7 @@ def test_a_file_is_written_whole_or_not_at_all():
     Path("results").mkdir()
     target = write("results/out.txt", "old")
     with pytest.raises(ShlukError, match="No space"):
-        write_text(target, failing())
+        write_file(target, failing())
     assert target.read_text() == "old"
     assert list(Path("results").iterdir()) == [target]
 
@@ -68,7 +68,7 @@ import pathlib, signal, shluk.formats.output
 def chunks():
     yield "half"
     signal.raise_signal(signal.SIGTERM)
-shluk.formats.output.write_text(pathlib.Path("results/out.txt"), chunks())
+shluk.formats.output.write_file(pathlib.Path("results/out.txt"), chunks())
 """
     Path("results").mkdir()
     done = subprocess.run([sys.executable, "-c", code], check=False)

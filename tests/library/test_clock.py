@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from shluk.library.clock import plausible_newest
+from shluk.text.dates import plausible_newest
 
 
 def test_a_lone_date_far_ahead_does_not_advance_the_clock():

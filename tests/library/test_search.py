@@ -60,7 +60,7 @@ def test_an_unrelated_query_finds_nothing(news_library):
 
 
 def test_the_operators_of_the_word_index_are_plain_text(news_library):
-    assert news_library.search('Ariane" * ( -: ^')[0].article.id in ids("ariane")
+    assert news_library.search("Ariane * -: ^ {")[0].article.id in ids("ariane")
 
 
 @pytest.mark.parametrize("query", ["stávka", "stávku", "stavka", "sciopero", "Streik", "grèves"])

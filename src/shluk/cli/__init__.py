@@ -5,7 +5,19 @@ from typing import Any
 
 import click
 
-from shluk.cli import bookmarks, cache, corrections, demo, library, research, search, serve, stories
+from shluk.cli import (
+    analysis,
+    bookmarks,
+    cache,
+    corrections,
+    demo,
+    library,
+    research,
+    search,
+    serve,
+    stories,
+    watch,
+)
 from shluk.cli.console import reporting, say
 from shluk.errors import ShlukError, UsageError
 from shluk.formats.output import exiting_on_sigterm
@@ -35,6 +47,18 @@ def main() -> None:
     gc.set_threshold(200_000)
 
 
-for module in (demo, stories, bookmarks, library, search, corrections, research, serve, cache):
+for module in (
+    demo,
+    stories,
+    analysis,
+    bookmarks,
+    library,
+    watch,
+    search,
+    corrections,
+    research,
+    serve,
+    cache,
+):
     for command in module.COMMANDS:
         main.add_command(command)

@@ -1,7 +1,5 @@
 """Filling and reading the library."""
 
-import signal
-import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -71,28 +69,6 @@ def feeds(remove: tuple[str, ...], poll: bool, path: Path | None, as_json: bool)
 
 
 @click.command()
-@click.option("--once", is_flag=True, help="Poll once and stop, for cron.")
-@options.LIBRARY
-@options.GROUPING
-def watch(once: bool, path: Path | None) -> None:
-    """Poll the subscribed feeds until stopped."""
-    from shluk.library import watching
-    from shluk.library.write import added_text
-
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with opened(path) as library:
-            if not library.feeds():
-                raise InputError("The library has no feeds. Subscribe with `shluk add ADDRESS`.")
-            if once:
-                say(added_text(library.poll()))
-            else:
-                watching.watch(library, threading.Event())
-    except KeyboardInterrupt:
-        say("Stopped. Every finished poll is stored.", err=True)
-
-
-@click.command()
 @click.argument("story_id", metavar="ID")
 @options.LIBRARY
 @options.LANG
@@ -115,6 +91,7 @@ def show(story_id: str, path: Path | None, as_json: bool) -> None:
 
 @click.command()
 @options.STORIES_OUT
+@options.TABLE
 @click.option(
     "--gold", is_flag=True, help="Write your corrected stories as gold labels (.jsonl or .csv)."
 )
@@ -125,6 +102,7 @@ def show(story_id: str, path: Path | None, as_json: bool) -> None:
 @options.CONFIG
 def export(
     out: Path | None,
+    table: str,
     gold: bool,
     since: str,
     until: str,
@@ -135,23 +113,27 @@ def export(
 ) -> None:
     """Write the library's stories, as `stories` would."""
     if gold:
-        unfit = [*FILTER_NAMES, "match"]
+        unfit = [*FILTER_NAMES, "match", "table"]
         refuse_given(unfit, "cannot go with --gold, which writes all labels")
     with opened(path) as library:
         if gold:
             _export_gold(library, out)
         else:
-            _export_stories(library, Filters(since, until, source=source, group=group), match, out)
+            _export_stories(
+                library, Filters(since, until, source=source, group=group), match, out, table
+            )
 
 
-def _export_stories(library: "Library", filters: Filters, match: str, out: Path | None) -> None:
-    check_story_output(out, [library.path, config_file()])
+def _export_stories(
+    library: "Library", filters: Filters, match: str, out: Path | None, table: str
+) -> None:
+    check_story_output(out, [library.path, config_file()], table)
     result = library.stories(filters, match)
     note_clock(library, filters)
     if not result.stories and library.clock:
         newest = f"{library.clock:%Y-%m-%d}"
         say(f"Nothing passes the filters. The newest article is from {newest}.", err=True)
-    deliver_stories(result, out)
+    deliver_stories(result, out, table)
 
 
 def _export_gold(library: "Library", out: Path | None) -> None:
@@ -177,4 +159,4 @@ def prune(before: str, dry_run: bool, path: Path | None) -> None:
     say(f"{'Would drop' if dry_run else 'Dropped'} {articles}.")
 
 
-COMMANDS = (add, feeds, watch, show, export, prune)
+COMMANDS = (add, feeds, show, export, prune)

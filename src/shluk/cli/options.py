@@ -172,5 +172,26 @@ LIBRARY = click.option(
 )
 JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 STORIES_OUT = click.option(
-    "--out", type=FILE, help="Write .html, .json, .jsonl, .csv, .md or .atom."
+    "--out", type=FILE, help="Write .html, .json, .jsonl, .csv, .xlsx, .md or .atom."
+)
+TABLE = click.option(
+    "--table",
+    default="",
+    metavar="NAME",
+    help="Which table a .csv gets: affairs, stories, articles, counts or blind-spots.",
+)
+ALERTING = together(
+    click.option(
+        "--notify",
+        multiple=True,
+        metavar="URL",
+        envvar="SHLUK_NOTIFY",
+        help="Send alerts to this Apprise address. Repeatable. Also read from SHLUK_NOTIFY.",
+    ),
+    click.option(
+        "--run",
+        multiple=True,
+        metavar="COMMAND",
+        help="Run this for each alert, with its JSON on stdin. Repeatable.",
+    ),
 )

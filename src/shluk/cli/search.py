@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("words", nargs=-1, metavar="[QUERY]...")
+@click.argument("typed", nargs=-1, metavar="[QUERY]...")
+@click.option("--words", is_flag=True, help="Match by words alone, never by meaning.")
 @click.option("--lang", default="", metavar="CODES", help="Only articles in these languages.")
 @click.option(
     "--limit", type=COUNT, help="How many articles to print (20), or stories to write (all)."
@@ -33,13 +34,16 @@ if TYPE_CHECKING:
 @click.option(
     "--out", type=FILE, help="Write the stories found, as .atom or any format of `stories`."
 )
+@options.TABLE
 @options.FILTERS
 @options.LIBRARY
 @options.JSON
 @options.CONFIG
 @options.ENCODER
 def search(
-    words: tuple[str, ...],
+    typed: tuple[str, ...],
+    words: bool,
+    table: str,
     lang: str,
     limit: int | None,
     page: int,
@@ -55,7 +59,10 @@ def search(
     path: Path | None,
     as_json: bool,
 ) -> None:
-    """Search articles across languages, and bookmarks. Without a QUERY, list the watch lists."""
+    """Search articles across languages, and bookmarks. Without a QUERY, list the watch lists.
+
+    A QUERY may have "phrases", OR, -exclusions, brackets and prefix*. Put all of it in single quotes.
+    """
     from shluk.library.search import HITS
     from shluk.library.write import search_json, search_lines
 
@@ -65,35 +72,35 @@ def search(
         refuse_given(["page"], "cannot go with --out, which writes all")
     if overwrite and not save:
         raise UsageError("--replace needs --save NAME.")
-    if saved and words:
+    if saved and typed:
         raise UsageError("Give a QUERY or --saved, not both.")
     if saved:
-        refuse_given(FILTER_NAMES, "cannot go with --saved, which has its own filters")
-    elif not words:
-        refuse_given([*FILTER_NAMES, "limit", "page", "out", "save"], "needs a QUERY")
-    query, filters = " ".join(words), Filters(since, until, lang=lang, source=source, group=group)
+        refuse_given([*FILTER_NAMES, "words"], "cannot go with --saved, which has its own terms")
+    elif not typed:
+        refuse_given([*FILTER_NAMES, "limit", "page", "out", "save", "words"], "needs a QUERY")
+    query, filters = " ".join(typed), Filters(since, until, lang=lang, source=source, group=group)
     with opened(path) as library:
-        check_story_output(out, [library.path])
+        check_story_output(out, [library.path], table)
         if forget:
             library.forget_search(forget)
             say(f"Deleted the watch list {forget}.", err=True)
         if saved:
             watch_list = library.watch_list(saved)
-            query, filters = watch_list.query, watch_list.filters
+            query, filters, words = watch_list.query, watch_list.filters, watch_list.words
         if save:
-            library.save_search(save, query, filters, overwrite=overwrite)
+            library.save_search(save, query, filters, words=words, overwrite=overwrite)
         note_clock(library, filters)
 
-        if not (words or saved):
+        if not (typed or saved):
             _list_watch_lists(library, as_json)
         elif not out:
             offset = (page - 1) * (limit or HITS)
-            found = library.search_everything(query, filters, limit or HITS, offset)
+            found = library.search_everything(query, filters, limit or HITS, offset, words=words)
             say(to_json(search_json(found)) if as_json else search_lines(found, offset))
         elif name := saved or save:
-            deliver_stories(library.watched_stories(name, limit), out)
+            deliver_stories(library.watched_stories(name, limit), out, table)
         else:
-            deliver_stories(library.found_stories(query, filters, limit), out)
+            deliver_stories(library.found_stories(query, filters, limit, words=words), out, table)
 
 
 def _list_watch_lists(library: "Library", as_json: bool) -> None:

@@ -1,5 +1,6 @@
 """Starting the web app."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -23,20 +24,36 @@ from shluk.cli.options import DEFAULT_PORT, PORT
     help="A secret that visitors must give. Also read from SHLUK_TOKEN.",
 )
 @click.option("--watch", is_flag=True, help="Poll the feeds while serving.")
+@options.ALERTING
 @options.LIBRARY
 @options.LANG
 @options.METHOD
 @options.MODELS
 @options.COMPUTING
 @options.NETWORK
-def serve(path: Path | None, port: int, host: str, token: str, watch: bool) -> None:
+def serve(
+    path: Path | None,
+    port: int,
+    host: str,
+    token: str,
+    watch: bool,
+    notify: tuple[str, ...],
+    run: tuple[str, ...],
+) -> None:
     """Open the library in a local web app."""
+    from shluk.library import watching
+    from shluk.library.alerts.targets import targets_of
     from shluk.web.safety import check_token
     from shluk.web.server import run_server
 
     check_token(host, token)
+    if watch:
+        targets_of(notify, run)  # refuses now what would fail in every round
+    else:
+        options.refuse_given(["notify", "run"], "needs --watch")
+    polling = partial(watching.watch, notify=notify, run=run) if watch else None
     with opened(path, create=True) as library:
-        run_server(library, port=port, host=host, token=token, watching=watch)
+        run_server(library, port=port, host=host, token=token, polling=polling)
 
 
 COMMANDS = (serve,)

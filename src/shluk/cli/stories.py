@@ -9,43 +9,47 @@ import shluk
 from shluk.cli import options
 from shluk.cli.console import say
 from shluk.cli.options import COUNT, Setting, config_file, given_settings, setting
+from shluk.errors import UsageError
 from shluk.stories.records import StoryResult
 
 
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @options.STORIES_OUT
+@options.TABLE
 @setting("--stories", type=COUNT, help="Make exactly this many stories.")
 @options.since_option(cls=Setting)
 @options.until_option(cls=Setting)
 @options.match_option(cls=Setting)
 @options.COLUMNS
 @options.GROUPING
-def stories(inputs: tuple[str, ...], out: Path | None) -> None:
+def stories(inputs: tuple[str, ...], out: Path | None, table: str) -> None:
     """Find the articles that report the same event.
 
     INPUT is a file, a folder, a ZIP archive, a feed's or site's address, a list of feeds, - for
     stdin, or the word "starter" for a packaged list of major feeds.
     """
     settings = given_settings()
-    check_story_output(out, [*inputs, *settings.models, config_file()])
-    deliver_stories(shluk.find_stories(inputs, settings), out)
+    check_story_output(out, [*inputs, *settings.models, config_file()], table)
+    deliver_stories(shluk.find_stories(inputs, settings), out, table)
 
 
-def check_story_output(out: Path | None, inputs: Iterable[object]) -> None:
+def check_story_output(out: Path | None, inputs: Iterable[object], table: str = "") -> None:
     from shluk.stories.write.files import check_target
 
     if out:
-        check_target(out, inputs)
+        check_target(out, inputs, table)
+    elif table:
+        raise UsageError("--table needs --out FILE.csv.")
 
 
-def deliver_stories(result: StoryResult, out: Path | None) -> None:
+def deliver_stories(result: StoryResult, out: Path | None, table: str = "") -> None:
     """Write the result to `out`, or else print a summary."""
     from shluk.stories.write.terminal import stories_lines
     from shluk.stories.write.wording import stories_summary
 
     if out:
-        shluk.write_stories(result, out)
+        shluk.write_stories(result, out, table=table)
         say(f"{stories_summary(result)} Written to {out}.", err=True)
     else:
         say(stories_lines(result))

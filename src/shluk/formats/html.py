@@ -43,7 +43,9 @@ def install_templates(environment: "jinja2.Environment", *sets: Templates) -> No
 
     shared = Templates(SHARED_FOLDER, [counted, is_web, language_name, site_of, time_text])
     all_sets = (*sets, shared)
-    environment.loader = jinja2.FileSystemLoader([templates.folder for templates in all_sets])
+    environment.loader = jinja2.FileSystemLoader(
+        list(dict.fromkeys(own.folder for own in all_sets))
+    )
     environment.trim_blocks = environment.lstrip_blocks = True
     helpers = {helper.__name__: helper for templates in all_sets for helper in templates.helpers}
     environment.globals.update(helpers, charts=charts)

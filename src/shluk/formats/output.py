@@ -8,13 +8,16 @@ import sys
 import tempfile
 import threading
 import uuid
+import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from shluk.errors import ShlukError, UsageError
 
-# How the stories begin as .csv, .jsonl, .json, .atom, .md and .html.
+# How the stories begin as .csv, .jsonl, .json, .atom, .md and .html, and then tables and briefings.
 _OWN_RESULT = re.compile(
     rb"\W*id\W+story\W+story_title\W"
     rb'|\{"id": ".*?", "story": "s\d+", "story_title": '
@@ -22,13 +25,30 @@ _OWN_RESULT = re.compile(
     rb"|<\?xml.*\s*<feed .*\s*<id>urn:shluk:"
     rb"|# .*\n\n[\d,]+ articles? in \d+ languages?: "
     rb'|(?s:<!doctype html>.*<meta name="generator" content="shluk">)'
+    rb"|\W*id\W+title\W+(?:affair\W+affair_title|stories\W+articles)\W"
+    rb"|\W*day\W+lang\W+publisher\W+articles\W+texts\W"
+    rb"|# Briefing: .*\n\n[\d,]+ articles?[;.]"
+    rb'|\{\n "since": .*\n "until": .*\n "articles": \{\n  "now": '
 )
 _RESULT_START_BYTES = 2000
+WORKBOOK_AUTHOR = "shluk"
 
 
-def is_own_result(start: bytes) -> bool:
-    """Whether a file that starts with these bytes holds stories that shluk wrote."""
-    return bool(_OWN_RESULT.match(start[:_RESULT_START_BYTES]))
+def is_own_result(file: BinaryIO) -> bool:
+    """Whether a file holds stories that shluk wrote."""
+    start = file.read(_RESULT_START_BYTES)
+    return is_own_workbook(file) if start.startswith(b"PK") else bool(_OWN_RESULT.match(start))
+
+
+def is_own_workbook(file: BinaryIO) -> bool:
+    """Whether shluk was the last to save it."""
+    try:
+        with zipfile.ZipFile(file).open("docProps/core.xml") as properties:
+            return f"lastModifiedBy>{WORKBOOK_AUTHOR}<".encode() in properties.read(
+                _RESULT_START_BYTES
+            )
+    except (KeyError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
+        return False
 
 
 def input_paths(inputs: Iterable[object]) -> tuple[Path, ...]:
@@ -64,8 +84,7 @@ def _check_replaceable(target: Path, real: Path, inputs: Iterable[Path]) -> None
 
 def _is_empty_or_result(path: Path) -> bool:
     with path.open("rb") as file:
-        start = file.read(_RESULT_START_BYTES)
-    return not start or is_own_result(start)
+        return is_own_result(file) or not path.stat().st_size
 
 
 def _is_writable(path: Path) -> bool:
@@ -105,6 +124,10 @@ def replacing(target: Path) -> Iterator[Path]:
                 draft.unlink()
 
 
-def write_text(target: Path, chunks: Iterable[str]) -> None:
-    with replacing(target) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(chunks)
+def write_file(target: Path, chunks: Iterable[str | bytes]) -> None:
+    with replacing(target) as draft, draft.open("wb") as file:
+        file.writelines(encoded(chunks))
+
+
+def encoded(chunks: Iterable[str | bytes]) -> Iterator[bytes]:
+    return (chunk.encode() if isinstance(chunk, str) else chunk for chunk in chunks)

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -12,8 +13,9 @@ from urllib.parse import quote
 from shluk.errors import UsageError
 from shluk.text.addresses import is_web
 from shluk.text.clean import one_line, printable
+from shluk.text.dates import format_date
 
-Writer = TypeVar("Writer", bound=Callable[..., Iterable[str]])
+Writer = TypeVar("Writer", bound=Callable[..., Iterable[str | bytes]])
 # A spreadsheet would run these as formulas. shluk's readers take the added apostrophe off again.
 FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
 
@@ -62,6 +64,10 @@ def _csv_line(values: Iterable[Any]) -> str:
 def _csv_cell(value: Any) -> Any:
     if isinstance(value, list):
         return to_json(value)
+    if isinstance(value, tuple):
+        value = ", ".join(value)
+    if isinstance(value, datetime):  # one without a zone is approximate
+        return format_date(value if value.tzinfo else value.replace(tzinfo=UTC), bool(value.tzinfo))
     if not isinstance(value, str):
         return value
     text = printable(value)

@@ -25,11 +25,12 @@ from shluk.library.first_sort import (
 from shluk.library.later_exports import moved_by_owner, with_later_export
 from shluk.library.records import SavedBookmarks
 from shluk.library.remembered import change_skipped_hosts, with_remembered, with_skipped_hosts
-from shluk.library.search import HITS, query_words
+from shluk.library.search import HITS
 from shluk.library.store import bookmarks as store
 from shluk.library.store.file import LibraryFile
 from shluk.text.addresses import request_form
 from shluk.text.clean import one_line
+from shluk.text.query import parse_query
 from shluk.workers import open_workers
 
 
@@ -104,7 +105,7 @@ class Bookmarks:
 
     def search(self, query: str, limit: int | None = HITS) -> list[PlacedLink]:
         with self._file.reading():
-            positions = store.with_words(self._file, query_words(query))
+            positions = store.with_words(self._file, parse_query(query))
             links = store.load(self._file).links if positions else []
         return [links[position] for position in positions if not links[position].merged][:limit]
 

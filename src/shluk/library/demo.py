@@ -12,6 +12,7 @@ from shluk.library.store import articles, bookmarks, corrections, stories
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
+from shluk.stories.records import number_of
 
 
 def demo_articles(file: LibraryFile) -> dict[int, int]:
@@ -30,7 +31,7 @@ def demo_corrections(file: LibraryFile) -> list[int]:
     """The numbers of the corrections of stories that hold nothing else."""
     sizes, found = Counter(demo_articles(file).values()), []
     for correction in corrections.active(file):
-        stored = stories.current(file, int(correction.story.removeprefix("s")))
+        stored = stories.current(file, number_of(correction.story))
         if stored and stored.story.size == sizes[stored.number]:
             found.append(correction.number)
     return found

@@ -106,8 +106,10 @@ class _Import:
             deliveries = [delivery for delivery in deliveries if delivery.asked_for in sources]
         changes = _Changes()
         for delivery in sorted(deliveries, key=lambda delivery: delivery.feed.address):
+            known = sources.get(delivery.asked_for) or sources.get(delivery.feed.address)
+            is_first = not known or (is_web(known.feed.address) and not known.succeeded)
             self._store_source(delivery, sources)
-            self._store_articles(delivery, changes)
+            self._store_articles(delivery, changes, backlog=is_first)
         if arrived := changes.new | changes.rewritten:
             changes.touched |= self._store_vectors(arrived) - arrived.keys()
             group_arrivals(self.file, self.engine, arrived, self.workers)
@@ -130,11 +132,11 @@ class _Import:
             put_source(self.file, source)
             sources[address] = source
 
-    def _store_articles(self, delivery: Delivery, changes: _Changes) -> None:
+    def _store_articles(self, delivery: Delivery, changes: _Changes, backlog: bool) -> None:
         for article, old in self._recognised(delivery):
             if old is None:
                 new = with_page_text(self._with_id_and_date(article), self.page_texts)
-                changes.new[articles.insert(self.file, new, digest_of(article))] = new
+                changes.new[articles.insert(self.file, new, digest_of(article), backlog)] = new
             elif _reads_differently(old, revision := revised(old, article)):
                 rewritten = with_page_text(revision.article, self.page_texts)
                 articles.update(self.file, replace(revision, article=rewritten))

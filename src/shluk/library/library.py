@@ -1,6 +1,5 @@
 """`Library`: feeds watched for months, with story ids that last."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,45 +11,45 @@ from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS
 from shluk.bookmarks.settings import BookmarkOptions
 from shluk.config import Settings
 from shluk.encode.encoder import Encoder, with_encoder
-from shluk.errors import LibraryError, NotFoundError, UsageError
+from shluk.errors import LibraryError, UsageError
 from shluk.formats.files import as_list
 from shluk.library import demo, update
+from shluk.library.alerts.alerts import Alerts
+from shluk.library.alerts.targets import targets_of
+from shluk.library.alerts.wording import alert_line
 from shluk.library.bookmarks import Bookmarks
+from shluk.library.briefing import record_briefing
 from shluk.library.correcting import Corrector
 from shluk.library.engine import Engine
 from shluk.library.importing import import_articles
-from shluk.library.index import SearchIndex
-from shluk.library.reading import Reader, refuse_negative
-from shluk.library.records import Added, Correction, Found, Hit, Subscription, WatchList
+from shluk.library.records import Added, Alert, Correction, Round, Subscription, WatchList
 from shluk.library.remembered import change_skipped_hosts, with_skipped_hosts
 from shluk.library.schedule import is_due, poll_request
-from shluk.library.search import HITS, Matches, find_matches, query_words
-from shluk.library.store import articles, corrections, facts, stories, watch_lists
+from shluk.library.store import articles, corrections, watch_lists
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.library.subscriptions import find_feed
+from shluk.library.view import ALL, LibraryView
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
+from shluk.progress import log
 from shluk.settings import refuse_other_options
-from shluk.stories.describe.publishers import publishers_meant
-from shluk.stories.describe.result import story_result
-from shluk.stories.filters import Filters, Selection, parse_time
+from shluk.stories.describe.briefing import Briefing
+from shluk.stories.filters import Filters, parse_time
 from shluk.stories.group.methods.table import chosen_weights
 from shluk.stories.read.collect import NewsInput, collect, require_readable_source
 from shluk.stories.read.downloads import download_feeds
-from shluk.stories.records import LIBRARY, Affair, Article, Story, StoryResult, id_of_story
+from shluk.stories.records import Article, id_of_story
 from shluk.stories.settings import GroupingOptions
 from shluk.text.addresses import is_web
 from shluk.text.clean import one_line
-from shluk.text.spelling import fold
-
-ALL = Filters()
+from shluk.text.query import parse_query
 
 
 class LibraryOptions(GroupingOptions, BookmarkOptions, total=False):
     """The keyword arguments of `Library`."""
 
 
-class Library:
+class Library(LibraryView):
     """One SQLite file of feeds, articles, stories, corrections and bookmarks.
 
     A call that returns has been stored. Use one object in each thread.
@@ -73,11 +72,10 @@ class Library:
         self.settings, self._encoder = with_encoder(settings, encoder)
         if self.settings.method not in ("", *BOOKMARK_METHODS):
             chosen_weights(self.settings)  # a method of neither job is refused before any change
-        # The languages in which headlines are shown where a story has one, as in "cs,en".
-        self.reading_language = self.settings.lang
-        self._file, self._index = LibraryFile(self.path), SearchIndex()
-        self._engine = Engine(self._file, self.settings, self._encoder)
-        self.bookmarks = Bookmarks(self._file, self.settings, self._encoder)
+        file = LibraryFile(self.path)
+        engine = Engine(file, self.settings, self._encoder)
+        super().__init__(file, engine, Bookmarks(file, self.settings, self._encoder))
+        self._alerts = Alerts(file, self._reader, self._finding)
 
     def __enter__(self) -> Self:
         return self
@@ -94,15 +92,6 @@ class Library:
         other._index = self._index
         return other
 
-    @property
-    def clock(self) -> datetime | None:
-        """The newest plausible article date. Spans count back from it, and stories close by it."""
-        return facts.clock(self._file)
-
-    @property
-    def has_articles(self) -> bool:
-        return articles.exist(self._file)
-
     def add(self, inputs: NewsInput | Iterable[NewsInput]) -> Added:
         """Add all that `find_stories` takes. Feed addresses are also subscribed to."""
         now = datetime.now(UTC)
@@ -116,11 +105,6 @@ class Library:
     @property
     def has_demo(self) -> bool:
         return bool(demo.demo_articles(self._file))
-
-    @property
-    def identity(self) -> str:
-        """A random text that tells this library from every other."""
-        return facts.identity(self._file)
 
     def added_since(self, mark: int) -> int:
         """How many articles have come since `last_mark` was that."""
@@ -155,6 +139,28 @@ class Library:
         added = import_articles(self._file, self._engine, deliveries, now, polling=True)
         return replace(added, skipped_sources=len(feeds) - len(due))
 
+    def poll_and_alert(
+        self, *, notify: str | Iterable[str] = (), run: str | Iterable[str] = ()
+    ) -> Round:
+        """Poll, raise alerts, and send them to these Apprise addresses and commands."""
+        targets = targets_of(as_list(notify), as_list(run))
+        # First, so that what this very poll brings is news to a new watch list or target.
+        self._alerts.check(new_topics_only=True)
+        self._alerts.introduce(targets)
+        added, raised = self.poll(), self._alerts.check()
+        for alert in raised:
+            log.info("%s", alert_line(alert))
+        return Round(added, raised, self._alerts.send(targets))
+
+    def alerts(self, limit: int = 50) -> list[Alert]:
+        """The newest first."""
+        return self._alerts.recent(limit)
+
+    def mark_briefed(self, briefing: Briefing) -> None:
+        """Let the next briefing start after this one, unless a filter has left some news out of it."""
+        with self._file.writing():
+            record_briefing(self._file, briefing)
+
     def skip(self, *hosts: str) -> None:
         """From now on, request nothing from these hosts or those below them."""
         change_skipped_hosts(self._file, skip=hosts)
@@ -170,101 +176,20 @@ class Library:
         with self._file.writing():
             drop_source(self._file, find_feed(name, self.feeds()).address)
 
-    def languages(self) -> list[str]:
-        """The languages of all sources and articles."""
-        of_sources = (lang for source in all_sources(self._file) for lang in source.feed.langs)
-        return sorted({*of_sources, *articles.distinct(self._file, "lang")})
-
-    def source_groups(self) -> list[str]:
-        of_sources = (group for source in all_sources(self._file) for group in source.feed.groups)
-        return sorted({*of_sources, *articles.groups(self._file)})
-
-    def publishers(self) -> list[str]:
-        return sorted(articles.distinct(self._file, "publisher"), key=fold)
-
-    def selection(self, filters: Filters) -> Selection:
-        """What these filters stand for now."""
-        selection = filters.parsed(spans_from=self.clock or datetime.now(UTC))
-        if not selection.source:
-            return selection
-        return replace(selection, publishers=publishers_meant(selection.source, self.publishers()))
-
-    def story(self, story_id: str) -> Story:
-        """The story that an id leads to today."""
-        with self._reader() as reader:
-            return reader.whole(story_id)
-
-    def stories(self, filters: Filters = ALL, match: str = "") -> StoryResult:
-        """The chosen stories, whole, as `find_stories` gives them."""
-        with self._reader(filters) as reader:
-            return self._result(reader.selected(), reader, _query_key(match, filters), match=match)
-
-    def headlines(self, filters: Filters = ALL, limit: int = 30, offset: int = 0) -> list[Story]:
-        """The leading stories, without their articles."""
-        with self._reader(filters) as reader:
-            return reader.headlines(limit, offset)
-
-    def affair(self, affair_id: str) -> Affair:
-        """The affair that an id leads to today, with all its stories."""
-        with self._reader() as reader:
-            return reader.affair(affair_id)
-
-    def affairs(
-        self, filters: Filters = ALL, limit: int = 30, offset: int = 0, most_stories: int = 4
-    ) -> list[Affair]:
-        """The leading affairs, each with its leading stories but without their articles."""
-        with self._reader(filters) as reader:
-            return reader.affairs(limit, offset, most_stories)
-
-    def blind_spots(self, filters: Filters = ALL, *, absent: str = "") -> list[Story]:
-        """Big stories on which some language or source group is silent, or the `absent` one.
-
-        The most surprising come first.
-        """
-        with self._reader(filters) as reader:
-            return reader.blind_spots(absent)
-
-    def search(
-        self, query: str, filters: Filters = ALL, limit: int = HITS, offset: int = 0
-    ) -> Sequence[Hit]:
-        return self._found(query, filters, limit, offset).hits
-
-    def search_everything(
-        self, query: str, filters: Filters = ALL, limit: int = HITS, offset: int = 0
-    ) -> Found:
-        """Articles and, unless a filter asks for what only articles have, bookmarks."""
-        found, unfiltered = self._found(query, filters, limit, offset), Selection()
-        links = self.bookmarks.search(query, None) if self.selection(filters) == unfiltered else []
-        return replace(found, links=links[offset:][:limit], link_count=len(links))
-
-    def found_stories(
-        self, query: str, filters: Filters = ALL, limit: int | None = None
-    ) -> StoryResult:
-        """The stories of all that a search finds, newest first, or the newest `limit` of them."""
-        return self._found_stories(query, filters, limit, f"search {_query_key(query, filters)}")
-
-    def watched_stories(self, name: str, limit: int | None = None) -> StoryResult:
-        """The stories that a watch list finds. Its name identifies them, whatever its query becomes."""
-        saved = self.watch_list(name)
-        return self._found_stories(saved.query, saved.filters, limit, f"watch list {saved.name}")
-
-    def watch_lists(self) -> list[WatchList]:
-        return watch_lists.load(self._file)
-
-    def watch_list(self, name: str) -> WatchList:
-        for saved in self.watch_lists():
-            if saved.name == one_line(name):
-                return saved
-        raise NotFoundError(f"There is no watch list called {name}.")
-
     def save_search(
-        self, name: str, query: str, filters: Filters = ALL, *, overwrite: bool = False
+        self,
+        name: str,
+        query: str,
+        filters: Filters = ALL,
+        *,
+        words: bool = False,
+        overwrite: bool = False,
     ) -> None:
         """Keep a search as a watch list. Another of that name is replaced only with `overwrite`."""
         # Both raise now for what would fail at every later run.
-        query_words(query)
+        parse_query(query)
         self.selection(filters)
-        new = WatchList(one_line(name), query, filters)
+        new = WatchList(one_line(name), query, filters, words)
         if not new.name:
             raise UsageError("A watch list needs a name.")
         with self._file.writing():
@@ -333,50 +258,7 @@ class Library:
         self.skip(*self.settings.skip)
         return with_skipped_hosts(self._file, self.settings)
 
-    def _matches(self, query: str, reader: Reader) -> Matches:
-        return find_matches(self._file, self._engine, self._index, query, reader.selection)
-
-    def _found(self, query: str, filters: Filters, limit: int, offset: int) -> Found:
-        refuse_negative(limit, offset)
-        with self._reader(filters) as reader:
-            matches = self._matches(query, reader)
-            hits = reader.hits(matches, list(matches.scores)[offset:][:limit])
-        return Found(hits, hit_count=len(matches.scores))
-
-    def _found_stories(
-        self, query: str, filters: Filters, limit: int | None, key: str
-    ) -> StoryResult:
-        with self._reader(filters) as reader:
-            numbers = stories.latest_first(self._file, list(self._matches(query, reader).scores))
-            found = reader.wholes(numbers[:limit])
-            result = self._result(found, reader, key, query=query)
-        return replace(result, title=query, left_out=len(numbers) - len(found))
-
-    def _result(
-        self, found: Sequence[Story], reader: Reader, key: str, **texts: str
-    ) -> StoryResult:
-        return story_result(
-            found,
-            reader.affairs_of(found),
-            reader.feeds,
-            method=LIBRARY,
-            langs=reader.langs,
-            filters={**reader.selection.stated, **texts},
-            identity=f"{self.identity} {key}",
-            inputs=[self.path],
-        )
-
-    @contextmanager
-    def _reader(self, filters: Filters = ALL) -> Iterator[Reader]:
-        with self._file.reading():
-            yield Reader(self._file, self.reading_language, self.selection(filters))
-
     @contextmanager
     def _corrector(self) -> Iterator[Corrector]:
         with self._file.writing():
             yield Corrector(self._file, self._engine, self.reading_language)
-
-
-def _query_key(text: str, filters: Filters) -> str:
-    """What names a query's Atom feed. Its times move on, while it is still the same feed."""
-    return json.dumps([text, filters.lang, filters.source, filters.group])

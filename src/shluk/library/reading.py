@@ -6,29 +6,26 @@ A selection chooses stories and ranks them by their share of its time. All else 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 
 from shluk.errors import UsageError
 from shluk.library.clock import is_closed
 from shluk.library.demo import demo_articles
 from shluk.library.pins import affair_titles
-from shluk.library.records import Hit, StoredStory
-from shluk.library.search import Matches
+from shluk.library.records import StoredStory
 from shluk.library.store import affairs, articles, corrections, facts, stories
 from shluk.library.store.coverage import shares
 from shluk.library.store.feeds import all_sources
 from shluk.library.store.file import LibraryFile
 from shluk.stories.describe.affair_names import affair_title
 from shluk.stories.describe.affairs import affair_of, in_time_order
+from shluk.stories.describe.blind_spots import BIG_STORY, blind_spots_among
 from shluk.stories.describe.ranking import rank_key, ranked
 from shluk.stories.describe.silence import Silence
 from shluk.stories.describe.story import in_language
 from shluk.stories.filters import Selection
-from shluk.stories.records import Affair, Share, Story, StoryLink, id_of_affair
+from shluk.stories.records import Affair, Share, Story, StoryLink, id_of_affair, number_of
 from shluk.text.languages import codes_in
-
-# A blind spot is a story with at least this many publishers.
-BIG_STORY = 3
 
 
 class Reader:
@@ -40,16 +37,26 @@ class Reader:
         self.feeds = tuple(source.feed for source in all_sources(file))
         self._silence, self._clock = Silence(self.feeds, facts.volume(file)), facts.clock(file)
         # Many stories share their twins and their affair.
-        self._current = cache(partial(stories.current, file))
+        self._current = cache(self._load_current)
+        self._loaded: dict[int, StoredStory] = {}
+        self._shown_by_number: dict[int, Story] = {}
         self.affair_title = cache(self._title_of_affair)
 
     def whole(self, story_id: str) -> Story:
         """A story with its links and articles."""
-        return self._whole(stories.resolve(self._file, story_id))
+        return self.wholes([stories.resolve(self._file, story_id).number])[0]
 
-    def wholes(self, numbers: Sequence[int]) -> list[Story]:
-        found = {stored.number: stored for stored in stories.with_numbers(self._file, numbers)}
-        return [self._whole(found[number]) for number in numbers]
+    def wholes(self, numbers: Sequence[int], linked: bool = True) -> list[Story]:
+        members = articles.members(self._file, numbers)
+        shown = self._linked if linked else self._shown
+        return [
+            replace(shown(stored), members=tuple(members[stored.number].values()))
+            for stored in self._load(numbers)
+        ]
+
+    def linked(self, numbers: Sequence[int]) -> list[Story]:
+        """These stories with their links, but without their articles."""
+        return list(map(self._linked, self._load(numbers)))
 
     def selected(self) -> list[Story]:
         """All chosen stories in rank order, with their links and articles."""
@@ -59,16 +66,15 @@ class Reader:
         """One page of the stories in rank order, without their articles or links."""
         return self._page_of(self._story_shares, limit, offset)
 
+    def leading(self, numbers: Iterable[int], limit: int) -> list[Story]:
+        """The highest in rank of these chosen stories, without their articles or links."""
+        return self._page_of({number: self._story_shares[number] for number in numbers}, limit, 0)
+
     def blind_spots(self, absent: str) -> list[Story]:
-        found = []
         # Breadth counts a language as well.
         broad = stories.at_least_as_broad(self._file, list(self._story_shares), BIG_STORY + 1)
-        for story in ranked(map(self._shown, broad)):
-            silent = story.languages.silent + story.groups.silent
-            is_missed = absent in silent if absent else bool(silent)
-            if is_missed and len(story.publishers) >= BIG_STORY:
-                found.append(story)
-        return sorted(found, key=lambda story: _least_chance(story, absent))
+        lacking = (stored for stored in broad if self._silence.lacks(stored.story, absent))
+        return blind_spots_among(ranked(map(self._shown, lacking)), absent)
 
     def affair(self, affair_id: str) -> Affair:
         """An affair with all its stories and their articles."""
@@ -89,21 +95,7 @@ class Reader:
 
     def affairs_of(self, found: Iterable[Story]) -> list[Affair]:
         """The whole affairs of these stories, in rank order, without any stories."""
-        return ranked(map(self._summed, {int(story.affair.removeprefix("a")) for story in found}))
-
-    def hits(self, matches: Matches, keys: Sequence[int]) -> list[Hit]:
-        found, numbers = articles.with_keys(self._file, keys), articles.stories_of(self._file, keys)
-        return [
-            Hit(
-                found[key],
-                self.link(stories.resolve(self._file, numbers[key])),
-                round(matches.scores[key], 3),
-                "words" if key in matches.by_words else "meaning",
-                matches.words_in(found[key]),
-                invented=key in self._demo,
-            )
-            for key in keys
-        ]
+        return ranked(map(self._summed, {number_of(story.affair) for story in found}))
 
     def link(self, stored: StoredStory) -> StoryLink:
         return in_language(stored.story, self.langs).link
@@ -116,15 +108,23 @@ class Reader:
     def _affair_shares(self) -> dict[int, Share]:
         return shares(self._file, self.selection, "affair")
 
+    def _load(self, numbers: Sequence[int]) -> list[StoredStory]:
+        if missing := [number for number in numbers if number not in self._loaded]:
+            self._loaded |= {own.number: own for own in stories.with_numbers(self._file, missing)}
+        return [self._loaded[number] for number in numbers]
+
+    def _load_current(self, number: int) -> StoredStory | None:
+        return self._loaded.get(number) or stories.current(self._file, number)
+
     def _page_of(self, by_number: Mapping[int, Share], limit: int, offset: int) -> list[Story]:
         numbers, page = _around_page(by_number, limit, offset)
-        return ranked(map(self._shown, stories.with_numbers(self._file, numbers)))[page]
+        return ranked(map(self._shown, self._load(numbers)))[page]
 
     def _summed(self, number: int) -> Affair:
         affair = affairs.resolve(self._file, id_of_affair(number)).totals
         # Only if a language is missing must every story be asked whether it is silent.
         if not affair or self._silence.by_language.keys() - affair.languages.counts.keys():
-            own = stories.with_numbers(self._file, affairs.stories_in(self._file, [number]))
+            own = self._load(affairs.stories_in(self._file, [number]))
             affair = affair_of(list(map(self._shown, own)))
         return replace(
             affair,
@@ -134,12 +134,10 @@ class Reader:
             in_window=self._affair_shares.get(number) if self.selection.has_time else None,
         )
 
-    def _whole(self, stored: StoredStory) -> Story:
-        own = articles.members(self._file, stored.number)
-        own.sort(key=lambda member: (member.article.order, member.article.id))
+    def _linked(self, stored: StoredStory) -> Story:
         earlier = self._links(stored, stored.earlier)
         related = tuple(link for link in self._links(stored, stored.related) if link not in earlier)
-        return replace(self._shown(stored), members=tuple(own), related=related, earlier=earlier)
+        return replace(self._shown(stored), related=related, earlier=earlier)
 
     def _links(self, source: StoredStory, numbers: Iterable[int]) -> tuple[StoryLink, ...]:
         """Links to these stories as they are today. Some may have merged or been pruned."""
@@ -149,6 +147,11 @@ class Reader:
 
     def _shown(self, stored: StoredStory) -> Story:
         """The stored story, with all that depends on reader and time."""
+        if stored.number not in self._shown_by_number:
+            self._shown_by_number[stored.number] = self._show(stored)
+        return self._shown_by_number[stored.number]
+
+    def _show(self, stored: StoredStory) -> Story:
         twins = [twin.story for twin in map(self._current, stored.twins) if twin]
         return replace(
             self._silence.added_to(in_language(stored.story, self.langs), twins),
@@ -156,14 +159,14 @@ class Reader:
             affair_title=self.affair_title(stored.affair),
             closed=is_closed(stored.story, self._clock),
             in_window=self._story_shares.get(stored.number) if self.selection.has_time else None,
-            invented=stored.number in self._demo.values(),
+            invented=stored.number in self.demo.values(),
         )
 
     def _title_of_affair(self, number: int) -> str:
         if number in self._owners_titles:
             return self._owners_titles[number]
         affair = affairs.resolve(self._file, id_of_affair(number))
-        main = stories.resolve(self._file, affair.main_story).story
+        main = self._load([affair.main_story])[0].story
         return affair_title(affair.names, self.langs, in_language(main, self.langs))
 
     @cached_property
@@ -171,7 +174,8 @@ class Reader:
         return affair_titles(corrections.of_affairs(self._file))
 
     @cached_property
-    def _demo(self) -> dict[int, int]:
+    def demo(self) -> dict[int, int]:
+        """The keys of the demo's articles, each with its story's number."""
         return demo_articles(self._file)
 
 
@@ -195,8 +199,3 @@ def _around_page(
     start = offset - in_order.index(page[0])
     numbers = [number for number, key in keys.items() if page[0] <= key <= page[-1]]
     return numbers, slice(start, start + limit)
-
-
-def _least_chance(story: Story, absent: str) -> float:
-    chances = {**story.languages.chances, **story.groups.chances}
-    return chances[absent] if absent else min(chances.values())

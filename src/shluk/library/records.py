@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from shluk.arrays import Array
 from shluk.bookmarks.records import Collection, FolderPath, PlacedLink
 from shluk.stories.filters import Filters
-from shluk.stories.records import Affair, Article, Feed, Story, StoryLink
+from shluk.stories.records import Affair, Article, Feed, Match, Story, StoryLink
 
 # What an article must hold, by its language: of each term, one of the phrases.
 Wording = Mapping[str, Sequence[Sequence[str]]]
@@ -40,11 +40,23 @@ class Hit:
     article: Article
     story: StoryLink
     score: float
-    # Whether it has the query's own words, in any form.
-    matched: Literal["words", "meaning"] = "words"
-    # Its words that are the query's, or translate them.
-    words: tuple[str, ...] = ()
+    match: Match
     invented: bool = False
+
+    @property
+    def matched(self) -> Literal["words", "meaning"]:
+        return self.match.kind
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.match.words
+
+
+class SearchedText(NamedTuple):
+    key: int
+    lang: str
+    title: str
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +64,8 @@ class WatchList:
     name: str
     query: str
     filters: Filters
+    # Nothing matches by meaning.
+    words: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +107,8 @@ class Found:
     links: Sequence[PlacedLink] = ()
     hit_count: int = 0
     link_count: int = 0
+    # The stories of these hits that have articles in languages without a hit, in `same_story`.
+    stories: Sequence[Story] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -228,3 +244,50 @@ class StoredAffair:
     names: Mapping[str, str]
     # Its counts and times, if it has several stories, so that a listing need not load them all.
     totals: Affair | None = None
+
+
+class StoryOutline(NamedTuple):
+    """The little that is needed of each of thousands of stories."""
+
+    number: int
+    start: datetime | None
+    # The time of its first report, if that is known.
+    first: datetime | None
+    twins: Sequence[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Outlet:
+    """A publisher or a source group."""
+
+    name: str
+    is_group: bool = False
+
+
+class Presence(NamedTuple):
+    """An outlet's part in one story."""
+
+    affair: int
+    # How many of its articles lie within a time filter.
+    in_time: int
+    # Of all those with an exact time.
+    earliest: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    number: int
+    made: datetime
+    # As JSON: `kind`, `watch_list`, `speed`, and the `story` as it was then.
+    content: Mapping[str, Any]
+    # Each target whose last attempt failed, with the cause.
+    failures: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Round:
+    """What one poll has brought, and the alerts that it has raised."""
+
+    added: Added
+    alerts: Sequence[Alert]
+    failed_deliveries: int

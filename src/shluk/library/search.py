@@ -2,22 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
-from unicodedata import normalize
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from shluk.arrays import Array, unit_rows
 from shluk.encode.centres import centred
-from shluk.errors import UsageError
 from shluk.library.engine import Engine
 from shluk.library.index import CentredVectors, SearchIndex
 from shluk.library.records import Wording
 from shluk.library.store import articles
 from shluk.library.store.file import LibraryFile
+from shluk.library.store.words import with_wording
+from shluk.library.word_search import WordSearch
 from shluk.progress import log
-from shluk.stories.filters import Selection
-from shluk.stories.records import Article
+from shluk.stories.records import Article, Match
+from shluk.text.forms import SHORTEST_BEGINNING
 from shluk.text.languages import detect_language
 from shluk.text.lexicon import (
     BY_STEM,
@@ -29,10 +29,10 @@ from shluk.text.lexicon import (
     sought_stems,
 )
 from shluk.text.names import name_sounds
+from shluk.text.query import Alternative, Phrase
 from shluk.text.spelling import fold
 from shluk.text.words import TOKEN, function_words, stem, words
 
-LONGEST_QUERY = 500
 HITS = 20
 # The encoder knows words best in these. Their mean also drops what one of them is ambiguous about.
 ENCODED_IN = ("en", "de", "fr", "it")
@@ -45,6 +45,8 @@ LEAST_COSINE_IN_STORY = 0.2
 LEAST_COSINE = 0.38
 # An article about one known thing has a word for it. Without one, it is mostly about a neighbour.
 LEAST_COSINE_ONE_TERM = 0.45
+# What lies near a name is mostly its rivals, as Mercedes is to Volkswagen.
+LEAST_COSINE_NAME = 0.5
 # What the words or their translation add to the cosine, and how much more in a title.
 WORDS_BONUS = 0.2
 TITLE_BONUS = 0.08
@@ -53,82 +55,94 @@ LEAST_NAMINGS = 3
 # A name's other spellings are looked for in so many of the nearest articles.
 SPELLING_EXAMPLES = 15
 INFLECTING_NAMES = ("cs", "pl")
-# Copies of a text are found too, but do not crowd the first page.
-COPY_FACTOR = 0.5
 # Fewer words do not show their language.
 LEAST_WORDS_TO_DETECT = 3
 
 
 @dataclass(frozen=True)
 class Matches:
-    """All that a query finds."""
+    """All that one alternative of a query finds."""
 
-    # By key, best first.
-    scores: dict[int, float]
-    by_words: Set[int]
-    wordings: Sequence[Wording]
+    # By key.
+    scores: Mapping[int, float]
+    # Of those that have the query's own words: their forms.
+    by_words: Mapping[int, tuple[str, ...]]
+    by_translation: Set[int] = frozenset()
+    by_story: Set[int] = frozenset()
+    translation: Wording = field(default_factory=dict)
 
-    def words_in(self, article: Article) -> tuple[str, ...]:
-        """The article's words that are the query's, or translate them."""
+    def match(self, key: int, article: Article) -> Match:
+        if key in self.by_words:
+            return Match("words", self.by_words[key])
+        if key in self.by_translation:
+            return Match("translation", self._translating_words(article))
+        return Match("story" if key in self.by_story else "meaning")
+
+    def _translating_words(self, article: Article) -> tuple[str, ...]:
         lang = article.lang
-        terms = (term for wording in self.wordings for term in wording.get(lang, ()))
-        sought = {
-            fold(part) for term in terms for phrase in term for part in _telling(phrase, lang)
-        }
+        phrases = (phrase for term in self.translation.get(lang, ()) for phrase in term)
+        sought = {fold(part) for phrase in phrases for part in _telling(phrase, lang)}
         own = dict.fromkeys(TOKEN.findall(f"{article.title} {article.text}"))
         return tuple(word for word in own if sought & set(map(fold, indexed_stems(word, lang))))
 
 
-def query_words(query: str) -> list[str]:
-    if len(query) > LONGEST_QUERY:
-        raise UsageError(f"A query may have at most {LONGEST_QUERY} characters.")
-    if not (found := TOKEN.findall(normalize("NFC", query))):
-        raise UsageError("The query has no word to search for.")
-    return found
+def by_words_alone(file: LibraryFile, search: WordSearch, query: Alternative) -> Matches:
+    by_words = search.holding_all(query.required, articles.distinct(file, "lang"))
+    return Matches(dict.fromkeys(by_words, 1.0), by_words)
 
 
-def find_matches(
-    file: LibraryFile, engine: Engine, index: SearchIndex, query: str, selection: Selection
+def by_words_and_meaning(
+    file: LibraryFile, search: WordSearch, query: Alternative, engine: Engine, index: SearchIndex
 ) -> Matches:
     langs = articles.distinct(file, "lang")
-    reading = _with_names(file, read_query(query_words(query)), langs)
+    reading = _with_names(file, read_query(query.words), langs)
     typed = _typed(reading, langs)
-    by_words = articles.with_wording(file, typed)
+    by_words = search.holding_all(query.required, typed)
     if indexed := _vectors(file, engine, index):
-        keys = indexed.stored.keys
-        cosines = indexed.cosines(_query_vector(query, reading, engine, index, indexed))
+        keys, text = indexed.stored.keys, " ".join(query.words)
+        cosines = indexed.cosines(_query_vector(text, reading, engine, index, indexed))
         nearest = keys[np.argsort(-cosines, kind="stable")[:SPELLING_EXAMPLES]]
         reading = _with_spellings(reading, articles.with_keys(file, nearest.tolist()).values())
     else:
         plain = _translated(reading, langs, Term.plain_phrases)
-        keys = np.array(sorted(by_words | articles.with_wording(file, plain)), dtype=np.int64)
+        keys = np.array(sorted({*by_words, *with_wording(file, plain)}), dtype=np.int64)
         cosines = np.full(len(keys), LEAST_COSINE)
 
     def holding(wording: Wording, title_only: bool = False) -> Array:
-        return np.isin(keys, list(articles.with_wording(file, wording, title_only)))
+        return np.isin(keys, list(with_wording(file, wording, title_only)))
 
     translated = _translated(reading, langs, Term.phrases)
     is_plain = holding(_translated(reading, langs, Term.plain_phrases))
     least = np.where(is_plain, LEAST_COSINE_TRANSLATED, LEAST_COSINE_AMBIGUOUS)
-    has_words = np.isin(keys, list(by_words)) | (holding(translated) & (cosines >= least))
+    # Harry has the stem of Harris, but is neither a form nor a translation of it.
+    telling = tuple(Phrase((word,)) for term in reading.terms for word in term.typed.split())
+    true_forms = by_words if telling == query.required else search.holding_all(telling, typed)
+    is_lookalike = holding(typed) & ~np.isin(keys, list(true_forms))
+    is_translated = holding(translated) & (cosines >= least) & ~is_lookalike
+    has_words = np.isin(keys, list(by_words)) | is_translated
     in_title = holding(typed, title_only=True) | holding(translated, title_only=True)
     scores = cosines + has_words * (WORDS_BONUS + TITLE_BONUS * in_title)
     is_mate = np.isin(keys, articles.story_mates(file, keys[has_words].tolist()))
-    is_one_term = reading.is_known and len(reading.terms) == 1
-    alone = LEAST_COSINE_ONE_TERM if is_one_term else LEAST_COSINE
-    found = has_words | (cosines >= np.where(is_mate, LEAST_COSINE_IN_STORY, alone))
-    by_key = dict(zip(keys[found].tolist(), scores[found].clip(0, 1).tolist(), strict=True))
-    return Matches(_best_first(file, by_key, selection), by_words, (typed, translated))
+    in_story, alone = _least_cosines(reading, is_named=bool(by_words))
+    found = has_words | (cosines >= np.where(is_mate, in_story, alone))
+    return Matches(
+        dict(zip(keys[found].tolist(), scores[found].clip(0, 1).tolist(), strict=True)),
+        by_words,
+        by_translation=set(keys[is_translated].tolist()),
+        by_story=set(keys[is_mate].tolist()),
+        translation=translated,
+    )
 
 
-def _best_first(
-    file: LibraryFile, scores: Mapping[int, float], selection: Selection
-) -> dict[int, float]:
-    kept = {
-        key: scores[key] * (COPY_FACTOR if is_copy else 1)
-        for key, is_copy in articles.selected(file, list(scores), selection).items()
-    }
-    return {key: kept[key] for key in sorted(kept, key=lambda key: (-kept[key], key))}
+def _least_cosines(reading: Reading, is_named: bool) -> tuple[float, float]:
+    """What an article without the words needs: in a story that has them, and elsewhere."""
+    if len(reading.terms) > 1:
+        return LEAST_COSINE_IN_STORY, LEAST_COSINE
+    if reading.is_known:
+        return LEAST_COSINE_IN_STORY, LEAST_COSINE_ONE_TERM
+    if is_named and reading.terms[0].typed[0].isupper():
+        return LEAST_COSINE, LEAST_COSINE_NAME
+    return LEAST_COSINE_IN_STORY, LEAST_COSINE
 
 
 def _with_spellings(reading: Reading, nearest: Iterable[Article]) -> Reading:
@@ -140,7 +154,8 @@ def _with_spellings(reading: Reading, nearest: Iterable[Article]) -> Reading:
                 spellings[name_sounds(word)].add(word)
 
     def spelled(term: Term) -> Term:
-        forms = {term.typed, *(stem(term.typed.lower(), lang) for lang in INFLECTING_NAMES)}
+        stems = (stem(term.typed.lower(), lang) for lang in INFLECTING_NAMES)
+        forms = {term.typed, *(own for own in stems if len(own) >= SHORTEST_BEGINNING)}
         return term._replace(
             spellings=sorted({w for f in forms for w in spellings[name_sounds(f)]})
         )
@@ -155,7 +170,7 @@ def _with_names(file: LibraryFile, reading: Reading, langs: Sequence[str]) -> Re
         if term.fit != BY_STEM:
             return False
         own, others = (
-            len(articles.with_wording(file, {lang: [[term.typed]] for lang in part}))
+            len(with_wording(file, {lang: [[term.typed]] for lang in part}))
             for part in ([reading.lang], set(langs) - {reading.lang})
         )
         return others >= max(own, LEAST_NAMINGS)

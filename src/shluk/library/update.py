@@ -11,7 +11,7 @@ import numpy as np
 
 from shluk.arrays import Array, unit_rows
 from shluk.encode.centres import centred
-from shluk.library.clock import NEWEST_DATES, plausible_newest
+from shluk.library.clock import NEWEST_DATES
 from shluk.library.demo import demo_articles
 from shluk.library.engine import Engine
 from shluk.library.forerunners import LONGEST_GAP, SHORTEST_LEAD, forerunners
@@ -31,6 +31,7 @@ from shluk.stories.group.batch import Batch
 from shluk.stories.group.grouping import group_articles
 from shluk.stories.records import Article, Story, id_of_story
 from shluk.stories.settings import StorySettings
+from shluk.text.dates import plausible_newest
 from shluk.text.languages import main_language
 from shluk.workers import Workers
 

@@ -1,5 +1,6 @@
 """What only a library has to show: feed health, search hits and gold labels."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -8,14 +9,15 @@ from typing import Any
 
 from shluk.bookmarks.write.files import link_row
 from shluk.bookmarks.write.wording import path_text
-from shluk.formats.output import write_text
+from shluk.formats.output import write_file
 from shluk.formats.serialise import csv_lines, json_lines, writer_for
 from shluk.library.records import Added, Correction, Found, Subscription, WatchList
 from shluk.library.schedule import is_due
 from shluk.progress import counted
 from shluk.stories.records import Article
 from shluk.stories.write.files import feed_json, shown_address
-from shluk.stories.write.wording import INVENTED
+from shluk.stories.write.rows import match_json
+from shluk.stories.write.wording import INVENTED, SAME_STORY, match_text
 from shluk.text.addresses import site_of
 from shluk.text.clean import printable
 from shluk.text.dates import format_date, time_text
@@ -75,12 +77,18 @@ def search_json(found: Found) -> dict[str, Any]:
         {
             **_article_json(hit.article),
             "story": asdict(hit.story),
-            **{name: getattr(hit, name) for name in ("score", "matched", "words")},
+            "score": hit.score,
+            **match_json(hit.match),
         }
         for hit in found.hits
     ]
     return {
         "articles": articles,
+        "same_story": [
+            _article_json(member.article) | {"story": asdict(story.link)}
+            for story in found.stories
+            for member in story.same_story
+        ],
         "bookmarks": [link_row(link) for link in found.links],
         "total": {"articles": found.hit_count, "bookmarks": found.link_count},
     }
@@ -90,10 +98,19 @@ def search_lines(found: Found, offset: int) -> Iterator[str]:
     for hit in found.hits:
         article = hit.article
         facts = [article.source, time_text(article.date, article.date_exact), article.id]
-        facts.append(f"has: {', '.join(hit.words)}" if hit.words else "by meaning")
+        facts.append(match_text(hit.match))
         facts.append(INVENTED if hit.invented else "")
         yield f"{hit.story.id:7} [{article.lang}] {article.headline}"
         yield f"{'':7} {' · '.join(filter(None, facts))}"
+    if found.stories:
+        yield from ("", f"{SAME_STORY}:")
+    for story in found.stories:
+        for lang, count in Counter(member.article.lang for member in story.same_story).items():
+            first = next(m.article for m in story.same_story if m.article.lang == lang)
+            more = f" (and {count - 1:,} more)" if count > 1 else ""
+            yield f"{story.id:7} [{lang}] {first.headline}{more}"
+    if found.stories:
+        yield ""
     for link in found.links:
         yield f"{'link':7} {link.title}"
         yield f"{'':7} {link.bookmark.url} in {path_text(link.folder)}"
@@ -114,8 +131,9 @@ def found_text(found: Found, offset: int) -> str:
 
 
 def watch_list_text(saved: WatchList) -> str:
-    filters = ", ".join(f"{name} {typed}" for name, typed in saved.filters.given.items())
-    return f"{saved.query} ({filters})" if filters else saved.query
+    terms = ["words only"] if saved.words else []
+    terms += [f"{name} {typed}" for name, typed in saved.filters.given.items()]
+    return f"{saved.query} ({', '.join(terms)})" if terms else saved.query
 
 
 def write_gold(labelled: Sequence[tuple[Article, str]], path: Path) -> None:
@@ -127,7 +145,7 @@ def write_gold(labelled: Sequence[tuple[Article, str]], path: Path) -> None:
         ".jsonl": json_lines,
         ".csv": lambda rows: csv_lines(GOLD_COLUMNS, rows),
     }
-    write_text(path, writer_for(path, formats)(rows))
+    write_file(path, writer_for(path, formats)(rows))
 
 
 def _article_json(article: Article) -> dict[str, Any]:

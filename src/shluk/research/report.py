@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from shluk.formats.html import Templates
-from shluk.formats.output import write_text
+from shluk.formats.output import write_file
 from shluk.formats.serialise import csv_lines, markdown_text
 from shluk.research.records import ExperimentResult, RunScore
 
@@ -27,13 +27,13 @@ def write_experiment(outcome: ExperimentResult, out: Path) -> None:
         {"label": row.label, "method": row.method, "strategy": row.strategy, **row.metrics}
         for row in outcome.rows
     )
-    write_text(
+    write_file(
         csv_path, csv_lines(["label", "method", "strategy", *_all_metrics(outcome)], csv_rows)
     )
-    write_text(markdown_path, (line + "\n" for line in _markdown(outcome)))
+    write_file(markdown_path, (line + "\n" for line in _markdown(outcome)))
     charted = _leading_metrics(outcome)[0]
     page = _TEMPLATES.render("experiment_report.html", outcome=outcome, charted=charted)
-    write_text(html_path, [page])
+    write_file(html_path, [page])
 
 
 def table_lines(outcome: ExperimentResult, metrics: Sequence[str] = ()) -> Iterator[str]:

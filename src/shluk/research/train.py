@@ -17,7 +17,7 @@ from shluk.errors import InputError, UsageError
 from shluk.formats.cells import Items
 from shluk.formats.columns import Columns, Table
 from shluk.formats.files import as_list
-from shluk.formats.output import check_output, write_text
+from shluk.formats.output import check_output, write_file
 from shluk.progress import counted, log, track
 from shluk.research.read.corpora import read_documents
 from shluk.research.read.labels import labelled_items, labels_of
@@ -109,7 +109,7 @@ def _from_corpora(
         least_languages = 1 if method in _LEARN_FROM_ONE_LANGUAGE else 2
         concepts = joined_concepts(corpora, settings, least_languages)
     if save_corpus:
-        write_text(Path(save_corpus), _aligned_lines(concepts))
+        write_file(Path(save_corpus), _aligned_lines(concepts))
     descriptors = []
     if method == "eurovoc":
         for name in descriptor_files:

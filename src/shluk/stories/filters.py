@@ -24,6 +24,8 @@ class Selection:
     group: str = ""
     # In a library: the publishers that `source` stands for.
     publishers: tuple[str, ...] = ()
+    # Whether an article without a date passes a time.
+    undated: bool = True
 
     @property
     def has_time(self) -> bool:
@@ -42,9 +44,9 @@ class Selection:
         return {name: value for name, value in values.items() if value}
 
     def covers(self, time: datetime | None) -> bool:
-        """Whether a time passes. An unknown one is neither early nor late, so it does."""
+        """Whether a time passes. An unknown one is neither early nor late, so by default it does."""
         if time is None:
-            return True
+            return self.undated
         too_early = self.since is not None and time < self.since
         too_late = self.until is not None and time > self.until
         return not (too_early or too_late)

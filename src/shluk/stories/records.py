@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 # The method of a result that comes from a library, whose story ids last.
 LIBRARY = "library"
+# The address of the source that a caller's own `Article` records count as.
+RECORDS = "records"
 SURPRISING_CHANCE = 0.25
 # An article without a title is headed by this much of its text.
 HEADLINE_CHARACTERS = 120
@@ -94,6 +97,21 @@ class Reason:
 
 
 @dataclass(frozen=True, slots=True)
+class Match:
+    """Why a search found an article."""
+
+    # It has the query's words, or their translation; it is close in meaning, and either its story
+    # has an article with those words or it has not.
+    reason: Literal["words", "translation", "story", "meaning"]
+    # Its own words that are the query's, or translate them.
+    words: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> Literal["words", "meaning"]:
+        return "words" if self.reason == "words" else "meaning"
+
+
+@dataclass(frozen=True, slots=True)
 class Member:
     article: Article
     score: float
@@ -104,6 +122,7 @@ class Member:
     placed: bool = False
     # The name that its source counts under.
     publisher: str = ""
+    match: Match | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +198,8 @@ class Story:
     # In a library: its part within a time filter, and whether it has articles of the demo.
     in_window: Share | None = None
     invented: bool = False
+    # In a search, `members` are its hits, and these are its articles in languages without a hit.
+    same_story: tuple[Member, ...] = ()
 
     @property
     def breadth(self) -> int:
@@ -224,7 +245,7 @@ class StoryResult:
     title: str = "Stories"
     # In rank order.
     affairs: tuple[Affair, ...] = ()
-    # What chose these stories, by name: since, until, lang, source, group, match or query.
+    # What chose these stories, by name: since, until, lang, source, group, match, query, words or absent.
     filters: Mapping[str, str] = field(default_factory=dict)
     # How many older stories a limit has cut off.
     left_out: int = 0
@@ -236,8 +257,13 @@ class StoryResult:
     inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
 
     @property
+    def is_search(self) -> bool:
+        """Whether its stories hold only the hits of a search."""
+        return "query" in self.filters or "words" in self.filters
+
+    @property
     def article_count(self) -> int:
-        return sum(story.size for story in self.stories)
+        return sum(len(story.members) for story in self.stories)
 
 
 def id_of_story(number: int) -> str:
@@ -246,3 +272,7 @@ def id_of_story(number: int) -> str:
 
 def id_of_affair(number: int) -> str:
     return f"a{number}"
+
+
+def number_of(story_or_affair_id: str) -> int:
+    return int(story_or_affair_id[1:])

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import NamedTuple
@@ -33,6 +33,9 @@ ZONES = {
     "PST": -8,
 }
 MONTH_LANGUAGES = tuple("en cs de fr it es pl pt nl sk hu sv ru uk".split())
+# How many dates must lie how close behind one for it to be plausible.
+_SUPPORTING_DATES = 2
+_CLOSE_BEHIND = timedelta(hours=72)
 EARLIEST = datetime(1970, 1, 2, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _SECONDS_A_DAY = 86_400
@@ -200,3 +203,11 @@ def time_text(time: datetime | None, exact: bool = True) -> str:
         return "undated"
     day = f"{time.day} {time:%b %Y}"
     return f"{day} {time:%H:%M}" if exact else f"about {day}"
+
+
+def plausible_newest(newest_first: Sequence[datetime]) -> datetime | None:
+    """The newest time that others come near. A lone date far ahead of the rest is passed over."""
+    for time, supporter in zip(newest_first, newest_first[_SUPPORTING_DATES:], strict=False):
+        if time - supporter <= _CLOSE_BEHIND:
+            return time
+    return next(iter(newest_first), None)

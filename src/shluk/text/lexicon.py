@@ -25,7 +25,9 @@ BY_STEM, BUT_FOR_ACCENTS, EXACTLY = 1, 2, 3
 # What sets an acronym apart in the index, which knows no letter case.
 ACRONYM = "0caps"
 _CAPITALS = re.compile(r"\b[A-Z]{2,4}\b")
-_NUMBERED = re.compile(r"\b([A-Za-z]{2,})(\d+)\b")
+NUMBERED = re.compile(r"\b([A-Za-z]{2,})(\d+)\b")
+# The index drops accents, but does not know these letters for accented ones.
+_BARRED = re.compile("[łøđœæ]", re.IGNORECASE)
 
 # By language, the words for one thing, the usual one first.
 Sense = Mapping[str, Sequence[str]]
@@ -94,25 +96,47 @@ def means_something_else(term: Term, lang: str) -> bool:
 
 
 def indexed_stems(text: str, lang: str) -> list[str]:
-    """The stems by which a text is found. Acronyms and the parts of compounds follow them."""
+    """The stems by which a text is found. Acronyms, plain spellings and parts of compounds follow them."""
     own = stems(text, lang)
     found = [*own, *(acronym + ACRONYM for acronym in _CAPITALS.findall(text))]
-    found += [part for parts in _NUMBERED.findall(text) for part in stems(" ".join(parts), lang)]
-    return found + [part for whole in own for part in _parts(whole)] if lang == "de" else found
+    found += [part for parts in NUMBERED.findall(text) for part in stems(" ".join(parts), lang)]
+    if _BARRED.search(text):
+        found += [fold(whole) for whole in own if _BARRED.search(whole)]
+    return (
+        found + [part for whole in own for part in compound_parts(whole)] if lang == "de" else found
+    )
 
 
 def sought_stems(phrase: str, lang: str) -> list[str]:
-    """The stems to look for. WHO is no "who", and OMS no form of "OM"."""
-    own = stems(phrase, lang)
-    if _CAPITALS.fullmatch(phrase):
-        is_cut_short = own[0] != phrase.lower() and len(own[0]) <= 2
-        if is_cut_short or phrase.lower() in function_words(lang):
-            return [phrase + ACRONYM]
-    return own
+    """The stems to look for."""
+    return [phrase + ACRONYM] if is_acronym(phrase, lang) else stems(phrase, lang)
+
+
+def is_acronym(typed: str, lang: str) -> bool:
+    """Whether only its capitals tell it from another word. WHO is no "who", and OMS no form of "OM"."""
+    if not _CAPITALS.fullmatch(typed):
+        return False
+    own = stem(typed.lower(), lang)
+    return (own != typed.lower() and len(own) <= 2) or typed.lower() in function_words(lang)
+
+
+def is_common_word(word: str, lang: str) -> bool:
+    """Whether the lexicon has it in this language, and not just as a name.
+
+    With a capital, a mere stem does not count: Gaza is no form of "gaz".
+    """
+    term = _term(word, lang) if lang in LANGUAGES else Term(word)
+    if word[0].isupper() and term.fit == BY_STEM:
+        return False
+    return any(english[0].islower() for sense in term.senses for english in sense["en"])
+
+
+def has_entry(word: str, lang: str) -> bool:
+    return bool(_term(word, lang).senses)
 
 
 @lru_cache(maxsize=100_000)
-def _parts(compound: str) -> tuple[str, ...]:
+def compound_parts(compound: str) -> tuple[str, ...]:
     """The known nouns that a German stem begins and ends with, as in "bahnstreik"."""
     known = _entries("de")
     for cut in range(SHORTEST_PART, len(compound) - SHORTEST_PART + 1):

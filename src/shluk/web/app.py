@@ -24,12 +24,20 @@ from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.errors import LibraryError, NotFoundError, ShlukError
 from shluk.formats.html import SHARED_FOLDER, Templates, install_templates
 from shluk.formats.serialise import to_json
+from shluk.library.alerts.wording import alert_cause, alert_headline
 from shluk.library.correcting import LONGEST_TITLE
 from shluk.library.library import Library
 from shluk.library.write import found_text, health_text, watch_list_text
+from shluk.library.write_profiles import (
+    comparison_figures,
+    outlet_name,
+    profile_figures,
+    skipped_text,
+)
+from shluk.stories.write.briefing import BRIEFING_TEMPLATES
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.languages import language_name
-from shluk.web import affairs, bookmarks, context, corrections, feeds, search, stories
+from shluk.web import affairs, analysis, bookmarks, context, corrections, feeds, search, stories
 from shluk.web.context import DEFAULT_SPAN, filters, jobs, wants_json
 from shluk.web.jobs import Jobs
 from shluk.web.marking import excerpt, marked
@@ -46,9 +54,19 @@ def create_app(library: Library, token: str = "") -> Flask:
         protect(app, token, opened.identity)
     Repeats(app)
     helpers = (choices, filters, for_page, health_text, here_with, jobs, to_json, token_hex)
-    search_helpers = (excerpt, found_text, marked, watch_list_text)
-    own = Templates(Path(__file__).parent / "templates", (*helpers, *search_helpers))
-    install_templates(app.jinja_env, own, STORY_TEMPLATES, BOOKMARK_TEMPLATES)
+    search_helpers = (excerpt, found_text, marked, search.search_address, watch_list_text)
+    analysis_helpers = (
+        alert_cause,
+        alert_headline,
+        comparison_figures,
+        outlet_name,
+        profile_figures,
+        skipped_text,
+    )
+    own = Templates(
+        Path(__file__).parent / "templates", (*helpers, *search_helpers, *analysis_helpers)
+    )
+    install_templates(app.jinja_env, own, STORY_TEMPLATES, BRIEFING_TEMPLATES, BOOKMARK_TEMPLATES)
     app.jinja_env.globals.update(
         upload_limit=MAX_UPLOAD_BYTES >> 20,
         default_span=DEFAULT_SPAN,
@@ -57,7 +75,7 @@ def create_app(library: Library, token: str = "") -> Flask:
     )
     app.jinja_env.tests["date_text"] = re.compile(r"\d{4}-\d\d-\d\d").fullmatch
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    for module in (affairs, stories, corrections, search, feeds, bookmarks):
+    for module in (affairs, analysis, stories, corrections, search, feeds, bookmarks):
         app.register_blueprint(module.views)
     app.add_url_rule("/style.css", "style", lambda: send_from_directory(SHARED_FOLDER, "style.css"))
     app.add_url_rule("/job", view_func=lambda: render_template("job.html"))

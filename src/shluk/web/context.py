@@ -25,9 +25,11 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from shluk.errors import UsageError
+from shluk.formats.output import encoded
 from shluk.library.library import Library, LibraryOptions
 from shluk.stories.filters import Filters
-from shluk.stories.write.files import FORMATS
+from shluk.stories.records import StoryResult
+from shluk.stories.write.files import FORMATS, stories_writer
 from shluk.web.jobs import Jobs
 from shluk.web.messages import UPLOAD_PREFIX
 
@@ -142,18 +144,22 @@ def answer_change(message: str, then: str) -> ResponseReturnValue:
 
 
 def download_stories(
-    suffix: str, filters: Filters, result: Callable[[], Any]
+    stem: str, suffix: str, filters: Filters, result: Callable[[], StoryResult]
 ) -> ResponseReturnValue:
     """Its name states the filters, for which a table has no place inside."""
+    table = request.args.get("table", "")
     stated = [f"{name} {value}" for name, value in library().selection(filters).stated.items()]
-    name = secure_filename(" ".join([*stated, f"stories.{suffix}"]))
-    return download(name, FORMATS, result)
+    name = secure_filename(" ".join([*stated, f"{table or stem}.{suffix}"]))
+    formats = {f".{suffix}": stories_writer(Path(name), table)} if table else FORMATS
+    return download(name, formats, result)
 
 
 def download(
-    name: str, formats: Mapping[str, Callable[[Any], Iterable[str]]], result: Callable[[], Any]
+    name: str,
+    formats: Mapping[str, Callable[[Any], Iterable[str | bytes]]],
+    result: Callable[[], Any],
 ) -> ResponseReturnValue:
     if Path(name).suffix not in formats:
         abort(404)
-    body = "".join(formats[Path(name).suffix](result())).encode()
+    body = b"".join(encoded(formats[Path(name).suffix](result())))
     return send_file(io.BytesIO(body), as_attachment=True, download_name=name)

@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
-from shluk.library.records import Found
-from shluk.library.search import LONGEST_QUERY
+from shluk.library.records import Found, WatchList
 from shluk.library.write import search_json
-from shluk.stories.write.files import FORMATS
+from shluk.stories.write.atom import atom
+from shluk.text.query import LONGEST_QUERY
 from shluk.web.context import (
     answer_change,
     answer_view,
@@ -30,12 +30,15 @@ FEED_STORIES = 500
 def search() -> ResponseReturnValue:
     query = request.args.get("q", "").strip()
     offset = (page_number() - 1) * PAGE
-    found = library().search_everything(query, filters(), PAGE, offset) if query else Found()
+    found = Found()
+    if query:
+        found = library().search_everything(query, filters(), PAGE, offset, words=_by_words())
     watch_lists = library().watch_lists()
     return answer_view(
         "search.html",
         lambda: search_json(found) | {"watch_lists": list(map(asdict, watch_lists))},
         query=query,
+        by_words=_by_words(),
         longest_query=LONGEST_QUERY,
         found=found,
         offset=offset,
@@ -48,15 +51,20 @@ def search() -> ResponseReturnValue:
 @route(views, "/watch-lists", "POST")
 def save() -> ResponseReturnValue:
     name, query, overwrite = (request.form.get(key, "") for key in ("name", "q", "replace"))
-    library().save_search(name, query, filters(), overwrite=bool(overwrite))
-    then = f"/search?{urlencode({'q': query, **filters().given})}"
+    library().save_search(name, query, filters(), words=_by_words(), overwrite=bool(overwrite))
+    then = search_address(WatchList(name, query, filters(), _by_words()))
     return answer_change("Saved as a watch list.", then)
 
 
 @views.get("/export/found.<suffix>")
 def export(suffix: str) -> ResponseReturnValue:
     query = request.args.get("q", "")
-    return download_stories(suffix, filters(), lambda: library().found_stories(query, filters()))
+    return download_stories(
+        "found",
+        suffix,
+        filters(),
+        lambda: library().found_stories(query, filters(), words=_by_words()),
+    )
 
 
 @route(views, "/watch-lists/forget", "POST")
@@ -68,4 +76,13 @@ def forget() -> ResponseReturnValue:
 @views.get("/watch-lists/feed.atom")
 def watch_feed() -> ResponseReturnValue:
     found = library().watched_stories(request.args.get("name", ""), FEED_STORIES)
-    return Response("".join(FORMATS[".atom"](found)), mimetype="application/atom+xml")
+    return Response("".join(atom(found)), mimetype="application/atom+xml")
+
+
+def search_address(saved: WatchList) -> str:
+    mode = {"words": "1"} if saved.words else {}
+    return f"/search?{urlencode({'q': saved.query, **mode, **saved.filters.given})}"
+
+
+def _by_words() -> bool:
+    return request.values.get("words", "").lower() not in ("", "0", "false")

@@ -3,15 +3,17 @@
 import signal
 import threading
 import webbrowser
+from collections.abc import Callable
 
 from shluk.errors import ShlukError
 from shluk.library.library import Library
-from shluk.library.watching import watch
 from shluk.progress import log
 from shluk.web.app import create_app
 from shluk.web.safety import MAX_UPLOAD_BYTES, check_token
 
 THREADS = 6
+# Polls a library until the event is set.
+Polling = Callable[[Library, threading.Event], None]
 
 
 def run_server(
@@ -20,7 +22,7 @@ def run_server(
     port: int,
     host: str = "127.0.0.1",
     token: str = "",
-    watching: bool = False,
+    polling: Polling | None = None,
     open_browser: bool = False,
 ) -> None:
     import waitress
@@ -46,8 +48,8 @@ def run_server(
     query = "?token=YOUR-TOKEN" if token else ""
     log.info("Serving %s at %s%s. Ctrl-C stops it.", library.path, address, query)
     stop = threading.Event()
-    if watching:
-        threading.Thread(target=_watch, args=(library, stop), daemon=True).start()
+    if polling:
+        threading.Thread(target=_watch, args=(polling, library, stop), daemon=True).start()
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -59,6 +61,6 @@ def run_server(
         stop.set()
 
 
-def _watch(library: Library, stop: threading.Event) -> None:
+def _watch(polling: Polling, library: Library, stop: threading.Event) -> None:
     with library.for_thread() as own:
-        watch(own, stop)
+        polling(own, stop)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from shluk.library.reading import BIG_STORY
+from shluk.stories.describe.blind_spots import BIG_STORY
 from shluk.stories.records import Story
 from shluk.stories.write.files import story_json
 from shluk.web.context import (
@@ -68,12 +68,15 @@ def story(story_id: str) -> ResponseReturnValue:
 @views.get("/export/stories.<suffix>")
 def export(suffix: str) -> ResponseReturnValue:
     chosen = filters(DEFAULT_SPAN)
-    return download_stories(suffix, chosen, lambda: library().stories(chosen))
+    return download_stories("stories", suffix, chosen, lambda: library().stories(chosen))
 
 
-@views.get("/publishers")
-def publishers() -> ResponseReturnValue:
-    return jsonify(library().publishers())
+@views.get("/export/blind-spots.<suffix>")
+def export_blind_spots(suffix: str) -> ResponseReturnValue:
+    chosen, absent = filters(DEFAULT_SPAN), request.args.get("absent", "")
+    return download_stories(
+        "blind-spots", suffix, chosen, lambda: library().blind_spot_report(chosen, absent=absent)
+    )
 
 
 def _with_earliest(story: Story) -> Story:

@@ -13,7 +13,7 @@ from shluk.bookmarks.write.report import report_page
 from shluk.bookmarks.write.wording import balance_line, left_out_counts, path_text, word_counts_text
 from shluk.errors import UsageError
 from shluk.fetch.records import Status
-from shluk.formats.output import check_output, write_text
+from shluk.formats.output import check_output, write_file
 from shluk.formats.serialise import (
     csv_lines,
     json_lines,
@@ -42,8 +42,8 @@ def write_bookmarks(result: BookmarkResult, path: str | Path) -> Path:
     # An earlier file may be the only copy of an older filing.
     if before.is_file() and before.read_bytes() != original.encode():
         _keep_numbered_copy(before)
-    write_text(before, [original])
-    write_text(target, writer_for(target, FORMATS)(result))
+    write_file(before, [original])
+    write_file(target, writer_for(target, FORMATS)(result))
     if target.suffix.lower() in HTML_SUFFIXES and (warning := split_tags_text(result.tree)):
         log.warning("%s", warning)
     return before
@@ -52,7 +52,7 @@ def write_bookmarks(result: BookmarkResult, path: str | Path) -> Path:
 def _keep_numbered_copy(path: Path) -> None:
     numbered = (path.with_suffix(f".{number}.html") for number in itertools.count(1))
     copy = next(candidate for candidate in numbered if not candidate.exists())
-    write_text(copy, [path.read_bytes().decode(errors="replace")])
+    write_file(copy, [path.read_bytes().decode(errors="replace")])
     log.info("The earlier %s is kept as %s.", path.name, copy.name)
 
 
@@ -78,7 +78,7 @@ def check_report(target: Path, inputs: Iterable[object]) -> None:
 def write_report(result: BookmarkResult, path: str | Path) -> None:
     target = Path(path)
     check_report(target, result.inputs)
-    write_text(target, [report_page(result)])
+    write_file(target, [report_page(result)])
 
 
 def link_row(link: PlacedLink) -> dict[str, Any]:

@@ -12,10 +12,9 @@ from shluk.library.records import (
     Move,
     Placement,
     StoredArticle,
-    Wording,
 )
 from shluk.library.revisions import digest_of
-from shluk.library.store.conditions import condition_for, stem_expression
+from shluk.library.store.conditions import condition_for
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
 from shluk.stories.describe.publishers import Credit
 from shluk.stories.filters import Selection
@@ -36,6 +35,19 @@ def last_key(file: LibraryFile) -> int:
 
 def count_after(file: LibraryFile, key: int) -> int:
     return int(file.value("SELECT count(*) FROM articles WHERE key > ?", key))
+
+
+def count(file: LibraryFile, selection: Selection) -> int:
+    condition, values = condition_for(selection)
+    return int(file.value(f"SELECT count(*) FROM articles WHERE {condition}", *values))
+
+
+def count_undated(file: LibraryFile) -> int:
+    return int(file.value("SELECT count(*) FROM articles WHERE date IS NULL"))
+
+
+def oldest_date(file: LibraryFile) -> datetime | None:
+    return time_of(file.value("SELECT min(date) FROM articles"))
 
 
 def key_of(file: LibraryFile, article_id: str) -> int | None:
@@ -71,9 +83,9 @@ def lookalikes(file: LibraryFile, articles: Sequence[Article]) -> list[StoredArt
     return list(map(_stored_of, rows))
 
 
-def insert(file: LibraryFile, article: Article, digest: str) -> int:
+def insert(file: LibraryFile, article: Article, digest: str, backlog: bool) -> int:
     """Returns its key."""
-    return file.insert("articles", _columns_of(article, digest))
+    return file.insert("articles", _columns_of(article, digest) | {"backlog": backlog})
 
 
 def update(file: LibraryFile, stored: StoredArticle) -> None:
@@ -114,8 +126,15 @@ def story_mates(file: LibraryFile, keys: Sequence[int]) -> list[int]:
     return file.column(f"SELECT key FROM articles WHERE story IN ({stories})", keys)
 
 
-def members(file: LibraryFile, number: int) -> list[Member]:
-    return list(map(_member_of, file.rows("SELECT * FROM articles WHERE story = ?", number)))
+def members(file: LibraryFile, numbers: Sequence[int]) -> dict[int, dict[int, Member]]:
+    """By story, its articles by their keys, in order of time."""
+    rows = file.rows(f"SELECT * FROM articles WHERE story IN {LISTED}", numbers)
+    found = [(_member_of(row), row["key"], row["story"]) for row in rows]
+    found.sort(key=lambda entry: (entry[0].article.order, entry[0].article.id))
+    by_story: dict[int, dict[int, Member]] = {number: {} for number in numbers}
+    for member, key, story in found:
+        by_story[story][key] = member
+    return by_story
 
 
 def grouped_in_story(file: LibraryFile, number: int) -> list[GroupedArticle]:
@@ -219,18 +238,14 @@ def last_credits(file: LibraryFile, limit: int) -> list[Credit]:
 
 
 def selected(file: LibraryFile, keys: Sequence[int], selection: Selection) -> dict[int, bool]:
-    """Of these keys, the ones whose articles pass the selection, and whether each is a copy."""
+    """Of these keys, the ones whose articles pass the selection, and whether each is a copy.
+
+    The newest come first.
+    """
     condition, values = condition_for(selection)
-    query = f"SELECT key, copy_of FROM articles WHERE key IN {LISTED} AND {condition}"
+    query = f"""SELECT key, copy_of FROM articles WHERE key IN {LISTED} AND {condition}
+        ORDER BY +date DESC, key"""
     return {key: bool(original) for key, original in file.rows(query, keys, *values)}
-
-
-def with_wording(file: LibraryFile, wording: Wording, title_only: bool = False) -> set[int]:
-    """The keys of the articles that hold it."""
-    if not wording:
-        return set()
-    query = "SELECT rowid FROM article_stems WHERE article_stems MATCH ?"
-    return set(file.column(query, stem_expression(wording, title_only)))
 
 
 def _grouped(file: LibraryFile, condition: str, *values: object) -> list[GroupedArticle]:

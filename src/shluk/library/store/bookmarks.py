@@ -12,6 +12,7 @@ from shluk.library.records import SavedBookmarks
 from shluk.library.store.conditions import COLUMN_WEIGHTS, match_expression
 from shluk.library.store.facts import read_fact, write_fact
 from shluk.library.store.file import LISTED, LibraryFile, time_of
+from shluk.text.query import Alternative
 
 
 def load(file: LibraryFile) -> SavedBookmarks:
@@ -71,12 +72,12 @@ def save(file: LibraryFile, saved: SavedBookmarks) -> None:
     write_fact(file, "bookmarks_revision", saved.revision + 1)
 
 
-def with_words(file: LibraryFile, words: Sequence[str]) -> list[int]:
-    """The positions of the links that hold all the words, best first."""
+def with_words(file: LibraryFile, query: Sequence[Alternative]) -> list[int]:
+    """The positions of the links that match, best first."""
     return file.column(
         f"""SELECT rowid FROM bookmark_words WHERE bookmark_words MATCH ?
         ORDER BY bm25(bookmark_words, {COLUMN_WEIGHTS})""",
-        match_expression(words),
+        match_expression(query),
     )
 
 

@@ -1,14 +1,11 @@
 """Filters and search words as SQL."""
 
-import json
 from collections.abc import Iterable
 
-from shluk.library.records import Wording
 from shluk.library.store.file import LISTED
 from shluk.stories.filters import Selection
 from shluk.text.languages import codes_in
-from shluk.text.lexicon import sought_stems
-from shluk.text.words import has_stems
+from shluk.text.query import Alternative, Phrase
 
 # In a full-text ranking, a title counts three times as much as the text.
 COLUMN_WEIGHTS = "3, 1"
@@ -18,9 +15,10 @@ SHORTEST_PREFIX = 4
 
 def condition_for(selection: Selection) -> tuple[str, list[object]]:
     """The condition on `articles` that holds for those that pass, and its parameters."""
+    undated = "date IS NULL OR " if selection.undated else ""
     tests = {
-        "(date IS NULL OR date >= ?)": selection.since,
-        "(date IS NULL OR date <= ?)": selection.until,
+        f"({undated}date >= ?)": selection.since,
+        f"({undated}date <= ?)": selection.until,
         f"lang IN {LISTED}": codes_in(selection.lang),
         "casefold(?) IN (SELECT casefold(value) FROM json_each(groups))": selection.group,
     }
@@ -32,22 +30,15 @@ def condition_for(selection: Selection) -> tuple[str, list[object]]:
     return " AND ".join(used) or "TRUE", list(used.values())
 
 
-def stem_expression(wording: Wording, title_only: bool) -> str:
-    """For the index of articles' stems."""
-
-    def phrase(text: str, lang: str) -> str:
-        is_prefix = not has_stems(lang) and len(text) >= SHORTEST_PREFIX
-        return f'"{" ".join(sought_stems(text, lang))}"{"*" if is_prefix else ""}'
-
-    columns, by_language = "title" if title_only else "{title text}", []
-    for lang, terms in wording.items():
-        choices = (" OR ".join(phrase(text, lang) for text in term) for term in terms)
-        all_terms = " AND ".join(f"({choice})" for choice in choices)
-        quoted = json.dumps(lang)
-        by_language.append(f"(lang: {quoted} AND {columns}: ({all_terms}))")
-    return " OR ".join(by_language)
-
-
-def match_expression(words: Iterable[str]) -> str:
+def match_expression(alternatives: Iterable[Alternative]) -> str:
     """For the index of bookmarks. Every word is quoted, so that nothing the user types is syntax."""
-    return " ".join(f'"{word}"*' if len(word) >= SHORTEST_PREFIX else f'"{word}"' for word in words)
+
+    def quoted(phrase: Phrase) -> str:
+        is_prefix = phrase.is_prefix or len(phrase.words[-1]) >= SHORTEST_PREFIX
+        return f'"{" ".join(phrase.words)}"{"*" if is_prefix else ""}'
+
+    def condition(choice: Alternative) -> str:
+        required = f"({' AND '.join(map(quoted, choice.required))})"
+        return f"({' NOT '.join([required, *map(quoted, choice.excluded)])})"
+
+    return " OR ".join(map(condition, alternatives))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from shluk.library.records import RecordedEncoder
 from shluk.library.store.file import LibraryFile, time_of
@@ -84,3 +84,17 @@ def skipped(file: LibraryFile) -> list[str]:
 
 def set_skipped(file: LibraryFile, hosts: Iterable[str]) -> None:
     write_fact(file, "skipped_hosts", list(hosts))
+
+
+class Briefed(NamedTuple):
+    start: datetime
+    end: datetime
+
+
+def last_briefing(file: LibraryFile) -> Briefed | None:
+    stored = read_fact(file, "briefed")
+    return Briefed(*map(datetime.fromisoformat, json.loads(stored))) if stored else None
+
+
+def set_last_briefing(file: LibraryFile, start: datetime, end: datetime) -> None:
+    write_fact(file, "briefed", [start.isoformat(), end.isoformat()])

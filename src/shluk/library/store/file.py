@@ -15,6 +15,7 @@ from shluk.database import open_database, transaction, translating_errors
 from shluk.errors import LibraryError
 from shluk.library.store.schema import APPLICATION_ID, MIGRATIONS
 from shluk.text.lexicon import indexed_stems
+from shluk.text.query import readable_query
 
 # For `column IN {LISTED}`, with a JSON list as the parameter.
 LISTED = "(SELECT value FROM json_each(?))"
@@ -23,6 +24,7 @@ OLDEST_SQLITE = (3, 35)
 # SQLite itself knows the letter case of ASCII only, and the stems of English.
 _FUNCTIONS: dict[str, Callable[..., str]] = {
     "casefold": str.casefold,
+    "readable_query": readable_query,
     "stems": lambda text, lang: " ".join(indexed_stems(text, lang)),
 }
 

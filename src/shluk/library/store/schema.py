@@ -198,4 +198,32 @@ UPDATE corrections SET description = description || coalesce(
 DROP TABLE pins;
 """
 
-MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)
+_VERSION_4 = """
+-- Queries now have a syntax. One that breaks it keeps its words, which were all that counted.
+UPDATE watch_lists
+SET search = json_set(search, '$.query', readable_query(json_extract(search, '$.query')));
+-- The trigger indexes these again, with their plain spellings.
+UPDATE articles SET title = title WHERE title || text GLOB '*[łøđœæŁØĐŒÆ]*';
+
+-- True if it came with its source's first delivery, and so was no news to the library.
+ALTER TABLE articles ADD COLUMN backlog INTEGER NOT NULL DEFAULT 0;
+-- A topic is a watch list, or the stories that spread fast. An article is `covered` once its story
+-- has had the topic's alert, or if it was there before the topic.
+CREATE TABLE alert_topics (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
+CREATE TABLE covered (
+    topic INTEGER NOT NULL REFERENCES alert_topics ON DELETE CASCADE,
+    article INTEGER NOT NULL REFERENCES articles ON DELETE CASCADE, PRIMARY KEY (article, topic)
+) WITHOUT ROWID;
+CREATE TABLE alerts (id INTEGER PRIMARY KEY AUTOINCREMENT, made REAL NOT NULL, content TEXT NOT NULL);
+-- A target is known by a hash, since its address holds a password. It is owed all from `first_alert`.
+CREATE TABLE alert_targets (
+    digest TEXT PRIMARY KEY, label TEXT NOT NULL, first_alert INTEGER NOT NULL, busy_until REAL
+);
+-- The last attempt. An empty error is a success.
+CREATE TABLE alert_deliveries (
+    alert INTEGER NOT NULL REFERENCES alerts, target TEXT NOT NULL REFERENCES alert_targets,
+    error TEXT NOT NULL, PRIMARY KEY (alert, target)
+);
+"""
+
+MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4)

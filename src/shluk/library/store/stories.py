@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from shluk.arrays import Array
 from shluk.errors import NotFoundError
-from shluk.library.records import StoredStory, StoryCentroid
+from shluk.library.records import StoredStory, StoryCentroid, StoryOutline
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
 from shluk.stories.records import Article, Coverage, Story, id_of_story
 
@@ -27,13 +27,27 @@ def create(file: LibraryFile, numbers: Iterable[int]) -> None:
     file.run_many("INSERT INTO stories (id) VALUES (?)", ([number] for number in numbers))
 
 
-def current(file: LibraryFile, number: int | None) -> StoredStory | None:
-    """The story that a number leads to today, through any merges."""
-    while rows := file.rows("SELECT * FROM stories WHERE id = ?", number):
+def current_number(file: LibraryFile, number: int | None) -> int | None:
+    """The number that this one leads to today, through any merges."""
+    while rows := file.rows("SELECT size, successor FROM stories WHERE id = ?", number):
         if rows[0]["size"]:
-            return _stored_of(rows[0])
+            return number
         number = rows[0]["successor"]
     return None
+
+
+def current(file: LibraryFile, number: int | None) -> StoredStory | None:
+    rows = file.rows("SELECT * FROM stories WHERE id = ?", current_number(file, number))
+    return _stored_of(rows[0]) if rows else None
+
+
+def outlines(file: LibraryFile, numbers: Sequence[int]) -> list[StoryOutline]:
+    query = f"""SELECT id, start, json_extract(summary, '$.first[3]'), twins FROM stories
+        WHERE id IN {LISTED}"""
+    return [
+        StoryOutline(number, time_of(start), time_of(first), json.loads(twins))
+        for number, start, first, twins in file.rows(query, numbers)
+    ]
 
 
 def resolve(file: LibraryFile, given: str | int) -> StoredStory:

@@ -12,12 +12,13 @@ def load(file: LibraryFile) -> list[WatchList]:
     found = []
     for name, search in file.rows("SELECT name, search FROM watch_lists ORDER BY name"):
         values = json.loads(search)
-        found.append(WatchList(name, values.pop("query"), Filters(**values)))
+        query, words = values.pop("query"), values.pop("words", False)
+        found.append(WatchList(name, query, Filters(**values), words))
     return found
 
 
 def save(file: LibraryFile, watch_list: WatchList) -> None:
-    search = {"query": watch_list.query, **asdict(watch_list.filters)}
+    search = {"query": watch_list.query, "words": watch_list.words, **asdict(watch_list.filters)}
     file.insert("watch_lists", {"name": watch_list.name, "search": search}, "REPLACE")
 
 

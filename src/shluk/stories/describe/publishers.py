@@ -53,10 +53,10 @@ class Publishers:
 
 
 def publishers_meant(typed: str, names: Iterable[str]) -> tuple[str, ...]:
-    """The publishers of just that name, case and accents aside, or else all whose names hold it."""
+    """The publishers of just that name, case, accents and "The" aside, or else all whose names hold it."""
     wanted = fold(typed)
     holding = tuple(name for name in names if wanted and wanted in fold(name))
-    return tuple(name for name in holding if fold(name) == wanted) or holding
+    return tuple(name for name in holding if _name_key(name) == _name_key(typed)) or holding
 
 
 def _is_address(name: str) -> bool:

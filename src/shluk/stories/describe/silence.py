@@ -46,6 +46,12 @@ class Silence:
         self.by_group = _feeds_by(feeds, lambda feed: feed.groups)
         self.volume = volume
 
+    def lacks(self, story: Story, name: str = "") -> bool:
+        """Whether some language or group, or the named one, has no text in it."""
+        absent = self.by_language.keys() - story.languages.counts
+        absent |= self.by_group.keys() - story.groups.counts
+        return name in absent if name else bool(absent)
+
     def added_to(self, story: Story, twins: Sequence[Story]) -> Story:
         """The story with who is silent on it. `twins` come closest first."""
         languages = _coverage(
@@ -60,11 +66,19 @@ class Silence:
             story.start,
             {twin.id: twin.groups for twin in twins},
         )
+        # Of two languages, each is all of the other's abroad.
+        home = next(iter(languages.counts)) if len(self.volume.languages) > 2 else ""
         return replace(
             story,
-            languages=_with_chances(languages, self.volume.languages),
+            languages=_with_chances(languages, self.volume.languages, home),
             groups=_with_chances(groups, self.volume.groups),
         )
+
+
+def covering(feeds: Sequence[Feed]) -> Callable[[datetime | None], bool]:
+    """A test of whether all these feeds cover a time, so that their silence then means something."""
+    pooled = _pooled(feeds)
+    return lambda time: bool(time and pooled and all(_covers(feed, time) for feed in pooled))
 
 
 class _SavedSource(NamedTuple):
@@ -122,14 +136,15 @@ def _coverage(
     return Coverage(counts, tuple(silent), tuple(unknown), elsewhere)
 
 
-def _with_chances(coverage: Coverage, shares: Mapping[str, float]) -> Coverage:
+def _with_chances(coverage: Coverage, shares: Mapping[str, float], home: str = "") -> Coverage:
     """With the chance that each silent one gets none of so many texts, given its share of all.
 
-    A story in just one of many languages is home news, on which all silence is to be expected.
+    The texts of the `home` language do not count: however many, they do not make a story travel.
     """
-    is_home_news = len(coverage.counts) == 1 and len(shares) > 2
-    texts = 0 if is_home_news else sum(coverage.counts.values())
-    chances = {name: round((1 - shares.get(name, 0)) ** texts, 6) for name in coverage.silent}
+    texts = sum(count for name, count in coverage.counts.items() if name != home)
+    abroad = {name: share for name, share in shares.items() if name != home}
+    odds = {name: share / sum(abroad.values()) for name, share in abroad.items()}
+    chances = {name: round((1 - odds.get(name, 0)) ** texts, 6) for name in coverage.silent}
     return replace(coverage, chances=chances)
 
 

@@ -1,5 +1,6 @@
 """From what the user named to articles: files, folders, archives, addresses and lists of feeds."""
 
+import io
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +18,7 @@ from shluk.stories.read.documents import read_articles
 from shluk.stories.read.downloads import FeedRequest, download_feeds
 from shluk.stories.read.finishing import finished
 from shluk.stories.read.wrappers import unwrapped
-from shluk.stories.records import Article, Feed
+from shluk.stories.records import RECORDS, Article, Feed
 from shluk.stories.settings import StorySettings
 from shluk.text.addresses import typed_address
 from shluk.text.clean import printable
@@ -148,7 +149,7 @@ class _FileReader:
         return deliveries
 
     def _document(self, name: str, data: bytes, named: bool) -> list[Delivery]:
-        if not named and is_own_result(data):
+        if not named and is_own_result(io.BytesIO(data)):
             log.info("%s: skipped, since shluk wrote it. Name it to have it read.", name)
             return []
         # The demo's own labels are nothing to tell its user about.
@@ -173,7 +174,7 @@ def _without_lists(deliveries: Iterable[Delivery]) -> list[Delivery]:
 
 def _from_records(records: Sequence[Article], now: datetime) -> Delivery:
     articles = finished(unwrapped([_normalised(record) for record in records]))
-    feed = Feed("records", langs=tuple(sorted({article.lang for article in articles})))
+    feed = Feed(RECORDS, langs=tuple(sorted({article.lang for article in articles})))
     return dated(Delivery(feed, articles), now, downloaded=False)
 
 

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from shluk.formats.output import check_output, write_text
+from shluk.errors import UsageError
+from shluk.formats.output import check_output, write_file
 from shluk.formats.serialise import (
     csv_lines,
     json_lines,
@@ -14,13 +15,20 @@ from shluk.formats.serialise import (
     to_json,
     writer_for,
 )
+from shluk.formats.spreadsheet import workbook
+from shluk.stories.describe.blind_spots import blind_spots_among, surprising_blind_spots
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.records import Affair, Article, Coverage, Feed, Member, Share, Story, StoryResult
 from shluk.stories.write.atom import atom
 from shluk.stories.write.html import STORY_TEMPLATES
+from shluk.stories.write.rows import article_columns, article_row
+from shluk.stories.write.tables import TABLES, sheets
 from shluk.stories.write.wording import (
     INVENTED,
+    SAME_STORY,
+    blind_spot_text,
     coverage_line,
+    match_text,
     size_text,
     span_text,
     stories_summary,
@@ -29,55 +37,41 @@ from shluk.stories.write.wording import (
 from shluk.text.dates import format_date
 from shluk.text.secrets import without_secrets
 
-COLUMNS = (
-    "id",
-    "story",
-    "story_title",
-    "lang",
-    "date",
-    "title",
-    "url",
-    "source",
-    "score",
-    "affair",
-    "affair_title",
-)
-# The report's coverage grid shows this many leading affairs.
+# The report's coverage grid shows this many leading affairs, and a report so many blind spots.
 GRID_ROWS = 25
+BLIND_SPOTS = 10
+
+Writer = Callable[[StoryResult], Iterable[str | bytes]]
 
 
-def write_stories(result: StoryResult, path: str | Path) -> None:
-    """Write the stories to a file, in the format that its suffix names."""
+def write_stories(result: StoryResult, path: str | Path, *, table: str = "") -> None:
+    """Write the stories to a file, in the format that its suffix names.
+
+    `table` picks one of a workbook's sheets for a .csv file.
+    """
     target = Path(path)
-    check_target(target, result.inputs)
-    write_text(target, writer_for(target, FORMATS)(result))
+    check_target(target, result.inputs, table)
+    write_file(target, stories_writer(target, table)(result))
 
 
-def check_target(target: Path, inputs: Iterable[object]) -> None:
+def check_target(target: Path, inputs: Iterable[object], table: str = "") -> None:
     """Refuse, before any work is done, a file that `write_stories` could not write."""
-    writer_for(target, FORMATS)
+    stories_writer(target, table)
     check_output(target, inputs)
 
 
-def article_row(story: Story, member: Member) -> dict[str, Any]:
-    article = member.article
-    values = (
-        article.id,
-        story.id,
-        story.title,
-        article.lang,
-        format_date(article.date, article.date_exact),
-        article.title,
-        article.url,
-        article.source,
-        member.score,
-        story.affair,
-        story.affair_title,
-    )
-    return dict(zip(COLUMNS, values, strict=True))
+def stories_writer(target: Path, table: str = "") -> Writer:
+    if not table:
+        return writer_for(target, FORMATS)
+    if table not in TABLES:
+        raise UsageError(f"There is no table {table!r}. There are: {', '.join(TABLES)}.")
+    if target.suffix.lower() != ".csv":
+        raise UsageError(f"One table goes into a .csv file, not {target}. An .xlsx file holds all.")
+    return lambda result: csv_lines(*TABLES[table](result))
 
 
 def story_json(story: Story) -> dict[str, Any]:
+    apart = [member_json(story, member) for member in story.same_story]
     return {
         "id": story.id,
         "title": story.title,
@@ -91,15 +85,15 @@ def story_json(story: Story) -> dict[str, Any]:
         "closed": story.closed,
         "first": _first_json(story.first) if story.first else None,
         "affair": story.affair,
-        "in_window": _share_json(story.in_window),
+        "in_window": share_json(story.in_window),
         "invented": story.invented,
         "languages": _coverage_json(story.languages),
         "groups": _coverage_json(story.groups),
         "publishers": story.publishers,
         "related": [asdict(link) for link in story.related],
         "earlier": [asdict(link) for link in story.earlier],
-        "articles": [_member_json(story, member) for member in story.members],
-    }
+        "articles": [member_json(story, member) for member in story.members],
+    } | ({"same_story": apart} if apart else {})
 
 
 def affair_json(affair: Affair) -> dict[str, Any]:
@@ -112,11 +106,11 @@ def affair_json(affair: Affair) -> dict[str, Any]:
         "end": format_date(affair.end),
         "languages": _coverage_json(affair.languages),
         "publishers": affair.publishers,
-        "in_window": _share_json(affair.in_window),
+        "in_window": share_json(affair.in_window),
     }
 
 
-def _share_json(share: Share | None) -> dict[str, int] | None:
+def share_json(share: Share | None) -> dict[str, int] | None:
     if not share:
         return None
     return {"size": share.size, "languages": share.languages, "publishers": share.publishers}
@@ -131,7 +125,7 @@ def _first_json(article: Article) -> dict[str, Any]:
     return {"id": article.id, "source": article.source, "date": format_date(article.date)}
 
 
-def _member_json(story: Story, member: Member) -> dict[str, Any]:
+def member_json(story: Story, member: Member) -> dict[str, Any]:
     return {
         **article_row(story, member),
         "copy_of": member.copy_of or None,
@@ -164,7 +158,9 @@ def _json(result: StoryResult) -> Iterator[str]:
     """One JSON document, with a line for each affair and each story."""
     feeds = to_json([feed_json(feed) for feed in result.feeds])
     yield f'{{"method": {to_json(result.method)},\n "feeds": {feeds},\n'
-    yield f' "filters": {to_json(result.filters)}, "left_out": {result.left_out},\n "affairs": '
+    yield f' "filters": {to_json(result.filters)}, "left_out": {result.left_out},\n'
+    missed = blind_spots_among(result.stories, result.filters.get("absent", ""))
+    yield f' "blind_spots": {to_json([story.id for story in missed])},\n "affairs": '
     yield from _json_list(map(affair_json, result.affairs))
     yield ',\n "stories": '
     yield from _json_list(map(story_json, result.stories))
@@ -181,6 +177,10 @@ def _json_list(items: Iterable[dict[str, Any]]) -> Iterator[str]:
 
 def _markdown(result: StoryResult) -> Iterator[str]:
     yield f"# {markdown_text(result.title)}\n\n{stories_summary(result)}\n"
+    if missed := surprising_blind_spots(result.stories, BLIND_SPOTS):
+        yield "\n**Blind spots**\n\n"
+        for story in missed:
+            yield f"- {markdown_text(story.title)}: {markdown_text(blind_spot_text(story))}\n"
     for affair in result.affairs:
         level = "##"
         if affair.story_count > 1:
@@ -189,9 +189,15 @@ def _markdown(result: StoryResult) -> Iterator[str]:
             level = "###"
         for story in ranked(affair.stories):
             yield f"\n{level} {markdown_text(story.title)}\n\n{markdown_text(_facts_text(story))}\n\n"
-            for member in story.members:
-                link = markdown_link(member.article.headline, member.article.url)
-                yield f"- {link} ({markdown_text(_credit_text(member))})\n"
+            yield from map(_markdown_item, story.members)
+            if story.same_story:
+                yield f"\n{SAME_STORY}:\n\n"
+                yield from map(_markdown_item, story.same_story)
+
+
+def _markdown_item(member: Member) -> str:
+    link = markdown_link(member.article.headline, member.article.url)
+    return f"- {link} ({markdown_text(_credit_text(member))})\n"
 
 
 def _facts_text(story: Story) -> str:
@@ -207,23 +213,31 @@ def _credit_text(member: Member) -> str:
     parts = [member.article.lang, member.article.source]
     if member.copy_of:
         parts.append("a copy")
+    if member.match:
+        parts.append(match_text(member.match))
     return ", ".join(filter(None, parts))
 
 
 def _html(result: StoryResult) -> Iterable[str]:
     failed = [(shown_address(feed), feed.error) for feed in result.feeds if feed.error]
+    missed = surprising_blind_spots(result.stories, BLIND_SPOTS)
     return [
         STORY_TEMPLATES.render(
-            "stories_report.html", result=result, failed=failed, grid_rows=GRID_ROWS
+            "stories_report.html",
+            result=result,
+            failed=failed,
+            missed=missed,
+            grid_rows=GRID_ROWS,
         )
     ]
 
 
-FORMATS: dict[str, Callable[[StoryResult], Iterable[str]]] = {
+FORMATS: dict[str, Writer] = {
     ".html": _html,
     ".json": _json,
     ".jsonl": lambda result: json_lines(_rows(result)),
-    ".csv": lambda result: csv_lines(COLUMNS, _rows(result)),
+    ".csv": lambda result: csv_lines(article_columns(result), _rows(result)),
+    ".xlsx": lambda result: [workbook(sheets(result))],
     ".md": _markdown,
     ".atom": atom,
     ".xml": atom,

@@ -9,8 +9,10 @@ from shluk.formats.html import Templates
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.records import Affair, Article, Coverage, Member, Story
 from shluk.stories.write.wording import (
+    blind_spot_text,
     coverage_line,
     filters_text,
+    match_text,
     reason_text,
     size_text,
     span_text,
@@ -61,6 +63,8 @@ STORY_TEMPLATES = Templates(
         coverage_line,
         coverage_by_day,
         known_times,
+        blind_spot_text,
+        match_text,
         members_of,
         ranked,
         size_text,

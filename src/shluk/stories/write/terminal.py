@@ -1,10 +1,12 @@
 """Readable summaries, as lines of plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from shluk.progress import counted
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.records import Affair, Member, Story, StoryResult
 from shluk.stories.write.wording import (
+    blind_spot_text,
     coverage_line,
     reason_text,
     size_text,
@@ -103,3 +105,13 @@ def _member_lines(member: Member) -> Iterator[str]:
         yield f"    {article.url}"
     for title in article.earlier_titles:
         yield f"    was: {title}"
+
+
+def blind_spot_lines(stories: Sequence[Story], limit: int) -> Iterator[str]:
+    yield f"{counted(len(stories), 'blind spot')}, the most surprising first."
+    for story in stories[:limit]:
+        yield ""
+        yield f"{story.id}  {story.title}"
+        yield f"    {blind_spot_text(story, every=True)} · {span_text(story)}"
+    if len(stories) > limit:
+        yield from ("", f"… and {len(stories) - limit:,} more. --json and --out have them all.")

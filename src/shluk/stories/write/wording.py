@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 
 from shluk.progress import counted
-from shluk.stories.records import Affair, Coverage, Reason, Story, StoryResult
+from shluk.stories.describe.blind_spots import silent_on
+from shluk.stories.records import Affair, Coverage, Match, Reason, Story, StoryResult
 from shluk.text.dates import parse_date, time_text
-from shluk.text.languages import UNKNOWN_LANGUAGE
+from shluk.text.languages import UNKNOWN_LANGUAGE, language_name
 
 INVENTED = "invented, from the demo"
+SAME_STORY = "No match, but in the same story in other languages"
 _FILTER_WORDING = {
+    "words": "found by the words “{}”",
+    "absent": "silent: {}",
     "query": "found by “{}”",
     "match": "holding “{}”",
     "since": "from {} UTC",
@@ -79,7 +83,9 @@ def filters_text(filters: Mapping[str, str]) -> str:
 def scope_text(result: StoryResult) -> str:
     """What a result is not all of."""
     parts = [filters_text(result.filters)]
-    if any(story.in_window for story in result.stories):
+    if result.is_search:
+        parts.append("Only the hits are listed, while a story's counts are of all its articles.")
+    elif any(story.in_window for story in result.stories):
         parts.append("Stories are whole, with their articles of other times.")
     if result.left_out:
         parts.append(f"This leaves out {counted(result.left_out, 'older story', 'older stories')}.")
@@ -95,9 +101,28 @@ def reason_text(why: Reason) -> str:
     return "; ".join(parts)
 
 
+def match_text(match: Match) -> str:
+    words = ", ".join(match.words)
+    return {
+        "words": f"has: {words}",
+        "translation": f"by meaning, has: {words}" if words else "by meaning",
+        "story": "by meaning, in a story that has the words",
+        "meaning": "by meaning",
+    }[match.reason]
+
+
+def blind_spot_text(story: Story, every: bool = False) -> str:
+    """Who is silent, and against what coverage. With `every`, also where that is no surprise."""
+    silent = silent_on(story) if every else story.languages.surprising + story.groups.surprising
+    names = (language_name(name) if name in story.languages.silent else name for name in silent)
+    counts = ", ".join(f"{lang} {count}" for lang, count in story.languages.counts.items())
+    parts = [f"silent: {', '.join(names)}", size_text(story), counts]
+    return " · ".join([INVENTED, *parts] if story.invented else parts)
+
+
 def stories_summary(result: StoryResult) -> str:
     several = sum(story.size > 1 for story in result.stories)
-    langs = {lang for story in result.stories for lang in story.languages.counts}
+    langs = {member.article.lang for story in result.stories for member in story.members}
     langs.discard(UNKNOWN_LANGUAGE)
     return (
         f"{counted(result.article_count, 'article')} in {counted(len(langs), 'language')}: "

@@ -2,7 +2,7 @@
 const filters = document.querySelector("form.filters");
 
 if (filters) {
-  const { since, from, until, source } = filters.elements;
+  const { since, from, until } = filters.elements;
   if (matchMedia("(max-width: 44rem)").matches) filters.querySelector(".more").open = false;
 
   // A time is a span or dates, never both. These run before htmx sends the form.
@@ -15,9 +15,11 @@ if (filters) {
   }
 
   // There may be thousands of publishers, so they are fetched when wanted.
-  source.addEventListener("focus", async () => {
-    if (source.list.options.length) return;
-    const answer = await fetch("/publishers").catch(() => null);
-    if (answer?.ok) source.list.replaceChildren(...(await answer.json()).map((name) => new Option(name)));
-  });
+  for (const field of filters.querySelectorAll("[list=publishers]")) {
+    field.addEventListener("focus", async () => {
+      if (field.list.options.length) return;
+      const answer = await fetch("/publishers/names").catch(() => null);
+      if (answer?.ok) field.list.replaceChildren(...(await answer.json()).map((name) => new Option(name)));
+    });
+  }
 }

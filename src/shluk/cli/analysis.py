@@ -1,0 +1,192 @@
+"""An analyst's questions: a briefing, blind spots, and what a publisher covered."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import shluk
+from shluk.cli import options
+from shluk.cli.console import say
+from shluk.cli.library import note_clock, opened
+from shluk.cli.options import COUNT, FILE, config_file, given_options, given_settings, refuse_given
+from shluk.cli.stories import check_story_output
+from shluk.formats.serialise import to_json
+from shluk.progress import counted
+from shluk.stories.filters import Filters
+from shluk.stories.records import StoryResult
+
+if TYPE_CHECKING:
+    from shluk.stories.describe.briefing import Briefing
+
+PRINTED_BLIND_SPOTS = 20
+INPUTS = click.argument("inputs", nargs=-1, metavar="[INPUT]...")
+
+
+def _grouped(inputs: tuple[str, ...], since: str = "", until: str = "") -> StoryResult:
+    refuse_given(
+        ["path", "source", "group", "again"], "is for a library, and cannot go with an INPUT"
+    )
+    return shluk.find_stories(inputs, given_settings(), since=since, until=until)
+
+
+def _refuse_grouping_options() -> None:
+    refuse_given(
+        given_options().keys() - {"lang", "offline"},
+        "needs an INPUT, since a library is grouped already",
+    )
+
+
+@click.command()
+@INPUTS
+@click.option("--top", type=COUNT, default=10, show_default=True, help="How many items.")
+@click.option("--out", type=FILE, help="Write .md, .html or .json.")
+@click.option("--again", is_flag=True, help="Start where the last briefing started.")
+@options.FILTERS
+@options.LIBRARY
+@options.JSON
+@options.COLUMNS
+@options.GROUPING
+def brief(
+    inputs: tuple[str, ...],
+    top: int,
+    out: Path | None,
+    again: bool,
+    since: str,
+    until: str,
+    source: str,
+    group: str,
+    path: Path | None,
+    as_json: bool,
+) -> None:
+    """One page of the leading news, with what has changed.
+
+    It is of the library since its last briefing or, with an INPUT as for `stories`, of that input's
+    last 24 hours.
+    """
+    from shluk.stories.describe.briefing import check_top
+    from shluk.stories.write.briefing import check_briefing_target
+
+    check_top(top)
+    filters = Filters(since, until, source=source, group=group)
+    filters.parsed(spans_from=datetime.now(UTC))  # a mistyped time is refused before the work
+    if out:
+        refuse_given(["as_json"], "cannot go with --out")
+        check_briefing_target(out, [*inputs, config_file()])
+    if inputs:
+        _deliver(shluk.brief(_grouped(inputs), since=since, until=until, top=top), out, as_json)
+        return
+    _refuse_grouping_options()
+    with opened(path) as library:
+        briefing = library.brief(filters, top, again=again)
+        _deliver(briefing, out, as_json)
+        library.mark_briefed(briefing)
+        if not (briefing.items or filters.given or again) and library.has_articles:
+            say("Nothing is new since the last briefing. --again repeats that one.", err=True)
+
+
+def _deliver(briefing: "Briefing", out: Path | None, as_json: bool) -> None:
+    from shluk.stories.write.briefing import briefing_json, briefing_lines
+
+    if out:
+        shluk.write_briefing(briefing, out)
+        say(f"{counted(len(briefing.items), 'item')} written to {out}.", err=True)
+    else:
+        say(to_json(briefing_json(briefing)) if as_json else briefing_lines(briefing))
+
+
+@click.command("blind-spots")
+@INPUTS
+@click.option(
+    "--absent", default="", metavar="LANG_OR_GROUP", help="Only where this one is silent."
+)
+@click.option(
+    "--limit", type=COUNT, help="How many to show. By default 20 as text, and otherwise all."
+)
+@options.STORIES_OUT
+@options.FILTERS
+@options.LIBRARY
+@options.JSON
+@options.COLUMNS
+@options.GROUPING
+def blind_spots(
+    inputs: tuple[str, ...],
+    absent: str,
+    limit: int | None,
+    out: Path | None,
+    since: str,
+    until: str,
+    source: str,
+    group: str,
+    path: Path | None,
+    as_json: bool,
+) -> None:
+    """Big stories that a language or source group did not report, in the library or an INPUT."""
+    from shluk.stories.analyse import only_blind_spots
+    from shluk.stories.write.files import story_json
+    from shluk.stories.write.terminal import blind_spot_lines
+
+    if out:
+        refuse_given(["as_json", "limit"], "cannot go with --out")
+    check_story_output(out, [*inputs, config_file()])
+    filters = Filters(since, until, source=source, group=group)
+    if inputs:
+        result = only_blind_spots(_grouped(inputs, since=since, until=until), absent)
+        found = list(result.stories)
+    else:
+        _refuse_grouping_options()
+        with opened(path) as library:
+            if out:
+                result = library.blind_spot_report(filters, absent=absent)
+            found = list(result.stories) if out else library.blind_spots(filters, absent=absent)
+            note_clock(library, filters)
+    if out:
+        shluk.write_stories(
+            result, out, table="blind-spots" if out.suffix.lower() == ".csv" else ""
+        )
+        say(f"{counted(len(found), 'blind spot')} written to {out}.", err=True)
+    elif as_json:
+        say(to_json({"stories": list(map(story_json, found[:limit])), "total": len(found)}))
+    else:
+        say(blind_spot_lines(found, limit or PRINTED_BLIND_SPOTS))
+
+
+@click.command()
+@click.argument("name", default="", metavar="[NAME]")
+@click.argument("other", default="", metavar="[OTHER]")
+@click.option("--limit", type=COUNT, default=10, show_default=True, help="How long each list is.")
+@options.since_option(default="")
+@options.until_option(default="")
+@options.LANG
+@options.LIBRARY
+@options.JSON
+@options.CONFIG
+def publisher(
+    name: str, other: str, limit: int, since: str, until: str, path: Path | None, as_json: bool
+) -> None:
+    """What a publisher or source group covered and skipped, and how early it was.
+
+    With two names, they stand side by side. With none, the most active publishers are listed.
+    """
+    from shluk.library import write_profiles as write
+
+    filters = Filters(since, until)
+    with opened(path) as library:
+        note_clock(library, filters)
+        if other:
+            both = library.compare(name, other, filters, limit)
+            say(to_json(write.comparison_json(both)) if as_json else write.comparison_lines(both))
+        elif name:
+            profile = library.profile(name, filters, limit)
+            say(to_json(write.profile_json(profile)) if as_json else write.profile_lines(profile))
+        else:
+            counts = library.publisher_counts(filters)
+            say(
+                to_json({"publishers": counts})
+                if as_json
+                else write.publishers_lines(counts, limit)
+            )
+
+
+COMMANDS = (brief, blind_spots, publisher)

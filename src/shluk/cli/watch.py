@@ -1,0 +1,58 @@
+"""Watching the feeds, and alerts."""
+
+import signal
+import threading
+from pathlib import Path
+
+import click
+
+from shluk.cli import options
+from shluk.cli.console import say
+from shluk.cli.library import opened
+from shluk.errors import InputError
+from shluk.formats.serialise import to_json
+
+
+@click.command()
+@click.option("--once", is_flag=True, help="Poll once and stop, for cron.")
+@options.ALERTING
+@options.LIBRARY
+@options.GROUPING
+def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...], path: Path | None) -> None:
+    """Poll the subscribed feeds until stopped, and alert to watch lists' and fast-spreading stories."""
+    from shluk.library import watching
+    from shluk.library.alerts.targets import targets_of
+    from shluk.library.write import added_text
+
+    targets_of(notify, run)  # refuses now what would fail in every round
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with opened(path) as library:
+            if not library.feeds():
+                raise InputError("The library has no feeds. Subscribe with `shluk add ADDRESS`.")
+            if not once:
+                watching.watch(library, threading.Event(), notify, run)
+                return
+            done = library.poll_and_alert(notify=notify, run=run)
+    except KeyboardInterrupt:
+        say("Stopped. Every finished poll is stored.", err=True)
+        return
+    say(added_text(done.added))
+    if done.failed_deliveries:
+        click.get_current_context().exit(1)
+
+
+@click.command()
+@click.option("--limit", type=options.COUNT, default=50, show_default=True, help="How many.")
+@options.LIBRARY
+@options.JSON
+def alerts(limit: int, path: Path | None, as_json: bool) -> None:
+    """List the newest alerts, and where their delivery has failed."""
+    from shluk.library.alerts.wording import alerts_json, alerts_lines
+
+    with opened(path) as library:
+        found = library.alerts(limit)
+    say(to_json(alerts_json(found)) if as_json else alerts_lines(found))
+
+
+COMMANDS = (watch, alerts)

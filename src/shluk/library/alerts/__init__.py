@@ -1,0 +1,1 @@
+"""Alerts: deciding which stories deserve one, and delivering each once."""

@@ -1,0 +1,40 @@
+"""An article as a row, which every table and the JSON formats share."""
+
+from typing import Any
+
+from shluk.stories.records import Match, Member, Story, StoryResult
+from shluk.text.dates import format_date
+
+COLUMNS = (
+    *("id", "story", "story_title", "lang", "date", "title", "url", "source", "score"),
+    *("affair", "affair_title"),
+)
+MATCH_COLUMNS = ("matched", "reason", "words")
+
+
+def article_columns(result: StoryResult) -> tuple[str, ...]:
+    return COLUMNS + MATCH_COLUMNS if result.is_search else COLUMNS
+
+
+def article_row(story: Story, member: Member) -> dict[str, Any]:
+    article = member.article
+    values = (
+        article.id,
+        story.id,
+        story.title,
+        article.lang,
+        format_date(article.date, article.date_exact),
+        article.title,
+        article.url,
+        article.source,
+        member.score,
+        story.affair,
+        story.affair_title,
+    )
+    return dict(zip(COLUMNS, values, strict=True)) | (
+        match_json(member.match) if member.match else {}
+    )
+
+
+def match_json(match: Match) -> dict[str, Any]:
+    return dict(zip(MATCH_COLUMNS, (match.kind, match.reason, match.words), strict=True))

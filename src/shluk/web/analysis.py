@@ -1,0 +1,80 @@
+"""The briefing, publishers and alerts."""
+
+from dataclasses import replace
+
+from flask import Blueprint, jsonify, request, url_for
+from flask.typing import ResponseReturnValue
+
+from shluk.library.alerts.wording import alerts_json
+from shluk.library.write_profiles import CAVEAT, comparison_json, profile_json
+from shluk.stories.describe.briefing import ITEMS, Briefing
+from shluk.stories.filters import Filters
+from shluk.stories.write.briefing import FORMATS, briefing_json
+from shluk.web.context import answer_change, answer_view, download, filters, library, route
+
+views = Blueprint("analysis", __name__)
+PUBLISHERS_SPAN = "7d"
+MOST_PUBLISHERS = 100
+MOST_ALERTS = 200
+
+
+@route(views, "/brief")
+def brief() -> ResponseReturnValue:
+    briefing = _briefing()
+    return answer_view("brief.html", lambda: briefing_json(briefing), briefing=briefing)
+
+
+@route(views, "/brief/read", "POST")
+def mark_read() -> ResponseReturnValue:
+    """The form names the page's own time, since articles may have come while it was being read."""
+    shown = library().brief(filters(), top=1)
+    library().mark_briefed(replace(shown, period=replace(shown.period, is_closed=False)))
+    return answer_change("The next briefing starts after this one.", url_for(".brief"))
+
+
+@views.get("/export/briefing.<suffix>")
+def export(suffix: str) -> ResponseReturnValue:
+    return download(f"briefing.{suffix}", FORMATS, _briefing)
+
+
+@route(views, "/publishers")
+def publishers() -> ResponseReturnValue:
+    name, other = (request.args.get(key, "").strip() for key in ("name", "other"))
+    typed = filters(PUBLISHERS_SPAN)
+    times = Filters(typed.since, typed.until)
+    page = {"span": PUBLISHERS_SPAN, "caveat": CAVEAT}
+    if name and other:
+        both = library().compare(name, other, times)
+        return answer_view("publishers.html", lambda: comparison_json(both), both=both, **page)
+    if name or other:
+        profile = library().profile(name or other, times)
+        return answer_view(
+            "publishers.html", lambda: profile_json(profile), profile=profile, **page
+        )
+    counts = library().publisher_counts(times)
+    return answer_view(
+        "publishers.html",
+        lambda: {"publishers": counts},
+        counts=counts,
+        most=MOST_PUBLISHERS,
+        **page,
+    )
+
+
+@views.get("/publishers/names")
+def names() -> ResponseReturnValue:
+    return jsonify(library().publishers())
+
+
+@route(views, "/alerts")
+def alerts() -> ResponseReturnValue:
+    found = library().alerts(MOST_ALERTS)
+    return answer_view("alerts.html", lambda: alerts_json(found), alerts=found)
+
+
+def _briefing() -> Briefing:
+    typed = filters()
+    # The menu of times has two choices that only a briefing knows.
+    chosen = replace(typed, since="") if typed.since in ("last", "again") else typed
+    top = request.args.get("top", ITEMS, type=int)
+    return library().brief(chosen, top, again=typed.since == "again")

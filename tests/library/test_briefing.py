@@ -1,0 +1,137 @@
+"""A briefing says the same from a library as from one run, and all that it says is true."""
+
+import json
+import random
+import re
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+import shluk
+from shluk import Article, Filters
+from tests import mornings
+from tests.library.helpers import later, opened
+from tests.samples import DEMO_NEWS, NO_MODEL_OFFLINE, gather, news
+from tests.web_client import client_of
+
+
+@pytest.fixture
+def filled():
+    with opened() as library:
+        library.add(mornings.articles())
+        yield library
+
+
+def of_one_run(articles, **options):
+    return shluk.brief(shluk.find_stories(articles, method="ngrams", **options))
+
+
+def story_of(item):
+    return item.links[0].member.article.id.partition("-")[0]
+
+
+def facts(briefing):
+    return [
+        (i.title, i.trend, i.languages, i.latest.article.id, i.activity) for i in briefing.items
+    ]
+
+
+def test_each_item_is_marked_by_its_counts(filled):
+    briefing = filled.brief()
+    trends = {
+        story_of(i): (i.trend.status, i.trend.now.size, i.trend.before.size) for i in briefing.items
+    }
+    assert list(trends.items()) == [
+        ("dam", ("growing", 5, 1)),
+        ("comet", ("new", 4, 0)),
+        ("closing", ("new", 1, 0)),
+        ("tram", ("fading", 1, 4)),
+    ]
+    assert (briefing.volumes.now, briefing.volumes.before) == (11, 6)
+    dam = briefing.items[0]
+    assert dam.latest.article.id == "dam-Herald"
+    assert len({lead.member.publisher for lead in dam.links}) == 3
+    assert (sum(dam.activity[:12]), sum(dam.activity[12:])) == (1, 5)
+
+
+def test_one_run_in_any_order_agrees_with_the_library(filled):
+    shuffled = random.Random(0).sample(mornings.articles(), len(mornings.articles()))
+    assert facts(of_one_run(shuffled)) == facts(filled.brief())
+
+
+def test_headlines_are_in_the_first_reading_language_that_has_one(filled, run):
+    printed = run("brief", "--json", "--lang", "cs,de", "--library", filled.path).stdout
+    served = client_of(filled.path).get("/api/brief?since=24h&read=cs,de").json
+    for items in (json.loads(printed)["items"], served["items"]):
+        assert [item["latest"]["lang"] for item in items] == ["cs", "de", "en", "cs"]
+    stories = shluk.find_stories(mornings.articles(), method="ngrams", lang="Czech, de").stories
+    assert [story.title_lang for story in stories[:3]] == ["cs", "cs", "de"]
+
+
+def test_the_next_briefing_starts_where_the_last_ended(filled, run):
+    def stories(*options):
+        items = json.loads(run("brief", "--json", "--library", filled.path, *options).stdout)[
+            "items"
+        ]
+        return [item["links"][0]["id"].partition("-")[0] for item in items]
+
+    first = stories()
+    assert stories() == []
+    assert stories("--again") == first
+    filled.add([*later(mornings.articles("opening"), 2), *later(mornings.articles("closing"), 0.5)])
+    assert stories("--since", "1h") == stories("--source", "Post") == ["closing"]
+    assert sorted(stories()) == ["closing", "opening"]
+
+
+def test_the_web_page_moves_on_only_when_it_is_marked_read(filled):
+    client = client_of(filled.path)
+    page = client.get("/brief").text
+    shown = dict(re.findall(r'name="(since|until)" value="(\d[^"]+)"', page))
+    filled.add(later(mornings.articles("opening"), 2))
+    assert len(client.get("/api/brief").json["items"]) > 1
+    client.post("/api/brief/read", data=shown)
+    assert [item["latest"]["id"] for item in client.get("/api/brief").json["items"]] == [
+        "opening-Listy+2"
+    ]
+
+
+def test_undated_articles_are_counted_as_left_out_unless_all_are(filled):
+    filled.add(Article("x", "Undated gossip", lang="en"))
+    assert (filled.brief().volumes.undated, len(filled.brief().items)) == (1, 4)
+    undated = of_one_run([replace(article, date=None) for article in mornings.articles()])
+    assert [item.trend.status for item in undated.items] == ["new"] * 5
+
+
+def test_a_past_time_leaves_out_what_came_later(filled):
+    until = (mornings.END - timedelta(hours=24)).isoformat()
+    items = filled.brief(Filters(until=until)).items
+    assert [(story_of(item), item.trend.now.size) for item in items] == [
+        ("tram", 4),
+        ("dam", 1),
+        ("opening", 1),
+    ]
+
+
+def test_the_html_needs_nothing_that_mail_strips(filled):
+    shluk.write_briefing(filled.brief(), "brief.html")
+    page = Path("brief.html").read_text(encoding="utf-8")
+    assert not re.search(r"<(style|script|svg|img|link|b>)|var\(", page)
+    assert "&lt;b&gt;comet" in page
+    assert page.count("bgcolor") == 4 * 24
+
+
+def test_ten_items_from_a_file_fit_on_a_page(model, run):
+    run("brief", DEMO_NEWS, "--since", "all", "--out", "brief.md")
+    lines = Path("brief.md").read_text(encoding="utf-8").splitlines()
+    assert sum(bool(re.match(r"## \d", line)) for line in lines) == 10
+    assert len(lines) < 150
+
+
+def test_a_briefing_in_a_folder_of_inputs_is_not_read_as_news(run):
+    Path("news").mkdir()
+    Path("news/demo.jsonl").write_bytes(DEMO_NEWS.read_bytes())
+    for name in ("b.md", "b.json", "b.html", "b.md"):
+        run("brief", "news", "--out", f"news/{name}", *NO_MODEL_OFFLINE)
+    assert [len(delivery.articles) for delivery in gather("news")] == [len(news())]
