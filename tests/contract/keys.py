@@ -35,5 +35,5 @@ BRIEFING_ITEM = {
 }
 PROFILE = {
     *("name", "is_group", "languages", "story_count", "covered", "peer_languages", "skipped_count"),
-    *("unknown_count", "skipped", "races", "firsts", "median_lag_minutes"),
+    *("peers_story_count", "unknown_count", "skipped", "races", "firsts", "median_lag_minutes"),
 }

@@ -39,7 +39,7 @@ def test_each_view_answers_with_the_documented_keys(client):
         "/api/alerts": {"alerts"},
         "/api/publishers": {"publishers"},
         "/api/publishers?name=Abendbote": PROFILE,
-        "/api/publishers?name=Abendbote&other=Abendbote": {
+        "/api/publishers?name=Abendbote&other=Porto": {
             "profiles",
             "shared_count",
             "earlier",

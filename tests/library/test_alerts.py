@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from shluk.library.alerts import targets
-from shluk.library.alerts.spread import fast_stories
+from shluk.library.alerts.spread import unusual_bursts
 from tests.conftest import required_module
 from tests.library.helpers import opened, story_ids
 from tests.samples import item, read_rows, rss
@@ -88,9 +88,30 @@ def test_a_merge_or_split_alerts_to_nothing_again(room):
     room.publish(f"{PLANT} for good", source="Post")
     room.poll()
     with opened() as library:
-        library.split(story_ids(library)["4"], ["4"])
+        library.split(story_ids(library)["2"], ["2"])
     room.poll()
     assert len(room.received) == 1
+
+
+def test_a_story_that_was_first_taken_for_an_old_one_alerts_when_it_parts(room):
+    room.poll()
+    room.publish(PLANT)
+    with opened() as library:
+        library.poll()
+        library.move(["2"], story_ids(library)["0"])
+    room.poll()
+    assert room.received == []
+    with opened() as library:
+        library.undo()
+    room.poll()
+    assert room.titles == [f"Watch list VW: {PLANT}"]
+
+
+def test_a_corrected_command_gets_what_only_a_service_has_had(room):
+    room.publish(PLANT)
+    room.poll("--notify", room.hook, "--run", "exit 127", status=1)
+    room.poll("--notify", room.hook, "--run", RECORDING)
+    assert len(room.received) == len(read_rows("ran.jsonl")) == 1
 
 
 def test_neither_a_new_source_nor_a_new_list_sends_its_past(room):
@@ -167,8 +188,10 @@ def test_what_is_fast_depends_on_the_library():
         return [first + timedelta(minutes=minutes_apart * n) for n in range(publishers)]
 
     today = {-1: story(6, 2), -2: story(12, 2), -3: story(12, 20, minutes_apart=90)}
-    assert fast_stories(today, START) == {-1: 6, -2: 12}
-    assert fast_stories(today | {n: story(8, 50) for n in range(200)}, START) == {-2: 12}
+    usual = {n: story(8, 50) for n in range(200)}
+    assert unusual_bursts(today, START, None).keys() == {-1, -2}
+    assert unusual_bursts(today | usual, START, None).keys() == {-2}
+    assert unusual_bursts({1: story(12, 9)}, START, last_checked=START - timedelta(hours=1)) == {}
 
 
 def test_an_unusable_address_is_refused_without_being_repeated(room):

@@ -135,3 +135,18 @@ def test_a_briefing_in_a_folder_of_inputs_is_not_read_as_news(run):
     for name in ("b.md", "b.json", "b.html", "b.md"):
         run("brief", "news", "--out", f"news/{name}", *NO_MODEL_OFFLINE)
     assert [len(delivery.articles) for delivery in gather("news")] == [len(news())]
+
+
+def test_articles_that_come_late_are_in_the_next_briefing():
+    with opened() as library:
+        library.add(mornings.articles("dam", "closing"))
+        library.mark_briefed(library.brief())
+        library.add(mornings.articles("comet"))
+        assert story_of(library.brief().items[0]) == "comet"
+
+
+def test_a_filter_chooses_items_and_changes_no_count(filled):
+    whole = {item.affair: item.trend for item in filled.brief().items}
+    chosen = filled.brief(Filters(source="Listy")).items
+    assert [story_of(item) for item in chosen] == ["dam", "tram"]
+    assert all(item.trend == whole[item.affair] for item in chosen)

@@ -98,3 +98,10 @@ def test_a_name_must_fit_one_outlet(filled):
         filled.profile("B")
     with pytest.raises(NotFoundError):
         filled.profile("Mirror")
+
+
+def test_the_figures_reach_a_spreadsheet(filled, run):
+    run("publisher", "--out", "all.csv", "--library", filled.path)
+    rows = Path("all.csv").read_text(encoding="utf-8").splitlines()
+    assert "Herald,False,3,3,2,0,0,2,0,90.0" in rows
+    assert client_of(filled.path).get("/export/publishers.csv").text.splitlines() == rows

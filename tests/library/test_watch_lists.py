@@ -118,3 +118,11 @@ def test_a_stored_query_that_is_now_malformed_keeps_its_words():
     with Library(path) as library:
         assert library.watch_list("odd").query == "dam or"
         assert library.watch_list("plain").query == "dam, tram"
+
+
+def test_the_page_explains_a_query_beside_its_form(cars):
+    client = client_of(cars.path)
+    malformed = client.get("/search", query_string={"q": '"VW'})
+    assert (malformed.status_code, 'name="q"' in malformed.text) == (400, True)
+    assert "is not closed" in malformed.text
+    assert "only in capitals" in client.get("/search?q=VW+or+Audi&words=1").text

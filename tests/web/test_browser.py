@@ -133,6 +133,12 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
         "/",
         "/blind-spots",
         "/search?q=Ariane",
+        "/search?q=Streik&words=1",
+        "/brief?since=all",
+        "/publishers",
+        "/publishers?name=Abendbote",
+        "/publishers?name=Abendbote&other=onerror",
+        "/alerts",
         "/feeds",
         "/corrections",
         "/bookmarks",
@@ -145,5 +151,6 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
     run("stories", DEMO_NEWS, "--out", "stories.html")
     run("bookmarks", DEMO_BOOKMARKS, "--offline", "--report", "links.html")
-    for name in ("stories.html", "links.html"):
+    run("brief", DEMO_NEWS, "--out", "brief.html")
+    for name in ("stories.html", "brief.html", "links.html"):
         check((tmp_path / name).as_uri())

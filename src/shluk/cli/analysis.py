@@ -12,7 +12,8 @@ from shluk.cli.console import say
 from shluk.cli.library import note_clock, opened
 from shluk.cli.options import COUNT, FILE, config_file, given_options, given_settings, refuse_given
 from shluk.cli.stories import check_story_output
-from shluk.formats.serialise import to_json
+from shluk.formats.output import check_output, write_file
+from shluk.formats.serialise import to_json, writer_for
 from shluk.progress import counted
 from shluk.stories.filters import Filters
 from shluk.stories.records import StoryResult
@@ -156,6 +157,7 @@ def blind_spots(
 @click.argument("name", default="", metavar="[NAME]")
 @click.argument("other", default="", metavar="[OTHER]")
 @click.option("--limit", type=COUNT, default=10, show_default=True, help="How long each list is.")
+@click.option("--out", type=FILE, help="Write the figures as .csv, a row for each publisher.")
 @options.since_option(default="")
 @options.until_option(default="")
 @options.LANG
@@ -163,7 +165,14 @@ def blind_spots(
 @options.JSON
 @options.CONFIG
 def publisher(
-    name: str, other: str, limit: int, since: str, until: str, path: Path | None, as_json: bool
+    name: str,
+    other: str,
+    limit: int,
+    out: Path | None,
+    since: str,
+    until: str,
+    path: Path | None,
+    as_json: bool,
 ) -> None:
     """What a publisher or source group covered and skipped, and how early it was.
 
@@ -174,7 +183,13 @@ def publisher(
     filters = Filters(since, until)
     with opened(path) as library:
         note_clock(library, filters)
-        if other:
+        if out:
+            refuse_given(["as_json"], "cannot go with --out")
+            check_output(out, [library.path, config_file()])
+            writer = writer_for(out, {".csv": write.profiles_csv})
+            write_file(out, writer(library.profiles([name, other], filters, limit)))
+            say(f"Written to {out}.", err=True)
+        elif other:
             both = library.compare(name, other, filters, limit)
             say(to_json(write.comparison_json(both)) if as_json else write.comparison_lines(both))
         elif name:

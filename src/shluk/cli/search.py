@@ -89,6 +89,7 @@ def search(
             query, filters, words = watch_list.query, watch_list.filters, watch_list.words
         if save:
             library.save_search(save, query, filters, words=words, overwrite=overwrite)
+            say(f"Saved as the watch list {save}.", err=True)
         note_clock(library, filters)
 
         if not (typed or saved):

@@ -50,7 +50,8 @@ def deliver_stories(result: StoryResult, out: Path | None, table: str = "") -> N
 
     if out:
         shluk.write_stories(result, out, table=table)
-        say(f"{stories_summary(result)} Written to {out}.", err=True)
+        summary = f"The table of {table}." if table else stories_summary(result)
+        say(f"{summary} Written to {out}.", err=True)
     else:
         say(stories_lines(result))
 

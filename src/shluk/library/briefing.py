@@ -23,6 +23,10 @@ from shluk.stories.records import Affair, Story, number_of
 
 # Dates have whole seconds, so the next briefing misses nothing by starting this much later.
 INSTANT = timedelta(milliseconds=1)
+# If more than this share of the new articles are dated before the last briefing's end, as after a
+# feed's outage, the next one reaches back for them, but no further than this.
+LATE_SHARE = 0.1
+LONGEST_DELAY = timedelta(hours=72)
 
 
 def briefing_period(file: LibraryFile, filters: Filters, again: bool) -> Period:
@@ -34,6 +38,9 @@ def briefing_period(file: LibraryFile, filters: Filters, again: bool) -> Period:
     if has_time or not last or not period.end:
         return period
     start = last.start if again else last.end + INSTANT
+    arrived = articles.dates_after(file, last.last_article)
+    if recent := [time for time in arrived if time > last.end - LONGEST_DELAY]:
+        start = min(start, recent[int(LATE_SHARE * len(recent))])
     return Period(start, max(start, period.end))
 
 
@@ -44,7 +51,8 @@ def record_briefing(file: LibraryFile, briefing: Briefing) -> None:
         return
     if not last or period.start <= last.end + INSTANT:
         # A feed with a wrong time zone can put the library's clock ahead.
-        facts.set_last_briefing(file, period.start, min(period.end, datetime.now(UTC)))
+        end = min(period.end, datetime.now(UTC))
+        facts.set_last_briefing(file, facts.Briefed(period.start, end, briefing.last_article))
 
 
 def selection_for(period: Period, chosen: Selection) -> Selection:
@@ -64,6 +72,7 @@ def make_briefing(file: LibraryFile, reader: Reader, period: Period, top: int) -
         leading_blind_spots(reader.wholes(numbers), period, reader.langs),
         filters={name: stated[name] for name in stated if name not in ("since", "until")},
         failed_sources=sum(bool(feed.error) for feed in reader.feeds),
+        last_article=articles.last_key(file),
         inputs=(file.path.resolve(),),
     )
 
@@ -73,8 +82,10 @@ def _is_big_in_time(story: Story) -> bool:
 
 
 def _leading_affairs(file: LibraryFile, reader: Reader, period: Period, top: int) -> list[Affair]:
-    """Each with its stories of both periods, as far as they pass the other filters."""
-    both = shares(file, replace(reader.selection, since=period.earlier_start), "story")
+    """Each with its stories of both periods. A filter only chooses among the affairs."""
+    both = shares(
+        file, replace(selection_for(period, Selection()), since=period.earlier_start), "story"
+    )
     leading = []
     for affair in reader.affairs(top, offset=0, most_stories=0):
         stored = affairs.resolve(file, affair.id)
@@ -92,4 +103,7 @@ def _volumes(file: LibraryFile, period: Period) -> Volumes:
     if not period.start:
         return Volumes(now, before=0)
     earlier = Selection(period.earlier_start, period.start - INSTANT / 2, undated=False)
-    return Volumes(now, articles.count(file, earlier), articles.count_undated(file))
+    last, late = facts.last_briefing(file), 0
+    if last and period.start <= last.end + INSTANT:
+        late = sum(time < period.start for time in articles.dates_after(file, last.last_article))
+    return Volumes(now, articles.count(file, earlier), articles.count_undated(file), late)

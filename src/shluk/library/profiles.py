@@ -42,6 +42,8 @@ class Profile:
     covered: Sequence[Story]
     # The languages that its peers write in. With none, every other publisher is a peer.
     peer_languages: Sequence[str]
+    # The stories that enough peers carried, and those of them that it skipped.
+    peers_story_count: int
     skipped_count: int
     skipped: Sequence[Skipped]
     # Its peers' stories on which nothing can be said, since its feeds were not read at that time.
@@ -86,7 +88,7 @@ class OutletCoverage:
     """One outlet's presence in the stories, within the reader's time and snapshot."""
 
     def __init__(self, file: LibraryFile, reader: Reader, outlet: Outlet) -> None:
-        self._file, self._reader, self._outlet = file, reader, outlet
+        self._file, self._reader, self.outlet = file, reader, outlet
         # Of all times: an article from just before a filter's start is no skipping.
         self.presence = outlets.presence(file, outlet, reader.selection)
         self.in_time = {number for number, own in self.presence.items() if own.in_time}
@@ -95,11 +97,9 @@ class OutletCoverage:
 
     def profile(self, limit: int) -> Profile:
         selection = self._reader.selection
-        languages = ranked_counts(Counter(outlets.languages(self._file, self._outlet, selection)))
+        languages = ranked_counts(Counter(outlets.languages(self._file, self.outlet, selection)))
         peer_languages = self._peer_languages()
-        peers = outlets.peer_counts(
-            self._file, self._outlet, peer_languages, selection, LEAST_PEERS
-        )
+        peers = outlets.peer_counts(self._file, self.outlet, peer_languages, selection, LEAST_PEERS)
         skipped, unknown = self.skipped_among(peers.keys())
         affairs = {self.presence[number].affair for number in self.in_time}
         worst = sorted(skipped, key=lambda number: (-peers[number], number))[:limit]
@@ -107,11 +107,12 @@ class OutletCoverage:
         lags = self._lags()
         behind = [lag for lag in lags if lag > 0]
         return Profile(
-            outlet=self._outlet,
+            outlet=self.outlet,
             languages=languages,
             story_count=len(self.in_time),
             covered=self._reader.linked(most[:limit]),
             peer_languages=peer_languages,
+            peers_story_count=len(peers),
             skipped_count=len(skipped),
             skipped=[
                 Skipped(story, peers[number], number_of(story.affair) in affairs)
@@ -137,13 +138,13 @@ class OutletCoverage:
         return skipped, unknown
 
     def _peer_languages(self) -> list[str]:
-        own = outlets.languages(self._file, self._outlet, Selection())
+        own = outlets.languages(self._file, self.outlet, Selection())
         langs = sorted(lang for lang in own if own[lang] >= OWN_LANGUAGE_SHARE * sum(own.values()))
-        return langs if outlets.has_peers(self._file, self._outlet, langs, LEAST_PEERS) else []
+        return langs if outlets.has_peers(self._file, self.outlet, langs, LEAST_PEERS) else []
 
     def _lags(self) -> list[float]:
         """In minutes, for each story that is a race."""
-        contested = outlets.contested(self._file, self._outlet, list(self.in_time))
+        contested = outlets.contested(self._file, self.outlet, list(self.in_time))
         return [
             (own - outline.first).total_seconds() / 60
             for outline in stories.outlines(self._file, contested)
@@ -152,6 +153,8 @@ class OutletCoverage:
 
 
 def compare(reader: Reader, one: OutletCoverage, other: OutletCoverage, limit: int) -> Comparison:
+    if one.outlet == other.outlet:
+        raise UsageError(f"Both names stand for {one.outlet.name}.")
     shared = (one.in_time | other.in_time) & one.presence.keys() & other.presence.keys()
     times = [(one.presence[number].earliest, other.presence[number].earliest) for number in shared]
     leads = [mine < theirs for mine, theirs in times if mine and theirs and mine != theirs]

@@ -131,6 +131,7 @@ class Reader:
             id=id_of_affair(number),
             title=self.affair_title(number),
             stories=(),
+            renamed=number in self._owners_titles,
             in_window=self._affair_shares.get(number) if self.selection.has_time else None,
         )
 

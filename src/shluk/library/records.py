@@ -109,6 +109,7 @@ class Found:
     link_count: int = 0
     # The stories of these hits that have articles in languages without a hit, in `same_story`.
     stories: Sequence[Story] = ()
+    hint: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """The half of `Library` that only reads."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -39,6 +39,7 @@ from shluk.stories.records import (
     number_of,
 )
 from shluk.text.clean import one_line
+from shluk.text.query import query_hint
 from shluk.text.spelling import fold
 
 ALL = Filters()
@@ -155,6 +156,13 @@ class LibraryView:
         with self._reader(filters) as reader:
             return self._coverage(name, reader).profile(limit)
 
+    def profiles(
+        self, names: Iterable[str], filters: Filters = ALL, limit: int = LISTED
+    ) -> list[Profile]:
+        """The figures of those named, or else of the `limit` most active publishers."""
+        chosen = list(filter(None, names)) or list(self.publisher_counts(filters))[:limit]
+        return [self.profile(name, filters, limit=0) for name in chosen]
+
     def compare(
         self, name: str, other: str, filters: Filters = ALL, limit: int = LISTED
     ) -> Comparison:
@@ -190,7 +198,9 @@ class LibraryView:
         with self._finding(WatchList("", query, filters, words)) as finding:
             found = finding.page(limit, offset)
         links = self.bookmarks.search(query, None) if self.selection(filters) == Selection() else []
-        return replace(found, links=links[offset:][:limit], link_count=len(links))
+        return replace(
+            found, links=links[offset:][:limit], link_count=len(links), hint=query_hint(query)
+        )
 
     def found_stories(
         self, query: str, filters: Filters = ALL, limit: int | None = None, *, words: bool = False

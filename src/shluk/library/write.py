@@ -127,7 +127,8 @@ def found_text(found: Found, offset: int) -> str:
         if count:
             part = f"{offset + 1:,} to {offset + shown:,} of " if shown else "none left of "
             parts.append((part if shown < count else "") + counted(count, noun))
-    return f"Found: {'; '.join(parts)}." if parts else "Nothing found that fits."
+    text = f"Found: {'; '.join(parts)}." if parts else "Nothing found that fits."
+    return f"{text} {found.hint}".rstrip()
 
 
 def watch_list_text(saved: WatchList) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from shluk.formats.serialise import csv_lines
 from shluk.library.profiles import LEAST_PEERS, Comparison, Profile, Skipped
 from shluk.progress import counted
 from shluk.stories.records import Story
@@ -12,6 +13,10 @@ from shluk.stories.write.wording import size_text, title_text
 from shluk.text.languages import language_name
 
 CAVEAT = "Skipped means that its feeds were read and did not have it. A feed may hold only part of a site."
+_FIGURES = (
+    *("story_count", "peers_story_count", "skipped_count", "unknown_count"),
+    *("races", "firsts", "median_lag_minutes"),
+)
 
 
 def outlet_name(profile: Profile) -> str:
@@ -22,13 +27,14 @@ def profile_figures(profile: Profile) -> dict[str, str]:
     languages = ", ".join(f"{lang} {count:,}" for lang, count in profile.languages.items())
     share = f" ({profile.firsts / profile.races:.0%})" if profile.races else ""
     peers = " or ".join(map(language_name, profile.peer_languages)) or "any language"
+    skipped = f"{profile.skipped_count:,} of {profile.peers_story_count:,}"
     unknown = f", and {profile.unknown_count:,} unknown" if profile.unknown_count else ""
     return {
         "Articles": f"{sum(profile.languages.values()):,}"
         + (f" ({languages})" if languages else ""),
         "Stories covered": f"{profile.story_count:,}",
         "Peers": f"other publishers in {peers}",
-        f"Skipped, of what {LEAST_PEERS} or more peers had": f"{profile.skipped_count:,}{unknown}",
+        f"Skipped, of what {LEAST_PEERS} or more peers had": f"{skipped}{unknown}",
         "First, of shared stories with a known first": f"{profile.firsts:,} of {profile.races:,}{share}",
         "Median lag when not first": _lag_text(profile.median_lag_minutes),
     }
@@ -82,11 +88,9 @@ def publishers_lines(counts: Mapping[str, int], limit: int) -> Iterator[str]:
 
 
 def profile_json(profile: Profile) -> dict[str, Any]:
-    figures = ("languages", "story_count", "peer_languages", "skipped_count", "unknown_count")
-    timing = ("races", "firsts", "median_lag_minutes")
     return {
         **asdict(profile.outlet),
-        **{name: getattr(profile, name) for name in (*figures, *timing)},
+        **{name: getattr(profile, name) for name in ("languages", "peer_languages", *_FIGURES)},
         "covered": list(map(story_json, profile.covered)),
         "skipped": [
             story_json(skipped.story)
@@ -102,6 +106,16 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
         **{name: getattr(comparison, name) for name in ("shared_count", "earlier", "only_counts")},
         "only": [list(map(story_json, own)) for own in comparison.only],
     }
+
+
+def profiles_csv(profiles: Sequence[Profile]) -> Iterator[str]:
+    rows = (
+        asdict(profile.outlet)
+        | {"articles": sum(profile.languages.values())}
+        | {name: getattr(profile, name) for name in _FIGURES}
+        for profile in profiles
+    )
+    return csv_lines(("name", "is_group", "articles", *_FIGURES), rows)
 
 
 def _story_lines(heading: str, stories: Sequence[Story]) -> Iterator[str]:

@@ -231,6 +231,8 @@ class Affair:
     languages: Coverage
     publishers: Mapping[str, int]
     in_window: Share | None = None
+    # In a library: its title is the owner's.
+    renamed: bool = False
 
     @property
     def breadth(self) -> int:

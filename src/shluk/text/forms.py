@@ -40,13 +40,17 @@ class Clue(NamedTuple):
 class WordForms:
     """The forms of one typed word in one language."""
 
-    def __init__(self, typed: str, lang: str, is_prefix: bool = False) -> None:
+    def __init__(
+        self, typed: str, lang: str, is_prefix: bool = False, is_strict: bool = False
+    ) -> None:
+        """A word with a capital that `is_strict` is a name, whatever the lexicon says."""
         self._typed, self._lang, self._is_prefix = typed, lang, is_prefix
         self._plain, self._rules = fold(typed) or typed, _inflections().get(lang, _Inflection())
-        self._changed = _changed(typed.lower(), self._rules.changes)
+        self._changed = _changed(typed.lower(), self._rules.changes) | _umlauts(typed.lower())
         self._stems = {stem(form, lang) for form in (typed.lower(), *self._changed)}
         self._plain_stems = set(map(fold, self._stems))
-        self._is_common = is_common_word(typed, lang)
+        self._is_strict = is_strict and typed[0].isupper()
+        self._is_common = not self._is_strict and is_common_word(typed, lang)
         self._is_name = typed[0].isupper() and not self._is_common
         self._needs_capitals = is_acronym(typed, lang)
         self.is_form = cache(self._is_form)
@@ -64,6 +68,8 @@ class WordForms:
         plain = fold(word) or word
         if self._needs_capitals:
             return word.removesuffix("s") == self._typed
+        if self._is_strict and word.islower():
+            return False
         if plain == self._plain:
             return True
         if self._is_prefix:
@@ -98,7 +104,7 @@ class WordForms:
 
     def _is_compound(self, word: str, plain: str) -> bool:
         """Bahnstreik holds Streik, and Volkswagenwerk holds Volkswagen."""
-        if self._lang != "de":
+        if self._lang != "de" or self._is_strict:
             return False
         rest = plain.removeprefix(self._plain)
         if self._is_name:
@@ -118,7 +124,7 @@ class PhraseFinder:
         self.text = " ".join(phrase.words)
         *leading, last = _tokens(self.text)
         self.words = [WordForms(word, lang) for word in leading]
-        self.words.append(WordForms(last, lang, phrase.is_prefix))
+        self.words.append(WordForms(last, lang, phrase.is_prefix, phrase.is_quoted and not leading))
 
     def found_in(self, *texts: str) -> list[str]:
         """The texts' own words wherever one of them has the phrase."""
@@ -157,6 +163,12 @@ def _changed(word: str, changes: str) -> set[str]:
         for old, new in ((one, other), (other, one))
         if word.endswith(old) and len(word) > 2
     }
+
+
+def _umlauts(word: str) -> set[str]:
+    """Müller for Mueller, and the reverse."""
+    marked = word.replace("ae", "ä").replace("oe", "ö").replace("ue", "ü")
+    return {marked, word.replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")} - {word}
 
 
 @cache

@@ -20,6 +20,11 @@ _PIECE = re.compile(
 _NOT = ("-", "–", "−", "NOT")
 _OR = ("OR", "|")
 _OPERATORS = (*_NOT, *_OR, "AND")
+_HINTS = {
+    r"\s(or|Or|not)\s": "OR and NOT count only in capitals, so here they are words.",
+    r"\s-\s": "A minus excludes only if it stands right before its word.",
+    r"\b(source|site|lang|title|from):\w": "A query has no fields, so use the filters.",
+}
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,12 @@ def parse_query(query: str) -> list[Alternative]:
     if pieces:
         raise UsageError("The query closes a bracket that it has not opened.")
     return alternatives
+
+
+def query_hint(query: str) -> str:
+    """A warning about what looks like syntax, but is searched for as it stands."""
+    unquoted = re.sub(_QUOTED, "", query)
+    return " ".join(hint for pattern, hint in _HINTS.items() if re.search(pattern, unquoted))
 
 
 def readable_query(query: str) -> str:

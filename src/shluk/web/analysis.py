@@ -6,15 +6,24 @@ from flask import Blueprint, jsonify, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.library.alerts.wording import alerts_json
-from shluk.library.write_profiles import CAVEAT, comparison_json, profile_json
+from shluk.library.write_profiles import CAVEAT, comparison_json, profile_json, profiles_csv
 from shluk.stories.describe.briefing import ITEMS, Briefing
 from shluk.stories.filters import Filters
 from shluk.stories.write.briefing import FORMATS, briefing_json
-from shluk.web.context import answer_change, answer_view, download, filters, library, route
+from shluk.web.context import (
+    answer_change,
+    answer_view,
+    download,
+    explaining_in,
+    filters,
+    library,
+    route,
+)
 
 views = Blueprint("analysis", __name__)
 PUBLISHERS_SPAN = "7d"
 MOST_PUBLISHERS = 100
+EXPORTED_PUBLISHERS = 20
 MOST_ALERTS = 200
 
 
@@ -28,7 +37,9 @@ def brief() -> ResponseReturnValue:
 def mark_read() -> ResponseReturnValue:
     """The form names the page's own time, since articles may have come while it was being read."""
     shown = library().brief(filters(), top=1)
-    library().mark_briefed(replace(shown, period=replace(shown.period, is_closed=False)))
+    last_article = request.form.get("last_article", shown.last_article, type=int)
+    period = replace(shown.period, is_closed=False)
+    library().mark_briefed(replace(shown, period=period, last_article=last_article))
     return answer_change("The next briefing starts after this one.", url_for(".brief"))
 
 
@@ -38,10 +49,9 @@ def export(suffix: str) -> ResponseReturnValue:
 
 
 @route(views, "/publishers")
+@explaining_in("publishers.html", span=PUBLISHERS_SPAN)
 def publishers() -> ResponseReturnValue:
-    name, other = (request.args.get(key, "").strip() for key in ("name", "other"))
-    typed = filters(PUBLISHERS_SPAN)
-    times = Filters(typed.since, typed.until)
+    (name, other), times = _names(), _times()
     page = {"span": PUBLISHERS_SPAN, "caveat": CAVEAT}
     if name and other:
         both = library().compare(name, other, times)
@@ -58,6 +68,15 @@ def publishers() -> ResponseReturnValue:
         counts=counts,
         most=MOST_PUBLISHERS,
         **page,
+    )
+
+
+@views.get("/export/publishers.<suffix>")
+def export_publishers(suffix: str) -> ResponseReturnValue:
+    return download(
+        f"publishers.{suffix}",
+        {".csv": profiles_csv},
+        lambda: library().profiles(_names(), _times(), EXPORTED_PUBLISHERS),
     )
 
 
@@ -78,3 +97,12 @@ def _briefing() -> Briefing:
     chosen = replace(typed, since="") if typed.since in ("last", "again") else typed
     top = request.args.get("top", ITEMS, type=int)
     return library().brief(chosen, top, again=typed.since == "again")
+
+
+def _names() -> list[str]:
+    return [request.args.get(key, "").strip() for key in ("name", "other")]
+
+
+def _times() -> Filters:
+    typed = filters(PUBLISHERS_SPAN)
+    return Filters(typed.since, typed.until)

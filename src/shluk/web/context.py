@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import fields, replace
+from functools import wraps
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -24,14 +25,14 @@ from flask import (
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
-from shluk.errors import UsageError
+from shluk.errors import NotFoundError, UsageError
 from shluk.formats.output import encoded
 from shluk.library.library import Library, LibraryOptions
 from shluk.stories.filters import Filters
 from shluk.stories.records import StoryResult
 from shluk.stories.write.files import FORMATS, stories_writer
 from shluk.web.jobs import Jobs
-from shluk.web.messages import UPLOAD_PREFIX
+from shluk.web.messages import UPLOAD_PREFIX, for_page
 
 View = Callable[..., ResponseReturnValue]
 DEFAULT_SPAN = "48h"
@@ -39,6 +40,7 @@ DEFAULT_SPAN = "48h"
 QUICK_SECONDS = 1.0
 # A message travels in the session cookie, which has little room.
 LONGEST_MESSAGE = 600
+LONGEST_NAMED_QUERY = 60
 LAST_PAGE = 10**6
 
 
@@ -125,6 +127,24 @@ def route(views: Blueprint, path: str, method: str = "GET") -> Callable[[View], 
     return register
 
 
+def explaining_in(template: str, **values: Any) -> Callable[[View], View]:
+    """Show a fault in what was typed as the page's `problem`, beside the form that can mend it."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def explaining() -> ResponseReturnValue:
+            try:
+                return view()
+            except (UsageError, NotFoundError) as error:
+                if wants_json():
+                    raise
+                return render_template(template, problem=for_page(str(error)), **values), 400
+
+        return explaining
+
+    return decorate
+
+
 def wants_json() -> bool:
     return request.path.startswith("/api/")
 
@@ -149,7 +169,11 @@ def download_stories(
     """Its name states the filters, for which a table has no place inside."""
     table = request.args.get("table", "")
     stated = [f"{name} {value}" for name, value in library().selection(filters).stated.items()]
-    name = secure_filename(" ".join([*stated, f"{table or stem}.{suffix}"]))
+    name = secure_filename(
+        " ".join(
+            [request.args.get("q", "")[:LONGEST_NAMED_QUERY], *stated, f"{table or stem}.{suffix}"]
+        )
+    )
     formats = {f".{suffix}": stories_writer(Path(name), table)} if table else FORMATS
     return download(name, formats, result)
 

@@ -14,6 +14,7 @@ from shluk.web.context import (
     answer_change,
     answer_view,
     download_stories,
+    explaining_in,
     filters,
     library,
     page_number,
@@ -27,6 +28,7 @@ FEED_STORIES = 500
 
 
 @route(views, "/search")
+@explaining_in("search.html", longest_query=LONGEST_QUERY)
 def search() -> ResponseReturnValue:
     query = request.args.get("q", "").strip()
     offset = (page_number() - 1) * PAGE

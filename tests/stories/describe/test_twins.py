@@ -25,7 +25,7 @@ def story(story_id, **counts):
 def test_a_language_that_a_twin_has_is_pointed_to_and_not_silent():
     coverage = SILENCE.added_to(story("s1", en=5, fr=4), [story("s7", de=2)]).languages
     assert coverage.silent == ("cs",)
-    assert coverage_line(coverage) == "en 5, fr 4; silent: cs; see de in s7"
+    assert coverage_line(coverage) == "en 5, fr 4; silent: cs; perhaps de in s7"
 
 
 @pytest.mark.parametrize(

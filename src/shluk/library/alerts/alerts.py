@@ -1,16 +1,17 @@
 """Raising and sending alerts. Each is stored first, so that a crash or a failure loses none."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from shluk.errors import ShlukError
-from shluk.library.alerts.spread import BURST, USUAL_DAYS, fast_stories
+from shluk.library.alerts.spread import BURST, USUAL_DAYS, unusual_bursts
 from shluk.library.alerts.targets import Target
-from shluk.library.alerts.wording import alert_content
+from shluk.library.alerts.wording import spreading_content, watch_list_content
 from shluk.library.finding import Finding
 from shluk.library.reading import Reader
 from shluk.library.records import Alert, WatchList
@@ -26,8 +27,9 @@ CLAIM = timedelta(minutes=3)
 class _Candidate(NamedTuple):
     """A story that fits a topic."""
 
+    number: int
     keys: Sequence[int]
-    # None if it is to be passed over, having had its alert or being old to the library.
+    # None if it is no news, and is only to be noted.
     content: dict[str, Any] | None
 
 
@@ -72,7 +74,7 @@ class Alerts:
         """A target that is new is owed what comes later, and what has failed everywhere."""
         with self._file.writing():
             for target in targets:
-                alerts.introduce(self._file, target.digest, target.label)
+                alerts.introduce(self._file, target.digest, target.kind, target.label)
 
     def recent(self, limit: int = 50) -> list[Alert]:
         """The newest first."""
@@ -80,55 +82,52 @@ class Alerts:
             return alerts.newest(self._file, limit)
 
     def _gained(self, search: WatchList, topic: str) -> list[_Candidate]:
+        def contents(numbers: Sequence[int]) -> Iterable[dict[str, Any]]:
+            return (watch_list_content(story, search.name) for story in finding.stories(numbers))
+
         with self._finding(search) as finding:
-            by_story = _by_story(articles.stories_of(self._file, list(finding.scores)))
-            due = self._due(topic, by_story)
-            stories = dict(zip(due, finding.stories(due), strict=True))
-        return [
-            _Candidate(
-                keys, alert_content(stories[number], search.name) if number in stories else None
-            )
-            for number, keys in by_story.items()
-        ]
+            hits = articles.stories_of(self._file, list(finding.scores))
+            return self._candidates(topic, hits, contents)
 
     def _spreading(self) -> list[_Candidate]:
+        def contents(numbers: Sequence[int]) -> Iterable[dict[str, Any]]:
+            return map(spreading_content, reader.wholes(numbers), map(bursts.__getitem__, numbers))
+
         with self._reading() as reader:
             if not (clock := facts.clock(self._file)):
                 return []
-            speeds = fast_stories(alerts.arrivals(self._file, clock - USUAL_DAYS - BURST), clock)
-            by_story = _by_story(articles.in_stories(self._file, list(speeds)))
-            due = self._due(SPREAD, by_story)
-            stories = dict(zip(due, reader.wholes(due), strict=True))
-        return [
-            _Candidate(
-                keys,
-                alert_content(stories[number], speed=speeds[number]) if number in stories else None,
-            )
-            for number, keys in by_story.items()
-        ]
+            arrivals = alerts.arrivals(self._file, clock - USUAL_DAYS - BURST)
+            bursts = unusual_bursts(arrivals, clock, facts.spread_checked(self._file))
+            return self._candidates(SPREAD, articles.in_stories(self._file, list(bursts)), contents)
 
-    def _due(self, topic: str, by_story: Mapping[int, Sequence[int]]) -> list[int]:
-        """The stories that have some news, and no article that the topic has covered.
-
-        It goes by articles, since those stay what they are when stories merge and split.
-        """
+    def _candidates(
+        self,
+        topic: str,
+        story_of: Mapping[int, int],
+        contents: Callable[[Sequence[int]], Iterable[dict[str, Any]]],
+    ) -> list[_Candidate]:
+        """The stories of these articles that the topic does not know yet."""
         number = alerts.topics(self._file).get(topic)
-        if number is None:
-            return []
-        keys = [key for own in by_story.values() for key in own]
-        news = alerts.not_backlog(self._file, keys)
-        told = alerts.stories_covered(self._file, number, list(by_story))
-        return sorted(
-            n for n, own in by_story.items() if n not in told and not news.isdisjoint(own)
-        )
+        known = alerts.known_stories(self._file, number) if number else set()
+        unknown = defaultdict(list)
+        for key, story in sorted(story_of.items()):
+            if story not in known:
+                unknown[story].append(key)
+        news = alerts.news_among(self._file, number, list(story_of)) if number else set()
+        due = [story for story, keys in unknown.items() if not news.isdisjoint(keys)]
+        content_of = dict(zip(due, contents(due), strict=True))
+        return [_Candidate(story, keys, content_of.get(story)) for story, keys in unknown.items()]
 
     def _store(self, topic: str, found: Sequence[_Candidate]) -> list[Alert]:
         number, raised = alerts.open_topic(self._file, topic), []
-        for keys, content in found:
-            # Another process may have been first.
-            if content and not alerts.any_covered(self._file, number, keys):
-                raised.append(alerts.add(self._file, datetime.now(UTC), content))
-        alerts.cover(self._file, number, [key for candidate in found for key in candidate.keys])
+        known = alerts.known_stories(self._file, number)  # another process may have been first
+        for story, keys, content in found:
+            if story not in known:
+                alerts.know(self._file, number, story, keys, told=bool(content))
+                if content:
+                    raised.append(alerts.add(self._file, datetime.now(UTC), content))
+        if topic == SPREAD:
+            facts.set_spread_checked(self._file, facts.clock(self._file))
         return raised
 
     def _send(self, target: Target) -> int:
@@ -159,10 +158,3 @@ class Alerts:
 def _topic_of(search: WatchList) -> str:
     """A changed watch list is a new topic, so that its old matches send no flood."""
     return json.dumps(asdict(search), sort_keys=True)
-
-
-def _by_story(stories_by_key: Mapping[int, int]) -> dict[int, list[int]]:
-    by_story: dict[int, list[int]] = {}
-    for key, number in sorted(stories_by_key.items()):
-        by_story.setdefault(number, []).append(key)
-    return by_story

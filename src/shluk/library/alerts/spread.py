@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 # A story's speed is the most publishers that took it up within this time.
 BURST = timedelta(hours=3)
@@ -14,24 +15,32 @@ LEAST_STORIES = 100
 RECENT = timedelta(hours=24)
 
 
-def fast_stories(arrivals: Mapping[int, Sequence[datetime]], clock: datetime) -> dict[int, int]:
-    """By number, the speed of each story with a recent burst that is unusual.
+class Burst(NamedTuple):
+    publishers: int
+    start: datetime
+    end: datetime
 
-    `arrivals` has each publisher's first article of each story, in order of time.
+
+def unusual_bursts(
+    arrivals: Mapping[int, Sequence[datetime]], clock: datetime, last_checked: datetime | None
+) -> dict[int, Burst]:
+    """By story, its fastest burst since the last check, if that is unusual.
+
+    `arrivals` has the time of each publisher's first article in each story, in order.
     """
-    speeds = sorted(_speed(own, ending_after=clock - USUAL_DAYS) for own in arrivals.values())
+    speeds = sorted(_fastest(own, clock - USUAL_DAYS).publishers for own in arrivals.values())
     usual = speeds[int(SLOWER_SHARE * len(speeds))] if len(speeds) >= LEAST_STORIES else 0
-    recent = {number: _speed(own, ending_after=clock - RECENT) for number, own in arrivals.items()}
-    return {
-        number: speed for number, speed in recent.items() if speed >= max(LEAST_PUBLISHERS, usual)
-    }
+    since = max(clock - RECENT, last_checked - BURST) if last_checked else clock - RECENT
+    recent = {number: _fastest(own, since) for number, own in arrivals.items()}
+    least = max(LEAST_PUBLISHERS, usual)
+    return {number: burst for number, burst in recent.items() if burst.publishers >= least}
 
 
-def _speed(arrivals: Sequence[datetime], ending_after: datetime) -> int:
-    most, first = 0, 0
+def _fastest(arrivals: Sequence[datetime], ending_after: datetime) -> Burst:
+    best, first = Burst(0, ending_after, ending_after), 0
     for last, arrival in enumerate(arrivals):
         while arrival - arrivals[first] > BURST:
             first += 1
         if arrival >= ending_after:
-            most = max(most, last - first + 1)
-    return most
+            best = max(best, Burst(last - first + 1, arrivals[first], arrival))
+    return best

@@ -13,6 +13,7 @@ from shluk.errors import UsageError
 from shluk.formats.serialise import to_json
 from shluk.library.alerts.wording import Message, alert_json, alert_message, digest_message
 from shluk.library.records import Alert
+from shluk.text.addresses import site_of
 from shluk.text.clean import one_line
 
 COMMAND_SECONDS = 60
@@ -22,6 +23,7 @@ LONGEST_CAUSE = 200
 
 
 class Target(Protocol):
+    kind: str
     # Neither of these gives away a password.
     digest: str
     label: str
@@ -35,6 +37,8 @@ def targets_of(notify: Iterable[str], run: Iterable[str]) -> list[Target]:
 
 
 class Service:
+    kind = "notify"
+
     def __init__(self, url: str) -> None:
         try:
             import apprise
@@ -55,7 +59,7 @@ class Service:
                 f"--notify: Apprise cannot use this address{f' ({scheme}://…)' if scheme else ''}. "
                 "Examples: ntfy://topic, mailtos://user:password@example.org, https://example.org/hook."
             )
-        self.digest, self.label = _digest("notify", url), f"{scheme}://…"
+        self.digest, self.label = _digest(url), f"{scheme}://{site_of(url) if as_json else ''}…"
 
     def deliver(self, alerts: Sequence[Alert]) -> Iterator[tuple[Sequence[Alert], str]]:
         if len(alerts) > MOST_MESSAGES:
@@ -75,11 +79,13 @@ class Service:
 class Command:
     """The user's own command line, which is given nothing of the news but on stdin."""
 
+    kind = "run"
+
     def __init__(self, command: str) -> None:
         if not command.strip():
             raise UsageError("--run needs a command.")
         self._command = command
-        self.digest, self.label = _digest("run", command), "the command"
+        self.digest, self.label = _digest(command), "the command"
 
     def deliver(self, alerts: Sequence[Alert]) -> Iterator[tuple[Sequence[Alert], str]]:
         for alert in alerts:
@@ -122,5 +128,5 @@ def _last_line(text: str) -> str:
     return one_line(text.strip().rpartition("\n")[2])[:LONGEST_CAUSE].rstrip(".")
 
 
-def _digest(kind: str, text: str) -> str:
-    return hashlib.sha256(f"{kind} {text}".encode(errors="replace")).hexdigest()
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

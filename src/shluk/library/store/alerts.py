@@ -28,25 +28,32 @@ def keep_topics(file: LibraryFile, names: Sequence[str]) -> None:
     file.rows(f"DELETE FROM alert_topics WHERE name NOT IN {LISTED}", names)
 
 
-def cover(file: LibraryFile, topic: int, keys: Sequence[int]) -> None:
-    query = f"INSERT OR IGNORE INTO covered SELECT ?, key FROM articles WHERE key IN {LISTED}"
-    file.rows(query, topic, keys)
+def know(file: LibraryFile, topic: int, story: int, keys: Sequence[int], told: bool) -> None:
+    file.rows("INSERT OR IGNORE INTO known_stories VALUES (?, ?)", topic, story)
+    query = f"REPLACE INTO known_articles SELECT ?, key, ? FROM articles WHERE key IN {LISTED}"
+    file.rows(query, topic, told, keys)
 
 
-def any_covered(file: LibraryFile, topic: int, keys: Sequence[int]) -> bool:
-    return bool(
-        file.rows(f"SELECT 1 FROM covered WHERE topic = ? AND article IN {LISTED}", topic, keys)
+def known_stories(file: LibraryFile, topic: int) -> set[int]:
+    """With those that they have merged into, and those that hold an article that was told."""
+    return set(
+        file.column(
+            """WITH RECURSIVE known (number) AS (
+                SELECT story FROM known_stories WHERE topic = ?1
+                UNION SELECT successor FROM stories JOIN known ON id = number WHERE NOT size
+            ) SELECT number FROM known
+            UNION SELECT story FROM known_articles JOIN articles ON key = article
+            WHERE topic = ?1 AND told""",
+            topic,
+        )
     )
 
 
-def stories_covered(file: LibraryFile, topic: int, numbers: Sequence[int]) -> set[int]:
-    query = f"""SELECT story FROM articles CROSS JOIN covered ON article = key
-        WHERE topic = ? AND story IN {LISTED}"""
-    return set(file.column(query, topic, numbers))
-
-
-def not_backlog(file: LibraryFile, keys: Sequence[int]) -> set[int]:
-    return set(file.column(f"SELECT key FROM articles WHERE key IN {LISTED} AND NOT backlog", keys))
+def news_among(file: LibraryFile, topic: int, keys: Sequence[int]) -> set[int]:
+    """Those that are neither a source's backlog nor known to the topic."""
+    query = f"""SELECT key FROM articles WHERE key IN {LISTED} AND NOT backlog
+        AND NOT EXISTS (SELECT 1 FROM known_articles WHERE article = key AND topic = ?)"""
+    return set(file.column(query, keys, topic))
 
 
 def arrivals(file: LibraryFile, since: datetime) -> dict[int, list[datetime]]:
@@ -71,15 +78,21 @@ def newest(file: LibraryFile, limit: int) -> list[Alert]:
     return list(map(_alert_of, file.rows(f"{_ALERTS} ORDER BY id DESC LIMIT ?", limit)))
 
 
-def introduce(file: LibraryFile, digest: str, label: str) -> None:
-    """A new target is owed what comes later, and all from the first alert that failed everywhere."""
-    file.rows(
-        """INSERT OR IGNORE INTO alert_targets (digest, label, first_alert) VALUES (?, ?, coalesce(
-            (SELECT alert FROM alert_deliveries GROUP BY alert HAVING min(error) != '' ORDER BY alert),
-            (SELECT max(id) + 1 FROM alerts), 1
-        ))""",
-        digest,
-        label,
+def introduce(file: LibraryFile, digest: str, kind: str, label: str) -> None:
+    """A new target is owed what comes later. It may be another's correction, so it also takes over
+    from the first alert that no target of its kind has had.
+    """
+    if file.value("SELECT 1 FROM alert_targets WHERE digest = ?", digest):
+        return
+    of_kind = "target IN (SELECT digest FROM alert_targets WHERE kind = ?)"
+    missed = (
+        f"SELECT alert FROM alert_deliveries WHERE {of_kind} GROUP BY alert HAVING min(error) != ''"
+    )
+    failed = file.column(missed, kind)
+    file.rows(f"DELETE FROM alert_deliveries WHERE {of_kind} AND alert IN {LISTED}", kind, failed)
+    first = min(failed, default=file.value("SELECT coalesce(max(id), 0) + 1 FROM alerts"))
+    file.insert(
+        "alert_targets", {"digest": digest, "kind": kind, "label": label, "first_alert": first}
     )
 
 

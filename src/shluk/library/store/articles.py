@@ -46,6 +46,14 @@ def count_undated(file: LibraryFile) -> int:
     return int(file.value("SELECT count(*) FROM articles WHERE date IS NULL"))
 
 
+def dates_after(file: LibraryFile, key: int) -> list[datetime]:
+    """In order, the dates of the articles that came later, but for a new source's backlog."""
+    query = (
+        "SELECT date FROM articles WHERE key > ? AND +date NOT NULL AND NOT backlog ORDER BY +date"
+    )
+    return [datetime.fromtimestamp(seconds, UTC) for seconds in file.column(query, key)]
+
+
 def oldest_date(file: LibraryFile) -> datetime | None:
     return time_of(file.value("SELECT min(date) FROM articles"))
 

@@ -86,15 +86,28 @@ def set_skipped(file: LibraryFile, hosts: Iterable[str]) -> None:
     write_fact(file, "skipped_hosts", list(hosts))
 
 
+def spread_checked(file: LibraryFile) -> datetime | None:
+    """The library's clock when it was last asked which stories spread fast."""
+    return time_of(read_fact(file, "spread_checked"))
+
+
+def set_spread_checked(file: LibraryFile, time: datetime | None) -> None:
+    write_fact(file, "spread_checked", time)
+
+
 class Briefed(NamedTuple):
     start: datetime
     end: datetime
+    # Articles with a higher key came after it.
+    last_article: int
 
 
 def last_briefing(file: LibraryFile) -> Briefed | None:
-    stored = read_fact(file, "briefed")
-    return Briefed(*map(datetime.fromisoformat, json.loads(stored))) if stored else None
+    if not (stored := read_fact(file, "briefed")):
+        return None
+    start, end, last_article = json.loads(stored)
+    return Briefed(datetime.fromisoformat(start), datetime.fromisoformat(end), last_article)
 
 
-def set_last_briefing(file: LibraryFile, start: datetime, end: datetime) -> None:
-    write_fact(file, "briefed", [start.isoformat(), end.isoformat()])
+def set_last_briefing(file: LibraryFile, last: Briefed) -> None:
+    write_fact(file, "briefed", [last.start.isoformat(), last.end.isoformat(), last.last_article])

@@ -207,17 +207,23 @@ UPDATE articles SET title = title WHERE title || text GLOB '*[łøđœæŁØĐŒ
 
 -- True if it came with its source's first delivery, and so was no news to the library.
 ALTER TABLE articles ADD COLUMN backlog INTEGER NOT NULL DEFAULT 0;
--- A topic is a watch list, or the stories that spread fast. An article is `covered` once its story
--- has had the topic's alert, or if it was there before the topic.
+-- A topic is a watch list, or the stories that spread fast. Its known articles were there before it,
+-- or were `told` in one of its alerts. Its known stories are those that they were in then.
 CREATE TABLE alert_topics (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
-CREATE TABLE covered (
+CREATE TABLE known_articles (
     topic INTEGER NOT NULL REFERENCES alert_topics ON DELETE CASCADE,
-    article INTEGER NOT NULL REFERENCES articles ON DELETE CASCADE, PRIMARY KEY (article, topic)
+    article INTEGER NOT NULL REFERENCES articles ON DELETE CASCADE, told INTEGER NOT NULL,
+    PRIMARY KEY (article, topic)
+) WITHOUT ROWID;
+CREATE TABLE known_stories (
+    topic INTEGER NOT NULL REFERENCES alert_topics ON DELETE CASCADE, story INTEGER NOT NULL,
+    PRIMARY KEY (topic, story)
 ) WITHOUT ROWID;
 CREATE TABLE alerts (id INTEGER PRIMARY KEY AUTOINCREMENT, made REAL NOT NULL, content TEXT NOT NULL);
 -- A target is known by a hash, since its address holds a password. It is owed all from `first_alert`.
 CREATE TABLE alert_targets (
-    digest TEXT PRIMARY KEY, label TEXT NOT NULL, first_alert INTEGER NOT NULL, busy_until REAL
+    digest TEXT PRIMARY KEY, kind TEXT NOT NULL, label TEXT NOT NULL,
+    first_alert INTEGER NOT NULL, busy_until REAL
 );
 -- The last attempt. An empty error is a success.
 CREATE TABLE alert_deliveries (

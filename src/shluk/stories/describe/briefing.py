@@ -15,6 +15,7 @@ from shluk.stories.describe.ranking import rank_key
 from shluk.stories.describe.story import ranked_counts
 from shluk.stories.filters import Filters
 from shluk.stories.records import Affair, Member, Share, Story
+from shluk.text.spelling import fold
 
 ITEMS = 10
 MOST_ITEMS = 200
@@ -22,6 +23,11 @@ LINKS = 3
 BLIND_SPOTS = 3
 # The bars of a chart, in the period and in the one before it.
 STEPS = 12
+# So few older articles, such as previews, do not make a matter old.
+STRAY_SHARE = 0.2
+# A name fits a period if one of its words begins alike in this share of the readable headlines.
+NAME_SHARE = 0.2
+NAME_LETTERS = 4
 DEFAULT_LENGTH = timedelta(hours=24)
 
 Status = Literal["new", "growing", "fading"]
@@ -97,6 +103,8 @@ class Volumes:
     now: int
     before: int
     undated: int = 0
+    # They came after the last briefing, but are dated before this one.
+    late: int = 0
 
 
 @dataclass(frozen=True)
@@ -109,6 +117,8 @@ class Briefing:
     filters: dict[str, str] = field(default_factory=dict)
     # The number of sources that could not be read.
     failed_sources: int = 0
+    # In a library: the key of the newest article then.
+    last_article: int = field(default=0, compare=False, repr=False)
     # The files that it was made from, which are never written over.
     inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
 
@@ -151,7 +161,7 @@ def leading_blind_spots(
 
 
 def _item(affair: Affair, period: Period, langs: Sequence[str]) -> BriefItem:
-    trends = {story.id: _trend(story.start, [story], period) for story in affair.stories}
+    trends = {story.id: _trend(story, [story], period) for story in affair.stories}
     active = sorted(
         (story for story in affair.stories if trends[story.id].now.size),
         key=lambda story: (rank_key(trends[story.id].now), story.title),
@@ -163,7 +173,7 @@ def _item(affair: Affair, period: Period, langs: Sequence[str]) -> BriefItem:
     return BriefItem(
         affair=affair.id,
         title=title,
-        trend=_trend(affair.start, affair.stories, period),
+        trend=_trend(affair, affair.stories, period),
         languages=ranked_counts(member.article.lang for member in _within(active, period)),
         story_count=len(active),
         new_story_count=sum(trends[story.id].status == "new" for story in active),
@@ -175,18 +185,27 @@ def _item(affair: Affair, period: Period, langs: Sequence[str]) -> BriefItem:
 
 
 def _title(affair: Affair, leading: Story, period: Period, langs: Sequence[str]) -> str:
-    """The affair's name. If it has only a headline, which may be weeks old, then one of this period."""
-    if any(affair.title in story.headlines.values() for story in affair.stories):
-        return _best_to_read(leading, period, langs)[0].article.headline
-    return affair.title
+    """The owner's name, or the affair's if the period bears it out, or else a headline of the period."""
+    best = _best_to_read(leading, period, langs)[0].article
+    is_headline = any(affair.title in story.headlines.values() for story in affair.stories)
+    if affair.renamed or (affair.title == leading.title and not is_headline):
+        return affair.title
+    articles = (member.article for member in _within(affair.stories, period))
+    headlines = [fold(article.headline) for article in articles if article.lang == best.lang]
+    counts = (
+        sum(word[:NAME_LETTERS] in own for own in headlines) for word in fold(affair.title).split()
+    )
+    is_borne_out = not is_headline and max(counts, default=0) >= NAME_SHARE * len(headlines)
+    return affair.title if is_borne_out else best.headline
 
 
-def _trend(start: datetime | None, stories: Sequence[Story], period: Period) -> Trend:
+def _trend(whole: Story | Affair, stories: Sequence[Story], period: Period) -> Trend:
     now = _share(_within(stories, period))
     before = _share(
         [m for story in stories for m in story.members if period.follows(m.article.date)]
     )
-    if start is None or period.holds(start):
+    has_only_strays = not before.size and whole.size - now.size <= STRAY_SHARE * now.size
+    if whole.start is None or period.holds(whole.start) or has_only_strays:
         return Trend("new", now, before)
     if now.size != before.size:
         return Trend("growing" if now.size > before.size else "fading", now, before)

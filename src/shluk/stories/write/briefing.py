@@ -1,6 +1,7 @@
 """A briefing as text, Markdown, HTML for mail, and JSON. It says nothing but headlines, names and counts."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from shluk.stories.write.files import share_json, story_json
 from shluk.stories.write.wording import INVENTED, blind_spot_text, filters_text
 from shluk.text.dates import format_date, time_text
 
-NOTHING = "No articles in this time."
+NOTHING = "Nothing to report in this time."
 
 
 def write_briefing(briefing: Briefing, path: str | Path) -> None:
@@ -42,6 +43,10 @@ def briefing_scope(briefing: Briefing) -> str:
     if period.start and period.end and period.start < period.end:
         text += f"; {volumes.before:,} in the {_length_text(period.end - period.start)} before"
     parts = [f"{text}.", filters_text(briefing.filters)]
+    if briefing.filters:
+        parts.append("It chooses the items, whose counts are of all sources.")
+    if volumes.late:
+        parts.append(f"Left out: {counted(volumes.late, 'older article')} that came late.")
     if volumes.undated:
         parts.append(f"Left out: {counted(volumes.undated, 'undated article')}.")
     if briefing.failed_sources:
@@ -98,7 +103,7 @@ def briefing_json(briefing: Briefing) -> dict[str, Any]:
     return {
         "since": format_date(briefing.period.start),
         "until": format_date(briefing.period.end),
-        "articles": {"now": volumes.now, "before": volumes.before, "undated": volumes.undated},
+        "articles": asdict(volumes),
         "filters": briefing.filters,
         "failed_sources": briefing.failed_sources,
         "items": list(map(_item_json, briefing.items)),

@@ -44,7 +44,7 @@ def coverage_line(coverage: Coverage) -> str:
         parts.append(f"silent: {', '.join(coverage.surprising)}")
     if coverage.elsewhere:
         twins = ", ".join(f"{name} in {story_id}" for name, story_id in coverage.elsewhere.items())
-        parts.append(f"see {twins}")
+        parts.append(f"perhaps {twins}")
     if coverage.unknown:
         parts.append(f"unknown: {', '.join(coverage.unknown)}")
     return "; ".join(parts)
@@ -116,7 +116,7 @@ def blind_spot_text(story: Story, every: bool = False) -> str:
     silent = silent_on(story) if every else story.languages.surprising + story.groups.surprising
     names = (language_name(name) if name in story.languages.silent else name for name in silent)
     counts = ", ".join(f"{lang} {count}" for lang, count in story.languages.counts.items())
-    parts = [f"silent: {', '.join(names)}", size_text(story), counts]
+    parts = [f"silent: {', '.join(names)}", size_text(story), f"distinct texts: {counts}"]
     return " · ".join([INVENTED, *parts] if story.invented else parts)
 
 
