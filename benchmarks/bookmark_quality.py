@@ -1,7 +1,4 @@
-"""Sorting and filing on the five curated collections.
-
-The defaults were tuned on the rows with even ids, so only those with odd ids are scored.
-"""
+"""Sorting and filing, against the folders of curators and of owners."""
 
 from typing import NamedTuple
 
@@ -15,21 +12,38 @@ from shluk.arrays import codes
 from shluk.bookmarks.records import UNSORTED
 
 HEADINGS = ("AMI, true count", "AMI, default", "Leaves", "Unsorted", "Filed", "Right of those")
+TUNED_ON = ("arrowes", "gnad_de", "public_apis", "wikischools")
+PERSONAL_ROWS = 2500
 
 
-def collections(data):
+def curated(data):
+    return _collections(data / "bookmarks/folders")
+
+
+def personal(data):
     return {
-        path.name.partition(".")[0]: datasets.read_rows(path)
-        for path in sorted((data / "bookmarks/folders").iterdir())
+        name: rows[:PERSONAL_ROWS]
+        for name, rows in _collections(data / "bookmarks/personal").items()
     }
 
 
-def held_out(row):
-    return int(row["id"].rpartition("-")[2]) % 2 == 1
+def collections(data):
+    return curated(data) | personal(data)
+
+
+def _collections(folder):
+    paths = sorted(folder.glob("*.jsonl*"))
+    return {path.name.partition(".")[0]: datasets.read_rows(path) for path in paths}
 
 
 def bookmark(row, folder=()):
-    return shluk.Bookmark(row["url"], row["title"], folder, note=row["text"], lang=row["lang"])
+    return shluk.Bookmark(
+        row["url"], row["title"], folder, note=row["text"], lang=row.get("lang", "")
+    )
+
+
+def path_of(row):
+    return tuple(row["folder"]) if isinstance(row["folder"], list) else (row["folder"],)
 
 
 class Sorting(NamedTuple):
@@ -45,34 +59,37 @@ class Filing(NamedTuple):
     right: float
 
 
-def sorting(rows, is_scored=held_out, folders=None):
+def sorting(rows, folders=None):
     result = shluk.sort_bookmarks(map(bookmark, rows), offline=True, folders=folders)
     paths = [link.folder for link in result.links]
-    scored = [position for position, row in enumerate(rows) if is_scored(row)]
-    gold, found = [rows[n]["folder"] for n in scored], codes(paths[n] for n in scored)
     return Sorting(
-        ami=adjusted_mutual_info_score(gold, found),
+        ami=adjusted_mutual_info_score(codes(map(path_of, rows)), codes(paths)),
         leaves=len(set(paths) - {UNSORTED}),
         unsorted=paths.count(UNSORTED) / len(rows),
     )
 
 
-def filing(rows, is_scored=held_out):
-    """Every fifth link is loose. Their positions are odd, like the ids of the held-out rows."""
-    loose = {n for n, row in enumerate(rows) if n % 10 in (1, 5) and is_scored(row)}
-    links = [bookmark(row, () if n in loose else (row["folder"],)) for n, row in enumerate(rows)]
+def filing(rows):
+    """Every fifth link is loose."""
+    loose = {n for n in range(len(rows)) if n % 10 in (1, 5)}
+    links = [bookmark(row, () if n in loose else path_of(row)) for n, row in enumerate(rows)]
     placed = shluk.sort_bookmarks(links, file_new=True, offline=True).links
-    right = [placed[n].folder == (rows[n]["folder"],) for n in loose if placed[n].folder]
+    right = [placed[n].folder == path_of(rows[n]) for n in loose if placed[n].folder]
     return Filing(filed=len(right) / len(loose), right=np.mean(right))
 
 
 def scores(rows):
     """A value for each of `HEADINGS`."""
-    true_count = len({row["folder"] for row in rows})
-    return [sorting(rows, folders=true_count).ami, *sorting(rows), *filing(rows)]
+    return [sorting(rows, folders=len(set(map(path_of, rows)))).ami, *sorting(rows), *filing(rows)]
 
 
 def report(data):
-    found = {name: scores(rows) for name, rows in collections(data).items()}
-    found["mean"] = np.mean(list(found.values()), axis=0)
-    return table(("Collection", *HEADINGS), [[name, *values] for name, values in found.items()])
+    rows = []
+    for kind, found in (("curated", curated(data)), ("personal", personal(data))):
+        scored = {name: scores(own) for name, own in found.items()}
+        held_out = [values for name, values in scored.items() if name not in TUNED_ON]
+        rows += [
+            [f"{name}{' (tuned on)' if name in TUNED_ON else ''}", *scored[name]] for name in scored
+        ]
+        rows.append([f"**{kind}, not tuned on**", *np.mean(held_out, axis=0)])
+    return table(("Collection", *HEADINGS), rows)

@@ -19,9 +19,24 @@ def _with_empty_cache(scratch):
     return {**os.environ, "SHLUK_CACHE": scratch}
 
 
+def _many_folders(links):
+    """With cached vectors."""
+    shluk_run("bookmarks", links, "--offline")
+    for count in (200, 2000):
+        filed = [
+            link | {"folder": f"F{n % count}" if n >= 200 else ""} for n, link in enumerate(links)
+        ]
+        for job, run in {
+            f"{len(links):,} links into {count:,} new folders": (links, "--folders", str(count)),
+            f"Filing 200 of them into {count:,} folders": (filed, "--file-new"),
+        }.items():
+            cost = shluk_run("bookmarks", *run, "--offline")[0]
+            yield job, f"{cost.seconds:.0f} s", f"{cost.megabytes} MB", f"{cost.cores:.1f}"
+
+
 def report(data):
     # The curated links are too few, so headlines with their leads fill up the number.
-    curated = itertools.chain(*bookmark_quality.collections(data).values())
+    curated = itertools.chain(*bookmark_quality.curated(data).values())
     pool = {
         row["url"]: {"url": row["url"], "title": row["title"], "note": row["text"][:300]}
         for row in [*curated, *datasets.stream(data)]
@@ -47,6 +62,7 @@ def report(data):
             f"{sorting.cores:.1f}",
         ),
     ]
+    rows += _many_folders(links[:6000])
     pages = [path.read_bytes() for path in sorted((data / "bookmarks/pages").glob("*.html"))]
     for count in (1000, 4000):
         with Server() as server, tempfile.TemporaryDirectory() as scratch:

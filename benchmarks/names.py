@@ -1,4 +1,4 @@
-"""Folder names beside BERTopic's, for a blind judge.
+"""Folder names, for a blind judge.
 
 python -m benchmarks.names DATA SHEET writes a sheet to judge, and its key to labels/names.csv.
 A judge's marks go into that file's `mark` column: 2 good, 1 passable, 0 bad.
@@ -19,31 +19,35 @@ from benchmarks.tables import table
 from shluk.bookmarks.records import UNSORTED
 
 KEY = datasets.LABELS / "names.csv"
-COLLECTIONS, FOLDERS, SHOWN = ("useful_websites", "public_apis", "sib200"), 12, 10
+# For each collection, so many of each tool's folders are judged, by so many of their links.
+FOLDERS, SHOWN = {"shluk": 26, "BERTopic": 6}, 10
+
+
+def shluk_names(rows):
+    links = shluk.sort_bookmarks(
+        map(bookmark_quality.bookmark, rows), offline=True, lang="en"
+    ).links
+    return ["" if link.folder == UNSORTED else " › ".join(link.folder) for link in links]
+
+
+def bertopic_names(rows):
+    return [name.replace("_", " ").capitalize() for name in peer_run("bertopic_names", rows)[1]]
 
 
 def write_sheet(data, sheet):
     draw, cases = random.Random(0), []
-    for rows in map(bookmark_quality.collections(data).get, COLLECTIONS):
-        ours = shluk.sort_bookmarks(
-            map(bookmark_quality.bookmark, rows), offline=True, lang="en"
-        ).links
-        named = {
-            "shluk": ["" if link.folder == UNSORTED else link.folder[-1] for link in ours],
-            "BERTopic": [
-                name.replace("_", " ").capitalize() for name in peer_run("bertopic_names", rows)[1]
-            ],
-        }
-        for tool, names in named.items():
+    collections = bookmark_quality.collections(data)
+    for rows in (
+        rows for name, rows in collections.items() if name not in bookmark_quality.TUNED_ON
+    ):
+        for tool, names in (("shluk", shluk_names(rows)), ("BERTopic", bertopic_names(rows))):
             folders = defaultdict(list)
             for name, row in zip(names, rows, strict=True):
                 folders[name].append(" ".join(datasets.content(row).split())[:140])
-            chosen = draw.sample(
-                sorted(set(folders) - {""}), min(FOLDERS, len(set(folders) - {""}))
-            )
+            named = sorted(set(folders) - {""})
             cases += [
                 (tool, name, draw.sample(folders[name], min(SHOWN, len(folders[name]))))
-                for name in chosen
+                for name in draw.sample(named, min(FOLDERS[tool], len(named)))
             ]
     draw.shuffle(cases)
     sheet.write_text(

@@ -14,15 +14,12 @@ from benchmarks import datasets
 COMMUNITY_THRESHOLD = 0.78
 
 
-def granite():
+def granite(name=datasets.ENCODER, revision=datasets.REVISION):
     from sentence_transformers import SentenceTransformer
 
     # The weights are stored as bfloat16, which most CPUs compute far more slowly.
     model = SentenceTransformer(
-        datasets.ENCODER,
-        revision=datasets.REVISION,
-        device="cpu",
-        model_kwargs={"dtype": "float32"},
+        name, revision=revision, device="cpu", model_kwargs={"dtype": "float32"}
     )
     model.max_seq_length = 128
     return model
@@ -59,12 +56,20 @@ def rate(texts):
     return len(texts) / (time.perf_counter() - started)
 
 
-def reference(texts):
-    return dict(zip(texts, granite().encode(texts).astype(float).round(4).tolist(), strict=True))
+def reference(texts, *model):
+    vectors = granite(*model).encode(texts, normalize_embeddings=True)
+    return dict(zip(texts, vectors.astype(float).round(4).tolist(), strict=True))
+
+
+def bookmark_reference(texts):
+    return reference(texts, "ibm-granite/granite-embedding-97m-multilingual-r2", None)
 
 
 if __name__ == "__main__":
-    tools = {tool.__name__: tool for tool in (community, bertopic, bertopic_names, rate, reference)}
+    tools = {
+        tool.__name__: tool
+        for tool in (community, bertopic, bertopic_names, rate, reference, bookmark_reference)
+    }
     tool = tools[sys.argv[1]]
     result = tool([datasets.content(row) for row in datasets.read_rows(sys.argv[2])])
     Path(sys.argv[3]).write_text(json.dumps(result, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -11,7 +11,7 @@ import shluk
 from shluk.cli import main
 from shluk.encode.prepare import prepared_folder
 from shluk.errors import ModelError
-from shluk.settings import DEFAULT_ENCODER
+from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER
 from tests.samples import FILES, NEWS, news, write_rows
 from tests.server import Server
 
@@ -72,6 +72,7 @@ def model(encoders):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SHLUK_CACHE", str(encoders.parent))
         try:
+            prepared_folder(BOOKMARK_ENCODER)
             return prepared_folder(DEFAULT_ENCODER)
         except ModelError as error:
             lacking(str(error))

@@ -12,6 +12,8 @@ from shluk.errors import UsageError
 from shluk.text.languages import checked_languages, codes_in
 
 DEFAULT_ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
+# Bookmarks use this one, unless `encoder` is given. It is slower, and far better at topics.
+BOOKMARK_ENCODER = "ibm-granite/granite-embedding-97m-multilingual-r2"
 Strategy = Literal["direct", "by-language"]
 Section = TypeVar("Section")
 _TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", bool: "true or false"}

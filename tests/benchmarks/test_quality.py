@@ -66,14 +66,22 @@ def test_long_articles_are_grouped_and_their_look_alikes_kept_apart(data):
     assert look_alikes_joined < 0.2
 
 
-def test_bookmarks_keep_their_quality_when_sorted_and_when_filed(data):
-    found = [bookmark_quality.scores(rows) for rows in bookmark_quality.collections(data).values()]
-    true_count, default, _, _, filed, right = np.mean(found, axis=0)
-    assert true_count > 0.52
-    assert default > 0.48
-    assert filed > 0.75
+def test_curated_links_keep_their_quality_when_sorted_and_when_filed(data):
+    curated = bookmark_quality.curated(data)
+    found = [bookmark_quality.scores(curated[name]) for name in ("sib200", "useful_websites")]
+    true_count, default, _, unsorted, filed, right = np.mean(found, axis=0)
+    assert min(true_count, default) > 0.455
+    assert unsorted <= 0.1
+    assert filed > 0.77
     assert right > 0.85
-    assert max(row[3] for row in found) <= 0.1
+
+
+def test_personal_links_keep_their_quality(data):
+    personal = bookmark_quality.personal(data)
+    scores = [
+        bookmark_quality.sorting(personal[name]).ami for name in ("nikita", "chuwu", "morgan")
+    ]
+    assert np.mean(scores) > 0.38
 
 
 def test_lsa_finds_translations(data, tmp_path):

@@ -21,11 +21,11 @@ STORY = {
 }
 AFFAIR = {"id", "title", "stories", "size", "start", "end", "languages", "publishers", "in_window"}
 COVERAGE = {"counts", "silent", "unknown", "elsewhere", "surprising"}
-LINK_ROW = ["url", "title", "folder", "was", "status", "score"]
+LINK_ROW = ["url", "title", "folder", "was", "status", "score", "added", "modified"]
 LINK = {
     *LINK_ROW,
-    *("note", "tags", "keyword", "icon", "private", "to_read", "added", "modified"),
-    *("detail", "merged", "suggestions"),
+    *("note", "tags", "keyword", "icon", "private", "to_read"),
+    *("detail", "merged", "suggestions", "checked", "binned", "new", "saved_url"),
 }
 SORTED_BOOKMARKS = {"method", "balance", "left_out", "folders", "duplicates", "links"}
 BRIEFING = {"since", "until", "articles", "filters", "failed_sources", "items", "blind_spots"}

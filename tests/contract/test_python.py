@@ -67,6 +67,13 @@ METHODS = {
     "bookmarks.result": "with_words",
     "bookmarks.search": "query limit",
     "bookmarks.move": "urls folder source",
+    "bookmarks.remove": "urls",
+    "bookmarks.restore": "urls",
+    "bookmarks.archive": "urls",
+    "bookmarks.keep_one": "numbers",
+    "bookmarks.start_over": "",
+    "bookmarks.edits": "",
+    "bookmarks.undo": "number",
     "bookmarks.move_folder": "path new_path",
 }
 RECORDS = {

@@ -38,7 +38,10 @@ def test_a_released_library_gives_the_same_stories_and_links(released_library):
     stories = read_json("stories.json")["stories"]
     assert without_later_keys(stories, expected["stories"]) == expected["stories"]
     assert len({story["affair"] for story in stories}) == len(stories)
-    assert read_json("bookmarks.json")["links"] == expected["links"]
+    assert (
+        without_later_keys(read_json("bookmarks.json")["links"], expected["links"])
+        == expected["links"]
+    )
 
 
 def test_a_released_library_goes_on_working(model, released_library):

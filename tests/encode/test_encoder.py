@@ -3,18 +3,21 @@
 import json
 
 import numpy as np
+import pytest
 
 from shluk.encode.encoder import OnnxEncoder
-from shluk.settings import DEFAULT_ENCODER
+from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER
 from tests.samples import FIXTURES
 
-# Made by `python -m benchmarks.peers reference ROWS OUT`, with sentence-transformers.
-REFERENCE = FIXTURES / "reference_vectors.json"
+# Made by `python -m benchmarks.peers TOOL ROWS OUT` with sentence-transformers, where the tool is
+# `reference` or `bookmark_reference`.
+REFERENCES = {DEFAULT_ENCODER: "reference_vectors.json", BOOKMARK_ENCODER: "bookmark_vectors.json"}
 
 
-def test_vectors_agree_with_the_reference_implementation(model):
-    reference = json.loads(REFERENCE.read_text(encoding="utf-8"))
-    ours = OnnxEncoder(DEFAULT_ENCODER, "topics").encode(list(reference))
+@pytest.mark.parametrize(("name", "file"), REFERENCES.items())
+def test_vectors_agree_with_the_reference_implementation(model, name, file):
+    reference = json.loads((FIXTURES / file).read_text(encoding="utf-8"))
+    ours = OnnxEncoder(name, "topics").encode(list(reference))
     assert np.vecdot(ours, np.array(list(reference.values()))).min() > 0.98
 
 

@@ -12,7 +12,7 @@ from huggingface_hub.utils import build_hf_headers
 from shluk.encode.encoder import OnnxEncoder
 from shluk.encode.prepare import prepared_folder
 from shluk.errors import ModelError
-from shluk.settings import DEFAULT_ENCODER
+from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER
 from tests.samples import write_rows
 
 
@@ -78,3 +78,18 @@ def test_a_run_leaves_no_device_id_or_telemetry_behind(model, tmp_path):
         check=True,
     )
     assert list(home.rglob("*")) == []
+
+
+def test_each_job_asks_only_for_its_own_model(run, monkeypatch, tmp_path):
+    asked = []
+
+    def hub(name, **_):
+        asked.append(name)
+        raise OSError("no route")
+
+    monkeypatch.setenv("SHLUK_CACHE", str(tmp_path / "empty"))
+    monkeypatch.setattr("huggingface_hub.snapshot_download", hub)
+    rows = write_rows("in", [{"title": "A", "url": "https://a.example/"}])
+    for job in ("stories", "bookmarks"):
+        run(job, rows, "--offline", status=1)
+    assert asked == [DEFAULT_ENCODER, BOOKMARK_ENCODER]

@@ -96,15 +96,15 @@ def test_a_collection_is_searchable_by_page_text(server, run):
 def test_a_kept_folder_stays_as_it_is_in_later_exports(run):
     taxes = Bookmark("https://example.org/tax", "Lentil soup tax form", ("Taxes",))
     with Library("library.db", method="ngrams", offline=True, keep="Taxes") as library:
-        library.bookmarks.add([taxes, replace(SOUP, folder=("Food",))])
+        library.bookmarks.add([taxes, replace(SOUP, folder=("2019",))])
     with Library("library.db", offline=True) as library:
         library.bookmarks.add(replace(taxes, url=f"{taxes.url}/2", folder=()))
     assert [url for url, path in folders("library.db").items() if path == ("Taxes",)] == [taxes.url]
     with (
-        Library("library.db", offline=True, keep="Food") as library,
+        Library("library.db", offline=True, keep="2019") as library,
         pytest.raises(UsageError, match="already sorted"),
     ):
-        library.bookmarks.add(replace(SOUP, folder=("Food",)))
+        library.bookmarks.add(replace(SOUP, folder=("2019",)))
 
 
 @pytest.fixture
@@ -115,9 +115,9 @@ def recipes():
 
 def test_a_refresh_leaves_the_folders(model, recipes, run):
     run("bookmarks", recipes, "--lang", "cs", "--library", "library.db")
-    assert set(folders("library.db").values()) == {("Recepty",)}
+    assert set(folders("library.db").values()) == {("Jídlo a pití",)}
     run("bookmarks", "--refresh", "--library", "library.db")
-    assert set(folders("library.db").values()) == {("Recepty",)}
+    assert set(folders("library.db").values()) == {("Jídlo a pití",)}
 
 
 def test_a_later_check_names_folders_in_the_language_of_the_first_sort(model, recipes):
@@ -125,7 +125,7 @@ def test_a_later_check_names_folders_in_the_language_of_the_first_sort(model, re
         library.bookmarks.add(recipes, download=False)
     with Library("library.db", lang="de") as library:
         library.bookmarks.check()
-    assert set(folders("library.db").values()) == {("Recepty",)}
+    assert set(folders("library.db").values()) == {("Jídlo a pití",)}
 
 
 def test_a_note_that_starts_with_also_survives_a_later_export():
@@ -135,3 +135,13 @@ def test_a_note_that_starts_with_also_survives_a_later_export():
         edited = replace(written, note=f"{written.note}\nAlso good cold")
         (kept,) = library.bookmarks.add(edited).tree.bookmarks
     assert sorted(kept.note.splitlines()) == ["Also good cold", "Also saved as: Dal"]
+
+
+@pytest.mark.parametrize(
+    ("query", "site"),
+    [("what shall I cook tonight", "kitchen"), ("hvězdy", "sky"), ("Geldanlage", "Investing")],
+)
+def test_a_link_is_found_by_meaning_across_languages(bookmarks, query, site):
+    best = bookmarks.search(query)[0]
+    assert site in best.url + best.folder[0]
+    assert bookmarks.search("Gregorian chant") == []

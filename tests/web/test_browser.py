@@ -63,23 +63,29 @@ def test_bookmarks_from_a_dropped_export_to_a_download(page, server):
     folders = page.get_by_role("navigation", name="Folders")
     expect(folders).to_contain_text("Recipes")
     expect(page.locator("progress")).to_be_visible()
-    expect(page.get_by_text("The pages were checked")).to_be_visible()
+    expect(page.get_by_text("just now: 1 dead")).to_be_visible()
     expect(page.locator("progress")).to_have_count(0)
 
     folders.get_by_role("link", name="Recipes").click()
+    page.get_by_text("Rename, merge or move").click()
     page.get_by_label("Folder name").fill("Yum")
     press(page, "Rename")
-    page.locator("li[data-url]", has_text="Red lentil soup").drag_to(
+    for title in ("Red lentil soup", "Svíčková"):
+        page.get_by_label(f"Choose: {title}").check()
+    page.locator("li[data-link]", has_text="Red lentil soup").drag_to(
         folders.get_by_role("link", name="Gardening"), source_position={"x": 400, "y": 10}
     )
-    expect(page.get_by_role("status")).to_contain_text("Moved to Gardening")
+    expect(page.get_by_role("status")).to_contain_text("Moved 2 links to Gardening")
+    page.get_by_label("Choose: Classic lasagne").check()
+    press(page, "Put in the bin")
+    press(page, "Undo")
     page.get_by_label("Choose: Risotto").focus()
-    page.keyboard.press("Space")
-    page.get_by_label("Move the ticked links to").select_option(label="Travel")
-    page.get_by_role("button", name="Move links").press("Enter")
-    expect(page.get_by_role("status")).to_contain_text("Moved to Travel")
+    for key in ("Space", "Enter", "T", "r", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("status")).to_contain_text("to Travel")
     page.get_by_role("link", name="Review dead links").click()
     press(page, "Move them there")
+    page.get_by_role("link", name="Back to the folders").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="sorted.html").click()
     places = {
@@ -142,6 +148,8 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
         "/feeds",
         "/corrections",
         "/bookmarks",
+        "/bookmarks?q=soup",
+        "/bookmarks?view=bin",
         "/bookmarks/review",
         "/stories/s1",
         "/affairs/a1",

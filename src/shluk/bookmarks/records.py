@@ -99,6 +99,24 @@ class PlacedLink:
     # The position of an earlier link with the very same address, whose entry takes this one in.
     merged_into: int | None = None
     suggestions: tuple[FolderPath, ...] = ()
+    # In a library: it is in the bin; it came with the latest export; the address that replaces its own.
+    binned: bool = False
+    is_new: bool = False
+    archived: str = ""
+
+    @property
+    def url(self) -> str:
+        return self.archived or self.bookmark.url
+
+    @property
+    def is_written(self) -> bool:
+        return not self.merged and not self.binned
+
+    @property
+    def needs_review(self) -> bool:
+        """Whether it is written, and dead or could not be reached."""
+        is_troubled = self.page.status.dead or self.page.status is Status.UNREACHABLE
+        return is_troubled and self.is_written and not self.archived
 
     @property
     def merged(self) -> bool:
@@ -132,12 +150,7 @@ class BookmarkResult:
 
     @property
     def to_review(self) -> list[PlacedLink]:
-        """The written links that are dead, or could not be reached."""
-        return [
-            link
-            for link in self.links
-            if not link.merged and (link.page.status.dead or link.page.status is Status.UNREACHABLE)
-        ]
+        return [link for link in self.links if link.needs_review]
 
 
 def is_within(path: FolderPath, folder: FolderPath) -> bool:

@@ -1,20 +1,20 @@
 """From placed links to the result that every writer takes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 
 from shluk.bookmarks.duplicates import find_duplicates
 from shluk.bookmarks.folders.phrases import top_words
 from shluk.bookmarks.folders.texts import LinkText, link_texts
 from shluk.bookmarks.folders.tree import filed_tree
-from shluk.bookmarks.records import BookmarkResult, Collection, FolderPath, PlacedLink
+from shluk.bookmarks.records import BookmarkResult, Collection, Duplicates, FolderPath, PlacedLink
 from shluk.formats.output import input_paths
 
 
 def bookmark_result(
     original: Collection,
     links: Sequence[PlacedLink],
-    staying: Set[FolderPath],
+    staying: Mapping[FolderPath, FolderPath],
     *,
     method: str,
     inputs: Iterable[object],
@@ -29,11 +29,17 @@ def bookmark_result(
         links=tuple(links),
         tree=filed_tree(original, links, staying),
         original=original,
-        duplicates=find_duplicates(original.bookmarks, [link.page for link in links]),
+        duplicates=_duplicates_outside_bin(links),
         top_words={} if texts is None else _words_by_folder(links, texts),
         method=method,
         inputs=input_paths(inputs),
     )
+
+
+def _duplicates_outside_bin(links: Sequence[PlacedLink]) -> tuple[Duplicates, ...]:
+    kept = [number for number, link in enumerate(links) if not link.binned]
+    found = find_duplicates([links[n].bookmark for n in kept], [links[n].page for n in kept])
+    return tuple(Duplicates(same.kind, tuple(kept[n] for n in same.links)) for same in found)
 
 
 def _words_by_folder(
@@ -42,7 +48,7 @@ def _words_by_folder(
     others = {
         position: link.bookmark
         for position, link in enumerate(links)
-        if position not in known and not link.merged
+        if position not in known and link.is_written
     }
     texts = {**known, **link_texts(others, [link.page for link in links])}
     in_folder = defaultdict(list)

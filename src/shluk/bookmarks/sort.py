@@ -11,8 +11,8 @@ from shluk.bookmarks.check import check_links
 from shluk.bookmarks.duplicates import merged
 from shluk.bookmarks.folders.choose import new_folders, own_folders
 from shluk.bookmarks.folders.kept import kept_folders, movable_links, staying_folders
-from shluk.bookmarks.folders.names import Encode
 from shluk.bookmarks.folders.texts import LinkText, link_texts
+from shluk.bookmarks.folders.topics import Encoding
 from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS, DEFAULT_METHOD, THESIS_METHODS
 from shluk.bookmarks.read.collect import BookmarkInput, read_collection
 from shluk.bookmarks.records import Bookmark, BookmarkResult, Collection, FolderPath, PlacedLink
@@ -24,7 +24,7 @@ from shluk.errors import InputError, UsageError
 from shluk.fetch.skipped import skipped_hosts, warn_of_unmatched_skips
 from shluk.formats.files import as_list
 from shluk.progress import log
-from shluk.settings import DEFAULT_ENCODER, JobSettings, refuse_other_options
+from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER, JobSettings, refuse_other_options
 from shluk.workers import Workers, open_workers
 
 # With this share of the free links in folders already, their owner is told of --file-new.
@@ -36,8 +36,8 @@ class Sorting:
     """Where each link of a collection went."""
 
     links: list[PlacedLink]
-    # The input's folders that stay in the tree, even when empty.
-    staying: set[FolderPath]
+    # The input's folders that stay in the tree, even when empty, each with its present path.
+    staying: dict[FolderPath, FolderPath]
     # By position, the texts by which links were placed.
     texts: dict[int, LinkText]
     was_well_filed: bool
@@ -83,16 +83,16 @@ def sort_collection(
     staying = staying_folders(original, kept, settings.file_new)
 
     with open_workers(settings) as workers:
-        encode = _topic_encoding(settings, workers, encoder)
+        encoding = topic_encoding(settings, workers, encoder)
         pages = check_links(bookmarks, settings, workers)
         texts = link_texts(moving | examples, pages)
         to_place = {position: text for position, text in texts.items() if position in moving}
         if settings.file_new and to_place:
             filed = [(text, bookmarks[n].folder) for n, text in texts.items() if n in examples]
-            chosen = own_folders(filed, list(to_place.values()), settings, encode)
+            chosen = own_folders(filed, list(to_place.values()), settings, encoding)
         else:
             taken_names = sorted({path[0] for path in staying})
-            chosen = new_folders(list(to_place.values()), settings, encode, taken_names)
+            chosen = new_folders(list(to_place.values()), settings, encoding, taken_names)
     choices = dict(zip(to_place, chosen, strict=True))
 
     def placed(position: int) -> PlacedLink:
@@ -108,7 +108,7 @@ def sort_collection(
 
     links = [placed(position) for position in range(len(bookmarks))]
     free = [bookmarks[position] for position in first_with_address]
-    return Sorting(links, staying, texts, _is_well_filed(free))
+    return Sorting(links, {path: path for path in staying}, texts, _is_well_filed(free))
 
 
 def for_bookmarks(settings: JobSettings) -> JobSettings:
@@ -152,17 +152,21 @@ def _filed_links(bookmarks: Sequence[Bookmark], kept: Set[FolderPath]) -> dict[i
     return filed
 
 
-def _topic_encoding(
+def topic_encoding(
     settings: BookmarkSettings, workers: Workers, encoder: Encoder | None
-) -> Encode | None:
-    """The function from texts to vectors, or None if the method needs no encoder."""
+) -> Encoding | None:
+    """None if the method needs no encoder."""
     if settings.method not in ("", DEFAULT_METHOD):
         if settings.encoder != DEFAULT_ENCODER:
             log.warning("The encoder is not used, since the method is %s.", settings.method)
         return None
-    encoder = encoder or OnnxEncoder(settings.encoder, "topics")
-    encoder.fingerprint  # noqa: B018 (a missing model should fail before the downloads, not after)
-    return partial(encode_texts, encoder=encoder, workers=workers, settings=settings)
+    name = settings.encoder if settings.is_given("encoder") else BOOKMARK_ENCODER
+    encoder = encoder or OnnxEncoder(name, "topics")
+    # Asking for the fingerprint makes a missing model fail before the downloads, not after.
+    return Encoding(
+        encoder.fingerprint,
+        partial(encode_texts, encoder=encoder, workers=workers, settings=settings),
+    )
 
 
 def _is_well_filed(free: Sequence[Bookmark]) -> bool:

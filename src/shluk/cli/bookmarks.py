@@ -48,6 +48,8 @@ from shluk.errors import UsageError
 @click.option(
     "--library", type=FILE, help="Keep the collection in this library, adding only what is new."
 )
+@click.option("--undo", is_flag=True, help="Take back the library's last export or edit.")
+@click.option("--start-over", is_flag=True, help="Empty the library's collection first.")
 @options.COLUMNS
 @options.LANG
 @options.METHOD
@@ -63,6 +65,8 @@ def bookmarks(
     out: Path | None,
     report: Path | None,
     library: Path | None,
+    undo: bool,
+    start_over: bool,
 ) -> None:
     """Sort saved links into named folders, and flag the dead ones."""
     from shluk.bookmarks.read.browsers import browser_files
@@ -75,7 +79,7 @@ def bookmarks(
     if not browser:
         refuse_given(["profile"], "needs --from")
     if not library:
-        refuse_given(["unskip"], "needs --library")
+        refuse_given(["unskip", "undo", "start_over"], "needs --library")
     settings = given_settings()
     # A library's settings file may name a story method.
     if not library or "method" in given_options():
@@ -87,6 +91,12 @@ def bookmarks(
 
     if library:
         with shluk.Library(library, settings, create=bool(inputs)) as opened:
+            if undo:
+                say(f"Undone: {opened.bookmarks.undo().description}.", err=True)
+            if start_over:
+                say(
+                    f"{opened.bookmarks.start_over()}. --undo brings the collection back.", err=True
+                )
             typed = [name for name in ("lang", "strategy", "method") if name in given_options()]
             opened.bookmarks.refuse_changes(typed, adding=bool(inputs))
             opened.unskip(*unskip)

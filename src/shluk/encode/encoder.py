@@ -9,10 +9,9 @@ from typing import Literal, Protocol
 import numpy as np
 
 from shluk.arrays import Array, unit_rows
-from shluk.encode.prepare import prepared_folder
+from shluk.encode.prepare import MAX_TOKENS, prepared_folder
 from shluk.settings import JobSettings
 
-MAX_TOKENS = 128
 # No script needs more than this many characters to fill MAX_TOKENS.
 MAX_CHARACTERS = 1000
 
@@ -49,17 +48,23 @@ class OnnxEncoder:
 
     @property
     def fingerprint(self) -> str:
-        weights = (prepared_folder(self.name) / f"{self.purpose}.fingerprint").read_text()
+        weights = self._graph().with_suffix(".fingerprint").read_text()
         return f"{weights}-{MAX_TOKENS}"
 
     def encode(self, texts: Sequence[str]) -> Array:
         with _loading:
-            runtime = _runtime(prepared_folder(self.name), self.purpose)
+            runtime = _runtime(self._graph())
         return unit_rows(np.stack([runtime.vector(text) for text in texts]))
+
+    def _graph(self) -> Path:
+        """An encoder that the adapter does not fit has one graph for both purposes."""
+        folder = prepared_folder(self.name)
+        own = folder / f"{self.purpose}.onnx"
+        return own if own.exists() else folder / "topics.onnx"
 
 
 class _Runtime:
-    def __init__(self, folder: Path, purpose: str) -> None:
+    def __init__(self, graph: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
@@ -69,8 +74,9 @@ class _Runtime:
         # The optimiser would fuse the layer norms into a slower kernel.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self.session = onnxruntime.InferenceSession(
-            folder / f"{purpose}.onnx", options, providers=["CPUExecutionProvider"]
+            graph, options, providers=["CPUExecutionProvider"]
         )
+        folder = graph.parent
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding = None
         tokenizer.truncation = Truncation(MAX_TOKENS)

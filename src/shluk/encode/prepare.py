@@ -14,12 +14,16 @@ from shluk.arrays import Array
 from shluk.errors import ModelError
 from shluk.paths import PACKAGED, cache_folder
 from shluk.progress import log
-from shluk.settings import DEFAULT_ENCODER
+from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER
 
 # Raise this when the prepared files change, so that old ones are built again.
 LAYOUT = 3
-# The adapter and the linker fit these weights and no others.
-REVISIONS = {DEFAULT_ENCODER: "d6cffd338414d6a1c1f5decfad5fec62eebc90d5"}
+# The adapter, the linker and the thresholds fit these weights and no others.
+REVISIONS = {
+    DEFAULT_ENCODER: "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+    BOOKMARK_ENCODER: "d0638e6c9b1f30388df3fd3187951b547c422883",
+}
+MAX_TOKENS = 128
 SIZES_FILE = "sizes.json"
 ADAPTER = PACKAGED / "adapter.npz"
 MODEL_FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -108,8 +112,8 @@ def _download(name: str) -> Path:
             name,
             revision=REVISIONS.get(name),
             allow_patterns=[*MODEL_FILES, POOLING_FILE],
-            # The default is public, so the hub need not learn whose account asks for it.
-            token=False if name == DEFAULT_ENCODER else None,
+            # The defaults are public, so the hub need not learn whose account asks for it.
+            token=False if name in REVISIONS else None,
         )
         return Path(str(folder))
     except Exception as error:  # the hub passes on whatever its HTTP client raises
@@ -121,36 +125,31 @@ def _build(source: Path, target: Path) -> None:
     import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
     from safetensors import safe_open
 
-    from shluk.encode.graph import build_graph
+    from shluk.encode.architectures import architecture_of
 
     config = json.loads((source / "config.json").read_bytes())
-    kind = config.get("model_type")
-    if kind not in ("bert", "xlm-roberta") or config.get("hidden_act") != "gelu":
-        raise ValueError(f"it is a {kind} model, and only BERT and XLM-R with GELU are supported")
     cls_pooling = _uses_cls_pooling(source)
-    first_position = config["pad_token_id"] + 1 if kind == "xlm-roberta" else 0
     fingerprint = _digest(source / "model.safetensors")
     adapter = dict(np.load(ADAPTER))
     # The adapter fits one set of weights. Any other encoder is used as it is.
     fits = adapter.pop("base") == fingerprint
-    events_fingerprint = f"{fingerprint}+{_adapter_digest()}" if fits else fingerprint
     with safe_open(source / "model.safetensors", "np") as tensors:
 
         def weight(name: str) -> Array:
             return tensors.get_tensor(name).astype(np.float32)
 
         def adapted(name: str) -> Array:
-            return with_adapter(name, weight(name), adapter if fits else {})
+            return with_adapter(name, weight(name), adapter)
 
-        (target / "topics.onnx").write_bytes(build_graph(weight, config, cls_pooling))
+        plain = architecture_of(config, weight, MAX_TOKENS)
+        (target / "topics.onnx").write_bytes(plain.graph(cls_pooling))
         (target / "topics.fingerprint").write_text(fingerprint)
-        (target / "events.onnx").write_bytes(build_graph(adapted, config, cls_pooling))
-        (target / "events.fingerprint").write_text(events_fingerprint)
-        positions = weight("embeddings.position_embeddings.weight")[first_position:]
-        segment = weight("embeddings.token_type_embeddings.weight")[0]
-        np.save(target / "positions.npy", positions + segment)
-        words = tensors.get_tensor("embeddings.word_embeddings.weight")
-        np.save(target / "words.npy", words.astype(np.float16))
+        if fits:
+            graph = architecture_of(config, adapted, MAX_TOKENS).graph(cls_pooling)
+            (target / "events.onnx").write_bytes(graph)
+            (target / "events.fingerprint").write_text(f"{fingerprint}+{_adapter_digest()}")
+        np.save(target / "positions.npy", plain.positions())
+        np.save(target / "words.npy", tensors.get_tensor(plain.words).astype(np.float16))
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
 
 

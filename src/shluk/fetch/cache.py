@@ -34,7 +34,7 @@ class PageCache(Cache):
         except ValueError:  # no row, or one that was cut short
             return None
         age_days = (time.time() - fetched) / _SECONDS_A_DAY
-        return CachedPage(page_from_json(stored), age_days)
+        return CachedPage(page_from_json(stored | {"checked": fetched}), age_days)
 
     def put(self, url: str, page: Page) -> None:
         with self._rebuilding_if_damaged(), transaction(self.db, self.path):

@@ -1,6 +1,7 @@
 """The pages behind links: from the cache, or downloaded, extracted and judged."""
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field, replace
@@ -147,7 +148,7 @@ class _Download:
 
     async def _handle(self, request: Request, response: Response) -> None:
         url = request.url
-        page = judge(url, response, await self._extract(response))
+        page = replace(judge(url, response, await self._extract(response)), checked=time.time())
         self.pages[url] = _excerpt(page)
         if response.status:
             self.any_answered = True

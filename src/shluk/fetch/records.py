@@ -1,7 +1,7 @@
 """What came of asking for a page."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -37,6 +37,8 @@ class Page:
     digest: str = ""
     # True where asking again later may give another answer.
     temporary: bool = False
+    # When it was asked for, in seconds since 1970.
+    checked: float | None = field(default=None, compare=False)
 
 
 def page_from_json(stored: Mapping[str, Any]) -> Page:

@@ -57,7 +57,7 @@ def remove_links(file: LibraryFile) -> int:
         for entry in saved.original.entries
         if (entry.path not in unused if isinstance(entry, Folder) else entry.url not in urls)
     ]
-    bookmarks.make_room(file, kept)
+    bookmarks.forget_edits(file)  # they go by positions, which change here
     bookmarks.save(file, replace(saved, original=Collection(entries), links=links))
     return len(saved.links) - len(links)
 

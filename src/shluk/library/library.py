@@ -17,7 +17,7 @@ from shluk.library import demo, update
 from shluk.library.alerts.alerts import Alerts
 from shluk.library.alerts.targets import targets_of
 from shluk.library.alerts.wording import alert_line
-from shluk.library.bookmarks import Bookmarks
+from shluk.library.bookmarks.collection import Bookmarks
 from shluk.library.briefing import record_briefing
 from shluk.library.correcting import Corrector
 from shluk.library.engine import Engine
@@ -89,7 +89,7 @@ class Library(LibraryView):
     def for_thread(self, **options: Unpack[LibraryOptions]) -> "Library":
         """The same library for another thread, sharing this object's search index."""
         other = Library(self.path, self.settings, encoder=self._encoder, **options)
-        other._index = self._index
+        other._index, other.bookmarks.vectors = self._index, self.bookmarks.vectors
         return other
 
     def add(self, inputs: NewsInput | Iterable[NewsInput]) -> Added:

@@ -174,8 +174,10 @@ class SavedBookmarks:
 
     original: Collection
     links: Sequence[PlacedLink]
-    # The input's folders that stay in the tree, even when empty.
-    staying: Set[FolderPath]
+    # The input's folders that stay in the tree, even when empty, each with its present path.
+    staying: Mapping[FolderPath, FolderPath]
+    # The folders that the owner has renamed, moved or merged here, which a browser may still have.
+    renamed: Mapping[FolderPath, FolderPath]
     # By address, the folders that a link has been in. A later export that shows one is no news.
     past_folders: Mapping[str, Set[FolderPath]]
     # The settings that the first sort was given. Libraries of format 1 did not keep them.
@@ -184,6 +186,15 @@ class SavedBookmarks:
     sorted_by_titles: bool
     # Rises with each change, so that a writer can tell whether another came first.
     revision: int
+
+
+@dataclass(frozen=True, slots=True)
+class BookmarkEdit:
+    """A change to the collection that can be undone."""
+
+    number: int
+    description: str
+    made: datetime
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from shluk.errors import NotFoundError, UsageError
-from shluk.library.bookmarks import Bookmarks
+from shluk.library.bookmarks.collection import Bookmarks
 from shluk.library.briefing import briefing_period, make_briefing, selection_for
 from shluk.library.engine import Engine
 from shluk.library.finding import Finding
@@ -197,7 +197,8 @@ class LibraryView:
         """Articles and, unless a filter asks for what only articles have, bookmarks."""
         with self._finding(WatchList("", query, filters, words)) as finding:
             found = finding.page(limit, offset)
-        links = self.bookmarks.search(query, None) if self.selection(filters) == Selection() else []
+        is_unfiltered = self.selection(filters) == Selection()
+        links = self.bookmarks.search(query, None, words=words) if is_unfiltered else []
         return replace(
             found, links=links[offset:][:limit], link_count=len(links), hint=query_hint(query)
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from shluk.arrays import Array, Matrix, codes, dense, members, tfidf
-from shluk.bookmarks.folders.texts import link_text, term_counts
+from shluk.bookmarks.folders.texts import term_counts, texts_of
 from shluk.bookmarks.read.collect import read_collection
 from shluk.bookmarks.records import Bookmark
 from shluk.bookmarks.sort import sort_bookmarks
@@ -91,7 +91,7 @@ class LabelledLinks:
     def trial(self, settings: Settings, models: Sequence[Model]) -> Trial:
         count = len(set(self.gold)) if self.setup.known_count else settings.folders
         result = sort_bookmarks(self.links, settings, folders=count, offline=True)
-        texts = [link_text(link.bookmark, link.page) for link in result.links]
+        texts = texts_of(result.original.bookmarks, [link.page for link in result.links])
         word_counts = term_counts(texts, settings.topics)[0]
         return _scored_grouping(
             method=result.method,

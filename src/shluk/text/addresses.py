@@ -9,7 +9,11 @@ _TRACKING = re.compile(
     r"|ref_src|xtor|ocid|cmp(?:id)?|smid|maca|mkt_tok|_hs(?:enc|mi)",
     re.IGNORECASE,
 )
-_ADDRESS_NOISE = frozenset(["www", "html", "htm", "php", "aspx", "asp", "jsp", "index", "wiki"])
+_ADDRESS_NOISE = frozenset(
+    "www html htm shtml php aspx asp jsp index wiki rss feed feeds atom xml amp pdf com org net github "
+    "gitlab blob master main tree readme blog blogs post posts article articles item view details page "
+    "pages watch status comments questions medium substack blogspot wordpress home default".split()
+)
 _MIN_WORD_LENGTH = 3
 _NOT_A_PERCENT_CODE = re.compile(r"%(?![0-9a-fA-F]{2})")
 # What a path or query may hold as it is, besides letters and digits.

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from datetime import datetime
 from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
@@ -51,8 +52,11 @@ def why_acting(url: str) -> str:
     return ""
 
 
-def archive_address(url: str) -> str:
-    return f"https://web.archive.org/web/{url}" if is_web(url) and not why_sensitive(url) else ""
+def archive_address(url: str, time: datetime | None = None) -> str:
+    """The Wayback Machine's copy nearest to a time, or its latest."""
+    if not is_web(url) or why_sensitive(url):
+        return ""
+    return f"https://web.archive.org/web/{f'{time:%Y%m%d}/' if time else ''}{url}"
 
 
 def without_secrets(address: str) -> str:

@@ -10,7 +10,7 @@ from tests.bookmarks.folders.helpers import LINKS, folders
 
 
 @pytest.mark.parametrize(
-    ("lang", "recipes", "garden"), [("", "Recipes", "Gardening"), ("cs", "Recepty", "Zahrada")]
+    ("lang", "recipes", "garden"), [("", "Recipes", "Gardening"), ("cs", "Jídlo a pití", "Zahrada")]
 )
 def test_links_are_sorted_by_topic_and_named_in_one_language(model, lang, recipes, garden):
     found = folders(LINKS, lang=lang)
@@ -53,3 +53,14 @@ def test_emptiness_is_not_a_topic_but_the_words_of_an_address_are(model):
     result = sort_bookmarks([*empty, *LINKS, untitled], offline=True)
     assert {placed.folder for placed in result.links[:40]} == {UNSORTED}
     assert result.links[-1].folder == ("Python",)
+
+
+def test_links_without_any_theme_are_not_given_one(model):
+    names = "Qorvo Zenyx Blarf Tivvy Onyxa Krell Vumbo Xepta Jorvik Plonk Wuzza Drexo".split()
+    found = folders([*LINKS, *(Bookmark(f"https://1.2/{n}", name) for n, name in enumerate(names))])
+    assert sum(found[name] == UNSORTED for name in names) > len(names) / 2
+
+
+def test_hundreds_of_folders_are_met_too():
+    links = [Bookmark(f"https://1.2/{n}", f"{LINKS[n % 40].title} {n}") for n in range(400)]
+    assert len(set(folders(links, folders=150, method="ngrams").values()) - {UNSORTED}) == 150

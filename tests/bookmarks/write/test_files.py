@@ -46,6 +46,6 @@ def test_rows_read_back_with_their_paths(run, name):
     run("bookmarks", "in.html", *NO_MODEL_OFFLINE, "--keep", "TCP/IP", "--out", name)
     run("bookmarks", name, "--offline", "--method", "tfidf", "--out", "again.jsonl")
     (row,) = read_rows("again.jsonl")
-    assert list(row) == ["url", "title", "folder", "was", "status", "score"]
+    assert list(row) == ["url", "title", "folder", "was", "status", "score", "added", "modified"]
     assert row["title"] == "=A"
     assert row["was"] == ["TCP/IP", "Soups, stews"]

@@ -38,5 +38,5 @@ def test_the_thesis_listing_has_words_with_counts_and_addresses(run):
     said = run(
         "bookmarks", DEMO_BOOKMARKS, "--offline", "--method", "tfidf", "--folders", "1"
     ).stdout
-    assert "python 8" in said
+    assert "python 7" in said
     assert "    https://kitchen.example/red-lentil-soup" in said

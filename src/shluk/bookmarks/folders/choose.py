@@ -8,14 +8,19 @@ import numpy as np
 from scipy import sparse
 
 from shluk.arrays import Array, Matrix, centroids, codes, members, unit_rows
-from shluk.bookmarks.folders.clusters import fit_scores, k_means, scannable_leaves, topic_labels
+from shluk.bookmarks.folders.candidates import NameFinder
+from shluk.bookmarks.folders.clusters import fit_scores, k_means, scannable, topic_labels
 from shluk.bookmarks.folders.filing import file_links
-from shluk.bookmarks.folders.names import Encode, Namer, topic_vectors
+from shluk.bookmarks.folders.name_fit import Meanings
+from shluk.bookmarks.folders.names import flat_paths, tree_paths
 from shluk.bookmarks.folders.texts import LinkText, term_counts, with_languages
+from shluk.bookmarks.folders.themes import themed_groups
+from shluk.bookmarks.folders.topics import Encoding, topic_space
 from shluk.bookmarks.folders.vectors import (
     THESIS_METHODS,
-    filing_rows,
-    meaning_rows,
+    LinkRows,
+    link_rows,
+    with_own_folders,
     without_language,
     word_rows,
 )
@@ -25,7 +30,7 @@ from shluk.progress import counted, log
 from shluk.text.languages import main_language
 from shluk.text.spelling import ngram_counts
 
-# The share of the links that may be left unsorted for fitting badly.
+# The share of the links that may be left unsorted for fitting badly, or for a doubtful name.
 MOST_UNSORTED = 0.1
 # Below this cosine to the rest of its folder, a link is not honestly in it.
 LEAST_FIT = 0.1
@@ -53,8 +58,16 @@ class _Leaves:
     # For each link: its leaf, and its cosine to that leaf's links.
     labels: Array
     fit: Array
-    # For each leaf.
+    # For each leaf. That of the links without a theme is "Unsorted".
     paths: list[FolderPath]
+
+
+class _Described(NamedTuple):
+    rows: LinkRows
+    # The encoder's part of them, or what stands in for it.
+    meaning: Array
+    # For naming. None without an encoder.
+    meanings: Meanings | None
 
 
 class _Part(NamedTuple):
@@ -68,7 +81,7 @@ class _Part(NamedTuple):
 def new_folders(
     texts: Sequence[LinkText],
     settings: BookmarkSettings,
-    encode: Encode | None,
+    encoding: Encoding | None,
     taken: Sequence[str],
 ) -> list[Choice]:
     """For each link a new, named folder, or else "Unsorted".
@@ -85,10 +98,10 @@ def new_folders(
         )
     if not with_words:
         return choices
-    leaves = _named_leaves([texts[position] for position in with_words], settings, encode, taken)
     wordless_count = len(texts) - len(with_words)
-    most_misfits = max(int(MOST_UNSORTED * len(texts)) - wordless_count, 0)
-    misfits = _misfits(leaves, most_misfits, settings)
+    most_unsorted = max(int(MOST_UNSORTED * len(texts)) - wordless_count, 0)
+    leaves = _named_leaves([texts[n] for n in with_words], settings, encoding, taken, most_unsorted)
+    misfits = _misfits(leaves, most_unsorted, settings)
     for number, position in enumerate(with_words):
         path = leaves.paths[leaves.labels[number]]
         score = float(np.clip(leaves.fit[number], 0, 1))
@@ -103,7 +116,7 @@ def own_folders(
     filed: Sequence[tuple[LinkText, FolderPath]],
     loose: Sequence[LinkText],
     settings: BookmarkSettings,
-    encode: Encode | None,
+    encoding: Encoding | None,
 ) -> list[Choice]:
     """For each loose link, one of the filed links' folders, or suggestions if none is sure."""
     paths = sorted({path for _, path in filed})
@@ -113,74 +126,78 @@ def own_folders(
     number_of_path = {path: number for number, path in enumerate(paths)}
     folders = np.array([number_of_path[path] for _, path in examples])
     texts = [*(text for text, _ in examples), *loose]
-    rows = filing_rows(_meaning(texts, encode), term_counts(texts, settings.topics)[0])
-    filing = file_links(rows[: len(examples)], folders, rows[len(examples) :])
+    rows = _described(texts, settings, encoding).rows
+    filings = file_links(
+        rows[np.arange(len(examples))], folders, rows[np.arange(len(examples), len(texts))]
+    )
 
     choices = []
-    for position, text in enumerate(loose):
-        likeliest = tuple(paths[number] for number in filing.choices[position])
-        score = float(filing.scores[position])
-        if filing.sure[position] and text.summary:
-            choices.append(Choice(likeliest[0], score))
+    for text, filing in zip(loose, filings, strict=True):
+        likeliest = tuple(paths[number] for number in filing.choices)
+        if filing.sure and text.summary:
+            choices.append(Choice(likeliest[0], filing.score))
         else:
-            choices.append(Choice(None, score, suggestions=likeliest))
+            choices.append(Choice(None, filing.score, suggestions=likeliest))
     return choices
 
 
 def _named_leaves(
     texts: Sequence[LinkText],
     settings: BookmarkSettings,
-    encode: Encode | None,
+    encoding: Encoding | None,
     taken: Sequence[str],
+    most_unsorted: int,
 ) -> _Leaves:
-    meaning = _meaning(texts, encode) if encode else None
     lang = settings.langs[0] if settings.langs else main_language(text.lang for text in texts)
-    namer = Namer(texts, lang, meaning, encode, taken)
     if settings.method in THESIS_METHODS:
-        return _thesis_leaves(texts, settings, namer)
-    rows = _rows(texts, meaning, settings, encode)
-    clusters = _clusters(texts, rows, settings)
+        return _thesis_leaves(texts, settings, NameFinder(texts, lang, None), taken)
+    rows, meaning, meanings = _described(texts, settings, encoding)
+    finder = NameFinder(texts, lang, meanings)
+    labels = _clusters(
+        texts, with_own_folders(rows, [text.folder for text in texts], meaning), settings
+    )
     if settings.folders:
-        return _Leaves(clusters, fit_scores(rows, clusters), namer.flat(clusters))
-    labels = scannable_leaves(rows, clusters)
-    return _Leaves(labels, fit_scores(rows, labels), namer.tree(labels, clusters))
+        paths = flat_paths(finder.candidates(members(labels)), taken)
+    else:
+        clusters = [part for cluster in members(labels) for part in scannable(rows.dense, cluster)]
+        groups = themed_groups(clusters, rows.dense, finder, most_unsorted)
+        paths = [*tree_paths([group.candidates for group in groups], taken), UNSORTED]
+        labels = np.full(len(texts), len(groups))
+        for number, group in enumerate(groups):
+            labels[group.positions] = number
+    return _Leaves(labels, fit_scores(rows.dense, labels), paths)
 
 
-def _misfits(leaves: _Leaves, most: int, settings: BookmarkSettings) -> set[int]:
-    """Up to `most` of the links that fit their folder too badly. The thesis's methods have none."""
+def _misfits(leaves: _Leaves, most_unsorted: int, settings: BookmarkSettings) -> set[int]:
+    """The links that fit their folder too badly, as far as there is room. The thesis's methods have none."""
     if settings.method in THESIS_METHODS:
         return set()
-    fit = leaves.fit
+    is_unsorted = np.array([path == UNSORTED for path in leaves.paths])[leaves.labels]
+    fit = np.where(is_unsorted, np.inf, leaves.fit)
     least_fit = LEAST_FIT_WITH_COUNT if settings.folders else LEAST_FIT
-    worst = np.argsort(fit, kind="stable")[:most].tolist()
+    worst = np.argsort(fit, kind="stable")[: max(most_unsorted - is_unsorted.sum(), 0)].tolist()
     # Every folder keeps its best link, so that none is emptied.
     best = {int(positions[fit[positions].argmax()]) for positions in members(leaves.labels)}
     return {position for position in worst if fit[position] < least_fit} - best
 
 
-def _meaning(texts: Sequence[LinkText], encode: Encode | None) -> Array:
-    """Vectors centred per language: the encoder's, or without one, LSA of character n-grams."""
-    summaries = [text.summary for text in texts]
-    langs = [text.lang for text in texts]
-    if encode is None:
-        return word_rows(ngram_counts([summary[:NGRAM_CHARACTERS] for summary in summaries]), langs)
-    return without_language(encode(summaries), langs)
+def _described(
+    texts: Sequence[LinkText], settings: BookmarkSettings, encoding: Encoding | None
+) -> _Described:
+    """Without an encoder, LSA of character n-grams stands in for meaning."""
+    langs, counts = [text.lang for text in texts], term_counts(texts, settings.topics)[0]
+    if encoding is None:
+        spellings = [f"{text.summary[:NGRAM_CHARACTERS]} {text.address}" for text in texts]
+        meaning = word_rows(ngram_counts(spellings), langs)
+        return _Described(link_rows(texts, meaning, None, counts), meaning, None)
+    vectors, space = encoding.encode([text.prompt for text in texts]), topic_space(encoding)
+    meaning = without_language(vectors, langs)
+    return _Described(
+        link_rows(texts, meaning, space.rows, counts), meaning, Meanings(vectors, space, encoding)
+    )
 
 
-def _rows(
-    texts: Sequence[LinkText],
-    meaning: Array | None,
-    settings: BookmarkSettings,
-    encode: Encode | None,
-) -> Array:
-    """The vectors that are clustered."""
-    if meaning is None or encode is None:
-        return _meaning(texts, None)
-    counts = term_counts(texts, settings.topics)[0]
-    return meaning_rows(meaning, topic_vectors(encode), counts, [text.lang for text in texts])
-
-
-def _clusters(texts: Sequence[LinkText], rows: Array, settings: BookmarkSettings) -> Array:
+def _clusters(texts: Sequence[LinkText], rows: LinkRows, settings: BookmarkSettings) -> Array:
     labels = np.zeros(len(texts), dtype=np.int64)
     for number, part in enumerate(_language_parts(texts, settings, settings.folders)):
         offset = number * len(texts)  # so that no two parts share a label
@@ -206,7 +223,9 @@ def _language_parts(
     return [_Part(czech, czech_count), _Part(others, count - czech_count)]
 
 
-def _thesis_leaves(texts: Sequence[LinkText], settings: BookmarkSettings, namer: Namer) -> _Leaves:
+def _thesis_leaves(
+    texts: Sequence[LinkText], settings: BookmarkSettings, finder: NameFinder, taken: Sequence[str]
+) -> _Leaves:
     """Flat folders from k-means. A part without any terms is a single folder."""
     topics = settings.topics
     if not settings.folders and len(texts) < FEW_LINKS_PER_CLUSTER * topics.clusters:
@@ -227,7 +246,7 @@ def _thesis_leaves(texts: Sequence[LinkText], settings: BookmarkSettings, namer:
             fit[positions] = _cosines_to_centroids(rows, clusters)
         labels[positions] += number * len(texts)  # so that no two parts share a label
     labels = codes(labels.tolist())
-    return _Leaves(labels, fit, namer.flat(labels))
+    return _Leaves(labels, fit, flat_paths(finder.candidates(members(labels)), taken))
 
 
 def _cosines_to_centroids(rows: Matrix, labels: Array) -> Array:

@@ -1,71 +1,65 @@
-"""Filing new links into the folders that their owner already has."""
+"""Filing new links into the folders that their owner already has.
 
-import warnings
+Each link is judged by a kernel ridge regression on its own nearest filed links, so the time does not
+depend on the number of folders.
+"""
+
 from dataclasses import dataclass
 
 import numpy as np
 
-from shluk.arrays import Array, Matrix, dense
+from shluk.arrays import Array
+from shluk.bookmarks.folders.vectors import LinkRows
 from shluk.neighbours import top_columns
+from shluk.progress import track
 
 SUGGESTIONS = 3
-# docs/data.md names the links that the settings for bookmarks were tuned on.
-# By how much the best folder must lead the second, and how low it may itself score.
-LEAST_LEAD = 0.21
-LEAST_SCORE = -0.7
-# What stands in for the second folder's score where there is only one.
-NO_RIVAL_SCORE = -1
-# Folders are trained against each other only, so a link must also resemble one in its folder.
+NEIGHBOURS = 150
+RIDGE = 0.1
+# The cosine to a folder's mean is added to its score at this weight.
+MEAN_WEIGHT = 0.3
+# docs/data.md names the collections that the settings for bookmarks were tuned on.
+# By how much the best folder must lead the second. A link must also resemble one in it.
+LEAST_LEAD = 0.12
 LEAST_LIKENESS = 0.1
+# A lead of this much is a score of three quarters.
+CLEAR_LEAD = 0.4
+FILED_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
 class Filing:
-    """Arrays with an entry for each new link."""
-
     # The likeliest folders, best first.
     choices: Array
     # Whether the first of them is safe to file it in, and its lead on a scale from 0 to 1.
-    sure: Array
-    scores: Array
+    sure: bool
+    score: float
 
 
-def file_links(filed: Matrix, folders: Array, new: Matrix) -> Filing:
-    """The likeliest folders for the `new` links, by a classifier trained on the `filed` ones.
-
-    Rows are of unit length, and `folders` numbers the filed links' folders from 0.
-    """
-    margins = _margins(filed, folders, new)
-    folder_count = margins.shape[1]
-    choices = top_columns(margins, min(SUGGESTIONS, folder_count))
-    ranked = np.take_along_axis(margins, choices, axis=1)
-    best = ranked[:, 0]
-    second_best = ranked[:, 1] if folder_count > 1 else NO_RIVAL_SCORE
-    lead = best - second_best
-    likeness = _likeness_to_chosen(filed, folders, new, choices[:, 0])
-    sure = (lead > LEAST_LEAD) & (best > LEAST_SCORE) & (likeness > LEAST_LIKENESS)
-    return Filing(choices, sure, np.tanh(lead))
-
-
-def _margins(filed: Matrix, folders: Array, new: Matrix) -> Array:
-    """New links by folders: the score of each folder against all the others."""
-    from sklearn.svm import LinearSVC
-
-    folder_count = folders.max() + 1
-    if folder_count == 1:
-        return np.zeros((new.shape[0], 1))
-    with warnings.catch_warnings(action="ignore"):
-        model = LinearSVC(class_weight="balanced", random_state=0, tol=1e-2).fit(filed, folders)
-    margins = model.decision_function(new)
-    if folder_count == 2:  # scikit-learn then gives only the second folder's score
-        return np.stack([-margins, margins], axis=1)
-    return margins
+def file_links(filed: LinkRows, folders: Array, new: LinkRows) -> list[Filing]:
+    """For each `new` link. `folders` numbers the `filed` links' folders from 0."""
+    filed, new = filed.unit(), new.unit()
+    means = filed.means(folders).unit()
+    blocks = (
+        new[np.arange(n, min(n + FILED_AT_ONCE, len(new)))]
+        for n in range(0, len(new), FILED_AT_ONCE)
+    )
+    cosines = (
+        pair
+        for block in blocks
+        for pair in zip(block.likeness(filed), block.likeness(means), strict=True)
+    )
+    return [_filing(filed, folders, *own) for own in track(cosines, "Filing links", len(new))]
 
 
-def _likeness_to_chosen(filed: Matrix, folders: Array, new: Matrix, chosen: Array) -> Array:
-    """Each new link's cosine to the closest link in the folder chosen for it."""
-    likeness = np.zeros(new.shape[0])
-    for folder in np.unique(chosen):
-        arriving = chosen == folder
-        likeness[arriving] = dense(new[arriving] @ filed[folders == folder].T).max(axis=1)
-    return likeness
+def _filing(filed: LinkRows, folders: Array, to_links: Array, to_means: Array) -> Filing:
+    near = top_columns(to_links[None], min(NEIGHBOURS, len(filed)))[0]
+    kernel = np.exp(filed[near].likeness(filed[near]) - 1) + RIDGE * np.eye(len(near))
+    weights = np.linalg.solve(kernel, np.exp(to_links[near] - 1))
+    scores = np.bincount(folders[near], weights, len(to_means)) + MEAN_WEIGHT * to_means
+    choices = top_columns(scores[None], min(SUGGESTIONS, len(scores)))[0]
+    lead = scores[choices[0]] - (scores[choices[1]] if len(choices) > 1 else 0)
+    resembles = to_links[folders == choices[0]].max() > LEAST_LIKENESS
+    return Filing(
+        choices, bool(lead > LEAST_LEAD and resembles), float(np.tanh(max(lead, 0) / CLEAR_LEAD))
+    )

@@ -1,39 +1,33 @@
 """Words and short phrases that set a folder's links apart from the rest."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
+import numpy as np
+
+from shluk.arrays import Array
 from shluk.bookmarks.folders.texts import LinkText, term
 from shluk.text.languages import CAPITALISE_NOUNS
 from shluk.text.words import content_words, function_words, is_unspaced, lemma, stem, words
 
-# A folder is judged by this many of its links, and each by its opening.
-SAMPLE = 60
+# How common a phrase is in the collection is judged by this many links, and each by its opening.
+SAMPLE = 500
 READ_CHARACTERS = 300
 MOST_CANDIDATES = 6
-# In ranking, each word of a phrase adds this part to its support.
+EXTRA_LINKS = 50
+# A phrase of more links than this share is the whole collection's.
+MOST_USUAL_SHARE = 0.3
+# In ranking, each word of a phrase adds this part to its merit.
 WORD_BONUS = 0.3
 LEAST_LETTERS = 3
 _CLAUSE = re.compile(r"[.,:;!?|()\n–—]|\s-\s")
 # Words of the web itself, which say nothing of a page's subject.
 _WEB_WORDS = frozenset(
-    [
-        "free",
-        "online",
-        "best",
-        "home",
-        "page",
-        "website",
-        "site",
-        "official",
-        "com",
-        "www",
-        "guide",
-        "get",
-        "provides",
-    ]
+    "free online best home page website site official com www guide get provides awesome list simple "
+    "new use using used based written open source easy fast make way http https github tool tools 主页 首页 官网".split()
 )
 
 # The stems of a phrase's words.
@@ -44,8 +38,52 @@ PhraseKey = tuple[str, ...]
 class Phrase:
     text: str
     key: PhraseKey
-    # The share of the folder's links that hold it, less its share in the other folders.
-    support: float
+    # For each link of a group, whether it holds the phrase.
+    held: Array
+    # The share that does, less that in the whole collection, with a bonus for each word.
+    merit: float
+
+    @property
+    def share(self) -> float:
+        return float(self.held.mean())
+
+
+class Phrases:
+    """The phrases in `lang` that set a group apart. Proper names belong to every language."""
+
+    def __init__(self, texts: Sequence[LinkText], lang: str) -> None:
+        self._lang = lang
+        self._of_link = cache(lambda position: dict(_phrases(texts[position], lang)))
+        sample = range(0, len(texts), len(texts) // SAMPLE + 1)
+        counts = Counter(key for position in sample for key in self._of_link(position))
+        # The extra links let a small collection of one theme be named after it.
+        self._usual_shares = {
+            key: count / (len(sample) + EXTRA_LINKS) for key, count in counts.items()
+        }
+
+    def share_with_any(self, names: Sequence[str], group: Array) -> float:
+        """The share of the links that hold a telling word of one of these names."""
+        keys = {(word,) for name in names for word in phrase_key(name, self._lang)}
+        return float(np.mean([not keys.isdisjoint(self._of_link(n)) for n in group.tolist()]))
+
+    def of(self, group: Array) -> list[Phrase]:
+        links = list(map(self._of_link, group.tolist()))
+        counts = Counter(key for own in links for key in own)
+        merits = {
+            key: (count / (len(links) + 1) - self._usual_shares.get(key, 0))
+            * (1 + WORD_BONUS * len(key))
+            for key, count in counts.items()
+            if self._usual_shares.get(key, 0) <= MOST_USUAL_SHARE
+        }
+        return [
+            Phrase(
+                _as_name(Counter(own[key] for own in links if key in own), self._lang),
+                key,
+                np.array([key in own for own in links]),
+                merits[key],
+            )
+            for key in sorted(merits, key=lambda key: (-merits[key], key))[:MOST_CANDIDATES]
+        ]
 
 
 def top_words(texts: Sequence[LinkText], count: int = 10) -> tuple[tuple[str, int], ...]:
@@ -65,46 +103,8 @@ def top_words(texts: Sequence[LinkText], count: int = 10) -> tuple[tuple[str, in
     return tuple((shown[key], total) for key, total in totals.most_common(count))
 
 
-def folder_phrases(folders: Sequence[Sequence[LinkText]], lang: str) -> list[list[Phrase]]:
-    """For each folder, its likeliest names in `lang`. Proper names belong to every language."""
-    spellings: defaultdict[PhraseKey, Counter[str]] = defaultdict(Counter)
-    shares_by_folder = []
-    for texts in folders:
-        sample = texts[:: len(texts) // SAMPLE + 1]
-        link_counts: Counter[PhraseKey] = Counter()
-        for text in sample:
-            for key, spelling in dict(_phrases(text, lang)).items():
-                link_counts[key] += 1
-                spellings[key][spelling] += 1
-        shares = {key: count / (len(sample) + 1) for key, count in link_counts.items()}
-        shares_by_folder.append(shares)
-    return [_best_phrases(support, spellings, lang) for support in _supports(shares_by_folder)]
-
-
 def phrase_key(text: str, lang: str) -> PhraseKey:
     return tuple(stem(word.lower(), lang) for word in words(text))
-
-
-def _supports(
-    shares_by_folder: Sequence[Mapping[PhraseKey, float]],
-) -> Iterator[dict[PhraseKey, float]]:
-    """For each folder, its phrases' shares less their mean share in the other folders."""
-    totals: Counter[PhraseKey] = Counter()
-    for shares in shares_by_folder:
-        totals.update(shares)
-    other_folders = max(len(shares_by_folder) - 1, 1)
-    for shares in shares_by_folder:
-        yield {key: share - (totals[key] - share) / other_folders for key, share in shares.items()}
-
-
-def _best_phrases(
-    support: Mapping[PhraseKey, float], spellings: Mapping[PhraseKey, Counter[str]], lang: str
-) -> list[Phrase]:
-    ranked = sorted(support, key=lambda key: (-support[key] * (1 + WORD_BONUS * len(key)), key))
-    return [
-        Phrase(_as_name(spellings[key], lang), key, support[key])
-        for key in ranked[:MOST_CANDIDATES]
-    ]
 
 
 def _phrases(text: LinkText, lang: str) -> Iterator[tuple[PhraseKey, str]]:

@@ -4,18 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from shluk.arrays import Sparse, count_matrix
+from shluk.bookmarks.folders.shared_words import rare_words, without_asides, without_labels
 from shluk.bookmarks.records import Bookmark, FolderPath
 from shluk.bookmarks.settings import TopicSettings
 from shluk.fetch.records import Page
-from shluk.text.addresses import address_words
+from shluk.text.addresses import address_words, site_of
 from shluk.text.clean import printable
 from shluk.text.languages import detect_language, language_code, main_language
 from shluk.text.words import content_words, lemma, stem
 
 TITLE_CHARACTERS = 300
 NOTE_CHARACTERS = 4000
-# Up to this length a text says so little that the words of its address are added.
-SHORT_TEXT_CHARACTERS = 50
 # The collection's main language is judged by this many links, and each link's by its opening.
 _LANGUAGE_SAMPLE = 200
 _LANGUAGE_CHARACTERS = 160
@@ -29,26 +28,49 @@ class LinkText:
     # The words of the address.
     address: str
     lang: str = ""
+    site: str = ""
+    # The owner's folder, unless the link was loose.
+    folder: FolderPath = ()
 
     @property
     def summary(self) -> str:
-        """What the encoder reads. The address is added only where there is little else."""
+        """Its own words, or else those of its address."""
         text = self.body if self.body.startswith(self.headings) else f"{self.headings}\n{self.body}"
-        if len(text) <= SHORT_TEXT_CHARACTERS:
-            text = f"{text}\n{self.address}"
-        return text.strip()
+        return text.strip() or self.address
+
+    @property
+    def prompt(self) -> str:
+        """What the encoder reads. The first word turns its attention from the wording to the subject."""
+        has_more = self.address not in ("", self.summary)
+        return topic_prompt(f"{self.summary} ({self.address})" if has_more else self.summary)
 
 
-def link_text(bookmark: Bookmark, page: Page) -> LinkText:
-    saved_title = "" if bookmark.title == bookmark.url else bookmark.title[:TITLE_CHARACTERS]
-    headings = _without_repeats([saved_title, page.title, ", ".join(bookmark.tags), page.headings])
-    body = f"{bookmark.note[:NOTE_CHARACTERS]} {page.text}".strip()
-    return LinkText(
-        headings=printable(". ".join(headings)),
-        body=printable(body),
-        address=" ".join(address_words(bookmark.url)),
-        lang=language_code(bookmark.lang),
-    )
+def topic_prompt(text: str) -> str:
+    return f"Topic: {text}"
+
+
+def texts_of(bookmarks: Sequence[Bookmark], pages: Sequence[Page]) -> list[LinkText]:
+    """Each link's text, without what many of them share, and as yet without a detected language."""
+    sites = [site_of(bookmark.url) for bookmark in bookmarks]
+    saved = ["" if link.title == link.url else link.title[:TITLE_CHARACTERS] for link in bookmarks]
+    titles = without_asides(without_labels(saved, sites))
+    page_titles = without_labels([page.title for page in pages], sites)
+    notes = without_asides([bookmark.note[:NOTE_CHARACTERS] for bookmark in bookmarks])
+    addresses = rare_words([address_words(bookmark.url) for bookmark in bookmarks])
+    texts = []
+    for n, (bookmark, page) in enumerate(zip(bookmarks, pages, strict=True)):
+        headings = [titles[n], page_titles[n], ", ".join(bookmark.tags), page.headings]
+        texts.append(
+            LinkText(
+                headings=printable(". ".join(_without_repeats(headings))),
+                body=printable(f"{notes[n]} {page.text}".strip()),
+                address=addresses[n],
+                lang=language_code(bookmark.lang),
+                site=sites[n],
+                folder=bookmark.folder if bookmark.takes_links else (),
+            )
+        )
+    return texts
 
 
 def _without_repeats(parts: Iterable[str]) -> list[str]:
@@ -98,5 +120,5 @@ def link_texts(links: Mapping[int, Bookmark], pages: Sequence[Page]) -> dict[int
         return link.url, link.title, link.folder
 
     order = sorted(links, key=canonical_key)
-    texts = with_languages([link_text(links[position], pages[position]) for position in order])
+    texts = with_languages(texts_of([links[n] for n in order], [pages[n] for n in order]))
     return dict(zip(order, texts, strict=True))

@@ -1,48 +1,98 @@
-"""The packaged topics that folders are named after."""
+"""The packaged topics that folders are named after, and their vectors."""
 
 import csv
+import hashlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from shluk.arrays import Array
-from shluk.bookmarks.folders.phrases import PhraseKey, phrase_key
+from shluk.arrays import Array, averaging, unit_rows
+from shluk.bookmarks.folders.texts import topic_prompt
 from shluk.paths import PACKAGED
+
+VOCABULARY = PACKAGED / "topics.tsv"
+# The default encoder's vectors of the topics, which would take a small job most of its time.
+SHIPPED_VECTORS = PACKAGED / "topic_vectors.npz"
+TOPIC_LANGUAGES = ("en", "cs", "de", "fr", "it", "es", "pl", "zh")
+# Topics are compared by their hints, and by their names in these languages.
+ENCODED_NAMES = ("en", "cs", "de", "zh")
 
 
 @dataclass(frozen=True)
-class Topics:
-    """The packaged topics for one language, with an entry for each."""
-
-    names: list[str]
-    keys: list[PhraseKey]
-    # The position of the broad topic that each belongs under. A broad one is its own parent.
-    parents: Array
-    # False where the vocabulary lacks the language, so that the names are English.
-    translated: bool
+class Encoding:
+    fingerprint: str
+    encode: Callable[[Sequence[str]], Array]
 
 
-def packaged_topics(lang: str) -> Topics:
-    vocabulary = topic_vocabulary()
-    translated = lang in vocabulary[0]
-    english = [topic["en"] for topic in vocabulary]
-    names = [topic[lang] for topic in vocabulary] if translated else english
-    return Topics(
-        names=names,
-        keys=[phrase_key(name, lang) for name in names],
-        parents=np.array([english.index(topic["parent"]) for topic in vocabulary]),
-        translated=translated,
+@dataclass(frozen=True)
+class TopicSpace:
+    # What all texts have in common to the encoder.
+    centre: Array
+    # A unit row for each topic, without that.
+    rows: Array
+
+    def centred(self, vectors: Array) -> Array:
+        return unit_rows(vectors.astype(np.float32) - self.centre)
+
+
+def topic_space(encoding: Encoding) -> TopicSpace:
+    with np.load(SHIPPED_VECTORS) as shipped:
+        is_shipped = shipped["source"] == vectors_source(encoding)
+        means = shipped["means"] if is_shipped else topic_means(encoding)
+    centre = means.mean(axis=0, dtype=np.float32)
+    return TopicSpace(centre, unit_rows(means - centre))
+
+
+def topic_means(encoding: Encoding) -> Array:
+    """For each topic, the mean vector of its names and hints."""
+    phrases = [
+        (number, topic_prompt(phrase.strip()))
+        for number, topic in enumerate(topic_vocabulary())
+        for phrase in dict.fromkeys(
+            [*map(topic.__getitem__, ENCODED_NAMES), *topic["hints"].split(",")]
+        )
+    ]
+    numbers, texts = zip(*phrases, strict=True)
+    return (averaging(np.array(numbers)) @ encoding.encode(texts).astype(np.float32)).astype(
+        np.float16
     )
 
 
-def topic_descriptions() -> list[str]:
-    """What the encoder reads of each topic."""
-    return [f"{topic['en']}: {topic['hints']}" for topic in topic_vocabulary()]
+def vectors_source(encoding: Encoding) -> str:
+    """It changes with the encoder and with the vocabulary."""
+    return f"{encoding.fingerprint} {hashlib.sha256(repr(topic_vocabulary()).encode()).hexdigest()}"
+
+
+def topic_names(lang: str) -> list[str]:
+    """In English where the vocabulary lacks the language."""
+    return [topic[lang if has_topics(lang) else "en"] for topic in topic_vocabulary()]
+
+
+def has_topics(lang: str) -> bool:
+    return lang in TOPIC_LANGUAGES
+
+
+@cache
+def topic_lineages() -> list[list[int]]:
+    """For each topic: itself, and then each broader one."""
+    vocabulary = topic_vocabulary()
+    position = {topic["en"]: number for number, topic in enumerate(vocabulary)}
+    lineages = [[number] for number in range(len(vocabulary))]
+    for lineage in lineages:
+        while (parent := position[vocabulary[lineage[-1]]["parent"]]) != lineage[-1]:
+            lineage.append(parent)
+    return lineages
+
+
+@cache
+def broad_topics() -> list[int]:
+    return sorted({lineage[-1] for lineage in topic_lineages()})
 
 
 @cache
 def topic_vocabulary() -> list[dict[str, str]]:
-    """The packaged folder names: a row for each topic, its name by language, `parent` and `hints`."""
-    with (PACKAGED / "topics.tsv").open(encoding="utf-8", newline="") as file:
+    """A row for each topic: its name by language, its `parent` and `hints`."""
+    with VOCABULARY.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t"))

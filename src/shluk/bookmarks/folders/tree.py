@@ -1,7 +1,7 @@
 """The tree to write, from where each link went."""
 
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from shluk.bookmarks.duplicates import merged
@@ -17,9 +17,12 @@ from shluk.bookmarks.records import (
 
 
 def filed_tree(
-    original: Collection, links: Sequence[PlacedLink], staying: Set[FolderPath]
+    original: Collection, links: Sequence[PlacedLink], staying: Mapping[FolderPath, FolderPath]
 ) -> Collection:
-    """What stays, in its old order, and after it what moved, by folder. `staying` folders stay too."""
+    """What stays, in its old order, and after it what moved, by folder.
+
+    `staying` has the input's folders that are in the tree even when empty, each with its present path.
+    """
     absorbed = defaultdict(list)
     for link in links:
         if link.merged:
@@ -31,33 +34,35 @@ def filed_tree(
     numbered_links = enumerate(links)
     for entry in original.entries:
         if isinstance(entry, Folder):
-            if entry.path in staying:
-                in_place.append(entry)
+            if path := staying.get(entry.path):
+                in_place.append(replace(entry, path=path, root=roots.get(path[:1], Root.NONE)))
             continue
         position, link = next(numbered_links)
-        if link.merged:
+        if not link.is_written:
             continue
         bookmark = merged([entry, *absorbed[position]])
-        if link.folder == entry.folder:
+        if (link.folder, link.url) != (entry.folder, entry.url):
+            root = roots.get(link.folder[:1], Root.NONE)
+            bookmark = replace(bookmark, url=link.url, folder=link.folder, root=root)
+        if link.folder == staying.get(entry.folder, entry.folder):
             in_place.append(bookmark)
         else:
-            title = bookmark.title or link.page.title
-            root = roots.get(link.folder[:1], Root.NONE)
-            moved.append(replace(bookmark, title=title, folder=link.folder, root=root))
+            moved.append(replace(bookmark, title=bookmark.title or link.page.title))
     return Collection([*in_place, *sorted(moved, key=_by_folder_and_title)])
 
 
 def _roots(
-    original: Collection, links: Sequence[PlacedLink], staying: Set[FolderPath]
+    original: Collection, links: Sequence[PlacedLink], staying: Mapping[FolderPath, FolderPath]
 ) -> dict[FolderPath, Root]:
     """The part that the browser gives to each top folder in which something stays."""
-    roots = {}
+    roots = {
+        link.folder[:1]: link.bookmark.root for link in links if link.folder == link.bookmark.folder
+    }
     for entry in original.entries:
-        if isinstance(entry, Folder) and entry.path in staying:
-            roots[entry.path[:1]] = entry.root
-    for link in links:
-        if link.folder == link.bookmark.folder:
-            roots[link.folder[:1]] = link.bookmark.root
+        if isinstance(entry, Folder) and (path := staying.get(entry.path)):
+            is_same_top = path == entry.path or len(path) == len(entry.path) == 1
+            if is_same_top and not roots.get(path[:1]):
+                roots[path[:1]] = entry.root
     return roots
 
 

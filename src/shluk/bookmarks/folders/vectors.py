@@ -1,23 +1,47 @@
 """The vectors by which links are sorted: the default, and those of the bookmark thesis."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import Array, Matrix, Sparse, document_frequency, tfidf, unit_rows
+from shluk.arrays import (
+    Array,
+    Matrix,
+    Sparse,
+    averaging,
+    codes,
+    document_frequency,
+    membership,
+    tfidf,
+    unit_rows,
+)
+from shluk.bookmarks.folders.texts import LinkText
+from shluk.bookmarks.records import FolderPath
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.encode.centres import centred
 
-# Beside the encoder's vector, whose weight is one.
-TOPIC_WEIGHT = 0.5
+# The weights of two links' likeness, beside that of the encoder's vectors, which is one: by the packaged
+# topics that they are near, by their very words, and on long texts by words that go together.
+TOPIC_WEIGHT = 0.35
 WORD_WEIGHT = 0.7
-TOPIC_TEMPERATURE = 0.05
+RELATED_WORD_WEIGHT = 0.7
+TOPIC_TEMPERATURE = 0.07
+# A word of more links than this share is the collection's, and tells no topics apart.
+COMMON_WORD_SHARE = 0.1
+COMMON_WORD_LINKS = 20
+# Two links that their owner kept together are alike by this many times their folder's mean cosine, up to
+# the limit. So a folder that was only a drawer counts for nothing.
+KEPT_TOGETHER_FACTOR = 5
+KEPT_TOGETHER_LIMIT = 0.8
+# A site's mean is taken off its links, as if this many more were zero.
+SITE_DAMPING = 20
 WORD_DIMENSIONS = 100
 # A text with this many distinct terms has its full word weight. On one line, words mislead.
 ENOUGH_TERMS = 100
 # Words are used only if the texts reach this mean weight, and there are enough texts and terms.
-LEAST_MEAN_WORD_WEIGHT = 0.2 * WORD_WEIGHT
+LEAST_MEAN_WORD_WEIGHT = 0.2 * RELATED_WORD_WEIGHT
 LEAST_TEXTS_AND_TERMS = 2 * WORD_DIMENSIONS
 # A language's mean is trusted sooner than for news: sorting by language is the worse fault.
 CENTRE_PRIOR_WEIGHT = 30
@@ -27,17 +51,67 @@ def without_language(vectors: Array, langs: Sequence[str]) -> Array:
     return centred(vectors, langs, {}, CENTRE_PRIOR_WEIGHT)
 
 
-def meaning_rows(meaning: Array, topics: Array, counts: Sparse, langs: Sequence[str]) -> Array:
-    """The centred vector, its likeness to each packaged topic, and on long texts its words."""
-    likeness = np.exp(meaning @ topics.T / TOPIC_TEMPERATURE)
-    profile = np.sqrt(likeness / likeness.sum(axis=1, keepdims=True))
-    parts = [meaning, unit_rows(profile - profile.mean(axis=0)) * TOPIC_WEIGHT**0.5]
-    shared = counts[:, document_frequency(counts) > 1]
-    distinct_terms = np.diff(shared.indptr)
-    weight = WORD_WEIGHT * np.minimum(distinct_terms / ENOUGH_TERMS, 1)
+@dataclass(frozen=True)
+class LinkRows:
+    """A row for each link, in two parts whose products add up to the likeness of two links."""
+
+    dense: Array
+    sparse: Sparse
+
+    def __len__(self) -> int:
+        return len(self.dense)
+
+    def __getitem__(self, positions: Array) -> "LinkRows":
+        return LinkRows(self.dense[positions], self.sparse[positions])
+
+    def likeness(self, other: "LinkRows") -> Array:
+        return self.dense @ other.dense.T + (self.sparse @ other.sparse.T).toarray()
+
+    def unit(self) -> "LinkRows":
+        squares = np.vecdot(self.dense, self.dense) + (self.sparse * self.sparse).sum(axis=1)
+        scale = sparse.diags_array(
+            np.maximum(squares, np.finfo(np.float32).eps) ** -0.5, dtype=np.float32
+        )
+        return LinkRows(scale @ self.dense, (scale @ self.sparse).tocsr())
+
+    def means(self, labels: Array) -> "LinkRows":
+        pool = averaging(labels)
+        return LinkRows(pool @ self.dense, pool @ self.sparse)
+
+
+def link_rows(
+    texts: Sequence[LinkText], meaning: Array, topics: Array | None, counts: Sparse
+) -> LinkRows:
+    """What links are sorted and filed by. `meaning` is centred per language."""
+    sites = codes(text.site or number for number, text in enumerate(texts))
+    site_means = (membership(sites) @ meaning) / (np.bincount(sites) + SITE_DAMPING)[:, None]
+    parts = [unit_rows(meaning - site_means[sites])]
+    if topics is not None:
+        parts.append(_topic_profiles(parts[0], topics) * TOPIC_WEIGHT**0.5)
+    frequency = document_frequency(counts)
+    telling = counts[:, frequency <= max(COMMON_WORD_LINKS, COMMON_WORD_SHARE * len(texts))]
+    shared = telling[:, document_frequency(telling) > 1]
+    weight = RELATED_WORD_WEIGHT * np.minimum(np.diff(shared.indptr) / ENOUGH_TERMS, 1)
     if weight.mean() > LEAST_MEAN_WORD_WEIGHT and min(shared.shape) > LEAST_TEXTS_AND_TERMS:
-        parts.append(word_rows(shared, langs) * np.sqrt(weight, dtype=np.float32)[:, None])
-    return unit_rows(np.hstack(parts))
+        related = word_rows(shared, [text.lang for text in texts])
+        parts.append(related * np.sqrt(weight, dtype=np.float32)[:, None])
+    return LinkRows(np.hstack(parts), tfidf(telling) * WORD_WEIGHT**0.5)
+
+
+def with_own_folders(rows: LinkRows, folders: Sequence[FolderPath], meaning: Array) -> LinkRows:
+    """With the evidence that some links lay in one folder of their owner's."""
+    labels = codes(folder or number for number, folder in enumerate(folders))
+    sums, sizes = membership(labels) @ meaning, np.bincount(labels)
+    mean_cosines = (np.vecdot(sums, sums) - sizes) / np.maximum(sizes * (sizes - 1), 1)
+    weights = np.clip(KEPT_TOGETHER_FACTOR * mean_cosines, 0, KEPT_TOGETHER_LIMIT)
+    together = membership(labels).T @ sparse.diags_array(np.sqrt(weights), dtype=np.float32)
+    return LinkRows(rows.dense, sparse.hstack([rows.sparse, together], format="csr"))
+
+
+def _topic_profiles(meaning: Array, topics: Array) -> Array:
+    nearness = np.exp(meaning @ topics.T / TOPIC_TEMPERATURE)
+    profiles = np.sqrt(nearness / nearness.sum(axis=1, keepdims=True))
+    return unit_rows(profiles - profiles.mean(axis=0))
 
 
 def word_rows(counts: Sparse, langs: Sequence[str]) -> Array:
@@ -50,15 +124,6 @@ def word_rows(counts: Sparse, langs: Sequence[str]) -> Array:
     dimensions = min(WORD_DIMENSIONS, *used.shape)
     rows, values, _ = randomized_svd(used, dimensions, n_iter=3, random_state=0)
     return without_language(unit_rows(rows * values), langs)
-
-
-def filing_rows(meaning: Array, counts: Sparse) -> Sparse:
-    """The vectors for filing into the owner's folders: meaning and TF-IDF side by side."""
-    joined = unit_rows(sparse.hstack([sparse.csr_array(meaning), tfidf(counts)], format="csr"))
-    # liblinear takes 32-bit indices only.
-    joined.indices = joined.indices.astype(np.int32)
-    joined.indptr = joined.indptr.astype(np.int32)
-    return joined
 
 
 def _binary(counts: Sparse, settings: BookmarkSettings) -> Sparse:

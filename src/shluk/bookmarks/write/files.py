@@ -10,7 +10,14 @@ from shluk.bookmarks.write.importing import split_tags_text
 from shluk.bookmarks.write.nesting import nested
 from shluk.bookmarks.write.netscape import netscape
 from shluk.bookmarks.write.report import report_page
-from shluk.bookmarks.write.wording import balance_line, left_out_counts, path_text, word_counts_text
+from shluk.bookmarks.write.wording import (
+    balance,
+    balance_line,
+    checked_time,
+    left_out_counts,
+    path_text,
+    word_counts_text,
+)
 from shluk.errors import UsageError
 from shluk.fetch.records import Status
 from shluk.formats.output import check_output, write_file
@@ -26,7 +33,7 @@ from shluk.progress import log
 from shluk.text.addresses import is_web
 from shluk.text.dates import format_date
 
-COLUMNS = ("url", "title", "folder", "was", "status", "score")
+COLUMNS = ("url", "title", "folder", "was", "status", "score", "added", "modified")
 HTML_SUFFIXES = (".html", ".htm")
 
 
@@ -83,12 +90,14 @@ def write_report(result: BookmarkResult, path: str | Path) -> None:
 
 def link_row(link: PlacedLink) -> dict[str, Any]:
     values = (
-        link.bookmark.url,
+        link.url,
         link.title,
         list(link.folder),
         list(link.bookmark.folder),
         link.page.status,
         link.score,
+        format_date(link.bookmark.added),
+        format_date(link.bookmark.modified),
     )
     return dict(zip(COLUMNS, values, strict=True))
 
@@ -103,23 +112,20 @@ def link_json(link: PlacedLink) -> dict[str, Any]:
         "icon": saved.icon,
         "private": saved.private,
         "to_read": saved.to_read,
-        "added": format_date(saved.added),
-        "modified": format_date(saved.modified),
         "detail": link.page.detail,
+        "checked": format_date(checked_time(link)),
         "merged": link.merged,
+        "binned": link.binned,
+        "new": link.is_new,
+        "saved_url": saved.url,
         "suggestions": link.suggestions,
     }
 
 
 def result_json(result: BookmarkResult) -> dict[str, Any]:
-    merged = sum(link.merged for link in result.links)
     return {
         "method": result.method,
-        "balance": {
-            "in": len(result.links),
-            "written": len(result.tree.bookmarks),
-            "merged": merged,
-        },
+        "balance": balance(result),
         "left_out": left_out_counts(result),
         "folders": [
             {
@@ -136,10 +142,14 @@ def result_json(result: BookmarkResult) -> dict[str, Any]:
     }
 
 
+def _rows(result: BookmarkResult) -> Iterator[dict[str, Any]]:
+    return (link_row(link) for link in result.links if not link.binned)
+
+
 def _markdown(result: BookmarkResult) -> Iterator[str]:
     yield f"# Bookmarks\n\n{balance_line(result)}.\n"
     tree = nested(result.tree)
-    statuses = {link.bookmark.url: link.page.status for link in result.links}
+    statuses = {link.url: Status.OK if link.archived else link.page.status for link in result.links}
     for node in [tree, *tree.descendants()]:
         if not node.links:
             continue
@@ -166,7 +176,7 @@ FORMATS: dict[str, Callable[[BookmarkResult], Iterable[str]]] = {
     ".html": lambda result: netscape(result.tree),
     ".htm": lambda result: netscape(result.tree),
     ".json": lambda result: [to_json(result_json(result), indent=1), "\n"],
-    ".jsonl": lambda result: json_lines(map(link_row, result.links)),
-    ".csv": lambda result: csv_lines(COLUMNS, map(link_row, result.links)),
+    ".jsonl": lambda result: json_lines(_rows(result)),
+    ".csv": lambda result: csv_lines(COLUMNS, _rows(result)),
     ".md": _markdown,
 }

@@ -35,7 +35,7 @@ def report_page(result: BookmarkResult) -> str:
         tree=tree,
         canvas=CANVAS,
         tiles=list(_tiles(tree)),
-        link_at={link.bookmark.url: link for link in reversed(result.links)},
+        link_at={link.url: link for link in reversed(result.links)},
     )
 
 

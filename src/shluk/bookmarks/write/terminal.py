@@ -8,6 +8,7 @@ from shluk.bookmarks.write.wording import balance_line, path_text, status_line, 
 from shluk.progress import counted
 
 MOST_LINKS = 10
+MOST_NEW_LINKS = 30
 MOST_WORDS = 5
 NAME_COLUMN_WIDTH = 36
 TITLE_CHARACTERS = 60
@@ -20,6 +21,7 @@ def bookmarks_lines(result: BookmarkResult, with_addresses: bool = False) -> Ite
     """
     yield from _folder_lines(result, with_addresses)
     yield from _doubtful_lines(result)
+    yield from _new_lines(result)
     yield ""
     yield from _total_lines(result)
 
@@ -41,7 +43,11 @@ def _folder_lines(result: BookmarkResult, with_addresses: bool) -> Iterator[str]
 
 
 def _doubtful_lines(result: BookmarkResult) -> Iterator[str]:
-    doubtful = [link for link in result.links if link.suggestions and link.folder != UNSORTED]
+    doubtful = [
+        link
+        for link in result.links
+        if link.suggestions and not link.binned and link.folder != UNSORTED
+    ]
     if not doubtful:
         return
     yield ""
@@ -51,9 +57,19 @@ def _doubtful_lines(result: BookmarkResult) -> Iterator[str]:
         yield f"  {link.title[:TITLE_CHARACTERS]} – perhaps {suggestions}"
 
 
+def _new_lines(result: BookmarkResult) -> Iterator[str]:
+    new = [link for link in result.links if link.is_new and link.is_written]
+    if new:
+        yield from ("", f"New in the latest export: {counted(len(new), 'link')}.")
+    for link in new[:MOST_NEW_LINKS]:
+        yield f"  {link.title[:TITLE_CHARACTERS]} – in {path_text(link.folder)}"
+    if len(new) > MOST_NEW_LINKS:
+        yield f"  … and {len(new) - MOST_NEW_LINKS:,} more, which --out FILE.json marks as new."
+
+
 def _total_lines(result: BookmarkResult) -> Iterator[str]:
     yield f"Links: {status_line(result)}."
-    unsorted = sum(link.folder == UNSORTED for link in result.links)
+    unsorted = sum(link.folder == UNSORTED and not link.binned for link in result.links)
     share = unsorted / max(len(result.links), 1)
     yield f"Unsorted: {share:.0%}. Sets of duplicates: {len(result.duplicates):,}."
     yield f"Balance: {balance_line(result)}."

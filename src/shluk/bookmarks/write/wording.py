@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
-from shluk.bookmarks.records import BookmarkResult, FolderPath, LeftOut
+from shluk.bookmarks.records import BookmarkResult, FolderPath, LeftOut, PlacedLink
 from shluk.progress import counted
 
 
@@ -19,13 +20,22 @@ def left_out_counts(result: BookmarkResult) -> dict[LeftOut, int]:
     return {why: count for why, count in result.original.left_out.items() if count > 0}
 
 
+def balance(result: BookmarkResult) -> dict[str, int]:
+    merged = sum(link.merged for link in result.links)
+    binned = sum(link.binned and not link.merged for link in result.links)
+    counts = {"in": len(result.links), "written": len(result.tree.bookmarks), "merged": merged}
+    return counts | {"binned": binned} if binned else counts
+
+
 def balance_line(result: BookmarkResult) -> str:
     """An account of every entry of the input: written, merged or left out."""
-    merged = sum(link.merged for link in result.links)
+    counts = balance(result)
     line = (
-        f"{counted(len(result.links), 'link')} in = {len(result.tree.bookmarks):,} written"
-        f" + {counted(merged, 'merged duplicate')}"
+        f"{counted(counts['in'], 'link')} in = {counts['written']:,} written"
+        f" + {counted(counts['merged'], 'merged duplicate')}"
     )
+    if "binned" in counts:
+        line += f" + {counts['binned']:,} in the bin"
     left_out = left_out_counts(result)
     if not left_out:
         return line
@@ -36,5 +46,9 @@ def balance_line(result: BookmarkResult) -> str:
 
 
 def status_line(result: BookmarkResult) -> str:
-    counts = Counter(link.page.status for link in result.links)
+    counts = Counter(link.page.status for link in result.links if not link.binned)
     return ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
+
+
+def checked_time(link: PlacedLink) -> datetime | None:
+    return datetime.fromtimestamp(link.page.checked, UTC) if link.page.checked else None

@@ -2,21 +2,27 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 from shluk.bookmarks.records import Bookmark, Collection, Folder, PlacedLink, Root
 from shluk.fetch.records import page_from_json
-from shluk.library.records import SavedBookmarks
-from shluk.library.store.conditions import COLUMN_WEIGHTS, match_expression
+from shluk.library.records import BookmarkEdit, SavedBookmarks
 from shluk.library.store.facts import read_fact, write_fact
 from shluk.library.store.file import LISTED, LibraryFile, time_of
-from shluk.text.query import Alternative
+from shluk.text.forms import SHORTEST_BEGINNING
+from shluk.text.query import Phrase
+
+# So many edits can be undone.
+KEPT_EDITS = 200
+_LINK_STATE = ("folder", "score", "merged_into", "suggestions", "binned", "is_new", "archived")
+_FACTS = ("sorting", "sorted_by_titles", "renamed_folders")
 
 
 def load(file: LibraryFile) -> SavedBookmarks:
-    original, links, staying, past_folders = Collection(), [], set(), {}
+    original, links, staying, past_folders = Collection(), [], {}, {}
     for row in file.rows("SELECT saved, state FROM bookmarks ORDER BY position"):
         entry, state = _entry_of(json.loads(row["saved"])), json.loads(row["state"])
         original.entries.append(entry)
@@ -24,11 +30,12 @@ def load(file: LibraryFile) -> SavedBookmarks:
             links.append(_link_of(entry, state))
             past_folders[entry.url] = set(map(tuple, state["past"]))
         elif state["kept"]:
-            staying.add(entry.path)
+            staying[entry.path] = tuple(state.get("path", entry.path))
     return SavedBookmarks(
         original,
         links,
         staying,
+        dict(_with_tuples(json.loads(read_fact(file, "renamed_folders") or "[]"))),
         past_folders,
         first_sort=json.loads(read_fact(file, "sorting") or "{}"),
         sorted_by_titles=bool(read_fact(file, "sorted_by_titles")),
@@ -40,65 +47,102 @@ def revision(file: LibraryFile) -> int:
     return int(read_fact(file, "bookmarks_revision") or 0)
 
 
-def save(file: LibraryFile, saved: SavedBookmarks) -> None:
-    """Store the collection, with each link's present folder added to its past ones."""
+def save(file: LibraryFile, saved: SavedBookmarks, edit: str = "") -> None:
+    """Store the collection. If `edit` describes the change, and there is one, it can be undone."""
+    old = {position: row for position, *row in file.rows("SELECT * FROM bookmarks")}
+    new = dict(enumerate(_rows_of(saved)))
+    facts = {name: read_fact(file, name) for name in _FACTS}
+    changed = {position: row for position, row in old.items() if new.get(position) != row}
+    if edit and (changed or len(new) != len(old)):
+        before = {"rows": list(changed.items()), "count": len(old), "facts": facts}
+        file.insert(
+            "bookmark_edits", {"description": edit, "made": datetime.now(UTC), "before": before}
+        )
+        file.rows(
+            f"DELETE FROM bookmark_edits WHERE id IN {LISTED}",
+            [old.number for old in edits(file)[KEPT_EDITS:]],
+        )
+    values = (dict(saved.first_sort), saved.sorted_by_titles, list(saved.renamed.items()))
+    # Only rows that differ are written, so that one move does not rewrite every icon.
+    differing = ((position, row) for position, row in new.items() if old.get(position) != row)
+    _write(file, differing, len(new), dict(zip(_FACTS, values, strict=True)))
+
+
+def edits(file: LibraryFile) -> list[BookmarkEdit]:
+    """The last first."""
+    rows = file.rows("SELECT id, description, made FROM bookmark_edits ORDER BY id DESC")
+    return [
+        BookmarkEdit(number, text, datetime.fromtimestamp(made, UTC)) for number, text, made in rows
+    ]
+
+
+def undo(file: LibraryFile, number: int) -> None:
+    """Take back the last edit, which has this number. What is known of the pages stays."""
+    pages = {link.bookmark.url: link.page for link in load(file).links}
+    query = "DELETE FROM bookmark_edits WHERE id = ? RETURNING before"
+    before = json.loads(file.value(query, number))
+    _write(file, before["rows"], before["count"], before["facts"])
+    saved = load(file)
+    links = [replace(link, page=pages.get(link.bookmark.url, link.page)) for link in saved.links]
+    save(file, replace(saved, links=links))
+
+
+def forget_edits(file: LibraryFile) -> None:
+    file.rows("DELETE FROM bookmark_edits")
+
+
+def pages_with(file: LibraryFile, phrase: Phrase) -> set[str]:
+    """The addresses of the pages that hold it. Its words are quoted, so that none is syntax."""
+    is_prefix = phrase.is_prefix or len(phrase.words[-1]) >= SHORTEST_BEGINNING
+    expression = f'"{" ".join(phrase.words)}"{"*" if is_prefix and not phrase.is_quoted else ""}'
+    return set(file.column("SELECT url FROM bookmark_pages WHERE text MATCH ?", expression))
+
+
+def index_pages(file: LibraryFile, texts: Mapping[str, str]) -> None:
+    """Make pages searchable, by their addresses. A text stays when its page dies."""
+    file.rows(f"DELETE FROM bookmark_pages WHERE url IN {LISTED}", list(texts))
+    file.run_many("INSERT INTO bookmark_pages VALUES (?, ?)", texts.items())
+
+
+def _write(
+    file: LibraryFile,
+    rows: Iterable[tuple[int, Sequence[str]]],
+    count: int,
+    facts: Mapping[str, object],
+) -> None:
+    file.rows("DELETE FROM bookmarks WHERE position >= ?", count)
+    file.run_many(
+        "REPLACE INTO bookmarks VALUES (?, ?, ?)", ((position, *row) for position, row in rows)
+    )
+    for name, value in {**facts, "bookmarks_revision": revision(file) + 1}.items():
+        write_fact(file, name, value)
+
+
+def _rows_of(saved: SavedBookmarks) -> Iterator[list[str]]:
+    """Each entry and its state, with a link's present folder added to its past ones."""
     past = defaultdict(set, {url: set(paths) for url, paths in saved.past_folders.items()})
     for link in saved.links:
-        past[link.bookmark.url].update([link.folder, link.bookmark.folder])
-    links = iter(saved.links)
-
-    def state_of(entry: Bookmark | Folder) -> dict[str, object]:
-        if isinstance(entry, Folder):
-            return {"kept": entry.path in saved.staying}
-        link = next(links)
-        return {
-            "folder": link.folder,
-            "score": link.score,
-            "merged_into": link.merged_into,
-            "suggestions": link.suggestions,
-            "page": asdict(replace(link.page, text="")),
-            "past": sorted(past[entry.url]),
-        }
-
-    # Only rows that differ are written, so that one move does not rewrite every icon.
-    file.run_many(
-        """INSERT INTO bookmarks VALUES (?, ?, ?) ON CONFLICT DO UPDATE
-        SET (saved, state) = (excluded.saved, excluded.state)
-        WHERE (saved, state) != (excluded.saved, excluded.state)""",
-        ((n, asdict(entry), state_of(entry)) for n, entry in enumerate(saved.original.entries)),
-    )
-    write_fact(file, "sorting", dict(saved.first_sort))
-    write_fact(file, "sorted_by_titles", saved.sorted_by_titles)
-    write_fact(file, "bookmarks_revision", saved.revision + 1)
-
-
-def with_words(file: LibraryFile, query: Sequence[Alternative]) -> list[int]:
-    """The positions of the links that match, best first."""
-    return file.column(
-        f"""SELECT rowid FROM bookmark_words WHERE bookmark_words MATCH ?
-        ORDER BY bm25(bookmark_words, {COLUMN_WEIGHTS})""",
-        match_expression(query),
-    )
-
-
-def make_room(file: LibraryFile, kept: Sequence[int]) -> None:
-    """Ready the tables for a collection that has only the links at these positions, in order."""
-    file.rows("DELETE FROM bookmarks")
-    file.rows(f"DELETE FROM bookmark_words WHERE rowid NOT IN {LISTED}", kept)
-    moves = ((new, old) for new, old in enumerate(kept) if new != old)
-    file.run_many("UPDATE bookmark_words SET rowid = ? WHERE rowid = ?", moves)
-
-
-def index_text(file: LibraryFile, number: int, link: PlacedLink, text: str) -> None:
-    """Make a link searchable by `text` too. Text that was indexed once stays when its page dies."""
-    if text or not file.value("SELECT 1 FROM bookmark_words WHERE rowid = ?", number):
-        saved = link.bookmark
-        title = " ".join([saved.title, link.page.title, *saved.tags, saved.url])
-        file.insert(
-            "bookmark_words",
-            {"rowid": number, "title": title, "text": f"{saved.note} {text}"},
-            "REPLACE",
+        is_known = link.bookmark.url in saved.past_folders
+        past[link.bookmark.url].update(
+            [link.folder] if is_known else [link.folder, link.bookmark.folder]
         )
+    links = iter(saved.links)
+    for entry in saved.original.entries:
+        if isinstance(entry, Folder):
+            state: dict[str, Any] = {
+                "kept": entry.path in saved.staying,
+                "path": saved.staying.get(entry.path),
+            }
+        else:
+            link = next(links)
+            state = {name: getattr(link, name) for name in _LINK_STATE}
+            state |= {"page": _fields_of(link.page) | {"text": ""}, "past": sorted(past[entry.url])}
+        yield [json.dumps(part, default=datetime.timestamp) for part in (_fields_of(entry), state)]
+
+
+def _fields_of(record: Any) -> dict[str, Any]:
+    """Like `asdict`, without its slow copies."""
+    return {name: getattr(record, name) for name in record.__slots__}
 
 
 def _link_of(bookmark: Bookmark, state: Mapping[str, Any]) -> PlacedLink:
@@ -109,6 +153,9 @@ def _link_of(bookmark: Bookmark, state: Mapping[str, Any]) -> PlacedLink:
         score=state["score"],
         merged_into=state["merged_into"],
         suggestions=tuple(map(tuple, state["suggestions"])),
+        binned=state.get("binned", False),
+        is_new=state.get("is_new", False),
+        archived=state.get("archived", ""),
     )
 
 

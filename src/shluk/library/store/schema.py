@@ -205,6 +205,19 @@ SET search = json_set(search, '$.query', readable_query(json_extract(search, '$.
 -- The trigger indexes these again, with their plain spellings.
 UPDATE articles SET title = title WHERE title || text GLOB '*[łøđœæŁØĐŒÆ]*';
 
+-- A page's text goes by its address. A link's own words are searched where they stand.
+CREATE VIRTUAL TABLE bookmark_pages USING fts5(url UNINDEXED, text, tokenize='unicode61 remove_diacritics 2');
+INSERT INTO bookmark_pages
+SELECT url, max(text) FROM bookmark_words JOIN (
+    SELECT json_extract(saved, '$.url') AS url, row_number() OVER (ORDER BY position) - 1 AS number
+    FROM bookmarks WHERE json_type(saved, '$.url') IS NOT NULL
+) ON number = bookmark_words.rowid GROUP BY url;
+DROP TABLE bookmark_words;
+-- `before` holds what the edit changed: rows of `bookmarks`, their number, and facts.
+CREATE TABLE bookmark_edits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, description TEXT NOT NULL, made REAL NOT NULL, before TEXT NOT NULL
+);
+
 -- True if it came with its source's first delivery, and so was no news to the library.
 ALTER TABLE articles ADD COLUMN backlog INTEGER NOT NULL DEFAULT 0;
 -- A topic is a watch list, or the stories that spread fast. Its known articles were there before it,

@@ -1,8 +1,8 @@
-// Dragging links and folders, and dropping a file. Every action here also has a plain form.
+// Ticking and dragging links, dragging folders, and dropping a file. Every action here also has a plain form.
 let dragged = null;
 
 document.addEventListener("dragstart", (event) => {
-  dragged = event.target.closest?.("[data-url], [data-folder]") ?? null;
+  dragged = event.target.closest?.("[data-link], [data-folder]") ?? null;
 });
 document.addEventListener("dragend", () => { dragged = null; });
 
@@ -29,13 +29,41 @@ document.addEventListener("drop", (event) => {
     target.submit();
     return;
   }
-  const form = document.getElementById("dragged");
-  form.elements.to.value = target.dataset.folder;
-  if (dragged.dataset.url) {
-    form.elements.url.value = dragged.dataset.url;
-  } else {
-    form.elements.folder.value = dragged.dataset.folder;
-    form.action = form.dataset.nest;
-  }
-  form.submit();
+  if (dragged.dataset.folder) moveFolder(dragged.dataset.folder, target.dataset.folder);
+  else moveLinks(dragged.querySelector("input"), target.dataset.folder);
 });
+
+function moveFolder(folder, to) {
+  const form = document.getElementById("dragged");
+  form.elements.folder.value = folder;
+  form.elements.to.value = to;
+  form.submit();
+}
+
+// A ticked link takes the other ticked ones along. Any other goes alone.
+function moveLinks(box, to) {
+  if (!box.checked) {
+    for (const other of box.form.querySelectorAll("[name=link]")) other.checked = other === box;
+  }
+  box.form.elements.to.value = to;
+  box.form.elements.new.value = "";
+  box.form.submit();
+}
+
+document.addEventListener("change", (event) => {
+  if (!event.target.matches("[data-all]")) return;
+  for (const box of event.target.form.querySelectorAll("[name=link]")) box.checked = event.target.checked;
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches("#ticked [type=checkbox]")) return;
+  event.preventDefault();
+  event.target.form.elements.to.focus();
+});
+
+// The list of folders scrolls by itself, and would start at its top on every page.
+const current = document.querySelector(".folders [aria-current]");
+if (current) {
+  const list = current.closest(".folders");
+  list.scrollTop += current.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 3;
+}

@@ -1,10 +1,11 @@
 """The settings that shaped a library's bookmark folders, and what a later run may still ask for."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from shluk.bookmarks.folders.kept import kept_folders
-from shluk.bookmarks.folders.texts import link_text, with_languages
+from shluk.bookmarks.folders.texts import texts_of, with_languages
 from shluk.bookmarks.folders.tree import filed_tree
 from shluk.bookmarks.folders.vectors import DEFAULT_METHOD, THESIS_METHODS
 from shluk.bookmarks.records import UNSORTED, Collection
@@ -37,7 +38,8 @@ def as_in_first_sort(settings: BookmarkSettings, saved: SavedBookmarks) -> Bookm
     """`settings` with all that shapes folders as it was then, whatever has been given since."""
     then = {**values_of(BookmarkSettings()), **saved.first_sort}
     shaping = {name: then[name] for name in FIRST_SORT_SETTINGS}
-    return with_values(settings, shaping, "The library's settings")
+    shaped = with_values(settings, shaping, "The library's settings")
+    return replace(shaped, given=shaped.given - (shaping.keys() - saved.first_sort.keys()))
 
 
 def first_method(saved: SavedBookmarks) -> str:
@@ -90,7 +92,9 @@ def _differs(saved: SavedBookmarks, given: BookmarkSettings, name: str) -> bool:
         made = {link.folder for link in saved.links if link.folder != link.bookmark.folder}
         return name == "folders" and given.folders != len(made - {UNSORTED})
     if name == "lang" and not saved.first_sort["lang"]:
-        texts = with_languages([link_text(link.bookmark, link.page) for link in saved.links])
+        texts = with_languages(
+            texts_of(saved.original.bookmarks, [link.page for link in saved.links])
+        )
         return given.lang != main_language(text.lang for text in texts)
     then = with_remembered(BookmarkSettings(), saved.first_sort)
     return bool(getattr(given, name) != getattr(then, name))

@@ -1,0 +1,340 @@
+"""A bookmark collection kept in the library: it grows with each export, and the owner's word holds."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from shluk.arrays import Array
+from shluk.bookmarks.check import check_links
+from shluk.bookmarks.folders.kept import kept_folders
+from shluk.bookmarks.read.collect import BookmarkInput, read_collection
+from shluk.bookmarks.records import (
+    Bookmark,
+    BookmarkResult,
+    Collection,
+    FolderPath,
+    PlacedLink,
+)
+from shluk.bookmarks.result import bookmark_result
+from shluk.bookmarks.settings import BookmarkSettings
+from shluk.bookmarks.sort import (
+    check_bookmark_settings,
+    for_bookmarks,
+    sort_collection,
+    topic_encoding,
+)
+from shluk.bookmarks.write.wording import path_text
+from shluk.encode.encoder import Encoder
+from shluk.errors import ModelError, NotFoundError, UsageError
+from shluk.fetch.cache import PageCache
+from shluk.fetch.records import Page
+from shluk.fetch.skipped import warn_of_unmatched_skips
+from shluk.formats.files import as_list
+from shluk.library.bookmarks import editing
+from shluk.library.bookmarks.editing import LinkName
+from shluk.library.bookmarks.first_sort import (
+    as_in_first_sort,
+    check_later_export,
+    first_method,
+    first_sort_values,
+    refuse_changes,
+)
+from shluk.library.bookmarks.later_exports import with_later_export
+from shluk.library.bookmarks.search import LinkVectors, link_scores
+from shluk.library.records import BookmarkEdit, SavedBookmarks
+from shluk.library.remembered import change_skipped_hosts, with_remembered, with_skipped_hosts
+from shluk.library.search import HITS
+from shluk.library.store import bookmarks as store
+from shluk.library.store.file import LibraryFile
+from shluk.progress import counted, first_few, log
+from shluk.text.addresses import request_form
+from shluk.text.clean import one_line
+from shluk.text.query import Alternative, parse_query
+from shluk.workers import open_workers
+
+TITLE_CHARACTERS = 60
+
+
+class Bookmarks:
+    """An edit returns its description. A link's number is its position in `result().links`."""
+
+    def __init__(
+        self, file: LibraryFile, settings: BookmarkSettings, encoder: Encoder | None
+    ) -> None:
+        self._file, self._encoder = file, encoder
+        self._given = for_bookmarks(settings)
+        # The links' vectors at one revision. The objects of several threads share this.
+        self.vectors: dict[int, LinkVectors] = {}
+
+    def add(
+        self, inputs: BookmarkInput | Iterable[BookmarkInput], download: bool = True
+    ) -> BookmarkResult:
+        """Sort a first export. Of a later one, take the new links and the moves made in the browser."""
+        inputs = as_list(inputs)
+        export, known = read_collection(inputs, self._given.columns), self._load()
+        if known.links:
+            check_later_export(self._file.path, known, self._given, export)
+        else:
+            check_bookmark_settings(self._given)
+            kept_folders(export, self._given.keep)
+        self._remember_skips([*known.original.bookmarks, *export.bookmarks])
+        private = {link.bookmark.url for link in known.links if link.bookmark.private}
+        public = [link for link in export.bookmarks if link.url not in private]
+        pages = self._download(public, self._given) if download else {}
+
+        def with_export(saved: SavedBookmarks) -> SavedBookmarks:
+            if saved.links:
+                return with_later_export(saved, export, self._offline(saved), self._encoder)
+            first = replace(
+                saved,
+                original=export,
+                first_sort=first_sort_values(self._given),
+                sorted_by_titles=not download,
+            )
+            return self._sorted(first, self._offline(first))
+
+        saved = self._change(known, with_export, f"Added {_source_text(inputs)}", pages)
+        original = replace(saved.original, left_out=export.left_out)
+        return self._result(replace(saved, original=original), inputs)
+
+    def check(self, sort_again: bool = True, *, refresh: bool = False) -> list[PlacedLink]:
+        """Download the pages, and return the links that were asked for. `refresh` asks for cached ones too.
+
+        A tree that was sorted without its pages, and is untouched, is sorted again.
+        """
+        known, started = self._load(), time.time()
+        self._remember_skips(known.original.bookmarks)
+        settings = replace(self._given, refresh=refresh or self._given.refresh)
+        wanted = [link.bookmark for link in known.links if not link.binned or link.bookmark.private]
+        pages = self._download(wanted, settings)
+
+        def checked(saved: SavedBookmarks) -> SavedBookmarks:
+            if not sort_again or not saved.sorted_by_titles or self._given.offline:
+                return saved
+            settings = as_in_first_sort(self._offline(saved), saved)
+            return replace(self._sorted(saved, settings), sorted_by_titles=False)
+
+        links = self._change(known, checked, edit="", pages=pages).links
+        return [link for link in links if link.is_written and (link.page.checked or 0) >= started]
+
+    def update(self, inputs: Sequence[BookmarkInput]) -> BookmarkResult:
+        """What `shluk bookmarks --library` does: add any exports, or else obey `refresh` and `skip`."""
+        if inputs:
+            return self.add(inputs)
+        if self._given.refresh:
+            self.check(sort_again=False)
+        elif self._given.skip:
+            self._remember_skips(self._load().original.bookmarks)
+        return self.result()
+
+    def refuse_changes(self, names: Iterable[str], adding: bool) -> None:
+        """Refuse these settings if they differ from the first sort's. `adding` is for an export."""
+        refuse_changes(self._file.path, self._load(), self._given, names, adding)
+
+    def result(self, with_words: bool = True) -> BookmarkResult:
+        return self._result(self._load(), with_words=with_words)
+
+    def search(
+        self, query: str, limit: int | None = HITS, *, words: bool = False
+    ) -> list[PlacedLink]:
+        """The links that match, the best first. With `words`, none matches by meaning."""
+        return list(self.numbered_search(query, words=words).values())[:limit]
+
+    def numbered_search(self, query: str, *, words: bool = False) -> dict[int, PlacedLink]:
+        choices, saved = parse_query(query), self._load()
+        scores: dict[int, float] = {}
+        for choice in choices if saved.links else []:
+            cosines = None if words or choice.is_literal else self._cosines(saved, choice)
+            found = link_scores(saved.links, choice, partial(store.pages_with, self._file), cosines)
+            scores |= {
+                number: max(score, scores.get(number, score)) for number, score in found.items()
+            }
+        best_first = sorted(scores, key=lambda number: (-scores[number], number))
+        return {
+            number: saved.links[number] for number in best_first if saved.links[number].is_written
+        }
+
+    def move(
+        self, urls: Sequence[LinkName], folder: FolderPath, source: FolderPath | None = None
+    ) -> str:
+        """Move links, by address or number. With `source`, one in several folders leaves only that."""
+        change = partial(editing.moved, folder=folder)
+        return self._edit_links(urls, change, "Moved", f" to {path_text(folder)}", source)
+
+    def remove(self, urls: Sequence[LinkName]) -> str:
+        """Put links in the bin, where a later export leaves them."""
+        return self._edit_links(urls, partial(editing.binned, is_binned=True), "Put", " in the bin")
+
+    def restore(self, urls: Sequence[LinkName]) -> str:
+        return self._edit_links(urls, partial(editing.binned, is_binned=False), "Restored")
+
+    def archive(self, urls: Sequence[LinkName]) -> str:
+        """Replace addresses with those of the Wayback Machine's copies, which are not checked."""
+        return self._edit_links(urls, editing.archived, "Replaced", " with the archived copy")
+
+    def keep_one(self, numbers: Sequence[int]) -> str:
+        """Put the duplicates of these links in the bin."""
+        result, kept = self.result(with_words=False), set(numbers)
+        sets = (same.links for same in result.duplicates if not kept.isdisjoint(same.links))
+        others = {
+            number for own in sets for number in own if result.links[number].is_written
+        } - kept
+        if not others:
+            raise NotFoundError("Choose a link that has a duplicate.")
+        return self.remove(sorted(others))
+
+    def move_folder(self, path: FolderPath, new_path: FolderPath, *, merge: bool = True) -> str:
+        """Rename or move a folder. If the new path exists already, the two are merged if `merge`."""
+        saved = self._load()
+        is_merge = new_path != path and (not new_path or new_path in editing.present_folders(saved))
+        verb = "Renamed {} to {}" if new_path[:-1] == path[:-1] else "Moved {} to {}"
+        edit = ("Merged {} into {}" if is_merge else verb).format(
+            path_text(path), path_text(new_path)
+        )
+        return self._edit(saved, lambda own: editing.folder_moved(own, path, new_path, merge), edit)
+
+    def start_over(self) -> str:
+        """Empty the collection, so that the next export is sorted afresh."""
+
+        def emptied(saved: SavedBookmarks) -> SavedBookmarks:
+            return SavedBookmarks(Collection(), [], {}, {}, {}, {}, False, saved.revision)
+
+        return self._edit(self._load(), emptied, "Started over")
+
+    def edits(self) -> list[BookmarkEdit]:
+        """What can be undone, the last first."""
+        return store.edits(self._file)
+
+    def undo(self, number: int | None = None) -> BookmarkEdit:
+        """Take back the last edit or export. `number` makes sure that it is the one that is meant."""
+        with self._file.writing():
+            last = next(iter(self.edits()), None)
+            if not last:
+                raise NotFoundError("There is nothing to undo.")
+            if number not in (None, last.number):
+                raise UsageError(
+                    f"That is no longer the last change, which is now: {last.description}."
+                )
+            store.undo(self._file, last.number)
+        return last
+
+    def _edit_links(
+        self,
+        names: Sequence[LinkName],
+        change: Callable[[SavedBookmarks, set[int]], SavedBookmarks],
+        verb: str,
+        rest: str = "",
+        source: FolderPath | None = None,
+    ) -> str:
+        def edited(own: SavedBookmarks) -> SavedBookmarks:
+            return change(own, editing.numbers_of(own, as_list(names), source))
+
+        saved = self._load()
+        numbers = editing.numbers_of(saved, as_list(names), source)
+        title = one_line(saved.links[min(numbers)].title)[:TITLE_CHARACTERS]
+        what = counted(len(numbers), "link") if len(numbers) > 1 else f"“{title}”"
+        return self._edit(saved, edited, f"{verb} {what}{rest}")
+
+    def _edit(
+        self, saved: SavedBookmarks, decide: Callable[[SavedBookmarks], SavedBookmarks], edit: str
+    ) -> str:
+        self._change(saved, decide, edit)
+        return edit
+
+    def _cosines(self, saved: SavedBookmarks, query: Alternative) -> Array | None:
+        """None where the collection does without an encoder, or none can be had."""
+        settings = self._offline(saved)
+        try:
+            with open_workers(settings) as workers:
+                if not (encoding := topic_encoding(settings, workers, self._encoder)):
+                    return None
+                if (vectors := self.vectors.get(saved.revision)) is None:
+                    vectors = LinkVectors.of(saved.links, encoding)
+                    self.vectors.clear()
+                    self.vectors[saved.revision] = vectors
+                return vectors.cosines(query, encoding)
+        except ModelError as error:
+            log.warning("Bookmarks are searched by words only. %s", error)
+            return None
+
+    def _load(self) -> SavedBookmarks:
+        with self._file.reading():
+            return store.load(self._file)
+
+    def _change(
+        self,
+        saved: SavedBookmarks,
+        decide: Callable[[SavedBookmarks], SavedBookmarks],
+        edit: str,
+        pages: Mapping[str, Page] | None = None,
+    ) -> SavedBookmarks:
+        """Store what `decide` makes of the collection, and return it. `pages` have just been downloaded.
+
+        Deciding may encode for a minute, so the library is not locked for it. If another writer
+        has changed the collection meanwhile, it is decided again.
+        """
+        while True:
+            decided = decide(saved)
+            with self._file.writing():
+                if store.revision(self._file) == saved.revision:
+                    decided = decided if pages is None else self._with_pages(decided, pages)
+                    store.save(self._file, decided, edit)
+                    return decided
+            saved = self._load()
+
+    def _result(
+        self, saved: SavedBookmarks, inputs: Iterable[object] = (), with_words: bool = True
+    ) -> BookmarkResult:
+        return bookmark_result(
+            saved.original,
+            saved.links,
+            saved.staying,
+            method=first_method(saved),
+            inputs=[self._file.path, *inputs],
+            texts={} if with_words else None,
+        )
+
+    def _offline(self, saved: SavedBookmarks) -> BookmarkSettings:
+        """The settings for sorting, which takes its pages from the cache alone."""
+        settings = with_skipped_hosts(self._file, with_remembered(self._given, saved.first_sort))
+        return replace(settings, offline=True)
+
+    def _remember_skips(self, bookmarks: Sequence[Bookmark]) -> None:
+        warn_of_unmatched_skips(self._given.skip, [bookmark.url for bookmark in bookmarks])
+        change_skipped_hosts(self._file, self._given.skip)
+
+    def _download(self, bookmarks: Sequence[Bookmark], given: BookmarkSettings) -> dict[str, Page]:
+        """By address. They are in the page cache too, unless asking failed."""
+        settings = with_skipped_hosts(self._file, given)
+        if settings.offline:
+            return {}
+        with open_workers(settings) as workers:
+            pages = check_links(bookmarks, settings, workers)
+        return {bookmark.url: page for bookmark, page in zip(bookmarks, pages, strict=True)}
+
+    def _sorted(self, saved: SavedBookmarks, settings: BookmarkSettings) -> SavedBookmarks:
+        sorting = sort_collection(saved.original, settings, self._encoder)
+        return replace(saved, links=sorting.links, staying=sorting.staying)
+
+    def _with_pages(self, saved: SavedBookmarks, downloaded: Mapping[str, Page]) -> SavedBookmarks:
+        """With the newest that is known of each page. Whole texts go into the search index."""
+        settings, links, texts = self._offline(saved), [], {}
+        with open_workers(settings) as workers, PageCache() as cache:
+            cached = check_links(saved.original.bookmarks, settings, workers)
+            for link, page in zip(saved.links, cached, strict=True):
+                url = link.bookmark.url
+                known = [link.page, page, downloaded.get(url, page)]
+                # Of equals the last wins, unless none was ever asked for.
+                newest = max(reversed(known), key=lambda own: own.checked or 0)
+                links.append(replace(link, page=newest) if newest.checked else link)
+                if page.text and (whole := cache.get(request_form(url))):
+                    texts[url] = whole.page.text
+        store.index_pages(self._file, texts)
+        return replace(saved, links=links)
+
+
+def _source_text(inputs: Sequence[BookmarkInput]) -> str:
+    names = [Path(source).name for source in inputs if isinstance(source, str | Path)]
+    return first_few(names, 3, ", ", ", ") or "links"

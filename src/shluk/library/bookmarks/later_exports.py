@@ -1,0 +1,165 @@
+"""What a later export changes in a stored collection: the owner's edits and moves, and new links."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
+
+from shluk.bookmarks.duplicates import note_lines, with_edits
+from shluk.bookmarks.folders.kept import folders_named, kept_folders
+from shluk.bookmarks.records import (
+    UNSORTED,
+    Bookmark,
+    Collection,
+    Folder,
+    FolderPath,
+    PlacedLink,
+    Root,
+)
+from shluk.bookmarks.settings import BookmarkSettings
+from shluk.bookmarks.sort import sort_collection
+from shluk.encode.encoder import Encoder
+from shluk.library.bookmarks.editing import moved_by_owner, present_folders
+from shluk.library.bookmarks.unwrapping import unwrapped
+from shluk.library.records import SavedBookmarks
+from shluk.progress import counted, log
+
+
+def with_later_export(
+    saved: SavedBookmarks, export: Collection, settings: BookmarkSettings, encoder: Encoder | None
+) -> SavedBookmarks:
+    """The collection with all that is new in `export`. No link is removed."""
+    keep = list(dict.fromkeys([*saved.first_sort.get("keep", ()), *settings.keep]))
+    present = present_folders(saved)
+    saved_as = {link.archived: link.bookmark.url for link in saved.links if link.archived}
+    as_saved = [replace(link, url=saved_as.get(link.url, link.url)) for link in export.bookmarks]
+    exported = unwrapped(as_saved, saved.past_folders, present)
+    renamed = {old: new for old, new in saved.renamed.items() if old not in present}
+    links, past_folders = _with_moves(
+        _with_edits(saved.links, exported), exported, saved.past_folders, renamed
+    )
+    new = [bookmark for bookmark in exported if bookmark.url not in saved.past_folders]
+    log.info("%s new to the library.", counted(len(new), "link"))
+    edited = (link.bookmark for link in links)
+    entries = [
+        entry if isinstance(entry, Folder) else next(edited) for entry in saved.original.entries
+    ]
+    if new:
+        kept = {path for name in keep for path in folders_named(Collection([*exported]), name)}
+        replaced = {link.bookmark.folder for link in links} - present.keys() - kept
+        arriving = [_as_it_arrives(bookmark, replaced, renamed, present) for bookmark in new]
+        filed = _filed(new, arriving, links, replace(settings, keep=tuple(keep)), encoder)
+        links = [replace(link, is_new=False) for link in links] + filed
+    return replace(
+        saved,
+        original=Collection([*entries, *new]),
+        links=links,
+        past_folders=past_folders,
+        first_sort={**saved.first_sort, "keep": keep},
+        sorted_by_titles=False,
+    )
+
+
+def _with_edits(links: Sequence[PlacedLink], export: Sequence[Bookmark]) -> list[PlacedLink]:
+    """With the notes, tags and marks that the owner has added, and the titles they changed."""
+    positions, later = defaultdict(list), defaultdict(list)
+    for position, link in enumerate(links):
+        positions[link.bookmark.url].append(position)
+    for bookmark in export:
+        later[bookmark.url].append(bookmark)
+    result = list(links)
+    for url in later.keys() & positions.keys():
+        same = [links[position] for position in positions[url]]
+        titles = {title for link in same for title in (link.bookmark.title, link.page.title)}
+        lines = note_lines([link.bookmark for link in same])
+        edited = with_edits(same[0].bookmark, later[url], titles, lines)
+        result[positions[url][0]] = replace(same[0], bookmark=edited)
+    return result
+
+
+def _with_moves(
+    links: Sequence[PlacedLink],
+    export: Sequence[Bookmark],
+    past_folders: Mapping[str, Set[FolderPath]],
+    renamed: Mapping[FolderPath, FolderPath],
+) -> tuple[list[PlacedLink], dict[str, Set[FolderPath]]]:
+    """With the owner's moves, and with the folders in which a next export would show no move.
+
+    A link has moved if the export has it in a folder that is not among its past ones. Once the
+    browser has caught up or taken the lead, older folders are forgotten, so that a move back counts.
+    """
+    shown = defaultdict(set)
+    for bookmark in export:
+        shown[bookmark.url].add(bookmark.folder)
+    moved_to = {
+        bookmark.url: _present_path(bookmark.folder, renamed)
+        for bookmark in export
+        if not bookmark.loose
+        and bookmark.folder not in past_folders.get(bookmark.url, [bookmark.folder])
+    }
+    result, past = [], dict(past_folders)
+    for link in links:
+        url = link.bookmark.url
+        if url in moved_to and link.folder not in shown[url]:
+            link, past[url] = moved_by_owner(link, moved_to[url]), shown[url]
+        elif shown[url] == {link.folder}:
+            # The first export may be added again, and must not undo the sorting.
+            past[url] = past[url] & {link.folder, link.bookmark.folder}
+        elif url in moved_to:
+            past[url] = {*past[url], *shown[url]}
+        result.append(link)
+    return result, past
+
+
+def _present_path(path: FolderPath, renamed: Mapping[FolderPath, FolderPath]) -> FolderPath:
+    """A browser's folder under the name that the library has since given it, or one above it."""
+    for depth in range(len(path), 0, -1):
+        if path[:depth] in renamed:
+            return renamed[path[:depth]] + path[depth:]
+    return path
+
+
+def _as_it_arrives(
+    new: Bookmark,
+    replaced: Set[FolderPath],
+    renamed: Mapping[FolderPath, FolderPath],
+    present: Mapping[FolderPath, Root],
+) -> Bookmark:
+    """One that was saved into a folder that sorting has replaced is loose."""
+    if (folder := _present_path(new.folder, renamed)) != new.folder:
+        return replace(new, folder=folder, root=present.get(folder[:1], Root.NONE))
+    return replace(new, folder=UNSORTED, root=Root.NONE) if new.loose or folder in replaced else new
+
+
+def _filed(
+    new: Sequence[Bookmark],
+    arriving: Sequence[Bookmark],
+    links: Sequence[PlacedLink],
+    settings: BookmarkSettings,
+    encoder: Encoder | None,
+) -> list[PlacedLink]:
+    """The new links in the folders of `links`, numbered to follow those."""
+    examples = [
+        _as_filed(link) for link in links if link.is_written and link.folder not in ((), UNSORTED)
+    ]
+    together = Collection([*examples, *arriving])
+    keep = tuple(name for name in settings.keep if folders_named(together, name))
+    kept = kept_folders(together, keep)
+    has_folders = any(link.takes_links and link.folder not in kept for link in together.bookmarks)
+    settings = replace(settings, file_new=has_folders, folders=None, keep=keep)
+    placed = sort_collection(together, settings, encoder).links[len(examples) :]
+    shift = len(links) - len(examples)
+    return [
+        replace(
+            link,
+            bookmark=bookmark,
+            is_new=True,
+            merged_into=None if link.merged_into is None else link.merged_into + shift,
+        )
+        for bookmark, link in zip(new, placed, strict=True)
+    ]
+
+
+def _as_filed(link: PlacedLink) -> Bookmark:
+    """The bookmark as if its owner had saved it where it is now."""
+    stayed = link.folder == link.bookmark.folder
+    return link.bookmark if stayed else replace(link.bookmark, folder=link.folder, root=Root.NONE)
