@@ -57,7 +57,9 @@ def test_emptiness_is_not_a_topic_but_the_words_of_an_address_are(model):
 
 def test_links_without_any_theme_are_not_given_one(model):
     names = "Qorvo Zenyx Blarf Tivvy Onyxa Krell Vumbo Xepta Jorvik Plonk Wuzza Drexo".split()
-    found = folders([*LINKS, *(Bookmark(f"https://1.2/{n}", name) for n, name in enumerate(names))])
+    found = folders(
+        [*LINKS, *(Bookmark(f"https://{name.lower()}.example/", name) for name in names)]
+    )
     assert sum(found[name] == UNSORTED for name in names) > len(names) / 2
 
 

@@ -21,6 +21,8 @@ LEAST_MERIT = 0.5
 MOST_NAME_WORDS = 3
 # The topics that are measured: so many nearest to the group's centre, and as many that cover most links.
 TOPICS_TRIED = 4
+# Whatever its merit, a topic must be fairly near to this share of the links.
+LEAST_NEAR_SHARE = 0.5
 # A phrase is measured if this share of the links hold it.
 LEAST_PHRASE_SHARE = 0.25
 # Two topics can name a group together, if each covers this share of it that the other does not.
@@ -142,6 +144,8 @@ class NameFinder:
             if len(" ".join(texts).split()) > MOST_NAME_WORDS:
                 continue
             fit = meaning.of_topics(own, written=self._phrases.share_with_any(texts, group))
+            if fit.fairly_near < LEAST_NEAR_SHARE:
+                continue
             factor = 1 if has_topics(self._lang) else UNTRANSLATED_FACTOR
             roots = {topic_lineages()[topic][-1] for topic in own}
             broad = (

@@ -27,7 +27,8 @@ _CLAUSE = re.compile(r"[.,:;!?|()\n–—]|\s-\s")
 # Words of the web itself, which say nothing of a page's subject.
 _WEB_WORDS = frozenset(
     "free online best home page website site official com www guide get provides awesome list simple "
-    "new use using used based written open source easy fast make way http https github tool tools 主页 首页 官网".split()
+    "new use using used based written open source easy fast make way http https github tool tools "
+    "主页 首页 官网".split()
 )
 
 # The stems of a phrase's words.

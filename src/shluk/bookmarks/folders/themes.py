@@ -14,8 +14,8 @@ DOUBTFUL_MERIT = 0.7
 LEAST_GAIN = 0.12
 SMALLEST_HALF = 5
 HALVINGS = 2
-# Below this merit a name is likelier bad than good, and any number of links is better unsorted.
-HOPELESS_MERIT = 0.4
+# Below this merit a name is nearly always bad, and any number of links is better unsorted.
+HOPELESS_MERIT = 0.2
 # Fewer links than this times the square root of all are no folder.
 SMALLEST_PER_ROOT = 0.1
 SMALLEST_GROUP = 2
@@ -32,7 +32,10 @@ class Group:
 def themed_groups(
     clusters: Sequence[Array], rows: Array, finder: NameFinder, most_aside: int
 ) -> list[Group]:
-    """The groups that become folders. The hopeless are set aside, and the doubtful up to `most_aside` links."""
+    """The groups that become folders.
+
+    The hopeless are set aside, and the doubtful up to `most_aside` links.
+    """
     groups = list(map(Group, clusters, finder.candidates(clusters)))
     for _ in range(HALVINGS):
         groups = _halved(groups, rows, finder)
