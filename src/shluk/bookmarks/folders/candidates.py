@@ -21,8 +21,11 @@ LEAST_MERIT = 0.5
 MOST_NAME_WORDS = 3
 # The topics that are measured: so many nearest to the group's centre, and as many that cover most links.
 TOPICS_TRIED = 4
-# Whatever its merit, a topic must be fairly near to this share of the links.
-LEAST_NEAR_SHARE = 0.5
+# A topic must be fairly near to this share of the links, and a doubtful one near to that.
+LEAST_FAIRLY_NEAR = 0.5
+LEAST_NEAR = 0.35
+# Meaningless titles lie nearest to some broad topic too, but far from it.
+LEAST_CENTRE_COSINE = 0.2
 # A phrase is measured if this share of the links hold it.
 LEAST_PHRASE_SHARE = 0.25
 # Two topics can name a group together, if each covers this share of it that the other does not.
@@ -144,7 +147,7 @@ class NameFinder:
             if len(" ".join(texts).split()) > MOST_NAME_WORDS:
                 continue
             fit = meaning.of_topics(own, written=self._phrases.share_with_any(texts, group))
-            if fit.fairly_near < LEAST_NEAR_SHARE:
+            if not _is_usable(fit):
                 continue
             factor = 1 if has_topics(self._lang) else UNTRANSLATED_FACTOR
             roots = {topic_lineages()[topic][-1] for topic in own}
@@ -170,6 +173,12 @@ class NameFinder:
             for path, count in counts.items()
             if count >= MOST * len(group) and any(map(str.isalpha, path[-1]))
         }
+
+
+def _is_usable(fit: Fit) -> bool:
+    """Whether a packaged name may be offered at all."""
+    is_close = fit.near >= LEAST_NEAR and fit.centre_cosine >= LEAST_CENTRE_COSINE
+    return fit.fairly_near >= LEAST_FAIRLY_NEAR and (merit(fit) >= LEAST_MERIT or is_close)
 
 
 def _owners_names(meaning: GroupMeaning, folders: dict[FolderPath, float]) -> Iterator[Name]:
