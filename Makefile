@@ -1,13 +1,14 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
 BIN = .venv/bin
+NODE = .venv/node_modules
 
-.PHONY: demo test quick oldest lint benchmark linker adapter
+.PHONY: demo test quick oldest lint lint-extension benchmark linker adapter
 
 demo: .venv/runs
 	$(BIN)/shluk demo
 
-test: lint $(if $(shell command -v npm),.venv/node_modules/axe-core)
+test: lint $(if $(shell command -v npm),lint-extension)
 	$(BIN)/pytest
 
 quick: .venv/develops
@@ -23,6 +24,10 @@ lint: .venv/develops
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-extension: $(NODE)/ready
+	$(NODE)/.bin/tsc --project jsconfig.json
+	$(NODE)/.bin/oxlint --deny-warnings --deny suspicious src/shluk/extension
 
 benchmark: .venv/develops .peers/ready
 	$(BIN)/python -m benchmarks $(DATA) $(PARTS)
@@ -44,9 +49,10 @@ adapter: .venv/develops .peers/ready
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
 
-# For the browser tests' accessibility checks.
-.venv/node_modules/axe-core: | .venv/runs
-	npm install --silent --no-save --prefix .venv axe-core@4
+# axe-core is for the browser tests' accessibility checks.
+$(NODE)/ready: Makefile | .venv/runs
+	npm install --silent --no-save --prefix .venv axe-core@4 typescript@7 @types/chrome@0.3 oxlint@1
+	touch $@
 
 .peers/ready: benchmarks/peers.txt
 	$(PYTHON) -m venv .peers

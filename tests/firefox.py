@@ -19,7 +19,8 @@ PREFERENCES = {
 
 
 class Firefox:
-    def __init__(self, connection):
+    def __init__(self, connection, process):
+        self.wait = process.wait
         self._stream, self._last_id = connection.makefile("rwb"), 0
         self._receive()
         self.call("WebDriver:NewSession", timeouts={"script": 120_000})
@@ -81,6 +82,6 @@ def running_firefox(folder, **preferences):
             with socket.create_connection(
                 ("127.0.0.1", int(port_file.read_text())), 150
             ) as connection:
-                yield Firefox(connection)
+                yield Firefox(connection, process)
         finally:
             process.terminate()

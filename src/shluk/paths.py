@@ -8,6 +8,7 @@ import platformdirs
 from shluk.errors import ShlukError
 
 PACKAGED = Path(__file__).parent / "data"
+EXTENSION = Path(__file__).parent / "extension"
 DEMO_NEWS = PACKAGED / "demo_news.jsonl"
 DEMO_BOOKMARKS = PACKAGED / "demo_bookmarks.html"
 

@@ -9,15 +9,15 @@ class App:
     """`shluk serve` in a process, which comes back on the same port."""
 
     def __init__(self, path):
-        self._path, self._port = path, "0"
+        self._path, self.port = path, "0"
         self.start()
 
     def start(self):
-        options = ["--library", self._path, "--port", self._port, "--allow-private"]
+        options = ["--library", self._path, "--port", self.port, "--allow-private"]
         command = [sys.executable, "-m", "shluk", "serve", *options]
         self._process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
         found = re.search(r"http://\S+:(\d+)/", self._process.stderr.readline())
-        self.address, self._port = found[0], found[1]
+        self.address, self.port = found[0], found[1]
 
     def stop(self):
         with self._process:

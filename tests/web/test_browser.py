@@ -110,7 +110,7 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
     page, library, server, run, tmp_path, scheme, width
 ):
     if not AXE.is_file():
-        lacking("axe-core is missing: npm install --no-save --prefix .venv axe-core")
+        lacking("axe-core is missing: `make test` installs it")
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
 

@@ -1,7 +1,8 @@
 """The bookmarks job from start to end: read, check, choose folders."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -74,9 +75,12 @@ def sort_bookmarks(
 
 
 def sort_collection(
-    original: Collection, settings: BookmarkSettings, encoder: Encoder | None
+    original: Collection,
+    settings: BookmarkSettings,
+    encoder: Encoder | None,
+    also_kept: Set[FolderPath] = frozenset(),
 ) -> Sorting:
-    bookmarks, kept = original.bookmarks, kept_folders(original, settings.keep)
+    bookmarks, kept = original.bookmarks, {*kept_folders(original, settings.keep), *also_kept}
     first_with_address = movable_links(bookmarks, kept, settings.file_new)
     moving = _one_for_each_address(bookmarks, first_with_address)
     examples = _filed_links(bookmarks, kept) if settings.file_new else {}
@@ -167,6 +171,14 @@ def topic_encoding(
         encoder.fingerprint,
         partial(encode_texts, encoder=encoder, workers=workers, settings=settings),
     )
+
+
+@contextmanager
+def opened_encoding(
+    settings: BookmarkSettings, encoder: Encoder | None
+) -> Iterator[Encoding | None]:
+    with open_workers(settings) as workers:
+        yield topic_encoding(settings, workers, encoder)
 
 
 def _is_well_filed(free: Sequence[Bookmark]) -> bool:

@@ -17,6 +17,7 @@ from shluk.library import demo, update
 from shluk.library.alerts.alerts import Alerts
 from shluk.library.alerts.targets import targets_of
 from shluk.library.alerts.wording import alert_line
+from shluk.library.bookmarks.browsers import Browsers
 from shluk.library.bookmarks.collection import Bookmarks
 from shluk.library.briefing import record_briefing
 from shluk.library.correcting import Corrector
@@ -75,6 +76,7 @@ class Library(LibraryView):
         file = LibraryFile(self.path)
         engine = Engine(file, self.settings, self._encoder)
         super().__init__(file, engine, Bookmarks(file, self.settings, self._encoder))
+        self.browsers = Browsers(file, self.settings, self._encoder)
         self._alerts = Alerts(file, self._reader, self._finding)
 
     def __enter__(self) -> Self:
@@ -89,7 +91,8 @@ class Library(LibraryView):
     def for_thread(self, **options: Unpack[LibraryOptions]) -> "Library":
         """The same library for another thread, sharing this object's search index."""
         other = Library(self.path, self.settings, encoder=self._encoder, **options)
-        other._index, other.bookmarks.vectors = self._index, self.bookmarks.vectors
+        other._index, other.bookmarks.finder = self._index, self.bookmarks.finder
+        other.browsers.finder = self.browsers.finder
         return other
 
     def add(self, inputs: NewsInput | Iterable[NewsInput]) -> Added:

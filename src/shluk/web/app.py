@@ -37,7 +37,17 @@ from shluk.library.write_profiles import (
 from shluk.stories.write.briefing import BRIEFING_TEMPLATES
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.languages import language_name
-from shluk.web import affairs, analysis, bookmarks, context, corrections, feeds, search, stories
+from shluk.web import (
+    affairs,
+    analysis,
+    bookmarks,
+    context,
+    corrections,
+    extension,
+    feeds,
+    search,
+    stories,
+)
 from shluk.web.context import DEFAULT_SPAN, filters, jobs, wants_json
 from shluk.web.jobs import Jobs
 from shluk.web.marking import excerpt, marked
@@ -49,7 +59,7 @@ from shluk.web.safety import MAX_UPLOAD_BYTES, protect
 def create_app(library: Library, token: str = "") -> Flask:
     """The app that serves `library`, which each request opens again for its own thread."""
     app = Flask(__name__)
-    app.config.update(LIBRARY=library, JOBS=Jobs())
+    app.config.update(LIBRARY=library, JOBS=Jobs(), SORTS=extension.Sorts())
     with library.for_thread() as opened:
         protect(app, token, opened.identity)
     Repeats(app)
@@ -75,8 +85,9 @@ def create_app(library: Library, token: str = "") -> Flask:
     )
     app.jinja_env.tests["date_text"] = re.compile(r"\d{4}-\d\d-\d\d").fullmatch
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    for module in (affairs, analysis, stories, corrections, search, feeds, bookmarks):
+    for module in (affairs, analysis, stories, corrections, search, feeds, bookmarks, extension):
         app.register_blueprint(module.views)
+    app.register_blueprint(extension.calls)
     app.add_url_rule("/style.css", "style", lambda: send_from_directory(SHARED_FOLDER, "style.css"))
     app.add_url_rule("/job", view_func=lambda: render_template("job.html"))
     app.add_url_rule("/news", view_func=_news)

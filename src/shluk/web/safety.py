@@ -12,6 +12,8 @@ from shluk.errors import UsageError
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 SHORTEST_TOKEN = 12
+# The views that a pairing token opens, and nothing else does.
+EXTENSION_CALLS = "extension_calls"
 MAX_UPLOAD_BYTES = 200 * 2**20
 HEADERS = {
     "Content-Security-Policy": (
@@ -56,15 +58,18 @@ def _same(given: str, secret: str) -> bool:
     return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
+def bearer_token() -> str:
+    return request.headers.get("Authorization", "").removeprefix("Bearer ")
+
+
 def _admit() -> ResponseReturnValue | None:
     token = current_app.config["TOKEN"]
-    if not token:
+    if not token or request.blueprint == EXTENSION_CALLS:
         # Another name could be an attacker's, resolved to loopback.
         if urlsplit(f"//{request.host}").hostname not in LOOPBACK_NAMES:
             abort(403, "This server answers only at 127.0.0.1 and localhost.")
         return None
-    bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
-    if not (session.get("admitted") or _same(request.args.get("token", bearer), token)):
+    if not (session.get("admitted") or _same(request.args.get("token", bearer_token()), token)):
         abort(401, "Add ?token= and the server's token to the address.")
     # Feed readers keep no cookie, so they keep the token in the address.
     if (
@@ -81,6 +86,12 @@ def _admit() -> ResponseReturnValue | None:
 
 def _refuse_cross_site_changes() -> None:
     if request.method in ("GET", "HEAD", "OPTIONS"):
+        return
+    if request.blueprint == EXTENSION_CALLS:
+        # Chrome may send no origin, and Firefox's is random for each install.
+        given = request.headers.get("Origin")
+        if given and not given.partition("://")[0].endswith("-extension"):
+            abort(403, "These calls are for the browser extension, not for web pages.")
         return
     site = request.headers.get("Sec-Fetch-Site")
     origin = request.headers.get("Origin", f"//{request.host}").partition("//")[2]

@@ -24,6 +24,8 @@ def import_steps(tree: Collection, before: str) -> list[str]:
     `before` is the name of the file that holds the tree as it was.
     """
     steps = [
+        "In Chrome and Firefox, `shluk extension` needs no import: it moves your links in place, "
+        "with a preview and undo. To import this file instead:",
         "Back up first. In Firefox: Manage Bookmarks, Import and Backup, Backup. Restore, in the same "
         "menu, brings that back exactly. In Chrome and its kin: quit, and copy every file of the "
         "profile with Bookmarks in its name; putting them back restores them only while sync is off.",

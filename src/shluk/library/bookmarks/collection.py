@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from shluk.arrays import Array
 from shluk.bookmarks.check import check_links
 from shluk.bookmarks.folders.kept import kept_folders
 from shluk.bookmarks.read.collect import BookmarkInput, read_collection
@@ -22,12 +21,12 @@ from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import (
     check_bookmark_settings,
     for_bookmarks,
+    opened_encoding,
     sort_collection,
-    topic_encoding,
 )
 from shluk.bookmarks.write.wording import path_text
 from shluk.encode.encoder import Encoder
-from shluk.errors import ModelError, NotFoundError, UsageError
+from shluk.errors import NotFoundError, UsageError
 from shluk.fetch.cache import PageCache
 from shluk.fetch.records import Page
 from shluk.fetch.skipped import warn_of_unmatched_skips
@@ -42,16 +41,15 @@ from shluk.library.bookmarks.first_sort import (
     refuse_changes,
 )
 from shluk.library.bookmarks.later_exports import with_later_export
-from shluk.library.bookmarks.search import LinkVectors, link_scores
+from shluk.library.bookmarks.search import LinkSearch
 from shluk.library.records import BookmarkEdit, SavedBookmarks
 from shluk.library.remembered import change_skipped_hosts, with_remembered, with_skipped_hosts
 from shluk.library.search import HITS
 from shluk.library.store import bookmarks as store
 from shluk.library.store.file import LibraryFile
-from shluk.progress import counted, first_few, log
+from shluk.progress import counted, first_few
 from shluk.text.addresses import request_form
 from shluk.text.clean import one_line
-from shluk.text.query import Alternative, parse_query
 from shluk.workers import open_workers
 
 TITLE_CHARACTERS = 60
@@ -65,8 +63,7 @@ class Bookmarks:
     ) -> None:
         self._file, self._encoder = file, encoder
         self._given = for_bookmarks(settings)
-        # The links' vectors at one revision. The objects of several threads share this.
-        self.vectors: dict[int, LinkVectors] = {}
+        self.finder = LinkSearch()
 
     def add(
         self, inputs: BookmarkInput | Iterable[BookmarkInput], download: bool = True
@@ -143,15 +140,11 @@ class Bookmarks:
         return list(self.numbered_search(query, words=words).values())[:limit]
 
     def numbered_search(self, query: str, *, words: bool = False) -> dict[int, PlacedLink]:
-        choices, saved = parse_query(query), self._load()
-        scores: dict[int, float] = {}
-        for choice in choices if saved.links else []:
-            cosines = None if words or choice.is_literal else self._cosines(saved, choice)
-            found = link_scores(saved.links, choice, partial(store.pages_with, self._file), cosines)
-            scores |= {
-                number: max(score, scores.get(number, score)) for number, score in found.items()
-            }
-        best_first = sorted(scores, key=lambda number: (-scores[number], number))
+        saved = self._load()
+        encoding = None if words else partial(opened_encoding, self._offline(saved), self._encoder)
+        best_first = self.finder.best_first(
+            query, saved.links, saved.revision, encoding, partial(store.pages_with, self._file)
+        )
         return {
             number: saved.links[number] for number in best_first if saved.links[number].is_written
         }
@@ -242,22 +235,6 @@ class Bookmarks:
     ) -> str:
         self._change(saved, decide, edit)
         return edit
-
-    def _cosines(self, saved: SavedBookmarks, query: Alternative) -> Array | None:
-        """None where the collection does without an encoder, or none can be had."""
-        settings = self._offline(saved)
-        try:
-            with open_workers(settings) as workers:
-                if not (encoding := topic_encoding(settings, workers, self._encoder)):
-                    return None
-                if (vectors := self.vectors.get(saved.revision)) is None:
-                    vectors = LinkVectors.of(saved.links, encoding)
-                    self.vectors.clear()
-                    self.vectors[saved.revision] = vectors
-                return vectors.cosines(query, encoding)
-        except ModelError as error:
-            log.warning("Bookmarks are searched by words only. %s", error)
-            return None
 
     def _load(self) -> SavedBookmarks:
         with self._file.reading():

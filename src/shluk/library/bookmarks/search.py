@@ -1,6 +1,7 @@
 """Finding saved links by their words and by meaning."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,9 +16,11 @@ from shluk.bookmarks.folders.topics import (
     topic_vocabulary,
 )
 from shluk.bookmarks.records import UNSORTED, PlacedLink
+from shluk.errors import ModelError
+from shluk.progress import log
 from shluk.text.forms import SHORTEST_BEGINNING
 from shluk.text.lexicon import read_query
-from shluk.text.query import Alternative, Phrase
+from shluk.text.query import Alternative, Phrase, parse_query
 from shluk.text.spelling import fold
 from shluk.text.words import is_unspaced
 
@@ -54,7 +57,51 @@ class LinkVectors:
         return self.rows @ unit_rows(vectors.mean(axis=0, keepdims=True))[0]
 
 
-def link_scores(
+class LinkSearch:
+    """Remembers the vectors of the links that were searched last. Threads may share it."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Hashable, LinkVectors] | None = None
+
+    def best_first(
+        self,
+        query: str,
+        links: Sequence[PlacedLink],
+        state: Hashable,
+        encoding: Callable[[], AbstractContextManager[Encoding | None]] | None,
+        in_pages: Callable[[Phrase], set[str]],
+    ) -> list[int]:
+        """The numbers of the links that match. `state` is equal only for equal links."""
+        choices, scores = parse_query(query), dict[int, float]()
+        for choice in choices if links else []:
+            cosines = None
+            if encoding and not choice.is_literal:
+                cosines = self._cosines(choice, links, state, encoding)
+            for number, score in _scores(links, choice, in_pages, cosines).items():
+                scores[number] = max(score, scores.get(number, score))
+        return sorted(scores, key=lambda number: (-scores[number], number))
+
+    def _cosines(
+        self,
+        query: Alternative,
+        links: Sequence[PlacedLink],
+        state: Hashable,
+        opened: Callable[[], AbstractContextManager[Encoding | None]],
+    ) -> Array | None:
+        """None where the collection does without an encoder, or none can be had."""
+        try:
+            with opened() as encoding:
+                if not encoding:
+                    return None
+                if not (last := self._last) or last[0] != state:
+                    last = self._last = (state, LinkVectors.of(links, encoding))
+                return last[1].cosines(query, encoding)
+        except ModelError as error:
+            log.warning("Bookmarks are searched by words only. %s", error)
+            return None
+
+
+def _scores(
     links: Sequence[PlacedLink],
     query: Alternative,
     in_pages: Callable[[Phrase], set[str]],

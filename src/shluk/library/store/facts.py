@@ -95,6 +95,21 @@ def set_spread_checked(file: LibraryFile, time: datetime | None) -> None:
     write_fact(file, "spread_checked", time)
 
 
+class Pairing(NamedTuple):
+    # Of its token, which is not stored.
+    digest: str
+    # In seconds since 1970.
+    made: float
+
+
+def pairings(file: LibraryFile) -> list[Pairing]:
+    return [Pairing(*own) for own in json.loads(read_fact(file, "pairings") or "[]")]
+
+
+def set_pairings(file: LibraryFile, paired: Iterable[Pairing]) -> None:
+    write_fact(file, "pairings", list(paired))
+
+
 class Briefed(NamedTuple):
     start: datetime
     end: datetime

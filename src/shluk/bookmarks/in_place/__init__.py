@@ -1,0 +1,1 @@
+"""Sorting a browser's bookmarks where they are, for the extension: propose, arrange, plan steps."""

@@ -1,0 +1,123 @@
+"""Making the change between two trees in the present one, around what was changed by hand.
+
+Applying, resuming and undoing are all this one merge, so none depends on how far another came.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+
+from shluk.bookmarks.in_place.identify import present_ids
+from shluk.bookmarks.in_place.tree import Kind, Node, Tree
+from shluk.bookmarks.write.wording import path_text
+
+# Before the id that a folder had, while the present tree lacks it.
+ABSENT = "absent "
+
+
+@dataclass(frozen=True)
+class Outcome:
+    wanted: Tree
+    # A line for each change by hand.
+    left_alone: Sequence[str]
+
+
+def carried_over(base: Tree, target: Tree, present: Tree, made: Mapping[str, Node]) -> Outcome:
+    """`made` has the folders that earlier steps created, by their ids in those steps."""
+    created = {name.removeprefix(ABSENT): node for name, node in made.items()}
+    ids = present_ids([base, target], created, present)
+    base, target = _with_ids(base, ids), _with_ids(target, ids)
+
+    def can_be_had(folder: str) -> bool:
+        is_new = folder not in base.nodes and folder in target.parents
+        return folder in present.nodes or (is_new and can_be_had(target.parents[folder]))
+
+    due = [
+        link.id
+        for link in target.links
+        if present.parents.get(link.id) == base.parents.get(link.id) != target.parents[link.id]
+        and link.id in present.nodes
+    ]
+    moving = {link for link in due if can_be_had(target.parents[link])}
+    wanted = _without_leftovers(_with_moves(present, target, moving), base, target)
+    stranded = [
+        f"{_name(present.nodes[link])} stays, because the folder for it was deleted."
+        for link in due
+        if link not in moving
+    ]
+    return Outcome(wanted, [*_changes_by_hand(base, target, present), *stranded])
+
+
+def _with_ids(tree: Tree, ids: Mapping[str, str]) -> Tree:
+    new = {name: ids.get(name, ABSENT + name) for name in tree.nodes}
+    nodes = {
+        new[name]: node if new[name] == name else node._replace(id=new[name])
+        for name, node in tree.nodes.items()
+    }
+    children = {new[name]: [new[child] for child in own] for name, own in tree.children.items()}
+    return Tree(new[tree.root], nodes, children)
+
+
+def _with_moves(present: Tree, target: Tree, moving: Set[str]) -> Tree:
+    nodes, arriving = dict(present.nodes), set(moving)
+    for link in moving:
+        folder = target.parents[link]
+        while folder not in nodes:
+            nodes[folder] = target.nodes[folder]
+            arriving.add(folder)
+            folder = target.parents[folder]
+    children = {
+        name: _merged(
+            [child for child in present.children.get(name, ()) if child not in moving],
+            target.children.get(name, ()),
+            arriving,
+        )
+        for name, node in nodes.items()
+        if node.kind is Kind.FOLDER
+    }
+    return Tree(present.root, nodes, children)
+
+
+def _merged(staying: Sequence[str], order: Sequence[str], arriving: Set[str]) -> list[str]:
+    """What stays keeps its order. An arrival follows the one that it follows in `order`."""
+    followers, anchors, last = defaultdict(list), set(staying), ""
+    for child in order:
+        if child in arriving:
+            followers[last].append(child)
+        elif child in anchors:
+            last = child
+    return [*followers[""], *(own for child in staying for own in (child, *followers[child]))]
+
+
+def _without_leftovers(tree: Tree, base: Tree, target: Tree) -> Tree:
+    """Without the folders that the change removes, if they are empty and as they were."""
+    nodes, children = dict(tree.nodes), dict(tree.children)
+    for folder in reversed(base.paths):
+        if folder in target.nodes or folder not in nodes or children[folder]:
+            continue
+        parent = tree.parents[folder]
+        if (nodes[folder].title, parent) == (base.nodes[folder].title, base.parents[folder]):
+            children[parent] = [child for child in children[parent] if child != folder]
+            del nodes[folder], children[folder]
+    return Tree(tree.root, nodes, children)
+
+
+def _changes_by_hand(base: Tree, target: Tree, present: Tree) -> Iterator[str]:
+    for node in present.below(present.root):
+        parent, known = present.parents[node.id], base.nodes.get(node.id, target.nodes.get(node.id))
+        if parent == present.root:
+            continue
+        if known is None:
+            yield f"{_name(node)} was added to {path_text(present.paths[parent])}, and stays."
+            continue
+        if parent not in (base.parents.get(node.id), target.parents.get(node.id)):
+            yield f"{_name(node)} was moved to {path_text(present.paths[parent])}, and stays."
+        if (node.title, node.url) != (known.title, known.url):
+            yield f"{_name(known)} was edited, and stays {_name(node)}."
+    for node in base.below(base.root):
+        if node.id in target.nodes and node.id not in present.nodes:
+            yield f"{_name(node)} was deleted, and stays so."
+
+
+def _name(node: Node) -> str:
+    return "A separator" if node.kind is Kind.SEPARATOR else f"“{node.title or node.url}”"

@@ -1,0 +1,53 @@
+"""Finding the entries of an earlier tree in the present one, though their ids may have changed."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+
+from shluk.bookmarks.in_place.tree import Kind, Node, Tree
+
+Key = Callable[[Node], Hashable]
+# From the surest. Chrome may give out all ids anew, and an owner may edit a title or an address.
+_KEYS: tuple[Key, ...] = (
+    lambda node: (node.id, node.url, node.title, node.added),
+    lambda node: (node.url, node.title, node.added),
+    lambda node: (node.id, node.url, node.added),
+    lambda node: (node.id, node.title, node.added),
+    lambda node: (node.id, node.url, node.title),
+)
+
+
+def present_ids(earlier: Sequence[Tree], made: Mapping[str, Node], present: Tree) -> dict[str, str]:
+    """For each entry of the earlier trees that is still there, its id now.
+
+    `made` has the folders that the extension created in the place of some of them.
+    """
+    found = {earlier[0].root: present.root}
+    unclaimed = {node.id: node for node in present.below(present.root)}
+
+    def match(sought: Mapping[str, Node], candidates: Iterable[Node], key: Key) -> None:
+        if not (open_ones := {name: node for name, node in sought.items() if name not in found}):
+            return
+        waiting: dict[Hashable, deque[str]] = defaultdict(deque)
+        for node in candidates:
+            waiting[node.kind, key(node)].append(node.id)
+        for name, node in open_ones.items():
+            if same := waiting.get((node.kind, key(node))):
+                found[name] = unclaimed.pop(same.popleft()).id
+
+    tops = {top: earlier[0].nodes[top] for top in earlier[0].tops}
+    match(tops, (present.nodes[top] for top in present.tops), lambda top: (top.top, top.syncing))
+    for top in present.tops:
+        unclaimed.pop(top, None)
+    known = {node.id: node for tree in earlier for node in tree.below(tree.root)} | dict(made)
+    # A folder that was only planned has no date.
+    dated = {name: node for name, node in known.items() if node.added is not None}
+    for key in _KEYS:
+        match(dated, list(unclaimed.values()), key)
+    # A folder whose creation was not noted any more, or that a later undo made again.
+    for tree in earlier:
+        for folder in tree.paths:
+            if folder not in found and (parent := found.get(tree.parents[folder])):
+                siblings = [unclaimed[own] for own in present.children[parent] if own in unclaimed]
+                folders = (own for own in siblings if own.kind is Kind.FOLDER)
+                match({folder: tree.nodes[folder]}, folders, lambda node: node.title)
+    return found

@@ -1,0 +1,141 @@
+"""Where the links of a browser's tree could go."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, replace
+
+from shluk.bookmarks.duplicates import find_duplicates
+from shluk.bookmarks.in_place.collection import own_bookmark, own_path, with_subfolders
+from shluk.bookmarks.in_place.tree import Node, Top, Tree
+from shluk.bookmarks.records import Collection, FolderPath, PlacedLink, Root
+from shluk.bookmarks.settings import BookmarkSettings
+from shluk.bookmarks.sort import sort_collection
+from shluk.bookmarks.write.wording import path_text
+from shluk.encode.encoder import Encoder
+from shluk.errors import InputError
+
+PARKED = "Parked by shluk"
+DEAD: FolderPath = (PARKED, "Dead links")
+DUPLICATES: FolderPath = (PARKED, "Duplicates")
+
+
+@dataclass(frozen=True)
+class Move:
+    """A link, with the address and folder that it had, and its way from a top folder down."""
+
+    link: str
+    url: str
+    source: str
+    into: str
+    path: FolderPath
+    # Why it might be parked.
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    moves: Sequence[Move]
+    # Of these, only those happen that the owner chooses.
+    parkable: Sequence[Move]
+
+
+@dataclass(frozen=True)
+class Wishes:
+    # The ids of folders that stay as they are.
+    kept: Sequence[str] = ()
+    # Whether the links in the toolbar's folders may move. Those directly on it never do.
+    toolbar: bool = False
+    # Addresses that are never requested.
+    private: Set[str] = frozenset()
+
+
+def propose(
+    tree: Tree, wishes: Wishes, settings: BookmarkSettings, encoder: Encoder | None
+) -> Proposal:
+    links, kept = [link for link in tree.links if not link.is_fixed], kept_ids(tree, wishes.kept)
+    bookmarks = [
+        replace(own_bookmark(tree, link, wishes.toolbar), private=link.url in wishes.private)
+        for link in links
+    ]
+    is_free = [
+        tree.parents[link.id] not in kept and bookmark.root is not Root.TOOLBAR
+        for link, bookmark in zip(links, bookmarks, strict=True)
+    ]
+    if not any(is_free):
+        raise InputError(
+            "No link is free to move: all are on the toolbar or in kept folders. "
+            "You can let the toolbar's folders be sorted too."
+        )
+    # Loose links all have the empty path, so those of a kept top folder are passed over below.
+    kept_paths = {own_path(tree, folder) for folder in kept} - {()}
+    placed = sort_collection(Collection(list(bookmarks)), settings, encoder, kept_paths).links
+    free = {link.id for link, own in zip(links, is_free, strict=True) if own}
+    homes, folders = _homes(tree, free, kept), folders_by_path(tree, kept)
+
+    def move(link: Node, path: FolderPath, reason: str = "") -> Move:
+        is_own_folder = settings.file_new and not reason
+        into = folders.get((link.syncing, path)) if is_own_folder else homes.get(link.syncing)
+        source = tree.parents[link.id]
+        if into is None:
+            return Move(link.id, link.url, source, source, (), reason)
+        return Move(link.id, link.url, source, into, () if is_own_folder else path, reason)
+
+    moves = (
+        move(link, own.folder)
+        for link, own in zip(links, placed, strict=True)
+        if link.id in free
+        and own.bookmark.folder not in kept_paths
+        and not (settings.file_new and own.folder == own.bookmark.folder)
+    )
+    return Proposal(
+        [own for own in moves if _is_a_change(tree, own)],
+        [move(link, path, why) for link, path, why in _parkable(links, placed, free)],
+    )
+
+
+def kept_ids(tree: Tree, chosen: Sequence[str]) -> set[str]:
+    """The chosen folders, those of parked links, and all below them."""
+    parked = [folder for folder, path in tree.paths.items() if path[1:] == (PARKED,)]
+    return with_subfolders(tree, [*chosen, *parked])
+
+
+def folders_by_path(tree: Tree, kept: Set[str]) -> dict[tuple[bool, FolderPath], str]:
+    """The folders that take links, by whether they sync and their path. Of namesakes, the first."""
+    return {
+        (tree.nodes[folder].syncing, own_path(tree, folder)): folder
+        for folder in reversed(tree.paths)
+        if folder not in kept and not tree.nodes[folder].is_fixed
+    }
+
+
+def _homes(tree: Tree, free: Set[str], kept: Set[str]) -> dict[bool, str]:
+    """The top folder for new folders: one for links that sync, and one for those that do not."""
+    counts = Counter({top: sum(node.id in free for node in tree.below(top)) for top in tree.tops})
+    usable = (tree.nodes[top] for top in tree.tops if top not in kept)
+    worst_first = sorted(
+        (top for top in usable if not top.is_fixed),
+        key=lambda top: (top.top in (Top.OTHER, Top.MENU), counts[top.id], top.top is Top.OTHER),
+    )
+    return {top.syncing: top.id for top in worst_first}
+
+
+def _is_a_change(tree: Tree, move: Move) -> bool:
+    return tree.paths[move.source] != (*tree.paths[move.into], *move.path)
+
+
+def _parkable(
+    links: Sequence[Node], placed: Sequence[PlacedLink], free: Set[str]
+) -> Iterator[tuple[Node, FolderPath, str]]:
+    """The dead, and of each set of duplicates all but one, which is a fixed or filed one if it can be."""
+    dead = {number for number, own in enumerate(placed) if own.page.status.dead}
+    reasons = {number: (DEAD, str(placed[number].page.status)) for number in sorted(dead)}
+    for same in find_duplicates([own.bookmark for own in placed], [own.page for own in placed]):
+        others = sorted(
+            (n for n in same.links if n not in reasons and placed[n].folder[:1] != (PARKED,)),
+            key=lambda n: (links[n].id in free, placed[n].bookmark.loose),
+        )
+        for number in others[1:]:
+            staying = placed[others[0]]
+            reason = f"the same {same.kind} as “{staying.title}” in {path_text(staying.folder)}"
+            reasons[number] = (DUPLICATES, reason)
+    return ((links[n], *reason) for n, reason in reasons.items() if links[n].id in free)

@@ -1,0 +1,32 @@
+"""Writing out the packaged browser extension."""
+
+from pathlib import Path
+
+from shluk.errors import UsageError
+from shluk.formats.html import SHARED_FOLDER
+from shluk.formats.output import write_file
+from shluk.paths import EXTENSION
+
+LOADING_ADVICE = (
+    "Chrome, Edge, Brave and their kin: open chrome://extensions, turn on Developer mode, "
+    "press Load unpacked, and choose the folder.",
+    "Firefox: open about:debugging#/runtime/this-firefox, press Load Temporary Add-on, and choose "
+    "manifest.json in the folder. Firefox wants that again after each restart.",
+)
+
+
+def write_extension(folder: Path) -> None:
+    """Into a new or empty folder, or over an earlier copy."""
+    manifest = folder / "manifest.json"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        is_own = manifest.is_file() and b'"name": "shluk"' in manifest.read_bytes()
+        if not is_own and any(folder.iterdir()):
+            raise UsageError(
+                f"{folder} holds other files. Choose a new or empty folder with --out."
+            )
+    except OSError as error:
+        raise UsageError(f"Cannot write to the folder {folder}: {error.strerror}.") from error
+    files = [EXTENSION / manifest.name, *EXTENSION.iterdir(), SHARED_FOLDER / "style.css"]
+    for file in dict.fromkeys(files):
+        write_file(folder / file.name, [file.read_bytes()])

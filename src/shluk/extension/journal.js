@@ -1,0 +1,104 @@
+// Carrying out steps. Both trees are stored before the first, so any state can be resumed or undone.
+
+import { call, readTree, stored } from "./server.js";
+
+/** @typedef {import("./server.js").Entry} Entry */
+/** @typedef {{do: "create", id: string, title: string, to: {parentId: string, index?: number}}} Create */
+/** @typedef {{do: "move", id: string, url: string, from: string, to: Create["to"]}} Move */
+/** @typedef {{do: "remove", id: string, url: string, from: string}} Remove */
+/** @typedef {Create | Move | Remove} Step */
+/** @typedef {(done: number, total: number) => void} Progress */
+/**
+ * @typedef {object} Sort
+ * @property {number} time
+ * @property {"applying" | "applied" | "undoing"} state
+ * @property {string} backup The file's path.
+ * @property {Record<string, Entry>} made The folders that were created, by their ids in the steps.
+ */
+
+const SORTS_KEPT = 5;
+const CHECKED_AT_ONCE = 100;
+const ATTEMPTS = 5;
+
+/** @returns {Promise<Sort[]>} The last is the one that can be undone. */
+export async function sorts() {
+  return (await stored("sorts")) ?? [];
+}
+
+/**
+ * @param {Entry} before
+ * @param {Entry} after
+ * @param {string} backup
+ */
+export async function begin(before, after, backup) {
+  const all = await sorts();
+  const time = Date.now();
+  all.push({ time, state: "applying", backup, made: {} });
+  const forgotten = all.splice(0, all.length - SORTS_KEPT);
+  await chrome.storage.local.set({ sorts: all, [`trees ${time}`]: { before, after } });
+  await chrome.storage.local.remove(forgotten.map((sort) => `trees ${sort.time}`));
+}
+
+/**
+ * Apply or undo the last sort, from wherever it stands.
+ * @param {"applying" | "undoing"} state
+ * @param {Progress} progress
+ * @returns {Promise<string[]>} What was changed by hand, and left alone.
+ */
+export async function carryOut(state, progress) {
+  const all = await sorts();
+  const sort = all[all.length - 1];
+  const key = `trees ${sort.time}`;
+  const { before, after } = await stored(key);
+  const [base, target] = state === "applying" ? [before, after] : [after, before];
+  const save = () => chrome.storage.local.set({ sorts: all });
+  for (let attempt = 1; ; attempt++) {
+    const plan = await call("steps", { base, target, tree: await readTree(), made: sort.made });
+    sort.state = state;
+    await save();
+    try {
+      await run(plan.steps, sort.made, save, progress);
+    } catch (error) {
+      // Most likely the tree changed meanwhile, so the steps are planned anew.
+      if (attempt < ATTEMPTS) continue;
+      throw error;
+    }
+    if (state === "applying") sort.state = "applied";
+    else all.pop();
+    await save();
+    if (state === "undoing") await chrome.storage.local.remove(key);
+    return plan.left_alone;
+  }
+}
+
+/**
+ * @param {Step[]} steps
+ * @param {Sort["made"]} made
+ * @param {() => Promise<void>} save
+ * @param {Progress} progress
+ */
+async function run(steps, made, save, progress) {
+  /** @param {Create["to"]} to */
+  const place = (to) => ({ ...to, parentId: made[to.parentId]?.id ?? to.parentId });
+  for (let start = 0; start < steps.length; start += CHECKED_AT_ONCE) {
+    const batch = steps.slice(start, start + CHECKED_AT_ONCE);
+    progress(start, steps.length);
+    await check(batch.filter((step) => step.do !== "create"));
+    for (const step of batch) {
+      if (step.do === "move") await chrome.bookmarks.move(step.id, place(step.to));
+      // It refuses a folder that is not empty.
+      else if (step.do === "remove") await chrome.bookmarks.remove(step.id);
+      else made[step.id] = await chrome.bookmarks.create({ ...place(step.to), title: step.title });
+    }
+    if (batch.some((step) => step.do === "create")) await save();
+  }
+}
+
+/** @param {(Move | Remove)[]} steps */
+async function check(steps) {
+  const [first, ...rest] = steps.map((step) => step.id);
+  const entries = first ? await chrome.bookmarks.get([first, ...rest]) : [];
+  if (entries.some((own, n) => own.parentId !== steps[n].from || (own.url ?? "") !== steps[n].url)) {
+    throw new Error("The bookmarks keep changing. Wait until a sync or an import has ended.");
+  }
+}

@@ -1,0 +1,43 @@
+// The trees before and after.
+
+import { folder, listOf, make } from "./elements.js";
+
+/** @typedef {import("./server.js").Entry} Entry */
+
+/**
+ * @param {HTMLElement} place
+ * @param {Entry} root
+ * @param {(entry: Entry) => Node[]} controls For each folder.
+ */
+export function showTree(place, root, controls = () => []) {
+  const open = new Set([...place.querySelectorAll("li:has(> [open])")].map((own) => own.id));
+
+  /**
+   * @param {Entry} entry
+   * @returns {Node}
+   */
+  function item(entry) {
+    if (!entry.children) return make("li", { dir: "auto" }, entry.title || (isLink(entry) && entry.url) || "―");
+    const { children } = entry;
+    const own = folder(entry.title, sizeOf(entry), () => children.map(item), ...controls(entry));
+    own.id = `${place.id} ${entry.id}`;
+    const isFullTop = root.children?.includes(entry) && children.length > 0;
+    own.firstElementChild?.toggleAttribute("open", open.size ? open.has(own.id) : isFullTop);
+    return own;
+  }
+
+  place.replaceChildren(listOf((root.children ?? []).map(item)));
+}
+
+/** @param {Entry & {type?: string}} entry */
+function isLink(entry) {
+  return !entry.children && entry.type !== "separator";
+}
+
+/**
+ * @param {Entry} entry
+ * @returns {number}
+ */
+function sizeOf(entry) {
+  return entry.children?.reduce((sum, child) => sum + sizeOf(child), 0) ?? Number(isLink(entry));
+}
