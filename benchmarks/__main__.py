@@ -14,6 +14,7 @@ from benchmarks import (
     affair_quality,
     bookmark_quality,
     bookmark_speed,
+    extension,
     library_use,
     names,
     search_quality,
@@ -47,6 +48,7 @@ PARTS = {
     "bookmarks": bookmark_quality.report,
     "names": names.report,
     "bookmark-speed": bookmark_speed.report,
+    "extension": extension.report,
     "thesis-stories": partial(
         experiment, "thesis-stories", ["pairwise_f1", "purity", "rand", "cross_language_f1"]
     ),

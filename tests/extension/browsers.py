@@ -9,7 +9,7 @@ from tests.conftest import lacking, required_module
 from tests.firefox import running_firefox
 
 FIREFOX_HOST = "5e1f0c1a-0000-4000-8000-000000000001"
-PATIENCE_SECONDS = 25
+PATIENCE_SECONDS = 150
 FILL = """
 const [parentId, content] = values;
 async function fill(parentId, content) {

@@ -66,11 +66,11 @@ def test_web_pages_cannot_call(paired, headers, status):
     assert "Access-Control-Allow-Origin" not in answer.headers
 
 
-@pytest.mark.parametrize("name", ["sort", "preview", "backup", "steps", "offer", "search"])
+@pytest.mark.parametrize("name", ["sort", "preview", "steps", "offer", "search"])
 def test_a_malformed_call_gets_a_message(paired, name):
     client, tree = client_of("library.db"), Browser([], ["a"]).json
     malformed = [[], {}, {"tree": {"id": 1}}]
-    if name not in ("backup", "search"):
+    if name != "search":
         malformed.append({"tree": tree, "base": tree, "target": tree, "kept": 1, "made": [1]})
     for message in malformed:
         answer = client.post(f"/api/extension/{name}", json=message, headers=paired)

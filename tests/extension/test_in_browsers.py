@@ -43,7 +43,7 @@ chrome.bookmarks.move = (...given) => {
 """
 PREVIEWED = """
 const all = await chrome.storage.local.get(null);
-return all[`trees ${all.sorts.at(-1).time}`].after;
+return JSON.parse(all[`trees ${all.sorts.at(-1).time}`]).after;
 """
 OFFER = "return (await chrome.storage.session.get('offer')).offer"
 
@@ -64,6 +64,7 @@ def start(request, run, tmp_path):
 def prepare(tab, app, library):
     tab.fill(tab.toolbar, TOOLBAR)
     tab.fill(tab.other, OTHER)
+    tab.reopen()
     assert tab.pair(f"{app.port}-{library.browsers.pair()}") == ""
 
 
@@ -150,11 +151,11 @@ def test_stops_changes_and_a_stopped_server_lose_nothing(start, app, library):
         assert "changed since the preview" in tab.press("#apply")
         assert "changed since the sort: 1 link" in tab.text("#summary")
         app.stop()
-        assert f"shluk serve --port {app.port}" in tab.press("#apply")
+        assert f"shluk serve --port {app.port}" in tab.press("#sort")
         assert tab.tree() == changed
         app.start()
         library.browsers.revoke(library.browsers.pairings()[0].digest)
-        assert "not paired" in tab.press("#apply")
+        assert "not paired" in tab.press("#sort")
 
 
 def test_new_bookmarks_are_offered_a_folder_and_found_by_meaning(start, app, library):

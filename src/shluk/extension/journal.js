@@ -35,7 +35,8 @@ export async function begin(before, after, backup) {
   const time = Date.now();
   all.push({ time, state: "applying", backup, made: {} });
   const forgotten = all.splice(0, all.length - SORTS_KEPT);
-  await chrome.storage.local.set({ sorts: all, [`trees ${time}`]: { before, after } });
+  // One string is stored several times as fast as the objects.
+  await chrome.storage.local.set({ sorts: all, [`trees ${time}`]: JSON.stringify({ before, after }) });
   await chrome.storage.local.remove(forgotten.map((sort) => `trees ${sort.time}`));
 }
 
@@ -43,17 +44,16 @@ export async function begin(before, after, backup) {
  * Apply or undo the last sort, from wherever it stands.
  * @param {"applying" | "undoing"} state
  * @param {Progress} progress
+ * @param {Step[]} [previewed] The steps, if the tree is still as in the preview.
  * @returns {Promise<string[]>} What was changed by hand, and left alone.
  */
-export async function carryOut(state, progress) {
+export async function carryOut(state, progress, previewed) {
   const all = await sorts();
   const sort = all[all.length - 1];
   const key = `trees ${sort.time}`;
-  const { before, after } = await stored(key);
-  const [base, target] = state === "applying" ? [before, after] : [after, before];
   const save = () => chrome.storage.local.set({ sorts: all });
   for (let attempt = 1; ; attempt++) {
-    const plan = await call("steps", { base, target, tree: await readTree(), made: sort.made });
+    const plan = previewed && attempt === 1 ? { steps: previewed, left_alone: [] } : await planned(key, state, sort);
     sort.state = state;
     await save();
     try {
@@ -72,6 +72,18 @@ export async function carryOut(state, progress) {
 }
 
 /**
+ * @param {string} key
+ * @param {Sort["state"]} state
+ * @param {Sort} sort
+ * @returns {Promise<{steps: Step[], left_alone: string[]}>}
+ */
+async function planned(key, state, { made }) {
+  const { before, after } = JSON.parse(await stored(key));
+  const [base, target] = state === "applying" ? [before, after] : [after, before];
+  return call("steps", { base, target, tree: await readTree(), made });
+}
+
+/**
  * @param {Step[]} steps
  * @param {Sort["made"]} made
  * @param {() => Promise<void>} save
@@ -80,25 +92,29 @@ export async function carryOut(state, progress) {
 async function run(steps, made, save, progress) {
   /** @param {Create["to"]} to */
   const place = (to) => ({ ...to, parentId: made[to.parentId]?.id ?? to.parentId });
+  /** @param {number} start */
+  const batchAt = (start) => steps.slice(start, start + CHECKED_AT_ONCE);
+  let checking = areInPlace(batchAt(0));
   for (let start = 0; start < steps.length; start += CHECKED_AT_ONCE) {
-    const batch = steps.slice(start, start + CHECKED_AT_ONCE);
+    const batch = batchAt(start);
     progress(start, steps.length);
-    await check(batch.filter((step) => step.do !== "create"));
+    if (!(await checking)) throw new Error("The bookmarks keep changing. Wait until a sync or an import has ended.");
+    checking = areInPlace(batchAt(start + CHECKED_AT_ONCE));
     for (const step of batch) {
       if (step.do === "move") await chrome.bookmarks.move(step.id, place(step.to));
       // It refuses a folder that is not empty.
       else if (step.do === "remove") await chrome.bookmarks.remove(step.id);
       else made[step.id] = await chrome.bookmarks.create({ ...place(step.to), title: step.title });
     }
-    if (batch.some((step) => step.do === "create")) await save();
+    // Nothing waits for it, since a folder that was not noted is found by its name.
+    if (batch.some((step) => step.do === "create")) save();
   }
 }
 
-/** @param {(Move | Remove)[]} steps */
-async function check(steps) {
+/** @param {Step[]} batch */
+async function areInPlace(batch) {
+  const steps = batch.filter((step) => step.do !== "create");
   const [first, ...rest] = steps.map((step) => step.id);
-  const entries = first ? await chrome.bookmarks.get([first, ...rest]) : [];
-  if (entries.some((own, n) => own.parentId !== steps[n].from || (own.url ?? "") !== steps[n].url)) {
-    throw new Error("The bookmarks keep changing. Wait until a sync or an import has ended.");
-  }
+  const entries = first ? await chrome.bookmarks.get([first, ...rest]).catch(() => []) : [];
+  return steps.every((step, n) => entries[n]?.parentId === step.from && (entries[n].url ?? "") === step.url);
 }

@@ -13,7 +13,7 @@ import { showTree } from "./trees.js";
 const kept = new Set(await stored("kept"));
 /** @type {Choices | null} */
 let choices = null;
-/** @type {{tree: Entry, after: Entry, stamp: string} | null} */
+/** @type {{tree: Entry, after: Entry, backup: string, steps: import("./journal.js").Step[]} | null} */
 let previewed = null;
 // Previews take turns, so that the last one shown is that of the last choice.
 let previewing = Promise.resolve();
@@ -40,13 +40,19 @@ async function sort() {
 async function preview() {
   if (!choices) return;
   const tree = await readTree();
-  const { after, stamp, moved, summary } = await call("preview", { tree, kept: [...kept], ...choices.message });
-  if (previewed && previewed.stamp !== stamp) showPresentTree(tree);
-  previewed = { tree, after, stamp };
+  const { after, backup, steps, summary } = await call("preview", { tree, kept: [...kept], ...choices.message });
+  if (!previewed || !isSame(previewed.tree, tree)) showPresentTree(tree);
+  previewed = { tree, after, backup, steps };
   showTree(byId("after"), after);
   byId("summary").textContent = summary;
-  byId("apply").disabled = !moved;
+  byId("apply").disabled = !steps.length;
   document.body.classList.add("previewing");
+}
+
+/** @param {Entry[]} trees */
+function isSame(...trees) {
+  const [one, other] = trees.map((tree) => JSON.stringify(tree, ["id", "title", "url", "children"]));
+  return one === other;
 }
 
 function previewSoon() {
@@ -63,19 +69,20 @@ function endPreview() {
 
 async function apply() {
   await previewing;
-  const { stamp, html } = await call("backup", { tree: await readTree() });
-  if (!previewed || previewed.stamp !== stamp) {
+  if (!previewed || !isSame(previewed.tree, await readTree())) {
     await preview();
     throw new Error("Your bookmarks have changed since the preview, so nothing was moved. Here is a new one.");
   }
   showProgress("Saving the backup", 0, 0);
-  await begin(previewed.tree, previewed.after, await saveBackup(html));
-  await resume();
+  const { tree, after, backup, steps } = previewed;
+  await begin(tree, after, await saveBackup(backup));
+  await resume(steps);
 }
 
-async function resume() {
+/** @param {import("./journal.js").Step[]} [steps] */
+async function resume(steps) {
   endPreview();
-  const left = await carryOut("applying", (done, total) => showProgress("Moving", done, total));
+  const left = await carryOut("applying", (done, total) => showProgress("Moving", done, total), steps);
   showResult(left.length ? "Sorted, around what you changed meanwhile:" : "Sorted.", left);
 }
 

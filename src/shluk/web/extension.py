@@ -103,11 +103,6 @@ def preview() -> ResponseReturnValue:
     return jsonify(messages.preview_json(_message()))
 
 
-@calls.post("/backup")
-def backup() -> ResponseReturnValue:
-    return jsonify(messages.backup_json(_message()))
-
-
 @calls.post("/steps")
 def steps() -> ResponseReturnValue:
     return jsonify(messages.steps_json(_message()))

@@ -75,15 +75,10 @@ def preview_json(message: Json) -> Json:
     outdated = sum(not is_possible(tree, move) for move in proposal.moves)
     return {
         "after": tree_json(after),
-        "stamp": tree.stamp,
-        "moved": moved,
+        "steps": steps_between(tree, after),
+        "backup": "".join(netscape(whole_collection(tree))),
         "summary": _summary(tree, after, moved, outdated),
     }
-
-
-def backup_json(message: Json) -> Json:
-    tree = tree_from_json(message.get("tree"))
-    return {"stamp": tree.stamp, "html": "".join(netscape(whole_collection(tree)))}
 
 
 def steps_json(message: Json) -> Json:
