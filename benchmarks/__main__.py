@@ -52,6 +52,7 @@ PARTS = {
     "thesis-stories": partial(
         experiment, "thesis-stories", ["pairwise_f1", "purity", "rand", "cross_language_f1"]
     ),
+    "whole-articles": partial(experiment, "whole-articles", ["pairwise_f1", "purity", "rand"]),
     "thesis-bookmarks": partial(experiment, "thesis-bookmarks", ["ami", "purity"]),
     "translations": partial(experiment, "translations", ["right_first", "with_cs", "with_it"]),
     "training": training.report,

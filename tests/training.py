@@ -1,6 +1,7 @@
 """Small models of the trained methods."""
 
-from shluk import train
+from shluk import load_settings, train
+from shluk.arrays import dense
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.table import METHODS
 from shluk.stories.group.models import load_model
@@ -16,6 +17,7 @@ def trained(method, *inputs, **options):
     return load_model(f"{method}.model")
 
 
-def similarities(model):
-    vectors = METHODS[model.method].vectors(Batch(BILINGUAL, models={model.method: model}))
-    return vectors @ vectors.T
+def similarities(model, **options):
+    batch = Batch(BILINGUAL, load_settings(**options), models={model.method: model})
+    vectors = METHODS[model.method].vectors(batch)
+    return dense(vectors @ vectors.T)

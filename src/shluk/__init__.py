@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from shluk.research.experiment import run_experiment
     from shluk.research.train import train
     from shluk.stories.analyse import blind_spots, brief
+    from shluk.stories.clusterer import StoryClusterer
     from shluk.stories.find import find_stories
     from shluk.stories.write.briefing import write_briefing
     from shluk.stories.write.files import write_stories
@@ -36,6 +37,7 @@ __all__ = [
     "Settings",
     "ShlukError",
     "Story",
+    "StoryClusterer",
     "StoryResult",
     "blind_spots",
     "brief",
@@ -54,6 +56,7 @@ __all__ = [
 # Loaded on first use, so that `import shluk` and `shluk --help` need no numeric library.
 _HOMES = {
     "Library": "library.library",
+    "StoryClusterer": "stories.clusterer",
     "blind_spots": "stories.analyse",
     "brief": "stories.analyse",
     "evaluate": "research.evaluate",
@@ -72,3 +75,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'shluk' has no attribute {name!r}")
     return getattr(import_module(f"shluk.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -165,7 +165,7 @@ def positional(call):
 
 
 def test_the_package_exports_the_documented_names():
-    assert set(shluk.__all__) == {*CALLS, *RECORDS, "Settings", "ShlukError"}
+    assert set(shluk.__all__) == {*CALLS, *RECORDS, "Settings", "ShlukError", "StoryClusterer"}
 
 
 @pytest.mark.parametrize(("name", "parameters"), CALLS.items())
@@ -212,3 +212,12 @@ def test_the_example_in_the_docs_runs(model, tmp_path, capsys):
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
     assert capsys.readouterr().out.endswith("Ariane 6 lifts off\n")
     assert {"report.html", "sorted.html"} <= {path.name for path in tmp_path.iterdir()}
+
+
+def test_the_analysis_and_the_clusterer_in_the_docs_run(model, capsys):
+    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    _, analysis, clustering = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    exec(analysis, {})
+    assert float(capsys.readouterr().out.split()[-1]) > 0.9
+    exec(clustering, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"# (\[.*)", clustering)

@@ -215,6 +215,12 @@ def test_pairing_by_the_apps_page_the_address_bar_and_accessibility(run, app, se
         hits = {own["content"]: own["description"] for own in tab.worker.evaluate(typed)}
         assert hits["https://bread.example/?a=1&b=2"].startswith("&#60;img src=x")
 
+        assert tab.press("#sort") == tab.press("#apply") == ""
+        page.goto(tab.page.url)
+        page.locator("#undo").click()
+        page.get_by_text("Undone.").wait_for()
+        assert "Another tab has sorted or undone" in tab.press("#undo")
+
         assert tab.press("#sort") == ""
         axe = Path(sys.prefix) / "node_modules/axe-core/axe.min.js"
         tab.page.evaluate(

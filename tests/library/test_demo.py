@@ -19,7 +19,7 @@ def test_removing_the_demo_leaves_the_real_library_as_it_was(run):
         before = (library.stories().stories, library.languages(), library.clock)
         library.add_demo()
         library.rename(library.search("Ariane")[0].story.id, "Rocket")
-        library.bookmarks.add([*LINKS, LINKS[0]])
+        library.bookmarks.add([*LINKS, LINKS[0], DEMO_BOOKMARKS])
     assert "Removed 112" in run("demo", "--remove", "--library", "library.db").stdout
     with Library("library.db") as library:
         assert (library.stories().stories, library.languages(), library.clock) == before
@@ -55,3 +55,10 @@ def test_the_demo_does_not_set_the_clock_of_an_older_archive():
         library.add_demo()
         library.add(replace(REAL, id=str(n), title=f"Dam {n}") for n in range(70))
         assert library.clock == REAL.date
+
+
+def test_a_real_export_takes_the_place_of_the_demos_links():
+    with Library("library.db", method="ngrams", offline=True) as library:
+        library.add_demo()
+        result = library.bookmarks.add(Bookmark("https://example.org/soup", "Lentil soup"))
+    assert [link.title for link in result.links] == ["Lentil soup"]

@@ -26,7 +26,9 @@ def test_no_change_comes_from_another_site(headers):
     # Without these headers the request is admitted, and fails only for its empty form.
     assert client.post("/api/stories/1/merge").status_code == 400
     for path in paths:
-        assert client.post(path, headers=headers).status_code == 403, path
+        # The extension's calls want a pairing token in place of the form's.
+        refusals = (401, 403) if path.startswith("/api/extension/") else (403,)
+        assert client.post(path, headers=headers).status_code in refusals, path
 
 
 def test_another_host_name_is_refused_and_shown_no_form_token():

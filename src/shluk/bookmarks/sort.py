@@ -23,7 +23,7 @@ from shluk.encode.encoder import Encoder, OnnxEncoder, with_encoder
 from shluk.encode.vectors import encode_texts
 from shluk.errors import InputError, UsageError
 from shluk.fetch.skipped import skipped_hosts, warn_of_unmatched_skips
-from shluk.formats.files import as_list
+from shluk.formats.frames import as_inputs, frame_kind
 from shluk.progress import log
 from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER, JobSettings, refuse_other_options
 from shluk.workers import Workers, open_workers
@@ -53,13 +53,13 @@ def sort_bookmarks(
 ) -> BookmarkResult:
     """Sort links into named folders, or with `file_new=True` into their owner's own.
 
-    `inputs` are export files or `Bookmark` records. `options` overrule `settings`.
+    `inputs` are export files, frames, dicts or `Bookmark` records. `options` overrule `settings`.
     """
     refuse_other_options("sort_bookmarks", BookmarkOptions, options)
     settings = (settings or BookmarkSettings()).with_options(options)
     settings, encoder = with_encoder(settings, encoder)
     check_bookmark_settings(settings)
-    inputs = as_list(inputs)
+    inputs = as_inputs(inputs)
     original = read_collection(inputs, settings.columns)
     warn_of_unmatched_skips(settings.skip, [bookmark.url for bookmark in original.bookmarks])
     sorting = sort_collection(original, settings, encoder)
@@ -71,7 +71,7 @@ def sort_bookmarks(
         inputs=inputs,
         texts=sorting.texts,
     )
-    return replace(result, was_well_filed=sorting.was_well_filed)
+    return replace(result, was_well_filed=sorting.was_well_filed, frames=frame_kind(inputs))
 
 
 def sort_collection(
@@ -152,7 +152,9 @@ def _filed_links(bookmarks: Sequence[Bookmark], kept: Set[FolderPath]) -> dict[i
         if bookmark.takes_links and bookmark.folder not in kept
     }
     if not filed:
-        raise InputError("--file-new needs folders to file into, and this collection has none.")
+        raise InputError(
+            "Filing loose links needs folders to file into, and this collection has none."
+        )
     return filed
 
 

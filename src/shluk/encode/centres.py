@@ -12,6 +12,8 @@ PRIOR_WEIGHT = 300
 UNKNOWN_LANGUAGE_DISCOUNT = 6
 # A mean of few vectors is mostly their subject, so it is taken as if this many more were zero.
 MEAN_DAMPING = 10
+# An encoder's vectors lie in a narrow cone, and those of any other at right angles to it.
+LEAST_COSINE_TO_CENTRE = 0.3
 # Centres are stored under this prefix and their language. The overall one has no language.
 PREFIX = "centre."
 
@@ -57,3 +59,11 @@ def centred(
     for lang, centre in language_centres(result, langs, prior, weight).items():
         result[column == lang] -= centre
     return unit_rows(result)
+
+
+def lie_near_centre(vectors: Array, prior: Mapping[str, Array]) -> bool:
+    """Whether these unit rows are of the encoder that the centres were fitted to."""
+    centre = prior.get(PREFIX, np.zeros(0))
+    if centre.shape != vectors.shape[1:]:
+        return False
+    return bool(np.median(vectors @ unit_rows(centre[None])[0]) > LEAST_COSINE_TO_CENTRE)

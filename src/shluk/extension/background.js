@@ -23,6 +23,9 @@ chrome.bookmarks.onCreated.addListener(async (id) => {
   // Saving a bookmark must not nag someone whose server is off. The popup says how to start it.
   quiet = setTimeout(() => makeOffer(created.splice(0)).catch(console.info), QUIET_MILLISECONDS);
 });
+chrome.bookmarks.onRemoved.addListener(async (id) => {
+  if ((await openOffer())?.id === id) await withdraw();
+});
 // Firefox has no such events.
 chrome.bookmarks.onImportBegan?.addListener(() => chrome.storage.session.set({ importing: true }));
 chrome.bookmarks.onImportEnded?.addListener(() => {

@@ -15,6 +15,9 @@ const kept = new Set(await stored("kept"));
 let choices = null;
 /** @type {{tree: Entry, after: Entry, backup: string, steps: import("./journal.js").Step[]} | null} */
 let previewed = null;
+/** @type {number | undefined} The time of the sort that this tab offers to undo. */
+let shownSort;
+let keptInSort = new Set(kept);
 // Previews take turns, so that the last one shown is that of the last choice.
 let previewing = Promise.resolve();
 
@@ -22,6 +25,7 @@ async function sort() {
   endPreview();
   const [file_new, toolbar, download] = ["file-new", "toolbar", "download"].map((id) => byId(id).checked);
   const tree = await readTree();
+  keptInSort = new Set(kept);
   const { ticket } = await call("sort", { tree, kept: [...kept], file_new, toolbar, download });
   let state;
   do {
@@ -99,6 +103,10 @@ function showPresentTree(tree) {
     box.addEventListener("change", () => {
       kept[box.checked ? "add" : "delete"](entry.id);
       chrome.storage.local.set({ kept: [...kept] });
+      if (choices && keptInSort.has(entry.id) && !box.checked) {
+        endPreview();
+        showResult("Sort again, to include that folder.", []);
+      }
       previewSoon();
     });
     return [box];
@@ -107,6 +115,7 @@ function showPresentTree(tree) {
 
 async function showState() {
   const last = (await sorts()).at(-1);
+  shownSort = last?.time;
   const isHalfway = Boolean(last && last.state !== "applied");
   byId("last").hidden = !last;
   byId("resume").hidden = !isHalfway;
@@ -143,8 +152,11 @@ async function act(task) {
   byId("result").replaceChildren();
   byId("controls").disabled = true;
   try {
-    await navigator.locks.request("task", { ifAvailable: true }, (lock) => {
+    await navigator.locks.request("task", { ifAvailable: true }, async (lock) => {
       if (!lock) throw new Error("Another tab of shluk is at work. Wait until it has finished.");
+      if (shownSort !== (await sorts()).at(-1)?.time) {
+        throw new Error("Another tab has sorted or undone since. Here is how things stand now.");
+      }
       return task();
     });
     document.body.classList.remove("unpaired");
@@ -167,4 +179,5 @@ byId("pairing").addEventListener("submit", (event) => {
 byId("pair-again").addEventListener("click", () => document.body.classList.toggle("unpaired"));
 byId("unasked").checked = Boolean(await stored("filesUnasked"));
 byId("unasked").addEventListener("change", () => chrome.storage.local.set({ filesUnasked: byId("unasked").checked }));
+shownSort = (await sorts()).at(-1)?.time;
 await act(() => call("hello"));

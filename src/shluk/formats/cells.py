@@ -35,6 +35,8 @@ class Items:
     beside: Row = field(default_factory=dict)
     # False for a lone object, and for a list that had to be searched for.
     in_usual_place: bool = True
+    # A program gave them, so a bad value is an error that it can mend, and no mere notice.
+    in_memory: bool = False
 
 
 class Hyperlink(str):

@@ -1,8 +1,11 @@
 """Geometry for the charts in the HTML pages. Positions are percentages."""
 
+import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 Key = TypeVar("Key")
@@ -32,6 +35,17 @@ def colour(name: str) -> str:
         return f"c{_OWN_COLOURS.index(name)}"
     spare = COLOURS - len(_OWN_COLOURS)
     return f"c{len(_OWN_COLOURS) + zlib.crc32(name.encode(errors='replace')) % spare}"
+
+
+def hue(name: str) -> str:
+    """The same colour as a value, for a chart that stands without the style sheet."""
+    return _hues()[colour(name)]
+
+
+@cache
+def _hues() -> dict[str, str]:
+    style = (Path(__file__).parent / "templates/style.css").read_text(encoding="utf-8")
+    return dict(re.findall(r"\.(c\d) \{ --hue: (#\w+)", style))
 
 
 def segments(counts: Mapping[str, int]) -> Iterator[Segment]:

@@ -3,7 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from datetime import date, time
+from numbers import Number
+from types import NoneType
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from shluk.errors import InputError, UsageError
 from shluk.formats.cells import (
@@ -32,6 +36,7 @@ _PROSE = ("text", "lead")
 _NOT_CHOSEN = ("deleted", "separator", "seen")
 # What --column also accepts as a field's name.
 _ALIASES = {"news": {"language": "lang"}, "bookmarks": {"date": "added", "text": "note"}}
+_CELL_TYPES = (str, NoneType, Number, date, time, list, dict, UUID)
 # How much of a table's header a message shows.
 _SHOWN_HEADINGS = 30
 _SHOWN_HEADING_LENGTH = 40
@@ -141,11 +146,24 @@ class Table:
         for item, row in zip(self.items.found, self._rows, strict=True):
             record = Record(item, row, self._sources_by_shape[tuple(row)])
             yield record
+            if self.items.in_memory:
+                self._refuse_objects(record)
             self._used |= record.used
             unread = row.keys() - record.used - self._unused
             self._unused.update(column for column in unread if holds_data(row[column]))
         if remark := self._remark():
             self._columns.remarks[remark].append(self.name)
+
+    def complain(self, record: "Record", column: str, problem: str, consequence: str) -> None:
+        """A notice about a file's bad value, or an error about a program's."""
+        if self.items.in_memory:
+            raise InputError(f"{self.name}, {record.item.place}, column {column}: {problem}.")
+        log.warning("%s, %s: %s%s.", self.name, record.item.place, problem, consequence)
+
+    def _refuse_objects(self, record: "Record") -> None:
+        for column in record.used:
+            if not isinstance(value := record.row[column], _CELL_TYPES):
+                self.complain(record, column, f"a {type(value).__name__} is no text", "")
 
     def _has_hyperlinks(self) -> bool:
         return any(isinstance(cell, Hyperlink) for row in self._rows for cell in row.values())

@@ -37,10 +37,22 @@ def demo_corrections(file: LibraryFile) -> list[int]:
     return found
 
 
+def is_replaced_by(file: LibraryFile, known: Collection, export: Collection) -> bool:
+    """Whether the library has the demo and no other links, and the export is a real one."""
+    if not known.entries or not export.bookmarks or not demo_articles(file):
+        return False
+    sample = _urls_of(read_bookmarks(DEMO_BOOKMARKS))
+    return _urls_of(known) <= sample and sample.isdisjoint(_urls_of(export))
+
+
+def _urls_of(collection: Collection) -> set[str]:
+    return {link.url for link in collection.bookmarks}
+
+
 def remove_links(file: LibraryFile) -> int:
     """Drop its links, and its folders unless other links were in them. Returns how many links."""
     saved, sample = bookmarks.load(file), read_bookmarks(DEMO_BOOKMARKS)
-    urls = {bookmark.url for bookmark in sample.bookmarks}
+    urls = _urls_of(sample)
     kept = [n for n, link in enumerate(saved.links) if link.bookmark.url not in urls]
     if len(kept) == len(saved.links):
         return 0

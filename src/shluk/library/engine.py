@@ -28,6 +28,9 @@ GROUPING_SETTINGS = (
     "encoder",
     "seed",
     "text",
+    "by_language",
+    "eurovoc_descriptors",
+    "esa_concepts",
     "publishers",
 )
 

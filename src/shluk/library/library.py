@@ -13,6 +13,7 @@ from shluk.config import Settings
 from shluk.encode.encoder import Encoder, with_encoder
 from shluk.errors import LibraryError, UsageError
 from shluk.formats.files import as_list
+from shluk.formats.frames import as_inputs
 from shluk.library import demo, update
 from shluk.library.alerts.alerts import Alerts
 from shluk.library.alerts.targets import targets_of
@@ -98,7 +99,7 @@ class Library(LibraryView):
     def add(self, inputs: NewsInput | Iterable[NewsInput]) -> Added:
         """Add all that `find_stories` takes. Feed addresses are also subscribed to."""
         now = datetime.now(UTC)
-        deliveries = collect(as_list(inputs), self._fetch_settings(), now)
+        deliveries = collect(as_inputs(inputs), self._fetch_settings(), now)
         added = import_articles(self._file, self._engine, deliveries, now, polling=False)
         has_feeds = any(is_web(delivery.feed.address) for delivery in deliveries)
         if not (self.settings.offline and has_feeds):  # subscribing needs no request

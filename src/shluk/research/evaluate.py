@@ -2,37 +2,49 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence, Sized
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from shluk.bookmarks.records import BookmarkResult
 from shluk.errors import InputError
+from shluk.formats.cells import cell_text
+from shluk.formats.frames import Frame, Rows, as_inputs, plain_value
 from shluk.progress import counted, log
 from shluk.research.metrics.gold import gold_metrics
-from shluk.research.read.labels import Label, read_labels
-from shluk.stories.records import StoryResult
+from shluk.research.read.labels import Label, labels_of, read_labels
+from shluk.stories.records import Member, Story, StoryResult
 
-Result = StoryResult | BookmarkResult | str | Path
+Labelled = StoryResult | BookmarkResult | str | Path | Frame | Iterable[Any]
+Metrics = dict[str, float | None]
+# What scikit-learn and BERTopic call an item that is in no group.
+OUTLIER = ("-1",)
 
 
-def evaluate(result: Result, gold: str | Path, beta: float = 1.0) -> dict[str, float | None]:
+def evaluate(
+    result: Labelled, gold: Labelled, beta: float = 1.0, *, langs: Iterable[str] | None = None
+) -> Metrics:
     """Every measure that needs gold, over the items that have a gold label.
 
-    Items are paired by id, or else by address. One that the result lacks counts as standing alone.
+    Either side is a result, a file, a frame, or a sequence of labels. Items are paired by id, or
+    else by address, and without either by position. One that the result lacks, or whose label is
+    -1, stands alone. If both sides have affairs, the keys `affair_…` score those.
     """
-    predicted = _labels_of(result)
-    truth = read_labels(gold)
+    name = str(gold) if isinstance(gold, str | Path) else "The gold"
+    predicted, truth = _labels_of(result), _labels_of(gold)
+    if langs is not None:
+        listed = list(langs)
+        _require_one_length(listed, truth, "languages")
+        truth = [replace(label, lang=lang) for label, lang in zip(truth, listed, strict=True)]
     if unlabelled := sum(not label.group for label in truth):
-        log.warning("%s: %s without a label, not scored.", gold, counted(unlabelled, "row"))
-    pairs = [
-        (label, None if position is None else predicted[position])
-        for label, position in zip(truth, paired(truth, predicted), strict=True)
-        if label.group
-    ]
+        log.warning("%s: %s without a label, not scored.", name, counted(unlabelled, "row"))
+    matched = list(zip(truth, _matches(truth, predicted), strict=True))
+    pairs = [(label, match) for label, match in matched if label.group]
     missing = sum(match is None for _, match in pairs)
     if missing == len(pairs):
         raise InputError(
-            f"{gold}: no labelled item has the id or the address of an item in the result."
+            f"{name}: no labelled item has the id or the address of an item in the result."
         )
     if missing:
         log.warning(
@@ -40,27 +52,70 @@ def evaluate(result: Result, gold: str | Path, beta: float = 1.0) -> dict[str, f
         )
     if extra := len(predicted) - (len(pairs) - missing):
         log.info("%s of the result without a gold label, not scored.", counted(extra, "item"))
-    groups: list[Hashable] = []
-    langs = []
-    for position, (label, match) in enumerate(pairs):
+    metrics = _scored(pairs, lambda label: label.group, beta)
+    with_affairs = [(label, match) for label, match in matched if label.affair]
+    if with_affairs and any(label.affair for label in predicted):
+        of_affairs = _scored(
+            with_affairs, lambda label: (label.affair,) if label.affair else (), beta
+        )
+        metrics |= {f"affair_{measure}": value for measure, value in of_affairs.items()}
+    return metrics
+
+
+def _scored(
+    pairs: Sequence[tuple[Label, Label | None]],
+    group_of: Callable[[Label], tuple[str, ...]],
+    beta: float,
+) -> Metrics:
+    def group(label: Label | None, position: int) -> Hashable:
         # Its position is a group that no other item has.
-        groups.append(match.group if match and match.group else position)
-        langs.append(match.lang if match and not label.lang else label.lang)
-    return gold_metrics([label.group for label, _ in pairs], groups, langs, beta)
+        return group_of(label) if label and group_of(label) not in ((), OUTLIER) else position
+
+    truth = [group(label, position) for position, (label, _) in enumerate(pairs)]
+    groups = [group(match, position) for position, (_, match) in enumerate(pairs)]
+    langs = [match.lang if match and not label.lang else label.lang for label, match in pairs]
+    return gold_metrics(truth, groups, langs, beta)
 
 
-def _labels_of(result: Result) -> list[Label]:
-    if isinstance(result, StoryResult):
-        return [
-            Label(member.article.id, member.article.url, member.article.lang, group=(story.id,))
-            for story in result.stories
-            for member in story.members
-        ]
-    if isinstance(result, BookmarkResult):
-        return [
-            Label(id="", url=link.bookmark.url, lang="", group=link.folder) for link in result.links
-        ]
-    return read_labels(result)
+def _matches(truth: Sequence[Label], predicted: Sequence[Label]) -> Sequence[Label | None]:
+    if all(any(label.id or label.url for label in side) for side in (truth, predicted)):
+        return [None if n is None else predicted[n] for n in paired(truth, predicted)]
+    _require_one_length(predicted, truth, "labels")
+    return predicted
+
+
+def _require_one_length(given: Sized, truth: Sized, what: str) -> None:
+    if len(given) != len(truth):
+        raise InputError(
+            f"There are {len(given)} {what} for {len(truth)} gold labels. Without the id or the "
+            "address of each item, they are paired by position."
+        )
+
+
+def _labels_of(given: Labelled) -> list[Label]:
+    if isinstance(given, StoryResult):
+        return [_place_label(place) for place in given.places()]
+    if isinstance(given, BookmarkResult):
+        return [Label("", link.bookmark.url, "", link.folder) for link in given.links]
+    if isinstance(given, str | Path):
+        return read_labels(given)
+    inputs = as_inputs(given)
+    if len(inputs) == 1 and isinstance(inputs[0], Rows):
+        return labels_of(inputs[0].name, inputs[0].items)
+    values = map(plain_value, inputs)
+    return [Label("", "", "", _group(value)) for value in values]
+
+
+def _group(value: Any) -> tuple[str, ...]:
+    names = value if isinstance(value, list) else [value]
+    return tuple(filter(None, map(cell_text, names)))
+
+
+def _place_label(place: tuple[Story, Member] | None) -> Label:
+    if not place:
+        return Label("", "", "", ())
+    story, article = place[0], place[1].article
+    return Label(article.id, article.url, article.lang, (story.id,), story.affair)
 
 
 def _pairing_key(label: Label, field: str) -> str:

@@ -54,7 +54,9 @@ class LabelledArticles:
     _batches: dict[str | None, Batch] = field(default_factory=dict)
 
     def trial(self, settings: Settings, models: Sequence[Model]) -> Trial:
-        count = len(set(self.gold)) if self.setup.known_count else settings.stories
+        # By language, the thesis stops at a threshold, and has no use for the number.
+        is_told = self.setup.known_count and settings.strategy == "direct"
+        count = len(set(self.gold)) if is_told else settings.stories
         settings = replace(settings, stories=count, method=settings.method or LINKER)
         plan = make_plan(settings, loaded=models)
         batch = self._batch(plan)

@@ -1,26 +1,32 @@
 """The stories job from start to end: read, group, describe."""
 
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Unpack
 
+from numpy.typing import ArrayLike
+
 from shluk.encode.encoder import Encoder, with_encoder
-from shluk.fetch.skipped import warn_of_unmatched_skips
-from shluk.formats.files import as_list
-from shluk.progress import counted, log
+from shluk.errors import InputError
+from shluk.formats.frames import as_inputs, frame_kind
+from shluk.formats.output import input_paths
 from shluk.settings import refuse_other_options
 from shluk.stories.describe.affairs import ranked_affairs
 from shluk.stories.describe.result import ranked_stories, story_result
-from shluk.stories.filters import Filters, Selection
+from shluk.stories.filters import Filters
 from shluk.stories.group.grouping import group_articles
 from shluk.stories.group.plan import make_plan
-from shluk.stories.read.collect import NewsInput, collect, require_readable_source
+from shluk.stories.read.collect import NewsInput
 from shluk.stories.read.full_text import page_texts, with_page_text
-from shluk.stories.read.ids import with_ids
-from shluk.stories.records import Article, Feed, StoryResult
+from shluk.stories.read.reading import read_all
+from shluk.stories.records import Article, StoryResult
 from shluk.stories.settings import StoryOptions, StorySettings
 from shluk.workers import open_workers
+
+_FILE_NAME = re.compile(r"\.[a-z0-9]{2,5}$")
 
 
 def find_stories(
@@ -28,53 +34,64 @@ def find_stories(
     settings: StorySettings | None = None,
     *,
     encoder: Encoder | str | Path | None = None,
+    vectors: ArrayLike | None = None,
     **options: Unpack[StoryOptions],
 ) -> StoryResult:
     """Group articles into stories, the most widely covered first.
 
-    `inputs` are paths, folders, feed addresses or `Article` records. `options` overrule
-    `settings`, as in `lang="cs"`. `encoder` is a name, a folder, or an object of your own.
+    `inputs` are paths, folders, feed addresses, frames, dicts or `Article` records. `options`
+    overrule `settings`, as in `lang="cs"`. `encoder` is a name, a folder, or an object of your
+    own. `vectors`, with a row for each input row, take its place.
     """
     refuse_other_options("find_stories", StoryOptions, options)
     settings = (settings or StorySettings()).with_options(options)
     settings, encoder = with_encoder(settings, encoder)
-    now, inputs = datetime.now(UTC), as_list(inputs)
+    now, sources = datetime.now(UTC), as_inputs(inputs)
+    _refuse_bare_texts(sources)
     selection = Filters(settings.since, settings.until).parsed(spans_from=now)
-    plan = make_plan(settings, encoder)
+    # Settings that make no plan are refused before anything is downloaded.
+    plan = make_plan(settings, encoder) if vectors is None else None
 
-    feeds, articles = _read(inputs, settings, selection, now)
+    reading = read_all(sources, settings, selection, now)
+    articles, own_vectors = reading.articles, None
+    if plan is None:
+        own_vectors = reading.in_own_order(vectors)
+        plan = make_plan(settings, vectors=own_vectors)
     with open_workers(settings) as workers:
         if settings.full_text:
             texts = page_texts(articles, settings, workers)
             articles = [with_page_text(article, texts) for article in articles]
         batch = plan.batch(articles, workers)
+        batch = batch if own_vectors is None else replace(batch, vectors=own_vectors)
         grouping = group_articles(batch, plan.weights, workers)
-        stories = ranked_stories(batch, grouping, feeds)
+        stories = ranked_stories(batch, grouping, reading.feeds)
 
-    names = sorted(str(source) for source in inputs if not isinstance(source, Article))
-    return story_result(
+    names = sorted(str(source) for source in sources if not isinstance(source, Article))
+    result = story_result(
         stories,
         ranked_affairs(stories),
-        feeds,
+        reading.feeds,
         method=plan.name,
         langs=batch.reading_languages,
         filters={**selection.stated, "match": settings.match},
         identity=" ".join([settings.match, *names]),
-        inputs=[*inputs, *settings.models],
+        inputs=[*sources, *settings.models],
+    )
+    return replace(
+        result,
+        given=tuple(reading.given),
+        vectors=reading.in_given_order(batch.vectors) if len(batch.vectors) else None,
+        frames=frame_kind(sources),
     )
 
 
-def _read(
-    inputs: Sequence[NewsInput], settings: StorySettings, selection: Selection, now: datetime
-) -> tuple[list[Feed], list[Article]]:
-    """The sources, and their articles of the selected time, in canonical order."""
-    deliveries = collect(inputs, settings, now)
-    require_readable_source(deliveries)
-    feeds = [delivery.feed for delivery in deliveries]
-    articles = with_ids(article for delivery in deliveries for article in delivery.articles)
-    addresses = [feed.address for feed in feeds] + [article.url for article in articles]
-    warn_of_unmatched_skips(settings.skip, addresses)
-    selected = [article for article in articles if selection.covers(article.date)]
-    if left_out := len(articles) - len(selected):
-        log.info("Left out %s outside the time asked for.", counted(left_out, "article"))
-    return feeds, selected
+def _refuse_bare_texts(sources: Sequence[object]) -> None:
+    def is_text(source: object) -> bool:
+        is_worded = isinstance(source, str) and " " in source and "://" not in source
+        return is_worded and not _FILE_NAME.search(str(source)) and not input_paths([source])
+
+    if len(sources) > 1 and all(map(is_text, sources)):
+        raise InputError(
+            f"There is no file {str(sources[0])[:60]!r}. Strings are taken for paths here. Group "
+            'bare texts with shluk.StoryClusterer, or give dicts such as {"title": text}.'
+        )

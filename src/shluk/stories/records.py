@@ -3,8 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from importlib import import_module
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+
+from shluk.formats.figure import Figure
+from shluk.formats.frames import FrameKind
 
 # The method of a result that comes from a library, whose story ids last.
 LIBRARY = "library"
@@ -201,6 +205,9 @@ class Story:
     # In a search, `members` are its hits, and these are its articles in languages without a hit.
     same_story: tuple[Member, ...] = ()
 
+    def __repr__(self) -> str:
+        return f"<Story {self.id}: {self.title!r}, {self.size} articles>"
+
     @property
     def breadth(self) -> int:
         """What stories are ranked by: every language and every publisher counts once."""
@@ -234,6 +241,11 @@ class Affair:
     # In a library: its title is the owner's.
     renamed: bool = False
 
+    def __repr__(self) -> str:
+        return (
+            f"<Affair {self.id}: {self.title!r}, {self.story_count} stories, {self.size} articles>"
+        )
+
     @property
     def breadth(self) -> int:
         return len(self.languages.counts) + len(self.publishers)
@@ -257,6 +269,44 @@ class StoryResult:
     identity: str = field(default="", compare=False, repr=False)
     # The files that it was made from, which are never written over.
     inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    # Of a run: the article of each input row, or None for a withdrawn one, and its vector.
+    given: tuple[Article | None, ...] = field(default=(), compare=False)
+    vectors: Any = field(default=None, compare=False)
+    frames: FrameKind = field(default=FrameKind(), compare=False)
+
+    def __repr__(self) -> str:
+        counts = f"{self.article_count} articles, {len(self.stories)} stories"
+        return f"<StoryResult: {counts}, {len(self.affairs)} affairs>"
+
+    def _repr_html_(self) -> str:
+        return _views().notebook_view(self)
+
+    @property
+    def labels(self) -> list[str | None]:
+        """Each input row's story id, or None if a filter left it out."""
+        return [place[0].id if place else None for place in self.places()]
+
+    @property
+    def affair_labels(self) -> list[str | None]:
+        return [place[0].affair if place else None for place in self.places()]
+
+    def places(self) -> list[tuple[Story, Member] | None]:
+        """For each input row. A library's result has its articles story by story."""
+        held = {own.article.id: (story, own) for story in self.stories for own in story.members}
+        if not self.given:
+            return list(held.values())
+        return [held.get(article.id) if article else None for article in self.given]
+
+    def to_frame(self, table: str = "articles", *, backend: str = "") -> Any:
+        """A row for each input row, or another `table`: stories, affairs, counts or blind-spots.
+
+        It is a frame of the input's kind, or else of pandas or Polars, unless `backend` names one.
+        """
+        return _views().frame_of(self, table, backend)
+
+    def plot(self, top: int = 15, *, stories: bool = False) -> Figure:
+        """A timeline of the leading affairs, or of the leading stories."""
+        return _views().timeline(self, top, stories)
 
     @property
     def is_search(self) -> bool:
@@ -266,6 +316,11 @@ class StoryResult:
     @property
     def article_count(self) -> int:
         return sum(len(story.members) for story in self.stories)
+
+
+def _views() -> Any:
+    """Loaded on first use, since they build on all that builds on these records."""
+    return import_module("shluk.stories.write.views")
 
 
 def id_of_story(number: int) -> str:

@@ -45,6 +45,14 @@ class TrainSettings:
 
 
 @dataclass(frozen=True)
+class ByLanguageSettings:
+    """The first stage of `by-language`, within each language."""
+
+    weights: Mapping[str, float] = field(default_factory=dict)
+    cut: float | None = None
+
+
+@dataclass(frozen=True)
 class StorySettings(SharedSettings):
     weights: Mapping[str, float] = field(default_factory=dict)
     models: tuple[str, ...] = ()
@@ -60,6 +68,10 @@ class StorySettings(SharedSettings):
     text: TextSettings = TextSettings()
     esa: TextSettings | None = None
     train: TrainSettings = TrainSettings()
+    by_language: ByLanguageSettings = ByLanguageSettings()
+    # How many of the best-fitting ones stand for an article.
+    eurovoc_descriptors: int = positive(30)
+    esa_concepts: int = positive(100)
 
     def with_options(self, options: Mapping[str, object]) -> Self:
         """A copy with `options` filled in, and without the settings that would overrule them."""
@@ -86,6 +98,9 @@ class GroupingOptions(SharedOptions, total=False):
     full_text: bool
     publishers: Mapping[str, str]
     text: Mapping[str, object]
+    by_language: Mapping[str, object]
+    eurovoc_descriptors: int
+    esa_concepts: int
 
 
 class StoryOptions(GroupingOptions, total=False):

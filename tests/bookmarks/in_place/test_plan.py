@@ -107,19 +107,37 @@ def test_undo_leaves_and_lists_every_change_by_hand(applied):
     assert applied.undo() == [
         "“c” was edited, and stays “see”.",
         "“fresh” was added to Other › New, and stays.",
-        "“Half” was deleted, and stays so.",
+        "“Half” was deleted, but is back for its links.",
         "“e” was deleted, and stays so.",
         "“b” was deleted, and stays so.",
-        "“d” stays, because the folder for it was deleted.",
     ]
-    assert other(applied) == ["a", ("Old", ["see"]), ("Empty", []), ("New", ["d", "fresh"])]
+    assert other(applied) == [
+        "a",
+        ("Old", ["see"]),
+        ("Empty", []),
+        ("Half", ["d"]),
+        ("New", ["fresh"]),
+    ]
     assert shape(applied.root)[1][0] == ("Bar", ["t2", "t1"])
 
 
-def test_links_return_from_a_folder_that_was_renamed(applied):
+def test_a_new_folder_that_was_renamed_keeps_its_links(applied):
     applied.find("New")[0]["title"] = "Mine"
     assert applied.undo() == ["“New” was edited, and stays “Mine”."]
-    assert other(applied)[1::3] == [("Old", ["b", "c"]), ("Mine", [])]
+    assert other(applied)[-1] == ("Mine", ["a", "b", "c", "d"])
+
+
+def test_a_new_folder_that_was_moved_keeps_its_links(applied):
+    applied.put(applied.take("New"), "1")
+    assert applied.undo() == ["“New” was moved to Bar, and stays."]
+    assert len(applied.find("New")[0]["children"]) == 4
+
+
+def test_a_kept_folder_gains_neither_links_nor_a_namesake():
+    browser = Browser([], ["a", ("Work", ["b"])])
+    tree, kept = browser.tree, {browser.find("Work")[0]["id"]}
+    after = arranged(tree, [move_of(tree, tree.links[0], "Work")], kept)
+    assert shape(tree_json(after))[1][1][1] == [("Work", ["b"]), ("Work (sorted)", ["a"])]
 
 
 def test_choices_leave_out_rename_park_and_keep():

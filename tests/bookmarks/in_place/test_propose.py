@@ -106,3 +106,10 @@ def test_a_new_link_is_offered_its_folder_and_only_a_loose_one_filed(saved_in, m
 def test_a_malformed_tree_is_refused(root):
     with pytest.raises(InputError, match="The browser's bookmarks"):
         tree_from_json(root)
+
+
+def test_folders_of_one_name_are_told_apart():
+    browser = Browser([], [("Misc", BREAD), ("Misc", PYTHON[1:]), PYTHON[0]])
+    first, second, _ = browser.find("2")[0]["children"]
+    assert moved(browser, Wishes([first["id"]])).keys() == set(PYTHON)
+    assert moved(browser, file_new=True)[PYTHON[0]].into == second["id"]

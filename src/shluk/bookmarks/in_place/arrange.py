@@ -53,9 +53,11 @@ def arranged(tree: Tree, moves: Sequence[Move], kept: Set[str] = frozenset()) ->
         for folder, path in reversed(tree.paths.items())
         if path and folder not in closed and not nodes[folder].is_fixed
     }
+    taken = {(tree.parents.get(own), nodes[own].title) for own in closed} - named.keys()
 
     def folder_at(parent: str, path: FolderPath) -> str:
-        for name in path:
+        for wanted in path:
+            name = f"{wanted} (sorted)" if (parent, wanted) in taken else wanted
             if (parent, name) not in named:
                 # No browser's ids have a space.
                 new = named[parent, name] = f"new folder {len(nodes)}"

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
+from shluk.bookmarks.in_place.collection import with_subfolders
 from shluk.bookmarks.in_place.identify import present_ids
 from shluk.bookmarks.in_place.tree import Kind, Node, Tree
 from shluk.bookmarks.write.wording import path_text
@@ -28,24 +29,36 @@ def carried_over(base: Tree, target: Tree, present: Tree, made: Mapping[str, Nod
     ids = present_ids([base, target], created, present)
     base, target = _with_ids(base, ids), _with_ids(target, ids)
 
-    def can_be_had(folder: str) -> bool:
-        is_new = folder not in base.nodes and folder in target.parents
-        return folder in present.nodes or (is_new and can_be_had(target.parents[folder]))
-
-    due = [
+    adopted = _adopted_folders(base, target, present)
+    moving = {
         link.id
         for link in target.links
-        if present.parents.get(link.id) == base.parents.get(link.id) != target.parents[link.id]
-        and link.id in present.nodes
-    ]
-    moving = {link for link in due if can_be_had(target.parents[link])}
-    wanted = _without_leftovers(_with_moves(present, target, moving), base, target)
-    stranded = [
-        f"{_name(present.nodes[link])} stays, because the folder for it was deleted."
-        for link in due
-        if link not in moving
-    ]
-    return Outcome(wanted, [*_changes_by_hand(base, target, present), *stranded])
+        if link.id in present.nodes
+        and present.parents[link.id] == base.parents.get(link.id) != target.parents[link.id]
+        and present.parents[link.id] not in adopted
+        and _has_its_top(link.id, target, present)
+    }
+    leftovers = base.paths.keys() - target.paths.keys() - adopted
+    wanted = _without_empty(_with_moves(present, target, moving), leftovers)
+    return Outcome(wanted, list(_changes_by_hand(base, target, present, wanted)))
+
+
+def _adopted_folders(base: Tree, target: Tree, present: Tree) -> set[str]:
+    """Those that the change would remove, but their owner has moved or renamed, with their content."""
+    changed = (
+        folder
+        for folder in base.paths.keys() & present.paths.keys() - target.paths.keys()
+        if present.parents[folder] != base.parents[folder]
+        or present.nodes[folder].title != base.nodes[folder].title
+    )
+    return with_subfolders(present, changed)
+
+
+def _has_its_top(name: str, target: Tree, present: Tree) -> bool:
+    """An account's top folders go when its owner signs out, and cannot be created."""
+    while target.parents[name] != target.root:
+        name = target.parents[name]
+    return name in present.nodes
 
 
 def _with_ids(tree: Tree, ids: Mapping[str, str]) -> Tree:
@@ -89,20 +102,18 @@ def _merged(staying: Sequence[str], order: Sequence[str], arriving: Set[str]) ->
     return [*followers[""], *(own for child in staying for own in (child, *followers[child]))]
 
 
-def _without_leftovers(tree: Tree, base: Tree, target: Tree) -> Tree:
-    """Without the folders that the change removes, if they are empty and as they were."""
+def _without_empty(tree: Tree, folders: Set[str]) -> Tree:
     nodes, children = dict(tree.nodes), dict(tree.children)
-    for folder in reversed(base.paths):
-        if folder in target.nodes or folder not in nodes or children[folder]:
+    for folder in reversed(tree.paths):
+        if folder not in folders or children[folder]:
             continue
         parent = tree.parents[folder]
-        if (nodes[folder].title, parent) == (base.nodes[folder].title, base.parents[folder]):
-            children[parent] = [child for child in children[parent] if child != folder]
-            del nodes[folder], children[folder]
+        children[parent] = [child for child in children[parent] if child != folder]
+        del nodes[folder], children[folder]
     return Tree(tree.root, nodes, children)
 
 
-def _changes_by_hand(base: Tree, target: Tree, present: Tree) -> Iterator[str]:
+def _changes_by_hand(base: Tree, target: Tree, present: Tree, wanted: Tree) -> Iterator[str]:
     for node in present.below(present.root):
         parent, known = present.parents[node.id], base.nodes.get(node.id, target.nodes.get(node.id))
         if parent == present.root:
@@ -116,7 +127,8 @@ def _changes_by_hand(base: Tree, target: Tree, present: Tree) -> Iterator[str]:
             yield f"{_name(known)} was edited, and stays {_name(node)}."
     for node in base.below(base.root):
         if node.id in target.nodes and node.id not in present.nodes:
-            yield f"{_name(node)} was deleted, and stays so."
+            fate = "but is back for its links" if node.id in wanted.nodes else "and stays so"
+            yield f"{_name(node)} was deleted, {fate}."
 
 
 def _name(node: Node) -> str:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from shluk.bookmarks.in_place.tree import Kind, Node, Top, Tree
 from shluk.bookmarks.read.fields import saved_time
-from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, Root
+from shluk.bookmarks.records import Bookmark, Collection, Folder, Root
 
 
 def whole_collection(tree: Tree) -> Collection:
@@ -21,14 +21,8 @@ def whole_collection(tree: Tree) -> Collection:
     return Collection(entries)
 
 
-def own_path(tree: Tree, folder: str) -> FolderPath:
-    """The path as its owner thinks of it: "Other bookmarks" and the menu are no folders of theirs."""
-    is_named = tree.nodes[folder].top in (Top.TOOLBAR, Top.MANAGED)
-    return tree.paths[folder][0 if is_named else 1 :]
-
-
 def own_bookmark(tree: Tree, link: Node, is_toolbar_free: bool = False) -> Bookmark:
-    folder = own_path(tree, tree.parents[link.id])
+    folder = tree.own_paths[tree.parents[link.id]]
     stays = link.top is Top.TOOLBAR and not (is_toolbar_free and len(folder) > 1)
     return Bookmark(link.url, link.title, folder, Root.TOOLBAR if stays else Root.NONE)
 

@@ -12,7 +12,7 @@ from shluk.bookmarks.in_place.arrange import (
     move_order,
 )
 from shluk.bookmarks.in_place.carry_over import carried_over
-from shluk.bookmarks.in_place.collection import own_path, whole_collection
+from shluk.bookmarks.in_place.collection import whole_collection
 from shluk.bookmarks.in_place.offer import Offer
 from shluk.bookmarks.in_place.propose import Move, Proposal
 from shluk.bookmarks.in_place.steps import steps_between
@@ -96,7 +96,7 @@ def steps_json(message: Json) -> Json:
 
 def offer_json(tree: Tree, offer: Offer | None) -> Json | None:
     def folder(name: str) -> Json:
-        return {"id": name, "name": path_text(own_path(tree, name) or tree.paths[name])}
+        return {"id": name, "name": path_text(tree.own_paths[name] or tree.paths[name])}
 
     if not offer:
         return None

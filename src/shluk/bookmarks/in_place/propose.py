@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from shluk.bookmarks.duplicates import find_duplicates
-from shluk.bookmarks.in_place.collection import own_bookmark, own_path, with_subfolders
+from shluk.bookmarks.in_place.collection import own_bookmark, with_subfolders
 from shluk.bookmarks.in_place.tree import Node, Top, Tree
 from shluk.bookmarks.records import Collection, FolderPath, PlacedLink, Root
 from shluk.bookmarks.settings import BookmarkSettings
@@ -67,7 +67,7 @@ def propose(
             "You can let the toolbar's folders be sorted too."
         )
     # Loose links all have the empty path, so those of a kept top folder are passed over below.
-    kept_paths = {own_path(tree, folder) for folder in kept} - {()}
+    kept_paths = {tree.own_paths[folder] for folder in kept} - {()}
     placed = sort_collection(Collection(list(bookmarks)), settings, encoder, kept_paths).links
     free = {link.id for link, own in zip(links, is_free, strict=True) if own}
     homes, folders = _homes(tree, free, kept), folders_by_path(tree, kept)
@@ -78,14 +78,13 @@ def propose(
         source = tree.parents[link.id]
         if into is None:
             return Move(link.id, link.url, source, source, (), reason)
-        return Move(link.id, link.url, source, into, () if is_own_folder else path, reason)
+        names = () if is_own_folder else tuple(map(str.strip, path))
+        return Move(link.id, link.url, source, into, names, reason)
 
     moves = (
         move(link, own.folder)
         for link, own in zip(links, placed, strict=True)
-        if link.id in free
-        and own.bookmark.folder not in kept_paths
-        and not (settings.file_new and own.folder == own.bookmark.folder)
+        if link.id in free and not (settings.file_new and own.folder == own.bookmark.folder)
     )
     return Proposal(
         [own for own in moves if _is_a_change(tree, own)],
@@ -100,9 +99,9 @@ def kept_ids(tree: Tree, chosen: Sequence[str]) -> set[str]:
 
 
 def folders_by_path(tree: Tree, kept: Set[str]) -> dict[tuple[bool, FolderPath], str]:
-    """The folders that take links, by whether they sync and their path. Of namesakes, the first."""
+    """The folders that take links, by whether they sync and their path."""
     return {
-        (tree.nodes[folder].syncing, own_path(tree, folder)): folder
+        (tree.nodes[folder].syncing, tree.own_paths[folder]): folder
         for folder in reversed(tree.paths)
         if folder not in kept and not tree.nodes[folder].is_fixed
     }

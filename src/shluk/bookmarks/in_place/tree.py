@@ -1,6 +1,7 @@
 """A browser's bookmark tree, as its extension API gives it."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -57,8 +58,8 @@ class Node(NamedTuple):
 
     @property
     def is_fixed(self) -> bool:
-        """Firefox's saved queries are part of its menus."""
-        return self.top is Top.MANAGED or self.url.startswith("place:")
+        """Firefox's saved queries and bookmarklets are tools, and have no topic."""
+        return self.top is Top.MANAGED or self.url.startswith(("place:", "javascript:"))
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,24 @@ class Tree:
         for node in self.below(self.root):
             if node.kind is Kind.FOLDER:
                 paths[node.id] = (*paths[self.parents[node.id]], node.title)
+        return paths
+
+    @cached_property
+    def own_paths(self) -> dict[str, FolderPath]:
+        """As their owner thinks of them: "Other bookmarks" and the menu are no folders of theirs.
+
+        Spaces after its name tell a folder from an earlier namesake.
+        """
+        paths: dict[str, FolderPath] = {self.root: ()}
+        seen: Counter[FolderPath] = Counter()
+        for folder in list(self.paths)[1:]:
+            node, above = self.nodes[folder], paths[self.parents[folder]]
+            if folder in self.tops and node.top not in (Top.TOOLBAR, Top.MANAGED):
+                paths[folder] = ()
+                continue
+            path = (*above, node.title.strip())
+            paths[folder] = (*above, path[-1] + " " * seen[path])
+            seen[path] += 1
         return paths
 
     @cached_property

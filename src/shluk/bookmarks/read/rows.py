@@ -49,7 +49,9 @@ def read(table: Table, exports_only: bool = False) -> Collection:
     collection.left_out[LeftOut.UNREADABLE] = table.items.unreadable
     day_first = table.service.day_first or day_comes_first(table.values("added"))
     for record in table.records():
-        if record.is_marked("separator"):
+        if table.items.in_memory:  # every row is given back
+            collection.entries.append(_given_bookmark(table, record, folders, day_first))
+        elif record.is_marked("separator"):
             record.discard()
         elif record.is_marked("deleted"):
             record.discard()
@@ -61,6 +63,15 @@ def read(table: Table, exports_only: bool = False) -> Collection:
             record.discard()
             collection.left_out[LeftOut.NO_ADDRESS] += 1
     return collection
+
+
+def _given_bookmark(
+    table: Table, record: Record, folders: "_Folders", day_first: bool | None
+) -> Bookmark:
+    if not record.address():
+        column = next((own.column for own in record.sources.get("url", ())), "url")
+        table.complain(record, column, "there is no address", "")
+    return _bookmark(table, record, folders, day_first)
 
 
 def _described(record: Record) -> str:
@@ -126,15 +137,11 @@ def _bookmark(table: Table, record: Record, folders: _Folders, day_first: bool |
 
 
 def _added(table: Table, record: Record, day_first: bool | None) -> datetime | None:
-    written = record.text("added")
+    column, written = record.first("added")
     added = saved_time(written, day_first)
     if not added and written.strip("0"):  # a zero stands for no date
-        log.warning(
-            "%s, %s: %r is not a clear date, so it is unknown.",
-            table.name,
-            record.item.place,
-            written[:_QUOTED_DATE_CHARACTERS],
-        )
+        problem = f"{written[:_QUOTED_DATE_CHARACTERS]!r} is not a clear date"
+        table.complain(record, column, problem, ", so it is unknown")
     return added
 
 

@@ -24,8 +24,6 @@ def import_steps(tree: Collection, before: str) -> list[str]:
     `before` is the name of the file that holds the tree as it was.
     """
     steps = [
-        "In Chrome and Firefox, `shluk extension` needs no import: it moves your links in place, "
-        "with a preview and undo. To import this file instead:",
         "Back up first. In Firefox: Manage Bookmarks, Import and Backup, Backup. Restore, in the same "
         "menu, brings that back exactly. In Chrome and its kin: quit, and copy every file of the "
         "profile with Bookmarks in its name; putting them back restores them only while sync is off.",
@@ -42,6 +40,8 @@ def import_steps(tree: Collection, before: str) -> list[str]:
         "removes them on your other devices too.",
         f"Undo: remove the imported folders, or restore the backup. {before} also holds your tree "
         "as it was, but importing it is subject to all of the above.",
+        "To do without an import in Chrome and Firefox, run: shluk extension. It moves your links "
+        "in place, with a preview and undo.",
     ]
     return list(filter(None, steps))
 

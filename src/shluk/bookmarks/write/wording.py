@@ -4,12 +4,18 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from shluk.bookmarks.records import BookmarkResult, FolderPath, LeftOut, PlacedLink
+from shluk.bookmarks.records import (
+    FOLDER_SEPARATOR,
+    BookmarkResult,
+    FolderPath,
+    LeftOut,
+    PlacedLink,
+)
 from shluk.progress import counted
 
 
 def path_text(path: FolderPath) -> str:
-    return " › ".join(name or "(no name)" for name in path) or "(no folder)"
+    return FOLDER_SEPARATOR.join(name or "(no name)" for name in path) or "(no folder)"
 
 
 def word_counts_text(words: Iterable[tuple[str, int]]) -> str:

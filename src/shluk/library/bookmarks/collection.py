@@ -31,6 +31,7 @@ from shluk.fetch.cache import PageCache
 from shluk.fetch.records import Page
 from shluk.fetch.skipped import warn_of_unmatched_skips
 from shluk.formats.files import as_list
+from shluk.formats.frames import as_inputs
 from shluk.library.bookmarks import editing
 from shluk.library.bookmarks.editing import LinkName
 from shluk.library.bookmarks.first_sort import (
@@ -42,6 +43,7 @@ from shluk.library.bookmarks.first_sort import (
 )
 from shluk.library.bookmarks.later_exports import with_later_export
 from shluk.library.bookmarks.search import LinkSearch
+from shluk.library.demo import is_replaced_by, remove_links
 from shluk.library.records import BookmarkEdit, SavedBookmarks
 from shluk.library.remembered import change_skipped_hosts, with_remembered, with_skipped_hosts
 from shluk.library.search import HITS
@@ -69,8 +71,12 @@ class Bookmarks:
         self, inputs: BookmarkInput | Iterable[BookmarkInput], download: bool = True
     ) -> BookmarkResult:
         """Sort a first export. Of a later one, take the new links and the moves made in the browser."""
-        inputs = as_list(inputs)
+        inputs = as_inputs(inputs)
         export, known = read_collection(inputs, self._given.columns), self._load()
+        if is_replaced_by(self._file, known.original, export):
+            with self._file.writing():
+                remove_links(self._file)  # or real links would be filed into invented folders
+            known = self._load()
         if known.links:
             check_later_export(self._file.path, known, self._given, export)
         else:

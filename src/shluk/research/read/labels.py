@@ -19,6 +19,7 @@ class Label:
     lang: str
     # A story's name, or a folder's path. Empty where the row has no label.
     group: tuple[str, ...]
+    affair: str = ""
 
 
 def read_labels(path: str | Path) -> list[Label]:
@@ -39,4 +40,5 @@ def labels_of(name: str, items: Items) -> list[Label]:
 def _label(record: Record) -> Label:
     story = record.text("story")
     group = (story,) if story else record.first_list("folder")
-    return Label(record.text("id"), record.text("url"), language_code(record.text("lang")), group)
+    lang = language_code(record.text("lang"))
+    return Label(record.text("id"), record.text("url"), lang, group, record.text("affair"))

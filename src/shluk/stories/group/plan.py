@@ -1,10 +1,11 @@
 """From settings to the methods, models and encoder that will group."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from shluk.encode.centres import PREFIX
+from shluk.arrays import Array
+from shluk.encode.centres import PREFIX, lie_near_centre
 from shluk.encode.encoder import Encoder, OnnxEncoder
 from shluk.encode.vectors import encode_texts
 from shluk.errors import UsageError
@@ -12,7 +13,13 @@ from shluk.paths import PACKAGED
 from shluk.progress import log
 from shluk.settings import DEFAULT_ENCODER
 from shluk.stories.group.batch import Batch
-from shluk.stories.group.methods.table import BLEND, LINKER, TRAINED, chosen_weights
+from shluk.stories.group.methods.table import (
+    BLEND,
+    LINKER,
+    TRAINED,
+    chosen_weights,
+    first_stage_weights,
+)
 from shluk.stories.group.models import Model, load_model
 from shluk.stories.records import Article
 from shluk.stories.settings import StorySettings
@@ -37,6 +44,10 @@ class Plan:
             for method, weight in self.weights.items()
         )
 
+    @property
+    def methods(self) -> set[str]:
+        return {*self.weights, *first_stage_weights(self.settings)}
+
     def batch(self, articles: Sequence[Article], workers: Workers) -> Batch:
         """The articles ready to group: encoded, if the methods need that."""
         batch = Batch(articles, self.settings, models=self.models)
@@ -52,26 +63,39 @@ def shipped_linker() -> Model:
 
 
 def make_plan(
-    settings: StorySettings, encoder: Encoder | None = None, loaded: Sequence[Model] = ()
+    settings: StorySettings,
+    encoder: Encoder | None = None,
+    loaded: Sequence[Model] = (),
+    vectors: Array | None = None,
 ) -> Plan:
-    """The plan that the settings ask for. `loaded` are models at hand, besides the settings' files."""
+    """The plan that the settings ask for. `loaded` are models at hand, besides the settings' files.
+
+    With the caller's own `vectors`, it has no encoder.
+    """
     weights = chosen_weights(settings)
     models = {model.method: model for model in [*map(load_model, settings.models), *loaded]}
-    if not (settings.method or settings.weights) and len(models) == 1 and "word2vec" not in models:
+    spare = models.keys() - {"word2vec", *first_stage_weights(settings)}
+    if not (settings.method or settings.weights) and len(models) == len(spare) == 1:
         weights = dict.fromkeys(models, 1.0)  # a model given alone is meant to be used
     plan = Plan(settings, weights, models, encoder=None)
     _require_models(plan)
     if not loaded:
         _warn_of_unused_models(plan)
-    if LINKER in weights or "encoder" in weights:
-        return _with_encoder(plan, encoder or OnnxEncoder(settings.encoder, "events"))
+    if plan.methods & {LINKER, "encoder"}:
+        if vectors is not None:
+            return _with_linker(plan, lambda linker: lie_near_centre(vectors, linker.arrays))
+        own = encoder or OnnxEncoder(settings.encoder, "events")
+        plan = _with_linker(plan, lambda linker: linker.info["encoder"] == own.fingerprint)
+        return replace(plan, encoder=own)
+    if vectors is not None:
+        raise UsageError(f"The method {plan.name} has no use for vectors.")
     if settings.encoder != DEFAULT_ENCODER:
         log.warning("The encoder is not used, since the method is %s.", " + ".join(weights))
     return plan
 
 
 def _require_models(plan: Plan) -> None:
-    for method in plan.weights:
+    for method in sorted(plan.methods):
         if method in TRAINED and method not in plan.models:
             raise UsageError(
                 f"The method {method} needs --model FILE, made by `shluk train --method {method}`."
@@ -79,11 +103,8 @@ def _require_models(plan: Plan) -> None:
 
 
 def _warn_of_unused_models(plan: Plan) -> None:
-    used = set(plan.weights)
-    if plan.settings.strategy == "by-language":
-        used.add("word2vec")
     for method in plan.models:
-        if method not in used:
+        if method not in plan.methods:
             log.warning(
                 "The %s model is not used, since the method is %s.",
                 method,
@@ -91,12 +112,12 @@ def _warn_of_unused_models(plan: Plan) -> None:
             )
 
 
-def _with_encoder(plan: Plan, encoder: Encoder) -> Plan:
-    """The plan with this encoder and the linker fitted to it, or else a blend in the linker's place."""
+def _with_linker(plan: Plan, fits: Callable[[Model], bool]) -> Plan:
+    """The plan with its linker, if that `fits` the vectors, or else with a blend in its place."""
     linker = _up_to_date(plan.models[LINKER]) if LINKER in plan.models else shipped_linker()
-    if linker.info["encoder"] == encoder.fingerprint:
-        return replace(plan, models={**plan.models, LINKER: linker}, encoder=encoder)
-    if LINKER in plan.models:
+    if fits(linker):
+        return replace(plan, models={**plan.models, LINKER: linker})
+    if LINKER in plan.models or LINKER in first_stage_weights(plan.settings):
         name = linker.info["encoder_name"]
         raise UsageError(
             f"That linker was fitted to other vectors, from {name}. Use that --encoder, or train again."
@@ -106,8 +127,8 @@ def _with_encoder(plan: Plan, encoder: Encoder) -> Plan:
             "The linker was fitted to another encoder, so a blend of cosine and n-grams is used. "
             "`shluk train --method linker` fits one."
         )
-        return replace(plan, weights=BLEND, encoder=encoder)
-    return replace(plan, encoder=encoder)
+        return replace(plan, weights=BLEND)
+    return plan
 
 
 def _up_to_date(linker: Model) -> Model:

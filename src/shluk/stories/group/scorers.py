@@ -31,7 +31,9 @@ def scorer_for(batch: Batch, weights: Mapping[str, float]) -> Scorer:
 
 def method_vectors(batch: Batch, name: str) -> Matrix:
     """The articles' vectors by one method, computed once for a batch."""
-    key = (name, id(batch.models.get(name)), batch.settings.seed, batch.settings.text)
+    settings = batch.settings
+    counts = (settings.eurovoc_descriptors, settings.esa_concepts)
+    key = (name, id(batch.models.get(name)), settings.seed, settings.text, counts)
     if key not in batch.memo:
         batch.memo[key] = METHODS[name].vectors(batch)
     return batch.memo[key]

@@ -9,14 +9,15 @@ from scipy import sparse
 from shluk.arrays import Array, Sparse, codes, first_members, members
 from shluk.stories.group.agglomeration import Agglomeration
 from shluk.stories.group.batch import Batch
-from shluk.stories.group.methods.table import LINKER
+from shluk.stories.group.methods.table import LINKER, TRAINED, first_stage_weights
 from shluk.stories.group.scorers import scorer_for
 
-# How `by-language` compares articles of one language, with and without word vectors for it.
-WITHIN_LANGUAGE = {"word2vec": 0.5, "entities": 0.5}
-WITHOUT_WORD_VECTORS = {"words": 0.7, "entities": 0.3}
-# Means between whole groups, in two languages, run lower than scores between neighbours.
-ACROSS_LANGUAGES = 0.75
+# How `by-language` compares articles of one language, unless it is told.
+WITHIN_LANGUAGE = {"words": 0.7, "entities": 0.3}
+# Its two cuts as shares of the methods' own, from the fitting windows. Means between whole groups,
+# in two languages, run lower than scores between neighbours.
+WITHIN_SHARE_OF_CUT = 0.7
+ACROSS_SHARE_OF_CUT = 0.65
 
 
 def _no_pairs() -> Array:
@@ -50,16 +51,14 @@ def group(batch: Batch, weights: Mapping[str, float], count: int | None = None) 
         state.score_round()  # later rounds and the evidence build on the articles' own scores
         state.groups = _within_languages(batch, weights, langs, at_least)
         scores = _across_languages(state.score_round(), state.groups, langs)
-        cut *= ACROSS_LANGUAGES
+        cut *= ACROSS_SHARE_OF_CUT
     else:
         for early_cut in early_cuts:
             state.join(state.score_round(), early_cut, at_least)
         scores = state.score_round()
-
-    if count is None:
-        state.join(scores, cut if settings.threshold is None else settings.threshold)
-    else:
-        state.join(scores, cut=0, at_least=count)
+        cut = cut if count is None else 0
+    state.join(scores, cut if settings.threshold is None else settings.threshold, at_least)
+    if count is not None:
         _join_until(state, count)
 
     evidence = state.evidence()
@@ -94,22 +93,27 @@ def _within_languages(
     groups = np.arange(len(langs))
     for positions in members(langs):
         part = batch.only(positions)
-        state = _singletons(part, _weights_within_language(part, weights))
+        own_weights = _weights_within_language(part, weights)
+        state = _singletons(part, own_weights)
+        *early_cuts, last = state.scorer.cuts
+        if batch.settings.by_language.cut is not None:
+            last = batch.settings.by_language.cut
+        elif LINKER not in own_weights:
+            last *= WITHIN_SHARE_OF_CUT
         groups_elsewhere = len(np.unique(groups)) - len(positions)
-        for cut in state.scorer.cuts:
+        for cut in (*early_cuts, last):
             state.join(state.score_round(), cut, max(at_least - groups_elsewhere, 1))
         groups[positions] = groups.max() + 1 + state.groups
     return codes(groups)
 
 
 def _weights_within_language(batch: Batch, weights: Mapping[str, float]) -> Mapping[str, float]:
+    chosen, lang = first_stage_weights(batch.settings), batch.articles[0].lang
+    trained = (batch.models[method] for method in chosen if method in TRAINED)
+    if chosen and all(lang in model.info["languages"] for model in trained):
+        return chosen
     # The linker and the baseline need no help within a language.
-    if set(weights) <= {LINKER, "random"}:
-        return weights
-    word_vectors = batch.models.get("word2vec")
-    if word_vectors and batch.articles[0].lang in word_vectors.info["languages"]:
-        return WITHIN_LANGUAGE
-    return WITHOUT_WORD_VECTORS
+    return weights if set(weights) <= {LINKER, "random"} else WITHIN_LANGUAGE
 
 
 def _across_languages(scores: Sparse, groups: Array, langs: Array) -> Sparse:

@@ -2,19 +2,22 @@
 
 import io
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from shluk.errors import InputError
 from shluk.formats.columns import Columns
+from shluk.formats.fields import GivenFields
 from shluk.formats.files import STDIN, files_in, files_in_archive, is_archive, read_bytes
+from shluk.formats.frames import Frame, Rows, no_input_error
 from shluk.formats.output import is_own_result
 from shluk.paths import DEMO_NEWS, PACKAGED
 from shluk.progress import log
 from shluk.stories.read.deliveries import Delivery, dated, failed, groups_of_both
-from shluk.stories.read.documents import read_articles
+from shluk.stories.read.documents import read_articles, read_table
 from shluk.stories.read.downloads import FeedRequest, download_feeds
 from shluk.stories.read.finishing import finished
 from shluk.stories.read.wrappers import unwrapped
@@ -23,27 +26,33 @@ from shluk.stories.settings import StorySettings
 from shluk.text.addresses import typed_address
 from shluk.text.clean import printable
 
-NewsInput = str | Path | Article
+NewsInput = str | Path | Article | Mapping[str, Any] | Frame
 # As an input, this word stands for the packaged list of feeds.
 STARTER = "starter"
 
 
-def collect(inputs: Iterable[NewsInput], settings: StorySettings, now: datetime) -> list[Delivery]:
-    """A delivery for each source. One that failed has its error, and has been reported."""
+def collect(inputs: Iterable[object], settings: StorySettings, now: datetime) -> list[Delivery]:
+    """A delivery for each source, downloads last. One that failed has its error, and has been reported."""
     columns = Columns("news", settings.columns)
     files = _FileReader(columns, now)
     deliveries: list[Delivery] = []
-    records = []
-    typed = []
-    for source in inputs:
+    records: list[Article] = []
+    typed, place_of_records = [], 0
+    for position, source in enumerate(inputs):
         if isinstance(source, Article):
-            records.append(source)
+            place_of_records = place_of_records if records else len(deliveries)
+            records.append(_normalised(source, position))
+        elif isinstance(source, Rows):
+            delivery = read_table(source.name, source.items, columns)
+            deliveries.append(dated(delivery, now, downloaded=False))
+        elif not isinstance(source, str | Path):
+            raise no_input_error(source, position, "an Article")
         elif address := _address_meant_by(source):
             typed.append(FeedRequest(Feed(address), typed=True))
         else:
             deliveries += files.read(source)
     if records:
-        deliveries.append(_from_records(records, now))
+        deliveries.insert(place_of_records, _from_records(records, now))
     deliveries = _with_downloads(deliveries, typed, settings, now, columns)
     # Once more, because a typed address may have turned out to be a list of feeds.
     deliveries = _with_downloads(deliveries, [], settings, now, columns)
@@ -173,23 +182,23 @@ def _without_lists(deliveries: Iterable[Delivery]) -> list[Delivery]:
 
 
 def _from_records(records: Sequence[Article], now: datetime) -> Delivery:
-    articles = finished(unwrapped([_normalised(record) for record in records]))
+    articles = finished(unwrapped(records))
     feed = Feed(RECORDS, langs=tuple(sorted({article.lang for article in articles})))
     return dated(Delivery(feed, articles), now, downloaded=False)
 
 
-def _normalised(record: Article) -> Article:
+def _normalised(record: Article, position: int) -> Article:
     """A caller's article as a reader would have made it, with printable text and a time in UTC."""
-    date, exact = record.date, record.date_exact
-    if date:
-        if date.tzinfo is None:
-            date, exact = date.replace(tzinfo=UTC), False
-        date = date.astimezone(UTC)
+    given = GivenFields(record, position)
+    texts, moment = (
+        given.texts("id", "guid", "title", "text", "url", "lang", "source"),
+        given.moment("date"),
+    )
+    texts |= {name: printable(texts[name]) for name in ("title", "text")}
     return replace(
         record,
-        guid=record.id or record.guid,
-        title=printable(record.title),
-        text=printable(record.text),
-        date=date,
-        date_exact=exact,
+        **texts | {"guid": texts["id"] or texts["guid"]},
+        groups=given.names("groups"),
+        date=moment.time if moment else None,
+        date_exact=record.date_exact and (not moment or moment.exact),
     )

@@ -1,5 +1,6 @@
 """What every source's delivery goes through, from a file or from the web."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
@@ -20,6 +21,8 @@ class Delivery:
     feed: Feed
     articles: list[Article] = field(default_factory=list)
     listed: list[Feed] = field(default_factory=list)
+    # The positions of a table's rows that gave no article.
+    withdrawn: Sequence[int] = ()
     # For a download: whether the user typed its address, and the server's ETag and Last-Modified.
     typed: bool = False
     validators: dict[str, str] = field(default_factory=dict)

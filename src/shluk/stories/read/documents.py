@@ -49,7 +49,7 @@ def read_articles(
     columns = columns or Columns("news")
     try:
         if data.startswith(ZIP_MAGIC):
-            return _table(name, read_items(name, data, columns.vocabulary), columns)
+            return read_table(name, read_items(name, data, columns.vocabulary), columns)
         return _from_text(name, read_text(name, data, charset), base, columns)
     except RecursionError as error:
         raise InputError(f"{name}: nested too deeply.") from error
@@ -60,14 +60,14 @@ def _from_text(name: str, text: str, base: str, columns: Columns) -> Delivery:
     if not text.strip():
         if base:
             raise InputError(f"{name}: not a feed, but an empty answer.")
-        return _table(name, Items(), columns)
+        return read_table(name, Items(), columns)
     if looks_like_json(text):
         values = json_values(name, text)
         if len(values) == 1:
             _, document = values[0]
             if is_json_feed(document):
                 return read_json_feed(name, document, base)
-        return _table(name, nested_items(name, values, vocabulary), columns)
+        return read_table(name, nested_items(name, values, vocabulary), columns)
     text, stray = after_stray_text(text)
     if stray:
         excerpt = without_secrets_in(strip_html(stray))[:_QUOTED_CHARACTERS]
@@ -80,9 +80,9 @@ def _from_text(name: str, text: str, base: str, columns: Columns) -> Delivery:
     if is_html_root(root):
         raise PageError(name, _advertised_feeds(text, base))
     if root:
-        return _table(name, nested_items(name, xml_values(name, text), vocabulary), columns)
+        return read_table(name, nested_items(name, xml_values(name, text), vocabulary), columns)
     if items := csv_items(name, text, vocabulary.essential_names):
-        return _table(name, items, columns)
+        return read_table(name, items, columns)
     if listed := _listed_feeds(name, text):
         return Delivery(Feed(name), listed=listed)
     if base:
@@ -90,14 +90,16 @@ def _from_text(name: str, text: str, base: str, columns: Columns) -> Delivery:
     raise no_header_error(name, vocabulary)
 
 
-def _table(name: str, items: Items, columns: Columns) -> Delivery:
+def read_table(name: str, items: Items, columns: Columns) -> Delivery:
     table = Table(name, items, columns)
     table.require("not a feed, and no row has a title or a text")
-    articles = list(filter(None, table_articles(table)))
+    by_row = table_articles(table)
+    articles = list(filter(None, by_row))
     if not articles:
         log.warning("%s holds no articles.", name)
     langs = tuple(sorted({article.lang for article in articles}))
-    return Delivery(Feed(name, langs=langs), articles)
+    withdrawn = [row for row, article in enumerate(by_row) if not article]
+    return Delivery(Feed(name, langs=langs), articles, withdrawn=withdrawn)
 
 
 def _listed_feeds(name: str, text: str) -> list[Feed]:

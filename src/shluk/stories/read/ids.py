@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from shluk.stories.records import Article
@@ -21,17 +21,23 @@ def derived_id(article: Article) -> str:
 
 def with_ids(articles: Iterable[Article]) -> list[Article]:
     """The articles in canonical order, each with its own guid as id where that is unique."""
-    ordered = sorted(articles, key=lambda article: (article.order, article.guid, article.feed))
-    guid_uses = Counter(article.guid for article in ordered)
+    return list(identified(list(articles)).values())
+
+
+def identified(articles: Sequence[Article]) -> dict[int, Article]:
+    """Likewise, each under its position in the input."""
+    keys = [(article.order, article.guid, article.feed) for article in articles]
+    guid_uses = Counter(article.guid for article in articles)
     numberings: dict[str, Iterator[str]] = {}
-    result = []
-    for article in ordered:
+    result = {}
+    for position in sorted(range(len(articles)), key=keys.__getitem__):
+        article = articles[position]
         chosen = article.guid
         if not chosen or guid_uses[chosen] > 1:
             derived = derived_id(article)
             numbering = numberings.setdefault(derived, _numbered(derived))
             chosen = next(id_ for id_ in numbering if id_ not in guid_uses)
-        result.append(replace(article, id=chosen))
+        result[position] = replace(article, id=chosen)
     return result
 
 

@@ -94,7 +94,7 @@ def _moment(table: Table, record: Record, day_first: bool | None) -> Moment | No
                 written = f"{moment.time:%Y-%m-%d} {time}"
                 moment = parse_date(written)
     except ValueError as error:
-        log.warning("%s, %s: %s; its date is unknown.", table.name, record.item.place, error)
+        table.complain(record, column or "seen", str(error), "; its date is unknown")
         return None
     in_utc = ":" in written and (table.service.utc or record.text("zone") == "UTC")
     return Moment(moment.time, exact=bool(published) and (moment.exact or in_utc))

@@ -15,6 +15,7 @@ from shluk.stories.records import Member
 from shluk.stories.write.files import share_json, story_json
 from shluk.stories.write.wording import INVENTED, blind_spot_text, filters_text
 from shluk.text.dates import format_date, time_text
+from shluk.text.languages import language_name
 
 NOTHING = "Nothing to report in this time."
 
@@ -67,6 +68,11 @@ def item_facts(item: BriefItem) -> str:
     return " · ".join([INVENTED, *parts] if item.invented else parts)
 
 
+def latest_label(item: BriefItem) -> str:
+    """Another language may have a later one."""
+    return f"Latest in {language_name(item.latest.article.lang)}: "
+
+
 def lead_label(lead: Lead, item: BriefItem) -> str:
     """The story's own trend, where the item's is not the same thing."""
     trend = lead.trend
@@ -90,7 +96,7 @@ def briefing_lines(briefing: Briefing) -> Iterator[str]:
         yield f"   {item_facts(item)}"
         for lead in item.links:
             yield from _article_lines(lead_label(lead, item), lead.member)
-        yield f"   Latest: {item.latest.article.headline} ({credit_text(item.latest)})"
+        yield f"   {latest_label(item)}{item.latest.article.headline} ({credit_text(item.latest)})"
     if briefing.blind_spots:
         yield from ("", "Blind spots")
     for spot in briefing.blind_spots:
@@ -168,7 +174,7 @@ def _markdown(briefing: Briefing) -> Iterator[str]:
         yield f"\n{markdown_text(item_facts(item))}\n\n"
         for lead in item.links:
             yield f"- {lead_label(lead, item)}{cited(lead.member)}\n"
-        yield f"- Latest: {cited(item.latest)}\n"
+        yield f"- {latest_label(item)}{cited(item.latest)}\n"
     if briefing.blind_spots:
         yield "\n## Blind spots\n\n"
     for spot in briefing.blind_spots:
@@ -184,7 +190,15 @@ def _length_text(length: timedelta) -> str:
 
 BRIEFING_TEMPLATES = Templates(
     Path(__file__).parent / "templates",
-    [blind_spot_text, briefing_scope, briefing_title, credit_text, item_facts, lead_label],
+    [
+        blind_spot_text,
+        briefing_scope,
+        briefing_title,
+        credit_text,
+        item_facts,
+        latest_label,
+        lead_label,
+    ],
 )
 FORMATS: dict[str, Callable[[Briefing], Iterable[str]]] = {
     ".md": _markdown,

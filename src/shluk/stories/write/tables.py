@@ -42,7 +42,7 @@ def blind_spots_table(result: StoryResult) -> Table:
 
 def articles_table(result: StoryResult) -> Table:
     more = ("publisher", "copy_of", "date_exact", "groups", "invented")
-    rows = (_article_row(story, member) for story in result.stories for member in story.members)
+    rows = (table_row(story, member) for story in result.stories for member in story.members)
     return Table((*article_columns(result), *more), rows)
 
 
@@ -122,7 +122,7 @@ def _story_row(story: Story) -> dict[str, Any]:
     }
 
 
-def _article_row(story: Story, member: Member) -> dict[str, Any]:
+def table_row(story: Story, member: Member) -> dict[str, Any]:
     article = member.article
     time = article.date
     if time and not article.date_exact:

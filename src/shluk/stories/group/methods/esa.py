@@ -1,10 +1,16 @@
-"""`esa` (CL-ESA): an article as its similarities to every concept in its own language."""
+"""`esa` (CL-ESA): an article as its similarities to the concepts in its own language.
+
+Only the nearest count. Common words give every article a little of every concept, and the sum of
+those little likenesses would drown the rest.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from shluk.arrays import Sparse, unit_rows
+from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.base import Concept, Method
-from shluk.stories.group.methods.term_space import mapped, term_model, term_spaces
+from shluk.stories.group.methods.term_space import strongest, term_model, term_spaces
 from shluk.stories.group.models import Model
 from shluk.stories.settings import StorySettings
 
@@ -16,4 +22,8 @@ def train(concepts: Sequence[Concept], settings: StorySettings) -> Model:
     return term_model("esa", spaces, maps, settings)
 
 
-METHOD = Method(mapped("esa"), cut=0.55, train=train)
+def vectors(batch: Batch) -> Sparse:
+    return unit_rows(strongest(batch, "esa", batch.settings.esa_concepts))
+
+
+METHOD = Method(vectors, cut=0.38, train=train)

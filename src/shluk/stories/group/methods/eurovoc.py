@@ -9,23 +9,20 @@ from scipy import sparse
 
 from shluk.arrays import Sparse, count_matrix, dense, unit_rows
 from shluk.errors import InputError
-from shluk.neighbours import top_columns
 from shluk.progress import track
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.base import Concept, Method, corpus_languages
 from shluk.stories.group.methods.term_space import (
+    ROWS_AT_ONCE,
     TermSpace,
-    language_map,
+    largest,
+    strongest,
     term_model,
-    term_rows,
     term_spaces,
 )
 from shluk.stories.group.methods.terms import Preprocessor
 from shluk.stories.group.models import Model
 from shluk.stories.settings import StorySettings, TextSettings
-
-TOP_DESCRIPTORS = 30
-_BLOCK = 256
 
 
 @dataclass(frozen=True)
@@ -55,22 +52,7 @@ def train(
 
 
 def vectors(batch: Batch) -> Sparse:
-    model = batch.models["eurovoc"]
-    descriptors: list[list[int]] = [[] for _ in batch.articles]
-    for lang, positions, rows in term_rows(batch, model):
-        best = _best_descriptors(rows, language_map(model, lang))
-        for position, columns in zip(positions, best, strict=True):
-            descriptors[position] = columns
-    return unit_rows(count_matrix(descriptors)[0])
-
-
-def _best_descriptors(rows: Sparse, profiles: Sparse) -> Iterator[list[int]]:
-    """For each row of terms, the descriptors whose profiles fit it best."""
-    for start in range(0, rows.shape[0], _BLOCK):
-        fit = dense(rows[start : start + _BLOCK] @ profiles)
-        best = top_columns(fit, min(TOP_DESCRIPTORS, fit.shape[1]))
-        for scores, columns in zip(fit, best, strict=True):
-            yield columns[scores[columns] > 0].tolist()
+    return unit_rows(strongest(batch, "eurovoc", batch.settings.eurovoc_descriptors).sign())
 
 
 def _examples(
@@ -131,14 +113,10 @@ def _profiles(examples: Sparse, documents: Sparse, length: int) -> Sparse:
     """Each descriptor's words: those that weigh more in its documents than in the whole corpus."""
     corpus_mean = documents.mean(axis=0)
     parts = []
-    for start in range(0, examples.shape[0], _BLOCK):
-        block = examples[start : start + _BLOCK]
+    for start in range(0, examples.shape[0], ROWS_AT_ONCE):
+        block = examples[start : start + ROWS_AT_ONCE]
         excess = dense(block @ documents) / block.sum(axis=1)[:, None] - corpus_mean
-        best = top_columns(excess, min(length, excess.shape[1]))
-        kept = np.zeros_like(excess)
-        best_weights = np.take_along_axis(excess, best, axis=1).clip(0)
-        np.put_along_axis(kept, best, best_weights, axis=1)
-        parts.append(sparse.csr_array(kept))
+        parts.append(largest(excess, length))
     return unit_rows(sparse.vstack(parts, format="csr"))
 
 

@@ -1,5 +1,7 @@
 """The story methods by name."""
 
+from collections.abc import Mapping
+
 from shluk.errors import UsageError
 from shluk.stories.group.methods import (
     cca,
@@ -38,7 +40,16 @@ BLEND = {"encoder": 0.6, "ngrams": 0.4}
 
 def chosen_weights(settings: StorySettings) -> dict[str, float]:
     """The methods that the settings ask for, with weights that sum to one."""
-    asked = dict(settings.weights) or {settings.method or LINKER: 1.0}
+    return _shares(settings.weights or {settings.method or LINKER: 1.0}, "[weights]")
+
+
+def first_stage_weights(settings: StorySettings) -> dict[str, float]:
+    """Likewise within each language. Empty unless `by-language` is told of any."""
+    asked = settings.by_language.weights if settings.strategy == "by-language" else {}
+    return _shares(asked, "[by_language.weights]") if asked else {}
+
+
+def _shares(asked: Mapping[str, float], section: str) -> dict[str, float]:
     linker_alone = list(asked) == [LINKER]
     for name in asked:
         if name not in METHODS and not linker_alone:
@@ -47,5 +58,5 @@ def chosen_weights(settings: StorySettings) -> dict[str, float]:
             )
     total = sum(asked.values())
     if not total:
-        raise UsageError("At least one method in [weights] needs a weight above zero.")
+        raise UsageError(f"At least one method in {section} needs a weight above zero.")
     return {name: weight / total for name, weight in asked.items() if weight}

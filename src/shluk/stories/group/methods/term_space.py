@@ -17,6 +17,7 @@ from shluk.arrays import (
     unit_rows,
 )
 from shluk.errors import InputError
+from shluk.neighbours import top_columns
 from shluk.progress import track
 from shluk.settings import with_values
 from shluk.stories.group.batch import Batch
@@ -24,6 +25,8 @@ from shluk.stories.group.methods.base import Concept, corpus_languages
 from shluk.stories.group.methods.terms import Preprocessor, kept_terms, own_stop_words, weighted
 from shluk.stories.group.models import Model
 from shluk.stories.settings import StorySettings, TextSettings
+
+ROWS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -120,3 +123,26 @@ def mapped(method: str) -> Callable[[Batch], Array]:
         return result
 
     return vectors
+
+
+def strongest(batch: Batch, method: str, count: int) -> Sparse:
+    """The articles in the model's space, each with only its `count` largest values."""
+    model = batch.models[method]
+    order, parts = [], []
+    for lang, positions, rows in term_rows(batch, model):
+        order += positions.tolist()
+        columns = language_map(model, lang)
+        starts = range(0, len(positions), ROWS_AT_ONCE)
+        parts += [largest(dense(rows[n : n + ROWS_AT_ONCE] @ columns), count) for n in starts]
+    # An article in a language that the model lacks is a row of zeros.
+    unknown = np.setdiff1d(np.arange(len(batch.articles)), order).tolist()
+    parts.append(sparse.csr_array((len(unknown), model.info["width"]), dtype=np.float32))
+    return sparse.vstack(parts, format="csr")[np.argsort(order + unknown)]
+
+
+def largest(values: Array, count: int) -> Sparse:
+    """Of each row, the `count` largest values that are positive."""
+    best = top_columns(values, min(count, values.shape[1]))
+    kept = np.zeros_like(values)
+    np.put_along_axis(kept, best, np.take_along_axis(values, best, axis=1).clip(0), axis=1)
+    return sparse.csr_array(kept)

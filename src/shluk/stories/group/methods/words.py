@@ -1,4 +1,4 @@
-"""`words`: TF-IDF of the input's own terms. `by-language` uses it where word2vec has no vectors."""
+"""`words`: TF-IDF of the input's own terms. `by-language` uses it within each language."""
 
 from shluk.arrays import Sparse, count_matrix
 from shluk.stories.group.batch import Batch

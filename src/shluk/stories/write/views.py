@@ -1,0 +1,53 @@
+"""A result for Python's users: frames, a plot, and what a notebook shows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from shluk.errors import UsageError
+from shluk.formats.figure import Figure
+from shluk.formats.frames import FrameKind, to_frame
+from shluk.stories.records import Affair, Story, StoryResult
+from shluk.stories.write.html import STORY_TEMPLATES, known_times, members_of
+from shluk.stories.write.tables import TABLES, articles_table, table_row
+
+NOTEBOOK_ROWS = 10
+
+
+def frame_of(result: StoryResult, table: str, backend: str) -> Any:
+    kind = replace(result.frames, library=backend or result.frames.library)
+    if table == "articles":
+        return to_frame(articles_table(result).columns, _in_given_order(result), kind)
+    if table not in TABLES:
+        raise UsageError(f"There is no table {table!r}. There are: {', '.join(TABLES)}.")
+    return to_frame(*TABLES[table](result), FrameKind(kind.library))
+
+
+def timeline(result: StoryResult, top: int, stories: bool) -> Figure:
+    leading: list[Story | Affair] = [*(result.stories if stories else result.affairs)][
+        : max(top, 1)
+    ]
+    if not (times := known_times(leading)):
+        raise UsageError("A timeline needs articles with dates.")
+    lanes = [(own, members_of(own) if isinstance(own, Affair) else own.members) for own in leading]
+    langs = sorted({member.article.lang for _, members in lanes for member in members})
+    values = {"lanes": lanes, "langs": langs, "start": min(times), "end": max(times)}
+    return Figure(STORY_TEMPLATES.render("timeline.svg", **values))
+
+
+def notebook_view(result: StoryResult) -> str:
+    return STORY_TEMPLATES.render(
+        "notebook.html", result=result, top=result.affairs[:NOTEBOOK_ROWS]
+    )
+
+
+def _in_given_order(result: StoryResult) -> Iterator[dict[str, Any]]:
+    """A column has one type, so an approximate time is in UTC too."""
+    for row, place in enumerate(result.places()):
+        if place:
+            yield table_row(*place) | {"date": place[1].article.date}
+        elif article := result.given[row]:
+            names = ("id", "title", "url", "lang", "date", "source")
+            yield {name: getattr(article, name) for name in names}
+        else:
+            yield {}
