@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from shluk import Article, Bookmark, Library
+from shluk.paths import DEMO_BOOKMARKS
 from shluk.stories.write.files import FORMATS
 from tests.library.helpers import opened
 
