@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
-from tokenizers import Tokenizer
 
 import shluk
 from benchmarks import datasets, story_quality
@@ -16,6 +15,7 @@ from benchmarks.tables import table
 from shluk.encode.encoder import MAX_TOKENS, OnnxEncoder
 from shluk.encode.prepare import prepared_folder
 from shluk.encode.vectors import encode_texts
+from shluk.encode.vocabulary import Vocabulary
 from shluk.settings import DEFAULT_ENCODER
 from shluk.workers import open_workers
 
@@ -114,7 +114,7 @@ def scale(data):
     one_day = [{**row, "date": "2024-11-01" + row["date"][10:]} for row in stream]
     small, large = uncached(stream[:5400])[0], uncached(stream)[0]
     small_day, large_day = uncached(one_day[:5400])[0], uncached(one_day)[0]
-    _encode([datasets.content(row) for row in stream], cache=True)
+    encode([datasets.content(row) for row in stream], cache=True)
     cached = shluk_run("stories", stream)[0]
     rows = [
         _row("5,400", small),
@@ -128,7 +128,7 @@ def scale(data):
 
 def half_a_million(data):
     stream = datasets.stream(data)
-    _encode([datasets.content(row) for row in stream], cache=True)
+    encode([datasets.content(row) for row in stream], cache=True)
 
     def shifted(number):
         copy, position = divmod(number, len(stream))
@@ -142,7 +142,7 @@ def half_a_million(data):
     )
 
 
-def _encode(texts, cache):
+def encode(texts, cache):
     settings = shluk.Settings(cache=cache)
     with open_workers(settings) as workers:
         encode_texts(texts, OnnxEncoder(DEFAULT_ENCODER, "events"), workers, settings)
@@ -180,13 +180,11 @@ def _matrix_rate():
 def encoder(data):
     rows = datasets.test_windows(data)[0]
     texts = list(dict.fromkeys(map(datasets.content, rows)))
-    _encode(texts[:100], cache=False)
-    rate = len(texts) / timed(lambda: _encode(texts, cache=False))
+    encode(texts[:100], cache=False)
+    rate = len(texts) / timed(lambda: encode(texts, cache=False))
     peer = peer_run("rate", rows)[1]
-    tokenizer = Tokenizer.from_file(
-        str(prepared_folder(DEFAULT_ENCODER) / "tokenizer.json")
-    ).compile()
-    tokens = np.mean([min(len(tokenizer.encode(text)), MAX_TOKENS) for text in texts])
+    by_text = Vocabulary(prepared_folder(DEFAULT_ENCODER)).token_ids(texts, MAX_TOKENS)
+    tokens = np.mean(list(map(len, by_text)))
     layer, keys_and_values = 4 * WIDTH**2 + 2 * WIDTH * WIDE, 2 * WIDTH**2
     operations = 2 * (tokens * ((LAYERS - 1) * layer + keys_and_values) + layer - keys_and_values)
     peak = _matrix_rate()

@@ -13,7 +13,7 @@ Matrix: TypeAlias = Any  # an Array or a Sparse
 
 # Pairs a block, so that a block's rows fit the CPU's cache.
 _DENSE_BLOCK = 256
-_SPARSE_BLOCK = 8192
+_LAID_OUT_CELLS = 2**20
 
 
 def unit_rows(matrix: Matrix) -> Matrix:
@@ -92,16 +92,42 @@ def tfidf(counts: Sparse, idf: Array | None = None) -> Sparse:
 
 def pair_dots(matrix: Matrix, left: Array, right: Array) -> Array:
     """For each `i`, the dot product of rows `left[i]` and `right[i]`."""
+    if sparse.issparse(matrix):
+        return _sparse_pair_dots(sparse.csr_array(matrix), left, right)
     dots = np.empty(len(left), dtype=np.float32)
-    is_sparse = sparse.issparse(matrix)
-    block_size = _SPARSE_BLOCK if is_sparse else _DENSE_BLOCK
-    for start in range(0, len(left), block_size):
-        block = slice(start, start + block_size)
-        left_rows, right_rows = matrix[left[block]], matrix[right[block]]
-        if is_sparse:
-            dots[block] = (left_rows * right_rows).sum(axis=1)
-        else:
-            dots[block] = np.vecdot(left_rows, right_rows)
+    for start in range(0, len(left), _DENSE_BLOCK):
+        block = slice(start, start + _DENSE_BLOCK)
+        dots[block] = np.vecdot(matrix[left[block]], matrix[right[block]])
+    return dots
+
+
+def _sparse_pair_dots(matrix: Sparse, left: Array, right: Array) -> Array:
+    """Each pair's longer row is laid out densely, and the shorter one picks its values from there.
+
+    Merging two sorted rows, as an elementwise product does, takes several times as long.
+    """
+    is_same = left == right
+    shared = document_frequency(matrix) > (0 if is_same.any() else 1)
+    matrix = matrix[:, np.flatnonzero(shared)]
+    lengths, width = np.diff(matrix.indptr), max(matrix.shape[1], 1)
+    swapped = lengths[left] < lengths[right]
+    longer, shorter = np.where(swapped, right, left), np.where(swapped, left, right)
+    order = np.argsort(longer, kind="stable")
+    step = min(max(_LAID_OUT_CELLS // width, 1), max(matrix.shape[0], 1))
+    starts = np.arange(0, matrix.shape[0] + step, step)
+    ends = np.searchsorted(longer[order], starts)
+    dots, table = np.zeros(len(left), np.float32), np.zeros(step * width, np.float32)
+    for number, start in enumerate(starts[:-1].tolist()):
+        pairs, own = order[ends[number] : ends[number + 1]], lengths[start : start + step]
+        span = slice(matrix.indptr[start], matrix.indptr[start + len(own)])
+        cells = matrix.indices[span] + np.repeat(np.arange(len(own)) * width, own)
+        table[cells] = matrix.data[span]
+        picking = matrix[shorter[pairs]]
+        offsets = ((longer[pairs] - start) * width).astype(picking.indices.dtype)
+        columns = picking.indices + np.repeat(offsets, lengths[shorter[pairs]])
+        shape = (len(pairs), len(table))
+        dots[pairs] = sparse.csr_array((picking.data, columns, picking.indptr), shape) @ table
+        table[cells] = 0
     return dots
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from shluk.arrays import Array, unit_rows
 from shluk.encode.prepare import MAX_TOKENS, prepared_folder
+from shluk.encode.vocabulary import Vocabulary
 from shluk.settings import JobSettings
 
 # No script needs more than this many characters to fill MAX_TOKENS.
@@ -54,7 +55,8 @@ class OnnxEncoder:
     def encode(self, texts: Sequence[str]) -> Array:
         with _loading:
             runtime = _runtime(self._graph())
-        return unit_rows(np.stack([runtime.vector(text) for text in texts]))
+        by_text = runtime.vocabulary.token_ids(texts, MAX_TOKENS)
+        return unit_rows(np.stack([runtime.vector(tokens) for tokens in by_text]))
 
     def _graph(self) -> Path:
         """An encoder that the adapter does not fit has one graph for both purposes."""
@@ -66,7 +68,6 @@ class OnnxEncoder:
 class _Runtime:
     def __init__(self, graph: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer, Truncation
 
         onnxruntime.disable_telemetry_events()  # for a program that loaded it before shluk
         options = onnxruntime.SessionOptions()
@@ -77,16 +78,12 @@ class _Runtime:
             graph, options, providers=["CPUExecutionProvider"]
         )
         folder = graph.parent
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.padding = None
-        tokenizer.truncation = Truncation(MAX_TOKENS)
-        self.tokenizer = tokenizer.compile()
+        self.vocabulary = Vocabulary(folder)
         self.words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
         self.positions = np.load(folder / "positions.npy")
 
-    def vector(self, text: str) -> Array:
+    def vector(self, tokens: list[int]) -> Array:
         # One text a call: quantisation scales are per call, so packed texts would affect each other.
-        tokens = self.tokenizer.encode(text, encode_special_tokens=True).ids
         embedded = self.words[tokens] + self.positions[: len(tokens)]
         (batch,) = self.session.run(None, {"embedded": embedded[None]})
         return batch[0].mean(axis=0)

@@ -11,13 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from shluk.arrays import Array
+from shluk.encode.vocabulary import save_vocabulary
 from shluk.errors import ModelError
 from shluk.paths import PACKAGED, cache_folder
 from shluk.progress import log
 from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER
 
 # Raise this when the prepared files change, so that old ones are built again.
-LAYOUT = 3
+LAYOUT = 4
 # The adapter, the linker and the thresholds fit these weights and no others.
 REVISIONS = {
     DEFAULT_ENCODER: "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
@@ -150,7 +151,7 @@ def _build(source: Path, target: Path) -> None:
             (target / "events.fingerprint").write_text(f"{fingerprint}+{_adapter_digest()}")
         np.save(target / "positions.npy", plain.positions())
         np.save(target / "words.npy", tensors.get_tensor(plain.words).astype(np.float16))
-    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    save_vocabulary(source / "tokenizer.json", target)
 
 
 def with_adapter(name: str, weight: Array, adapter: Mapping[str, Array]) -> Array:

@@ -1,5 +1,6 @@
 """Texts to vectors: from the cache where it has them, from the workers otherwise."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any
@@ -14,7 +15,9 @@ from shluk.progress import log, report
 from shluk.settings import SharedSettings
 from shluk.workers import Workers
 
-TEXTS_PER_JOB = 48
+# Each job builds a tokenizer, so jobs are few, and of one size so that the workers end together.
+MOST_TEXTS_PER_JOB = 600
+LEAST_TEXTS_PER_JOB = 12
 KEYS_PER_LOOKUP = 500
 
 
@@ -36,7 +39,7 @@ def encode_texts(
             cached = cache.get(chunk)
             table.fill([first_row[key] for key in cached], list(cached.values()))
             missing += [key for key in chunk if key not in cached]
-        chunks = list(_chunks(missing, TEXTS_PER_JOB))
+        chunks = list(_chunks(missing, _job_size(len(missing), workers.count)))
         batches = ([texts[first_row[key]][:MAX_CHARACTERS] for key in chunk] for chunk in chunks)
         results = workers.map(encoder.encode, ((batch,) for batch in batches))
         done = 0
@@ -48,6 +51,11 @@ def encode_texts(
     if len(first_row) == len(keys):
         return table.rows
     return table.rows[[first_row[key] for key in keys]]
+
+
+def _job_size(text_count: int, worker_count: int) -> int:
+    rounds = max(math.ceil(text_count / (worker_count * MOST_TEXTS_PER_JOB)), 1)
+    return max(math.ceil(text_count / (worker_count * rounds)), LEAST_TEXTS_PER_JOB)
 
 
 def _chunks(keys: Sequence[bytes], size: int) -> Iterator[Sequence[bytes]]:

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable
 from functools import cache
-from typing import Any
 from unicodedata import normalize
 
 from shluk.errors import UsageError
+from shluk.text.identifier import identifier
 
 UNKNOWN_LANGUAGE = "und"
 # In these, a capital letter alone shows no name.
@@ -35,7 +35,7 @@ def detect_language(text: str, hint: str = "") -> str:
     letters = sum(map(str.isalpha, sample))
     if letters < MIN_LETTERS or (hint and letters < MIN_LETTERS_TO_OVERRULE and sample.isascii()):
         return hint or UNKNOWN_LANGUAGE
-    ranked = _identifier().rank(sample)
+    ranked = identifier().rank(sample)
     _, top_chance = ranked[0]
     scores = {}
     for lang, chance in ranked:
@@ -56,13 +56,6 @@ def language_name(code: str) -> str:
     from babel import Locale
 
     return str(Locale("en").languages.get(code, code))
-
-
-@cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 def main_language(langs: Iterable[str]) -> str:

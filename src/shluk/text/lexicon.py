@@ -138,12 +138,11 @@ def has_entry(word: str, lang: str) -> bool:
 @lru_cache(maxsize=100_000)
 def compound_parts(compound: str) -> tuple[str, ...]:
     """The known nouns that a German stem begins and ends with, as in "bahnstreik"."""
-    known = _entries("de")
     for cut in range(SHORTEST_PART, len(compound) - SHORTEST_PART + 1):
         head = compound[cut:]
-        if head in known:
+        if _found(head, "de"):
             modifier = stem(compound[:cut], "de")
-            if modifier in known:
+            if _found(modifier, "de"):
                 return modifier, head
             if len(head) >= SHORTEST_LONE_PART:
                 return (head,)
@@ -169,7 +168,7 @@ def _term(typed: str, lang: str) -> Term:
             return EXACTLY
         return BUT_FOR_ACCENTS if fold(spelling) == fold(typed) else BY_STEM
 
-    entries = _entries(lang).get(_key(typed, lang)) or _entries(lang).get(fold(typed), [])
+    entries = _found(_key(typed, lang), lang) or _found(fold(typed), lang)
     best = max((fit(entry.spelling) for entry in entries), default=0)
     fitting = [entry for entry in entries if fit(entry.spelling) == best]
     if best == BY_STEM:  # "Bauern" is nearer to "Bauer" than to "Bau"
@@ -192,15 +191,28 @@ def _key(phrase: str, lang: str) -> str:
     return fold(" ".join(stems(phrase, lang)))
 
 
+def _found(key: str, lang: str) -> list[_Entry]:
+    return _entries(lang, key[:1]).get(key, [])
+
+
 @cache
-def _entries(lang: str) -> dict[str, list[_Entry]]:
-    """By their stems, and by their spelling without accents, which a stemmer may cut otherwise."""
+def _entries(lang: str, initial: str) -> dict[str, list[_Entry]]:
+    """By their stems, and by their spelling without accents, which a stemmer may cut otherwise.
+
+    Stemming a whole language would take longer than a search.
+    """
     entries = defaultdict(list)
     for sense in _senses():
         for position, spelling in enumerate(sense[lang]):
-            for key in {_key(spelling, lang), fold(spelling)}:
-                entries[key].append(_Entry(spelling, position > 0, sense))
+            if _initial(spelling[0]) == initial:
+                for key in {_key(spelling, lang), fold(spelling)}:
+                    entries[key].append(_Entry(spelling, position > 0, sense))
     return dict(entries)
+
+
+@cache
+def _initial(letter: str) -> str:
+    return fold(letter)[:1]
 
 
 @cache

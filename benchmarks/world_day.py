@@ -1,0 +1,123 @@
+"""200,000 different texts within one day, in one run and through a library's polls."""
+
+import itertools
+import random
+import re
+import sys
+import tempfile
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import datasets, story_quality
+from benchmarks.measure import measured, shluk_run
+from benchmarks.speed import encode
+from benchmarks.tables import table
+
+SIZE, POLL = 200_000, 10_000
+DAY = datetime(2024, 12, 1, tzinfo=UTC)
+LEAD_CHARACTERS = 250
+HEADINGS = ("Time", "Peak memory", "Stories' B-cubed F1", "Affairs' B-cubed F1")
+POLLING = """
+import sys, shluk
+with shluk.Library(sys.argv[1]) as library:
+    for name in sys.argv[2:]:
+        library.add(name)
+"""
+
+
+def _texts(data):
+    """All real headlines, and then the sentences of longer articles."""
+    names = ("headlines_2023", "czech_2021", "current_events", "allsides_2021", "slavic_affairs")
+    yield from datasets.stream(data)
+    for row in itertools.chain(*(datasets.more(data, name) for name in names)):
+        yield {**row, "text": (row.get("text") or "")[:LEAD_CHARACTERS]}
+    aligned = ("swiss_press", "wmt_newstest", "ntrex")
+    articles = [datasets.read_rows(data / f"news/aligned/{name}.jsonl.gz") for name in aligned]
+    for row in itertools.chain(*articles):
+        for sentence in re.split(r"(?<=[.!?])\s+|\n", row["text"]):
+            if 60 < len(sentence) < LEAD_CHARACTERS:
+                yield {"title": sentence, "lang": row["lang"]}
+
+
+def _within_the_day(row, draw):
+    """Every two days are pressed into this one, so a labelled window keeps its order."""
+    time = datetime.fromisoformat(row["date"]) if row.get("date") else None
+    days = time.timestamp() / 86_400 if time else 2 * draw.random()
+    first_days = (
+        name for name in sorted(datasets.SCORING_DAYS)[::2] if name <= datasets.day_of(row)
+    )
+    start = datetime.fromisoformat(max(first_days, default="1970-01-01")).replace(tzinfo=UTC)
+    share = (days - start.timestamp() / 86_400) % 2 / 2
+    return (DAY + timedelta(days=share)).isoformat(timespec="seconds")
+
+
+def world_day(data, size=SIZE):
+    """The four labelled windows among others, in order of time. No text is there twice."""
+    draw, labelled = random.Random(0), list(itertools.chain(*datasets.test_windows(data)))
+    rows, seen = list(labelled), set(map(datasets.content, labelled))
+    for number, row in enumerate(_texts(data)):
+        row = {"text": "", **row, "id": f"other-{number}"}
+        if len(rows) < SIZE and datasets.content(row) not in seen:
+            seen.add(datasets.content(row))
+            rows.append(row)
+    rows = [*labelled, *draw.sample(rows[len(labelled) :], size - len(labelled))]
+    fields = ("id", "title", "text", "lang", "source", "url")
+    dated = (
+        {name: row.get(name) for name in fields}
+        | {"date": _within_the_day(row, random.Random(row["id"]))}
+        for row in rows
+    )
+    return sorted(dated, key=lambda row: row["date"])
+
+
+def quality(data, written):
+    """The windows' mean B-cubed F1, of stories and of affairs."""
+    found = {level: {row["id"]: row[level] for row in written} for level in ("story", "affair")}
+    return [
+        np.mean(
+            [
+                story_quality.scored(
+                    [{**row, "story": row[level]} for row in window], found[level]
+                )[0]
+                for window in datasets.test_windows(data)
+            ]
+        )
+        for level in found
+    ]
+
+
+def _row(data, name, cost, written):
+    return name, f"{cost.seconds:.0f} s", f"{cost.megabytes} MB", *quality(data, written)
+
+
+def _polled(rows):
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        polls = [
+            datasets.write_rows(scratch / f"{start}.jsonl", rows[start : start + POLL])
+            for start in range(0, len(rows), POLL)
+        ]
+        library, out = scratch / "library.db", scratch / "out.jsonl"
+        cost = measured(sys.executable, "-c", POLLING, library, *polls)
+        measured(sys.executable, "-m", "shluk", "export", "--library", library, "--out", out)
+        return cost, datasets.read_rows(out)
+
+
+def runs(data):
+    whole = world_day(data)
+    encode([datasets.content(row) for row in whole], cache=True)
+    windows = ({row["id"] for row in window} for window in datasets.test_windows(data))
+    small = [shluk_run("stories", [row for row in whole if row["id"] in own])[1] for own in windows]
+    rows = [("Each window alone", None, None, *quality(data, list(itertools.chain(*small))))]
+    for part in (world_day(data, SIZE // 4), whole):
+        rows.append(_row(data, f"{len(part):,} in one run", *shluk_run("stories", part)))
+    return table(("With cached vectors", *HEADINGS), rows)
+
+
+def polls(data):
+    whole = world_day(data)
+    encode([datasets.content(row) for row in whole], cache=True)
+    name = f"{SIZE:,} in polls of {POLL:,}"
+    return table(("With cached vectors", *HEADINGS), [_row(data, name, *_polled(whole))])
