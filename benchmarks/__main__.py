@@ -15,12 +15,14 @@ from benchmarks import (
     bookmark_quality,
     bookmark_speed,
     extension,
+    interfaces,
     library_use,
     names,
     search_quality,
     speed,
     story_quality,
     training,
+    world_day,
 )
 from shluk.research.report import table_lines
 
@@ -42,7 +44,10 @@ PARTS = {
     "encoder": speed.encoder,
     "twenty-thousand": speed.twenty_thousand,
     "scale": speed.scale,
-    "half-a-million": speed.half_a_million,
+    "world-day": world_day.runs,
+    "world-day-polls": world_day.polls,
+    "small-jobs": interfaces.small_jobs,
+    "interfaces": interfaces.report,
     "library": library_use.report,
     "search": search_quality.report,
     "bookmarks": bookmark_quality.report,

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import shluk
-from benchmarks import analysis_speed, datasets, story_quality
+from benchmarks import datasets, story_quality
 from benchmarks.measure import timed
 from benchmarks.tables import table
 from shluk.text.words import TOKEN
@@ -44,6 +44,22 @@ def in_batches(rows):
     return ratio, np.mean(kept), min(kept)
 
 
+def in_small_polls(data):
+    """B-cubed against one run's, where a window's last 300 come ten articles at a time."""
+    ratios = []
+    for rows in datasets.test_windows(data):
+        ordered = sorted(rows, key=lambda row: row["date"])
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            shluk.Library(Path(scratch) / "library.db") as library,
+        ):
+            for start, end in itertools.pairwise([0, *range(800, len(rows) + 1, 10)]):
+                add(library, ordered[start:end])
+            polled = story_quality.scored(rows, story_ids(library))[0]
+        ratios.append(polled / story_quality.scored(rows, story_quality.stories(rows))[0])
+    return min(ratios)
+
+
 def page_seconds(path):
     with shluk.Library(path) as library:
         client = create_app(library).test_client()
@@ -76,7 +92,6 @@ def report(data):
         with shluk.Library(small) as library:
             add(library, datasets.test_windows(data)[-1])
         (front, story), (small_front, small_story) = page_seconds(large), page_seconds(small)
-        analysis = analysis_speed.report(large)
         megabytes = large.stat().st_size >> 20
     quality, kept_ids, least_kept_ids = windows.T
     median_ms, slow_ms = 1000 * np.percentile(searches, [50, 95])
@@ -84,6 +99,7 @@ def report(data):
     last_day, fifth_day = seconds[-1], seconds[4]
     figures = {
         "Eight batches: B-cubed against one run, worst window": quality.min(),
+        "The same where the last 300 come in polls of ten": in_small_polls(data),
         "Articles that keep their story id from batch to batch, mean": kept_ids.mean(),
         "The same, worst single batch": least_kept_ids.min(),
         f"Adding the last day ({last_day:.1f} s) against the fifth ({fifth_day:.1f} s)": last_day
@@ -94,4 +110,4 @@ def report(data):
         f"Leading story's page ({1000 * story:.0f} ms), likewise": story / small_story,
         "Size of the file": f"{megabytes} MB",
     }
-    return table(("Measure", "shluk"), figures.items()) + "\n" + analysis
+    return table(("Measure", "shluk"), figures.items())

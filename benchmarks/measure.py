@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -29,14 +30,20 @@ def measured(*command, environment=None):
     started, before, peak = time.perf_counter(), os.times(), 0
     with (
         tempfile.TemporaryFile() as log,
-        psutil.Popen(list(map(str, command)), stdout=log, stderr=log, env=environment) as process,
+        subprocess.Popen(
+            list(map(str, command)), stdout=log, stderr=log, env=environment
+        ) as process,
     ):
-        while process.poll() is None:
+        # A thread waits for its end, so that sampling its memory does not round its time up.
+        waiting = threading.Thread(target=process.wait)
+        waiting.start()
+        while waiting.is_alive():
             with suppress(psutil.Error):
+                watched = psutil.Process(process.pid)
                 peak = max(
-                    peak, sum(part.memory_info().rss for part in [process, *process.children(True)])
+                    peak, sum(part.memory_info().rss for part in [watched, *watched.children(True)])
                 )
-            time.sleep(0.1)
+            waiting.join(0.1)
         if process.returncode:
             log.seek(0)
             raise subprocess.SubprocessError(log.read().decode(errors="replace"))

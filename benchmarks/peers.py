@@ -12,6 +12,7 @@ from benchmarks import datasets
 
 # The best single threshold on the four windows, which flatters the peer.
 COMMUNITY_THRESHOLD = 0.78
+INT8_FOLDER = Path(sys.prefix) / "granite-int8"
 
 
 def granite(name=datasets.ENCODER, revision=datasets.REVISION):
@@ -26,12 +27,79 @@ def granite(name=datasets.ENCODER, revision=datasets.REVISION):
 
 
 def community(texts):
+    return _communities(granite().encode(texts, convert_to_tensor=True))
+
+
+def _communities(vectors):
     from sentence_transformers import util
 
-    vectors = granite().encode(texts, convert_to_tensor=True)
     found = util.community_detection(vectors, threshold=COMMUNITY_THRESHOLD, min_community_size=2)
     label = {position: number for number, members in enumerate(found) for position in members}
-    return [label.get(position, -1) for position in range(len(texts))]
+    return [label.get(position, -1) for position in range(len(vectors))]
+
+
+def fast(texts):
+    """The same model in int8 under fastembed, in batches of like length, which is its quickest."""
+    import numpy as np
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    if not (INT8_FOLDER / "int8.onnx").exists():
+        _export_int8()
+    source = ModelSource(hf=datasets.ENCODER)
+    TextEmbedding.add_custom_model("granite", PoolingType.CLS, True, source, 384, "int8.onnx")
+    model = TextEmbedding("granite", specific_model_path=str(INT8_FOLDER))
+    order = np.argsort(list(map(len, texts)))
+    vectors = np.array(list(model.embed([texts[n] for n in order], batch_size=16)))
+    return _communities_without_torch(vectors[np.argsort(order)])
+
+
+def _communities_without_torch(vectors):
+    """The same clustering. Importing sentence-transformers for it would take most of the run."""
+    import numpy as np
+
+    is_near = vectors @ vectors.T >= COMMUNITY_THRESHOLD
+    labels = np.full(len(vectors), -1)
+    for centre in np.argsort(-is_near.sum(axis=1), kind="stable"):
+        if (free := is_near[centre] & (labels < 0)).sum() >= 2:
+            labels[free] = centre
+    return labels.tolist()
+
+
+def _export_int8():
+    import torch
+    from onnxruntime.quantization import QuantType, quantize_dynamic
+
+    model, names = granite(), ["input_ids", "attention_mask"]
+    INT8_FOLDER.mkdir(exist_ok=True)
+    model.tokenizer.save_pretrained(INT8_FOLDER)
+    model[0].auto_model.config.save_pretrained(INT8_FOLDER)
+    (INT8_FOLDER / "special_tokens_map.json").write_text(
+        json.dumps(model.tokenizer.special_tokens_map)
+    )
+
+    class Hidden(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.inner = model[0].auto_model
+
+        def forward(self, input_ids, attention_mask):
+            return self.inner(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+
+    sample = model.tokenizer(["a", "a longer text"], padding=True, return_tensors="pt")
+    whole = INT8_FOLDER / "float.onnx"
+    torch.onnx.export(
+        Hidden().eval(),
+        tuple(sample[name] for name in names),
+        whole,
+        input_names=names,
+        dynamic_axes={name: {0: "texts", 1: "tokens"} for name in names},
+        dynamo=False,
+    )
+    quantize_dynamic(
+        whole, INT8_FOLDER / "int8.onnx", per_channel=True, weight_type=QuantType.QInt8
+    )
+    whole.unlink()
 
 
 def bertopic(texts):
@@ -68,7 +136,7 @@ def bookmark_reference(texts):
 if __name__ == "__main__":
     tools = {
         tool.__name__: tool
-        for tool in (community, bertopic, bertopic_names, rate, reference, bookmark_reference)
+        for tool in (community, fast, bertopic, bertopic_names, rate, reference, bookmark_reference)
     }
     tool = tools[sys.argv[1]]
     result = tool([datasets.content(row) for row in datasets.read_rows(sys.argv[2])])

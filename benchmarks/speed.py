@@ -1,11 +1,11 @@
 """Stories: time and memory beside the peers, and as the input grows."""
 
 import tempfile
-from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
+from distributed import LocalCluster
 from onnx import TensorProto, helper, numpy_helper
 
 import shluk
@@ -21,6 +21,7 @@ from shluk.workers import open_workers
 
 PEERS = {
     "community": "sentence-transformers, community detection",
+    "fast": "fastembed in int8, community detection",
     "bertopic": "BERTopic, multilingual default",
 }
 WIDTH, WIDE, LAYERS = 384, 1536, 6
@@ -32,6 +33,7 @@ def uncached(rows, *options):
 
 def windows(data):
     found = {name: [] for name in ("shluk", *PEERS.values())}
+    peer_run("fast", datasets.test_windows(data)[0][:2])  # exports its model
     for rows in datasets.test_windows(data):
         cost, written = uncached(rows)
         found["shluk"].append(
@@ -111,35 +113,23 @@ def _row(name, cost, base=None):
 
 def scale(data):
     stream = datasets.stream(data)[:54_000]
-    one_day = [{**row, "date": "2024-11-01" + row["date"][10:]} for row in stream]
     small, large = uncached(stream[:5400])[0], uncached(stream)[0]
-    small_day, large_day = uncached(one_day[:5400])[0], uncached(one_day)[0]
     encode([datasets.content(row) for row in stream], cache=True)
-    cached = shluk_run("stories", stream)[0]
+    cached, written = shluk_run("stories", stream)
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        on_dask, written_on_dask = shluk_run(
+            "stories", stream, "--scheduler", cluster.scheduler_address
+        )
+    sameness = "the same" if written_on_dask == written else "ANOTHER"
     rows = [
         _row("5,400", small),
         _row("54,000, against 5,400", large, small),
-        _row("5,400 in one day", small_day),
-        _row("54,000 in one day, against 5,400", large_day, small_day),
         _row("54,000 with cached vectors, against the run without", cached, large),
+        _row(f"Those on two Dask workers, with {sameness} result", on_dask, cached),
     ]
     return table(("Articles", "Time", "Ratio", "Peak memory"), rows)
-
-
-def half_a_million(data):
-    stream = datasets.stream(data)
-    encode([datasets.content(row) for row in stream], cache=True)
-
-    def shifted(number):
-        copy, position = divmod(number, len(stream))
-        row = stream[position]
-        date = datetime.fromisoformat(row["date"]) - timedelta(days=45 * copy)
-        return {**row, "id": f"{copy}-{row['id']}", "date": date.isoformat()}
-
-    cost = shluk_run("stories", map(shifted, range(500_000)))[0]
-    return table(
-        ("Articles", "Peak memory"), [("500,000 with cached vectors", f"{cost.megabytes} MB")]
-    )
 
 
 def encode(texts, cache):

@@ -32,6 +32,12 @@ class Regrouping:
     new_affairs: range
 
 
+class Numbering(NamedTuple):
+    # By position.
+    numbers: dict[int, int]
+    new: range
+
+
 def spans_around(arrived: Iterable[Article], clock: datetime | None) -> tuple[Span, ...]:
     """The times from which a stored article could share an open story with one of these."""
     dates = filter(None, {article.date or clock for article in arrived})
@@ -61,8 +67,19 @@ def regroup(
     affairs = _numbered(
         [stored.affair for stored in context], grouping.affairs, movable, next_affair
     )
+    return regrouping_from(context, grouping, arrived, stories, affairs)
+
+
+def regrouping_from(
+    context: Sequence[GroupedArticle],
+    grouping: Grouping,
+    arrived: Set[int],
+    stories: Numbering,
+    affairs: Numbering,
+) -> Regrouping:
+    """What to store for the articles that have these numbers."""
     placements, changed = [], []
-    for position in movable:
+    for position in stories.numbers:
         stored, nearest = context[position], grouping.nearest[position]
         placement = Placement(
             key=stored.key,
@@ -87,15 +104,9 @@ def regroup(
     )
 
 
-class _Numbering(NamedTuple):
-    # By position.
-    numbers: dict[int, int]
-    new: range
-
-
 def _numbered(
     previous: Sequence[int | None], labels: Array, positions: Sequence[int], first_free: int
-) -> _Numbering:
+) -> Numbering:
     """Lasting numbers for the groups of the articles at `positions`."""
     groups = labels.tolist()
     number_of, free = carried_ids(previous, groups), first_free
@@ -104,7 +115,7 @@ def _numbered(
             number_of[groups[position]] = free
             free += 1
     numbers = {position: number_of[groups[position]] for position in positions}
-    return _Numbering(numbers, range(first_free, free))
+    return Numbering(numbers, range(first_free, free))
 
 
 def carried_ids(previous: Sequence[int | None], groups: Sequence[int]) -> dict[int, int]:
@@ -139,6 +150,6 @@ def _linked(stories: Sequence[int | None], pairs: Array, most: int) -> dict[int,
     """By story, the stories of the articles that its own are paired with."""
     linked = defaultdict(list)
     for one, other in pairs.tolist():
-        if (story := stories[one]) and (near_miss := stories[other]):
+        if (story := stories[one]) and (near_miss := stories[other]) and story != near_miss:
             linked[story].append(near_miss)
     return {story: others[:most] for story, others in linked.items()}

@@ -15,12 +15,15 @@ from shluk.library.clock import NEWEST_DATES
 from shluk.library.demo import demo_articles
 from shluk.library.engine import Engine
 from shluk.library.forerunners import LONGEST_GAP, SHORTEST_LEAD, forerunners
+from shluk.library.joining import is_regrouping_due, join, surroundings, with_new_links
 from shluk.library.pins import Replay, successors
 from shluk.library.records import GroupedArticle, StoryCentroid, StoryCorrection
-from shluk.library.regroup import MOST_UNDATED, regroup, spans_around
+from shluk.library.regroup import MOST_UNDATED, Regrouping, regroup, spans_around
 from shluk.library.remembered import with_remembered
-from shluk.library.store import affairs, articles, corrections, facts, stories
+from shluk.library.store import affairs, articles, corrections, facts, stories, vectors
+from shluk.library.store.facts import Regrouped
 from shluk.library.store.file import LibraryFile
+from shluk.library.store.stories import LinkKind
 from shluk.library.update_affairs import update_affairs
 from shluk.progress import track
 from shluk.stories.describe.candidates import Candidate, centralities
@@ -28,6 +31,7 @@ from shluk.stories.describe.publishers import Publishers
 from shluk.stories.describe.silence import Volume
 from shluk.stories.describe.story import describe
 from shluk.stories.group.batch import Batch
+from shluk.stories.group.evidence import MOST_RELATED, MOST_TWINS
 from shluk.stories.group.grouping import group_articles
 from shluk.stories.records import Article, Story, id_of_story
 from shluk.stories.settings import StorySettings
@@ -47,8 +51,14 @@ def group_arrivals(
     """Group articles, which are stored with their vectors under these keys, with recent ones."""
     earlier_clock = facts.clock(file)
     advance_clock(file)
-    spans = spans_around(arrived.values(), facts.clock(file))
-    context = articles.grouped_around(file, list(arrived), spans, MOST_UNDATED)
+    clock, new_keys = facts.clock(file), list(arrived)
+    spans = spans_around(arrived.values(), clock)
+    keys = articles.keys_around(file, new_keys, spans, MOST_UNDATED)
+    last = facts.regrouped(file) or Regrouped(earlier_clock, min(new_keys) - 1)
+    waited = clock - last.clock if clock and last.clock else timedelta()
+    added = articles.count_after(file, last.last_article)
+    is_whole = is_regrouping_due(len(keys), len(new_keys), added, waited)
+    context = articles.grouped(file, keys if is_whole else _beside(file, engine, keys, new_keys))
     context.sort(key=lambda stored: (stored.article.order, stored.article.id))
     plan = engine.plan
     batch = Batch(
@@ -56,22 +66,44 @@ def group_arrivals(
     )
     grouping = group_articles(batch, plan.weights, workers)
 
-    decided = regroup(
-        context,
-        grouping,
-        arrived.keys(),
-        earlier_clock,
-        stories.next_number(file),
-        affairs.next_number(file),
-    )
+    free = stories.next_number(file), affairs.next_number(file)
+    if is_whole:
+        decided = regroup(context, grouping, arrived.keys(), earlier_clock, *free)
+        facts.set_volume(file, Volume.of(batch.articles))
+        facts.set_language(file, main_language(article.lang for article in batch.articles))
+    else:
+        decided = join(context, grouping, arrived.keys(), *free)
+    # A few late articles of other days are no reason to put off the regrouping of the newest.
+    is_current = is_whole and (not clock or any(start <= clock <= end for start, end in spans))
+    facts.set_regrouped(file, Regrouped(clock, articles.last_key(file)) if is_current else last)
     affairs.create(file, decided.new_affairs)
     stories.create(file, decided.new_stories)
     articles.place(file, decided.placements)
-    stories.set_links(file, "related", decided.related)
-    stories.set_links(file, "twins", decided.twins)
-    facts.set_volume(file, Volume.of(batch.articles))
-    facts.set_language(file, main_language(article.lang for article in batch.articles))
+    _store_links(file, decided, is_whole)
     apply_corrections(file, engine, decided.changed)
+
+
+def _beside(file: LibraryFile, engine: Engine, keys: list[int], new_keys: list[int]) -> list[int]:
+    stored = vectors.of_articles(file, keys)
+    rows = centred(stored.rows, stored.langs.tolist(), engine.priors)
+    return stored.keys[surroundings(rows, np.isin(stored.keys, new_keys))].tolist()
+
+
+def _store_links(file: LibraryFile, decided: Regrouping, is_whole: bool) -> None:
+    """A part of the recent articles shows only some of a story's links, so it adds to them."""
+    if is_whole:
+        stories.set_links(file, "related", decided.related)
+        stories.set_links(file, "twins", decided.twins)
+        return
+    own = {placement.computed for placement in decided.placements}
+    kinds: tuple[tuple[LinkKind, dict[int, list[int]], int], ...] = (
+        ("related", decided.related, MOST_RELATED),
+        ("twins", decided.twins, MOST_TWINS),
+    )
+    for kind, found, most in kinds:
+        stories.set_links(
+            file, kind, with_new_links(stories.links(file, kind, list(found)), found, own, most)
+        )
 
 
 def apply_corrections(
@@ -175,10 +207,10 @@ def _vectors_of(grouped: Sequence[GroupedArticle]) -> Array:
 
 
 def _centre(own: Sequence[GroupedArticle], priors: Mapping[str, Array]) -> Array:
-    vectors = _vectors_of(own).astype(np.float32)
+    rows = _vectors_of(own).astype(np.float32)
     if priors:
-        vectors = centred(vectors, [stored.article.lang for stored in own], priors)
-    return unit_rows(vectors.mean(axis=0, keepdims=True))[0].astype(np.float16)
+        rows = centred(rows, [stored.article.lang for stored in own], priors)
+    return unit_rows(rows.mean(axis=0, keepdims=True))[0].astype(np.float16)
 
 
 def _link_forerunners(

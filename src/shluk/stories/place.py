@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from shluk.arrays import Array
 from shluk.encode.encoder import Encoder
 from shluk.errors import InputError
-from shluk.neighbours import top_columns
+from shluk.neighbours import nearest_among
 from shluk.stories.filters import Filters
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.grouping import group_articles
@@ -23,7 +23,6 @@ from shluk.workers import Workers, open_workers
 
 # Each new article is grouped with so many of the nearest known ones, so a large result costs no more.
 CONTEXT = 1500
-NEW_AT_ONCE = 200
 
 
 def known_companions(
@@ -70,10 +69,7 @@ def _context(rows: list[int], known: Array | None, new: Array) -> list[int]:
         )
     if known is None or len(rows) <= CONTEXT:
         return rows
-    columns, near = known[rows].astype(np.float32).T, set[int]()
-    for start in range(0, len(new), NEW_AT_ONCE):
-        near.update(np.unique(top_columns(new[start : start + NEW_AT_ONCE] @ columns, CONTEXT)))
-    return [rows[position] for position in sorted(near)]
+    return [rows[position] for position in nearest_among(new, known[rows], CONTEXT)]
 
 
 def _labels(

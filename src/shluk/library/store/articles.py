@@ -149,15 +149,21 @@ def grouped_in_story(file: LibraryFile, number: int) -> list[GroupedArticle]:
     return _grouped(file, "story = ?", number)
 
 
-def grouped_around(
+def keys_around(
     file: LibraryFile, keys: Sequence[int], spans: Iterable[Span], most_undated: int
-) -> list[GroupedArticle]:
+) -> list[int]:
     """These articles, those dated within `spans`, and the undated ones that came last."""
     query = "SELECT key FROM articles WHERE date IS NULL ORDER BY key DESC LIMIT ?"
-    wanted = [*keys, *file.column(query, most_undated)]
+    wanted = {*keys, *file.column(query, most_undated)}
     for start, end in spans:
-        wanted += file.column("SELECT key FROM articles WHERE date BETWEEN ? AND ?", start, end)
-    return _grouped(file, f"key IN {LISTED}", wanted)
+        wanted.update(
+            file.column("SELECT key FROM articles WHERE date BETWEEN ? AND ?", start, end)
+        )
+    return sorted(wanted)
+
+
+def grouped(file: LibraryFile, keys: Sequence[int]) -> list[GroupedArticle]:
+    return _grouped(file, f"key IN {LISTED}", keys)
 
 
 def place(file: LibraryFile, placements: Iterable[Placement]) -> None:

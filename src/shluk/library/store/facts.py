@@ -95,6 +95,23 @@ def set_spread_checked(file: LibraryFile, time: datetime | None) -> None:
     write_fact(file, "spread_checked", time)
 
 
+class Regrouped(NamedTuple):
+    """The clock and the last article's key when all recent articles were last grouped together."""
+
+    clock: datetime | None
+    last_article: int
+
+
+def regrouped(file: LibraryFile) -> Regrouped | None:
+    last_article = read_fact(file, "regrouped_article")
+    return last_article and Regrouped(time_of(read_fact(file, "regrouped_clock")), last_article)
+
+
+def set_regrouped(file: LibraryFile, last: Regrouped) -> None:
+    write_fact(file, "regrouped_clock", last.clock)
+    write_fact(file, "regrouped_article", last.last_article)
+
+
 class Pairing(NamedTuple):
     # Of its token, which is not stored.
     digest: str

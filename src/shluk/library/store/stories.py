@@ -17,6 +17,8 @@ from shluk.stories.records import Article, Coverage, Story, id_of_story
 _PLAIN_FIELDS = ("title", "title_lang", "headlines", "publishers")
 _TUPLE_FIELDS = ("names", "words", "activity")
 
+LinkKind = Literal["related", "earlier", "twins"]
+
 
 def next_number(file: LibraryFile) -> int:
     """The first number that no story has ever had. Rows of this table are never deleted."""
@@ -134,9 +136,14 @@ def retire(file: LibraryFile, number: int, successor: int | None) -> None:
     file.update("stories", number, {**emptied, "size": 0, "breadth": 0, "successor": successor})
 
 
+def links(file: LibraryFile, kind: LinkKind, numbers: Sequence[int]) -> dict[int, list[int]]:
+    rows = file.rows(f"SELECT id, {kind} FROM stories WHERE id IN {LISTED}", numbers)
+    return {number: json.loads(others) for number, others in rows}
+
+
 def set_links(
     file: LibraryFile,
-    kind: Literal["related", "earlier", "twins"],
+    kind: LinkKind,
     by_number: Mapping[int, list[int]],
 ) -> None:
     for number, others in by_number.items():

@@ -1,12 +1,12 @@
 """The articles' vectors. Each write takes a new serial number, higher than any before."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from shluk.arrays import Array
-from shluk.library.store.file import LibraryFile, vector_of
+from shluk.library.store.file import LISTED, LibraryFile, vector_of
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,16 @@ def continues(file: LibraryFile, earlier: Version) -> bool:
 
 def load(file: LibraryFile, after_serial: int = 0) -> StoredVectors:
     """The vectors written since that serial, of which there must be some."""
-    rows = file.rows(
-        """SELECT key, lang, vector FROM vectors JOIN articles ON key = article
-        WHERE serial > ? ORDER BY serial""",
-        after_serial,
-    )
+    return _loaded(file, "serial > ?", after_serial)
+
+
+def of_articles(file: LibraryFile, keys: Sequence[int]) -> StoredVectors:
+    return _loaded(file, f"key IN {LISTED}", keys)
+
+
+def _loaded(file: LibraryFile, condition: str, value: object) -> StoredVectors:
+    query = "SELECT key, lang, vector FROM vectors JOIN articles ON key = article"
+    rows = file.rows(f"{query} WHERE {condition} ORDER BY serial", value)
     joined = vector_of(b"".join(row["vector"] for row in rows))
     return StoredVectors(
         keys=np.array([row["key"] for row in rows]),

@@ -13,7 +13,7 @@ from shluk.progress import counted, log, track
 from shluk.stories.group.batch import Batch, publication_hours
 from shluk.stories.group.methods.table import TRAINED
 from shluk.stories.group.repeats import repeat_labels
-from shluk.stories.group.slices import Slice, join_slices, time_slices
+from shluk.stories.group.slices import Slice, join_slices, slices_of
 from shluk.stories.group.strategies import Grouping, group
 from shluk.text.languages import language_name
 from shluk.workers import Workers
@@ -139,7 +139,9 @@ def _in_slices(
     """Group a batch, and a long one in slices of time that the workers share."""
     if count is not None or not len(batch.vectors):
         return group(batch, weights, count)
-    slices = time_slices(publication_hours(batch.articles), batch.vectors)
+    slices = slices_of(
+        publication_hours(batch.articles), batch.vectors, [own.lang for own in batch.articles]
+    )
     if len(slices) == 1 and not batch.settings.scheduler:
         return group(batch, weights)
     jobs = ((replace(batch.only(part.positions), memo={}), weights) for part in slices)

@@ -1,4 +1,4 @@
-"""Cutting a long stream into overlapping slices of time, and joining their stories again."""
+"""Cutting a large input into overlapping slices, by time and then by subject, and joining their stories."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,11 +8,17 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from shluk.arrays import Array, codes
+from shluk.arrays import Array, Sparse, codes, membership
+from shluk.encode.centres import centred
+from shluk.stories.group.linkage import link
+from shluk.stories.group.subjects import subjects
 
 SLICE_ARTICLES = 7000
+LARGEST_SLICE = 16_000
 OVERLAP_HOURS = 36
 OVERLAP_ARTICLES = 500
+# The share of their articles that joins the groups of two subjects. From the fitting windows.
+LEAST_SHARED = 0.04
 # With more undated articles than this, time is no basis for slicing.
 MOST_UNDATED = 0.1
 # Undated articles are compared with all dated ones about this many at a time, to bound memory.
@@ -24,6 +30,21 @@ class Slice:
     positions: Array
     # Which of them this slice decides on. The rest are context, and lie nearer another's middle.
     owned: Array
+    is_subject: bool = False
+
+
+def slices_of(hours: Array, vectors: Array, langs: Sequence[str]) -> list[Slice]:
+    """Overlapping slices that between them own every article once, and are each small enough to group."""
+    slices = []
+    for period in time_slices(hours, vectors):
+        if len(period.positions) <= LARGEST_SLICE:
+            slices.append(period)
+            continue
+        own_langs = [langs[position] for position in period.positions]
+        for part in subjects(centred(vectors[period.positions], own_langs, {})):
+            owned = part.is_own & period.owned[part.positions]
+            slices.append(Slice(period.positions[part.positions], owned, is_subject=True))
+    return slices
 
 
 def time_slices(hours: Array, vectors: Array) -> list[Slice]:
@@ -71,33 +92,41 @@ def _with_overlap(times: Array, start: int, end: int) -> Array:
 
 
 def join_slices(slices: Sequence[Slice], labels: Sequence[Array]) -> Array:
-    """One label for each article. Two slices' groups are one if they mostly agree on the overlap."""
+    """One label for each article. Two slices' groups are one if they share enough of the overlap."""
     # Groups are numbered through, so that no two slices share a label.
-    offsets = np.cumsum([0, *(groups.max() + 1 for groups in labels)])
-    numbered = [groups + offset for groups, offset in zip(labels, offsets, strict=False)]
-    agreeing = [np.empty((0, 2), dtype=np.int64)]
-    for number in range(len(slices) - 1):
-        _, here, there = np.intersect1d(
-            slices[number].positions, slices[number + 1].positions, return_indices=True
-        )
-        agreeing.append(_agreeing_groups(numbered[number][here], numbered[number + 1][there]))
-    links = np.vstack(agreeing)
-    group_count = offsets[-1]
-    graph = sparse.coo_array(
-        (np.ones(len(links)), tuple(links.T)), shape=(group_count, group_count)
+    counts = [groups.max() + 1 for groups in labels]
+    groups = np.concatenate(
+        [own + start for own, start in zip(labels, np.cumsum([0, *counts]), strict=False)]
     )
-    component = connected_components(graph, directed=False)[1]
-    joined = np.empty(sum(part.owned.sum() for part in slices), dtype=np.int64)
-    for part, groups in zip(slices, numbered, strict=True):
-        joined[part.positions[part.owned]] = component[groups[part.owned]]
+    positions = np.concatenate([part.positions for part in slices])
+    owned = np.concatenate([part.owned for part in slices])
+    holding = sparse.csr_array((np.ones(len(groups)), (groups, positions)))
+    shared = (holding @ holding.T).tocoo()
+    if any(part.is_subject for part in slices):
+        labels_of_groups = _by_linkage(shared)
+    else:
+        agreeing = _agreeing(shared, np.repeat(np.arange(len(slices)), counts))
+        labels_of_groups = connected_components(agreeing, directed=False)[1]
+    joined = np.empty(owned.sum(), dtype=np.int64)
+    joined[positions[owned]] = labels_of_groups[groups[owned]]
     return codes(joined.tolist())
 
 
-def _agreeing_groups(before: Array, after: Array) -> Array:
-    """From two labellings of the same articles, the pairs of groups that share over half of each."""
-    pairs, shared = np.unique(np.stack([before, after], axis=1), axis=0, return_counts=True)
-    sizes = np.bincount(np.r_[before, after])
-    return pairs[(2 * shared > sizes[pairs[:, 0]]) & (2 * shared > sizes[pairs[:, 1]])]
+def _by_linkage(shared: Sparse) -> Array:
+    """A subject borders on many others, so groups that merely agree would chain into one."""
+    sizes = shared.diagonal()
+    scale = sparse.diags_array(sizes**-0.5)
+    return link((scale @ shared @ scale).tocsr(), sizes, LEAST_SHARED)
+
+
+def _agreeing(shared: Sparse, slice_of: Array) -> Sparse:
+    """The pairs of groups that share over half of what each has in the other's slice."""
+    in_slices = (shared @ membership(slice_of).T).tocsr()
+    most = np.maximum(
+        in_slices[shared.row, slice_of[shared.col]], in_slices[shared.col, slice_of[shared.row]]
+    )
+    agree = 2 * shared.data > most
+    return sparse.coo_array((agree[agree], (shared.row[agree], shared.col[agree])), shared.shape)
 
 
 def _most_alike(queries: Array, others: Array) -> Array:
