@@ -2,6 +2,7 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN = .venv/bin
 NODE = .venv/node_modules
+PARALLEL = --numprocesses 2 --dist loadfile
 
 .PHONY: demo test quick oldest lint lint-extension benchmark linker adapter
 
@@ -9,10 +10,10 @@ demo: .venv/runs
 	$(BIN)/shluk demo
 
 test: lint $(if $(shell command -v npm),lint-extension)
-	$(BIN)/pytest
+	$(BIN)/pytest $(PARALLEL)
 
 quick: .venv/develops
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest $(PARALLEL) -m "not slow"
 
 oldest: .venv/develops
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .oldest

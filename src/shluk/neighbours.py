@@ -105,6 +105,7 @@ def unique_pairs(neighbours: Array) -> tuple[Array, Array]:
     size, count = neighbours.shape
     rows = np.repeat(np.arange(size), count)
     columns = neighbours.ravel()
-    keys = np.unique(np.minimum(rows, columns) * size + np.maximum(rows, columns))
+    keys = np.sort(np.minimum(rows, columns) * size + np.maximum(rows, columns))
+    keys = keys[np.diff(keys, prepend=-1) > 0]  # np.unique hashes, which is several times slower
     left, right = np.divmod(keys, max(size, 1))
     return left[left != right], right[left != right]

@@ -1,5 +1,6 @@
 """The `shluk` command. Each subcommand parses, makes one call into the package, and prints."""
 
+import atexit
 import gc
 from typing import Any
 
@@ -46,6 +47,8 @@ def main() -> None:
     """Group news into stories across languages, and bookmarks into named folders."""
     # A run makes millions of records that live to its end, and the default would scan them often.
     gc.set_threshold(200_000)
+    # Nor need they be scanned and taken apart when the process ends.
+    atexit.register(gc.freeze)
 
 
 for module in (
