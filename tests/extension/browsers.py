@@ -10,6 +10,7 @@ from tests.firefox import running_firefox
 
 FIREFOX_HOST = "5e1f0c1a-0000-4000-8000-000000000001"
 PATIENCE_SECONDS = 150
+HAS_OWN_TAB = "return gBrowser.browsers.some((own) => own.currentURI.spec.endsWith('sort.html'))"
 FILL = """
 const [parentId, content] = values;
 async function fill(parentId, content) {
@@ -106,6 +107,7 @@ class FirefoxTab(Tab):
 def chromium(extension, folder):
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     options = [f"--load-extension={extension}", "--disable-background-networking"]
+    is_first_start = not (folder / "chromium-profile").exists()
     with required_module("playwright.sync_api").sync_playwright() as driver:
         context = driver.chromium.launch_persistent_context(
             folder / "chromium-profile",
@@ -116,6 +118,8 @@ def chromium(extension, folder):
             locale="en",
         )
         with context:
+            while is_first_start and not any("sort.html" in page.url for page in context.pages):
+                context.pages[0].wait_for_timeout(50)
             yield _opened(ChromiumTab(context))
 
 
@@ -127,8 +131,11 @@ def firefox(extension, folder):
         "browser.download.folderList": 2,
         "browser.download.dir": str(folder / "downloads"),
     }
+    is_first_start = not (folder / "firefox-profile").exists()
     with running_firefox(folder, **preferences) as running:
         running.call("Addon:Install", path=str(extension), temporary=True)
+        while is_first_start and not running.as_browser(HAS_OWN_TAB):
+            time.sleep(0.05)
         yield _opened(FirefoxTab(running))
         running.call("Marionette:Quit", flags=["eAttemptQuit"])
         running.wait()
