@@ -30,7 +30,7 @@ def test_a_stored_record_keeps_its_fields(record, names):
     assert [field.name for field in fields(record)] == names.split()
 
 
-@pytest.mark.parametrize("name", ["0.1.0/library.db", "library-3.db"])
+@pytest.mark.parametrize("name", ["0.1.0/library.db", "library-3.db", "library-4.db"])
 def test_a_page_that_failed_temporarily_is_still_known_for_that(name):
     with Library(shutil.copy(FIXTURES / name, "old.db")) as library:
         links = library.bookmarks.result().links

@@ -24,6 +24,7 @@ from shluk.encode.vectors import encode_texts
 from shluk.errors import InputError, UsageError
 from shluk.fetch.skipped import skipped_hosts, warn_of_unmatched_skips
 from shluk.formats.frames import as_inputs, frame_kind
+from shluk.garbage import collecting_rarely
 from shluk.progress import log
 from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER, JobSettings, refuse_other_options
 from shluk.workers import Workers, open_workers
@@ -74,6 +75,7 @@ def sort_bookmarks(
     return replace(result, was_well_filed=sorting.was_well_filed, frames=frame_kind(inputs))
 
 
+@collecting_rarely()
 def sort_collection(
     original: Collection,
     settings: BookmarkSettings,

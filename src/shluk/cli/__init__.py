@@ -23,12 +23,13 @@ from shluk.cli import (
 from shluk.cli.console import reporting, say
 from shluk.errors import ShlukError, UsageError
 from shluk.formats.output import exiting_on_sigterm
+from shluk.garbage import collecting_rarely
 
 
 class _Shluk(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with reporting(), exiting_on_sigterm():
+            with reporting(), exiting_on_sigterm(), collecting_rarely():
                 return super().invoke(ctx)
         except ShlukError as error:
             say(f"Error: {error}", err=True)
@@ -45,9 +46,7 @@ class _Shluk(click.Group):
 @click.version_option(package_name="shluk")
 def main() -> None:
     """Group news into stories across languages, and bookmarks into named folders."""
-    # A run makes millions of records that live to its end, and the default would scan them often.
-    gc.set_threshold(200_000)
-    # Nor need they be scanned and taken apart when the process ends.
+    # What a run has made need not be scanned and taken apart when the process ends.
     atexit.register(gc.freeze)
 
 

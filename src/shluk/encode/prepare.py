@@ -18,7 +18,7 @@ from shluk.progress import log
 from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER
 
 # Raise this when the prepared files change, so that old ones are built again.
-LAYOUT = 4
+LAYOUT = 5
 # The adapter, the linker and the thresholds fit these weights and no others.
 REVISIONS = {
     DEFAULT_ENCODER: "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",

@@ -40,16 +40,21 @@ def save_vocabulary(tokenizer_file: Path, folder: Path) -> None:
     written = [piece.removeprefix(model.get("continuing_subword_prefix") or "") for piece in pieces]
     alphabet = {piece for piece in written if len(piece) == 1}
     # Every tokenizer gets the pieces that cannot be found by their letters.
+    is_spelled = model.get("type") != "WordLevel" and not model.get("end_of_word_suffix")
     always = [
-        n for n, own in enumerate(written) if not alphabet.issuperset(own) or own[:3] == "<0x"
+        number
+        for number, own in enumerate(written)
+        if not (is_spelled and alphabet.issuperset(own)) or own.startswith("<0x")
     ]
     unknown = [model["unk_id"]] if model.get("unk_id") is not None else []
     unknown += [vocabulary[model["unk_token"]]] if model.get("unk_token") else []
     # What an unknown letter costs derives from the lowest score.
     always += [*unknown, *([int(np.argmin(scores))] if scores else [])]
     keys = np.array([_key(own) for own in written], dtype=np.uint64)
-    pairs = (own.split(" ") if isinstance(own, str) else own for own in model.pop("merges", []))
+    pairs = (own.split(" ") if isinstance(own, str) else own for own in model.get("merges", []))
     merges = [[vocabulary[own] for own in (left, right, left + right)] for left, right in pairs]
+    if "merges" in model:
+        model["merges"] = []
     arrays: dict[str, Array] = {
         "keys": np.sort(keys),
         "by_key": np.argsort(keys).astype(np.int32),
@@ -114,7 +119,7 @@ class Vocabulary:
                 model["unk_id"] = int(np.searchsorted(ids, model["unk_id"]))
         else:
             model["vocab"] = {piece: number for number, piece in enumerate(pieces)}
-        if model.get("type") == "BPE":
+        if "merges" in model:
             model["merges"] = [[pieces[a], pieces[b]] for a, b in self._merges_among(ids)]
         added = self._spec["added_tokens"] if with_added_tokens else []
         numbered = [own | {"id": number} for number, own in enumerate(added, len(ids))]

@@ -9,6 +9,7 @@ from datetime import datetime
 
 from shluk.arrays import Array
 from shluk.encode.vectors import encode_texts
+from shluk.garbage import collecting_rarely
 from shluk.library.engine import Engine
 from shluk.library.records import Added, StoredArticle, Subscription
 from shluk.library.remembered import with_skipped_hosts
@@ -46,6 +47,7 @@ class _Changes:
     touched: set[int] = field(default_factory=set)
 
 
+@collecting_rarely()
 def import_articles(
     file: LibraryFile, engine: Engine, deliveries: Sequence[Delivery], now: datetime, polling: bool
 ) -> Added:

@@ -51,7 +51,7 @@ class Reader:
         shown = self._linked if linked else self._shown
         return [
             replace(shown(stored), members=tuple(members[stored.number].values()))
-            for stored in self._load(numbers)
+            for stored in self._with_twins(self._load(numbers))
         ]
 
     def linked(self, numbers: Sequence[int]) -> list[Story]:
@@ -73,8 +73,9 @@ class Reader:
     def blind_spots(self, absent: str) -> list[Story]:
         # Breadth counts a language as well.
         broad = stories.at_least_as_broad(self._file, list(self._story_shares), BIG_STORY + 1)
-        lacking = (stored for stored in broad if self._silence.lacks(stored.story, absent))
-        return blind_spots_among(ranked(map(self._shown, lacking)), absent)
+        self._loaded |= {stored.number: stored for stored in broad}
+        lacking = [stored for stored in broad if self._silence.lacks(stored.story, absent)]
+        return blind_spots_among(ranked(map(self._shown, self._with_twins(lacking))), absent)
 
     def affair(self, affair_id: str) -> Affair:
         """An affair with all its stories and their articles."""
@@ -113,6 +114,15 @@ class Reader:
             self._loaded |= {own.number: own for own in stories.with_numbers(self._file, missing)}
         return [self._loaded[number] for number in numbers]
 
+    def _with_twins(self, found: list[StoredStory]) -> list[StoredStory]:
+        """The same stories, once their twins have been loaded in one query."""
+        twins = {twin for stored in found for twin in stored.twins} - self._loaded.keys()
+        # One that has merged away has no breadth.
+        self._loaded |= {
+            own.number: own for own in stories.at_least_as_broad(self._file, list(twins), 1)
+        }
+        return found
+
     def _load_current(self, number: int) -> StoredStory | None:
         return self._loaded.get(number) or stories.current(self._file, number)
 
@@ -125,7 +135,7 @@ class Reader:
         # Only if a language is missing must every story be asked whether it is silent.
         if not affair or self._silence.by_language.keys() - affair.languages.counts.keys():
             own = self._load(affairs.stories_in(self._file, [number]))
-            affair = affair_of(list(map(self._shown, own)))
+            affair = affair_of(list(map(self._shown, self._with_twins(own))))
         return replace(
             affair,
             id=id_of_affair(number),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from shluk.errors import NotFoundError, UsageError
+from shluk.garbage import collecting_rarely
 from shluk.library.bookmarks.collection import Bookmarks
 from shluk.library.briefing import briefing_period, make_briefing, selection_for
 from shluk.library.engine import Engine
@@ -255,7 +256,7 @@ class LibraryView:
 
     @contextmanager
     def _reader(self, filters: Filters = ALL) -> Iterator[Reader]:
-        with self._file.reading():
+        with self._file.reading(), collecting_rarely():
             yield Reader(self._file, self.reading_language, self.selection(filters))
 
     @contextmanager

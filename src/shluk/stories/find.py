@@ -13,6 +13,7 @@ from shluk.encode.encoder import Encoder, with_encoder
 from shluk.errors import InputError
 from shluk.formats.frames import as_inputs, frame_kind
 from shluk.formats.output import input_paths
+from shluk.garbage import collecting_rarely
 from shluk.settings import refuse_other_options
 from shluk.stories.describe.affairs import ranked_affairs
 from shluk.stories.describe.result import ranked_stories, story_result
@@ -29,6 +30,7 @@ from shluk.workers import open_workers
 _FILE_NAME = re.compile(r"\.[a-z0-9]{2,5}$")
 
 
+@collecting_rarely()
 def find_stories(
     inputs: NewsInput | Iterable[NewsInput],
     settings: StorySettings | None = None,

@@ -16,6 +16,7 @@ from shluk.formats.serialise import (
     writer_for,
 )
 from shluk.formats.spreadsheet import workbook
+from shluk.garbage import collecting_rarely
 from shluk.stories.describe.blind_spots import blind_spots_among, surprising_blind_spots
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.records import Affair, Article, Coverage, Feed, Member, Share, Story, StoryResult
@@ -44,6 +45,7 @@ BLIND_SPOTS = 10
 Writer = Callable[[StoryResult], Iterable[str | bytes]]
 
 
+@collecting_rarely()
 def write_stories(result: StoryResult, path: str | Path, *, table: str = "") -> None:
     """Write the stories to a file, in the format that its suffix names.
 
