@@ -55,8 +55,12 @@ def in_small_polls(data):
         ):
             for start, end in itertools.pairwise([0, *range(800, len(rows) + 1, 10)]):
                 add(library, ordered[start:end])
-            polled = story_quality.scored(rows, story_ids(library))[0]
-        ratios.append(polled / story_quality.scored(rows, story_quality.stories(rows))[0])
+            polled = story_ids(library)
+        # A library takes an article that comes again under another tracking link for the same.
+        kept, at_once = [row for row in rows if row["id"] in polled], story_quality.stories(rows)
+        ratios.append(
+            story_quality.scored(kept, polled)[0] / story_quality.scored(kept, at_once)[0]
+        )
     return min(ratios)
 
 
