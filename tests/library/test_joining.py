@@ -8,6 +8,8 @@ import pytest
 from shluk.library import joining, update
 from tests.samples import gold_partition, news, partition
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def grouped_sizes(monkeypatch):
