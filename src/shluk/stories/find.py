@@ -63,8 +63,7 @@ def find_stories(
         if settings.full_text:
             texts = page_texts(articles, settings, workers)
             articles = [with_page_text(article, texts) for article in articles]
-        batch = plan.batch(articles, workers)
-        batch = batch if own_vectors is None else replace(batch, vectors=own_vectors)
+        batch = plan.batch(articles, workers, own_vectors)
         grouping = group_articles(batch, plan.weights, workers)
         stories = ranked_stories(batch, grouping, reading.feeds)
 

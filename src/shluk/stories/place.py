@@ -46,8 +46,7 @@ def known_companions(
     if not held or not reading.articles:
         return companions
     with open_workers(settings) as workers:
-        new = plan.batch(reading.articles, workers)
-        new = new if own_vectors is None else replace(new, vectors=own_vectors)
+        new = plan.batch(reading.articles, workers, own_vectors)
         rows = _context(list(held), known.vectors, new.vectors)
         both = replace(new, articles=[*(held[row] for row in rows), *new.articles])
         if known.vectors is not None:

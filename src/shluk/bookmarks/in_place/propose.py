@@ -1,6 +1,5 @@
 """Where the links of a browser's tree could go."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
@@ -109,7 +108,7 @@ def folders_by_path(tree: Tree, kept: Set[str]) -> dict[tuple[bool, FolderPath],
 
 def _homes(tree: Tree, free: Set[str], kept: Set[str]) -> dict[bool, str]:
     """The top folder for new folders: one for links that sync, and one for those that do not."""
-    counts = Counter({top: sum(node.id in free for node in tree.below(top)) for top in tree.tops})
+    counts = {top: sum(node.id in free for node in tree.below(top)) for top in tree.tops}
     usable = (tree.nodes[top] for top in tree.tops if top not in kept)
     worst_first = sorted(
         (top for top in usable if not top.is_fixed),

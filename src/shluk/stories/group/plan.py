@@ -48,9 +48,13 @@ class Plan:
     def methods(self) -> set[str]:
         return {*self.weights, *first_stage_weights(self.settings)}
 
-    def batch(self, articles: Sequence[Article], workers: Workers) -> Batch:
-        """The articles ready to group: encoded, if the methods need that."""
+    def batch(
+        self, articles: Sequence[Article], workers: Workers, vectors: Array | None = None
+    ) -> Batch:
+        """The articles ready to group: with these vectors, or encoded if the methods need that."""
         batch = Batch(articles, self.settings, models=self.models)
+        if vectors is not None:
+            return replace(batch, vectors=vectors)
         if self.encoder is None or not articles:
             return batch
         texts = [article.content for article in articles]

@@ -23,7 +23,7 @@ from shluk.stories.records import Affair, Article, Coverage, Feed, Member, Share
 from shluk.stories.write.atom import atom
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.stories.write.rows import article_columns, article_row
-from shluk.stories.write.tables import TABLES, sheets
+from shluk.stories.write.tables import sheets, table_named
 from shluk.stories.write.wording import (
     INVENTED,
     SAME_STORY,
@@ -65,11 +65,10 @@ def check_target(target: Path, inputs: Iterable[object], table: str = "") -> Non
 def stories_writer(target: Path, table: str = "") -> Writer:
     if not table:
         return writer_for(target, FORMATS)
-    if table not in TABLES:
-        raise UsageError(f"There is no table {table!r}. There are: {', '.join(TABLES)}.")
+    table_of = table_named(table)
     if target.suffix.lower() != ".csv":
         raise UsageError(f"One table goes into a .csv file, not {target}. An .xlsx file holds all.")
-    return lambda result: csv_lines(*TABLES[table](result))
+    return lambda result: csv_lines(*table_of(result))
 
 
 def story_json(story: Story) -> dict[str, Any]:

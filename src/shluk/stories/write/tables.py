@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, date, datetime
 from typing import Any
 
+from shluk.errors import UsageError
 from shluk.formats.spreadsheet import Table
 from shluk.stories.describe.blind_spots import blind_spots_among, least_chance, silent_on
 from shluk.stories.filters import Filters
@@ -76,6 +77,12 @@ TABLES: Mapping[str, Callable[[StoryResult], Table]] = {
     "counts": counts_table,
     "blind-spots": blind_spots_table,
 }
+
+
+def table_named(name: str) -> Callable[[StoryResult], Table]:
+    if name not in TABLES:
+        raise UsageError(f"There is no table {name!r}. There are: {', '.join(TABLES)}.")
+    return TABLES[name]
 
 
 def sheets(result: StoryResult) -> dict[str, Table]:

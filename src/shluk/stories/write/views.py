@@ -9,7 +9,7 @@ from shluk.formats.figure import Figure
 from shluk.formats.frames import FrameKind, to_frame
 from shluk.stories.records import Affair, Story, StoryResult
 from shluk.stories.write.html import STORY_TEMPLATES, known_times, members_of
-from shluk.stories.write.tables import TABLES, articles_table, table_row
+from shluk.stories.write.tables import articles_table, table_named, table_row
 
 NOTEBOOK_ROWS = 10
 
@@ -18,9 +18,7 @@ def frame_of(result: StoryResult, table: str, backend: str) -> Any:
     kind = replace(result.frames, library=backend or result.frames.library)
     if table == "articles":
         return to_frame(articles_table(result).columns, _in_given_order(result), kind)
-    if table not in TABLES:
-        raise UsageError(f"There is no table {table!r}. There are: {', '.join(TABLES)}.")
-    return to_frame(*TABLES[table](result), FrameKind(kind.library))
+    return to_frame(*table_named(table)(result), FrameKind(kind.library))
 
 
 def timeline(result: StoryResult, top: int, stories: bool) -> Figure:
