@@ -1,5 +1,7 @@
 """The program as a whole: its start, its demo and its output."""
 
+import json
+import os
 import re
 import subprocess
 import sys
@@ -7,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from shluk import Article
 from tests.conftest import ROOT
+from tests.library.helpers import opened
 
 
 def test_help_loads_no_numeric_library():
@@ -38,3 +42,15 @@ def test_a_full_stdout_is_a_plain_error():
         )
     assert done.returncode == 1
     assert done.stderr == "Error: Cannot print the output: No space left on device.\n"
+
+
+def test_data_on_stdout_is_utf8_whatever_the_code_page():
+    with opened() as library:
+        library.add(Article(title="Jezero překročilo hráz 水"))
+    done = subprocess.run(
+        [sys.executable, "-m", "shluk", "show", "s1", "--json", "--library", "library.db"],
+        capture_output=True,
+        check=True,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert json.loads(done.stdout.decode())["title"] == "Jezero překročilo hráz 水"

@@ -71,3 +71,45 @@ def test_a_feeds_token_stays_out_of_results(library, server, run):
     for output in (Path("out.json").read_text(), run("feeds", "--library", library.path).output):
         assert server.url("/feed") in output
         assert "hush" not in output
+
+
+KEY = "Xq7hush4Zt2k9"
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        f"/rss/{KEY}",
+        f"/{KEY}/feed.xml",
+        f"/rss/{KEY}.xml",
+        f"/rss;k={KEY}",
+        f"/rss?{KEY}",
+        "password",
+    ],
+)
+def test_no_output_holds_a_key_wherever_it_stood_and_wherever_it_is_repeated(server, run, address):
+    link = f"https://example.org/1?token={KEY}&amp;page=2"
+    feed = rss(
+        item("Dam opens", link=link, guid=link, description=f"Read on at {link}"),
+        item(f"Your feed {KEY} expires", link=f"https://example.org/{KEY}/account"),
+        head=f"<title>News for {KEY}</title>",
+    )
+    url = server.serve("/rss" if address == "password" else address, feed)
+    url = url.replace("//", f"//me:{KEY}@") if address == "password" else url
+    said = run("add", url, "--method", "ngrams", "--library", "library.db").output
+    for suffix in ("html", "json", "csv", "md", "atom"):
+        said += run("stories", url, "--method", "ngrams", "--out", f"run.{suffix}").output
+        said += run("export", "--library", "library.db", "--out", f"kept.{suffix}").output
+        for name in ("run", "kept"):
+            written = Path(f"{name}.{suffix}").read_text(encoding="utf-8")
+            assert "https://example.org/1?page=2" in written
+            assert KEY not in written
+    assert "may not open" in said
+    assert KEY not in said
+
+
+@pytest.mark.parametrize("name", ["private-equity", "@john123456", "world-news-2024", "WorldNews"])
+def test_a_name_in_a_feeds_path_stays_in_its_links(server, name):
+    link = f"https://example.org/{name}/post?id=3"
+    (delivery,) = gather(server.serve(f"/{name}/feed", rss(item("A", link=link))))
+    assert delivery.articles[0].url == link

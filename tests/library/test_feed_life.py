@@ -89,3 +89,21 @@ def test_a_feed_that_waits_is_reported_and_is_tried_when_the_owner_asks(server, 
     assert "1 source failed" in finished(client)[-1]
     server.serve("/feed", rss(item("New")))
     assert "1 new article" in run("feeds", "--poll", "--library", "library.db").stderr
+
+
+@pytest.mark.parametrize("end", ["<item><ti", "<item><title>Bees ret", "<item", ""])
+def test_an_item_that_is_cut_off_waits_for_the_next_poll(server, run, end):
+    first, second = item("Dam opens", guid=1), item("Bees return", guid=2)
+    whole = rss(first, second)
+
+    def answer(request):
+        return (304, {}, "") if request.headers["If-None-Match"] else (200, {"ETag": "1"}, whole)
+
+    with opened() as library:
+        library.add(server.serve("/feed", whole.partition(second)[0] + end, etag="1"))
+        assert [story.title for story in library.headlines()] == ["Dam opens"]
+        assert "cut off" in run("feeds", "--library", "library.db").stdout
+        server.serve("/feed", answer)
+        library.poll()
+        assert {story.title for story in library.headlines()} == {"Dam opens", "Bees return"}
+        assert "ok, last read" in run("feeds", "--library", "library.db").stdout

@@ -20,7 +20,7 @@ from shluk.cli import (
     stories,
     watch,
 )
-from shluk.cli.console import reporting, say
+from shluk.cli.console import reporting, say, use_utf8_for_data
 from shluk.errors import ShlukError, UsageError
 from shluk.formats.output import exiting_on_sigterm
 from shluk.garbage import collecting_rarely
@@ -28,6 +28,7 @@ from shluk.garbage import collecting_rarely
 
 class _Shluk(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        use_utf8_for_data()
         try:
             with reporting(), exiting_on_sigterm(), collecting_rarely():
                 return super().invoke(ctx)

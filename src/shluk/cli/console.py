@@ -1,5 +1,6 @@
 """Results to stdout; notices and progress to stderr."""
 
+import io
 import logging
 import os
 import sys
@@ -72,6 +73,12 @@ class _Display(logging.Handler):
         if self.bar:
             self.bar.stop()
         self.bar = None
+
+
+def use_utf8_for_data() -> None:
+    """What goes to a file or a pipe must not depend on the machine's code page."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
 
 
 @contextmanager

@@ -56,7 +56,7 @@ def after_delivery(
     """The source's new record. None for a mistyped address or an unreadable file, which is not kept."""
     feed = delivery.feed
     worth_polling = is_web(feed.address) and (settings.offline or not delivery.typed)
-    if feed.error and not known and not worth_polling:
+    if delivery.is_unread and not known and not worth_polling:
         return None
     source = known or Subscription(replace(feed, error=""))
     source = replace(
@@ -68,7 +68,7 @@ def after_delivery(
     if settings.columns and not polling:
         source = replace(source, columns=settings.columns)
     interval = timedelta(minutes=settings.fetch.poll_minutes)
-    if feed.error:
+    if delivery.is_unread:
         return _after_failure(source, delivery, interval, now)
     return _after_success(source, delivery, interval, now)
 
@@ -108,7 +108,8 @@ def _after_success(
         feed=feed,
         validators=delivery.validators,
         polls=source.polls + 1,
-        failures=0,
+        # One that was cut off has failed too, but is worth asking again at once.
+        failures=source.failures + 1 if feed.error else 0,
         succeeded=now,
         not_before=None,
         gone=False,

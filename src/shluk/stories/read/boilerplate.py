@@ -177,16 +177,16 @@ def _is_wire_copy(sample: Sequence[Article]) -> bool:
 
 def _is_subject(sample: Sequence[Article], repeated: str) -> bool:
     """Whether half of the headlines have the repeated words too, as reports of one event do."""
-    stems = _stems(repeated)
+    stems = stems_in(repeated)
     if not stems:
         return False
     needed = min(_LEAST_SHARED_STEMS, len(stems))
     headlines = [article.own_title for article in _with_labels(sample)]
-    repeating = sum(len(stems & _stems(headline)) >= needed for headline in headlines)
+    repeating = sum(len(stems & stems_in(headline)) >= needed for headline in headlines)
     return 2 * repeating >= len(sample)
 
 
-def _stems(text: str) -> set[str]:
+def stems_in(text: str) -> set[str]:
     return {word[:_STEM_LETTERS] for word in re.findall(r"[^\W\d_]{4,}", text.casefold())}
 
 

@@ -56,7 +56,7 @@ def collect(inputs: Iterable[object], settings: StorySettings, now: datetime) ->
     deliveries = _with_downloads(deliveries, typed, settings, now, columns)
     # Once more, because a typed address may have turned out to be a list of feeds.
     deliveries = _with_downloads(deliveries, [], settings, now, columns)
-    if not all(delivery.feed.error for delivery in deliveries):
+    if not all(delivery.is_unread for delivery in deliveries):
         columns.report()
     return [
         failed(delivery.feed, "a list of feeds inside another is not followed")
@@ -67,7 +67,7 @@ def collect(inputs: Iterable[object], settings: StorySettings, now: datetime) ->
 
 
 def require_readable_source(deliveries: Sequence[Delivery]) -> None:
-    if deliveries and all(delivery.feed.error for delivery in deliveries):
+    if deliveries and all(delivery.is_unread for delivery in deliveries):
         raise InputError("No input could be read.")
 
 

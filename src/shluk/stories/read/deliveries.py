@@ -23,6 +23,8 @@ class Delivery:
     listed: list[Feed] = field(default_factory=list)
     # The positions of a table's rows that gave no article.
     withdrawn: Sequence[int] = ()
+    # It breaks off, so more may have followed these articles.
+    is_cut_off: bool = False
     # For a download: whether the user typed its address, and the server's ETag and Last-Modified.
     typed: bool = False
     validators: dict[str, str] = field(default_factory=dict)
@@ -37,6 +39,11 @@ class Delivery:
     unasked: bool = False
     # The private servers on the way to it, as host:port.
     private_hosts: frozenset[str] = frozenset()
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether it failed, and gave no article before that."""
+        return bool(self.feed.error) and not self.articles
 
     @property
     def asked_for(self) -> str:

@@ -12,13 +12,13 @@ from shluk.fetch.response import Request, Response, retry_delay
 from shluk.fetch.skipped import skipped_hosts, why_skipped
 from shluk.formats.columns import Columns
 from shluk.formats.files import unpacked
-from shluk.progress import log, report
+from shluk.progress import counted, log, report
 from shluk.stories.read.deliveries import Delivery, dated, failed, groups_of_both
 from shluk.stories.read.documents import PageError, read_articles
-from shluk.stories.records import Feed
+from shluk.stories.records import Article, Feed
 from shluk.stories.settings import StorySettings
 from shluk.text.addresses import authority_of, is_web, request_form
-from shluk.text.secrets import without_key, without_secrets, without_secrets_in
+from shluk.text.secrets import HIDDEN_KEY, without_key, without_secrets, without_secrets_in
 
 # A response's validators, and the headers in which the next request sends them back.
 _VALIDATOR_HEADERS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
@@ -161,22 +161,14 @@ def _delivery(
     if moved:
         log.info("%s has moved to %s.", name, without_secrets(address))
 
-    def without_keys(link: str) -> str:
-        return without_key(listing.address, without_key(response.url, link))
-
     articles = [
-        replace(
-            article,
-            feed=address,
-            groups=listing.groups or article.groups,
-            url=without_keys(article.url),
-            guid=without_keys(article.guid),
-        )
-        for article in document.articles
+        replace(article, feed=address, groups=listing.groups or article.groups)
+        for article in _without_keys(name, document.articles, [listing.address, response.url])
     ]
     feed = Feed(
         address=address,
-        title=without_secrets_in(listing.title) or document.feed.title,
+        title=without_secrets_in(listing.title)
+        or without_key(listing.address, document.feed.title),
         langs=document.feed.langs or listing.langs,
         groups=listing.groups,
     )
@@ -191,7 +183,43 @@ def _delivery(
         found_on=asked.found_on,
         private_hosts=response.private_hosts,
     )
-    return dated(delivery, now, downloaded=True)
+    delivery = dated(delivery, now, downloaded=True)
+    return _cut_off(delivery) if document.is_cut_off else delivery
+
+
+def _cut_off(delivery: Delivery) -> Delivery:
+    """Its silence means nothing, and without validators the next poll gets the whole feed."""
+    feed = replace(delivery.feed, error="its answer was cut off", spans=())
+    return replace(delivery, feed=feed, validators={})
+
+
+def _without_keys(
+    name: str, articles: Sequence[Article], addresses: Sequence[str]
+) -> list[Article]:
+    """The articles without any key that stands in their feed's addresses."""
+
+    def hidden(text: str) -> str:
+        for address in dict.fromkeys(addresses):
+            text = without_key(address, text)
+        return text
+
+    articles = [
+        replace(
+            article,
+            url=hidden(article.url),
+            guid=hidden(article.guid),
+            title=hidden(article.title),
+            text=hidden(article.text),
+            source=hidden(article.source),
+        )
+        for article in articles
+    ]
+    if broken := sum(HIDDEN_KEY in article.url for article in articles):
+        log.warning(
+            "%s: the feed's key was taken out of the path of %s, which may not open without it.",
+            *(name, counted(broken, "link")),
+        )
+    return list(articles)
 
 
 def _read_body(name: str, response: Response, columns: Columns | None) -> Delivery:

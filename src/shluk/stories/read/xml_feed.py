@@ -1,6 +1,8 @@
 """RSS, Atom and MediaGist/EMM feeds."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from shluk.formats.xml import (
     Element,
@@ -29,10 +31,15 @@ from shluk.text.languages import language_code
 FEED_ROOTS = ("rss", "rdf", "feed")
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
+_ITEM_TAG = re.compile(r"<(/?)(?:[\w.-]+:)?(?:item|entry)(?=[\s>]|\Z)", re.IGNORECASE)
+_CLOSING = re.compile(r"</(?:[\w.-]+:)?(?:channel|rss|feed|rdf)\b", re.IGNORECASE)
 
 
 def read_xml_feed(name: str, text: str, base: str) -> Delivery:
     root, flaw = parse_xml(name, text)
+    whole_part = _before_cut(text) if flaw else None
+    if whole_part is not None:
+        root, _ = parse_xml(name, whole_part)
     head = next(iter(children(root, "channel")), root)
     channel = Channel(
         title=_readable(head, "title", atom=local_name(root) == "feed"),
@@ -41,9 +48,19 @@ def read_xml_feed(name: str, text: str, base: str) -> Delivery:
         built=_first_text(head, "lastbuilddate", "updated"),
     )
     entries = [_entry(item, base or channel.home) for item in descendants(root, "item", "entry")]
-    if flaw:
+    if whole_part is not None:
+        log.warning("%s: cut off after %s.", name, counted(len(entries), "whole item"))
+    elif flaw:
         log.warning("%s: flawed XML (%s); %s recovered.", name, flaw, counted(len(entries), "item"))
-    return feed_delivery(name, channel, entries)
+    return replace(feed_delivery(name, channel, entries), is_cut_off=whole_part is not None)
+
+
+def _before_cut(text: str) -> str | None:
+    """A feed that breaks off, without the item in which it does. None if it has its end."""
+    last = next(reversed(list(_ITEM_TAG.finditer(text))), None)
+    if _CLOSING.search(text, last.end() if last else 0):
+        return None
+    return text[: last.start()] if last and not last[1] else text
 
 
 def _entry(item: Element, base: str) -> Entry:
