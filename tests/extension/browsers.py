@@ -104,16 +104,19 @@ class FirefoxTab(Tab):
 
 
 @contextmanager
-def chromium(extension, folder):
+def chromium(extension, folder, syncing=False):
+    """`syncing` turns on Chromium's real sync, with a folder in place of an account."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     options = [f"--load-extension={extension}", "--disable-background-networking"]
-    is_first_start = not (folder / "chromium-profile").exists()
+    if syncing:
+        options += ["--enable-local-sync-backend", f"--local-sync-backend-dir={folder}/sync"]
+    is_first_start = not (folder / "chromium-profile/Local State").exists()
     with required_module("playwright.sync_api").sync_playwright() as driver:
         context = driver.chromium.launch_persistent_context(
             folder / "chromium-profile",
             executable_path=program or lacking("there is no Chromium on the PATH"),
             args=options,
-            ignore_default_args=["--disable-extensions"],
+            ignore_default_args=["--disable-extensions", *(["--disable-sync"] if syncing else [])],
             downloads_path=folder / "downloads",
             locale="en",
         )

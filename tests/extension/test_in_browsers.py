@@ -11,7 +11,7 @@ import pytest
 from shluk.bookmarks.in_place.tree import tree_from_json
 from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.paths import DEMO_BOOKMARKS
-from tests.bookmarks.in_place.pretend import outline
+from tests.bookmarks.in_place.pretend import outline, shape
 from tests.extension import browsers
 from tests.web.browsing import App
 
@@ -44,6 +44,13 @@ chrome.bookmarks.move = (...given) => {
 PREVIEWED = """
 const all = await chrome.storage.local.get(null);
 return JSON.parse(all[`trees ${all.sorts.at(-1).time}`]).after;
+"""
+EMPTY_MOBILE_FOLDER = """
+const [before] = await chrome.bookmarks.getTree();
+for (const link of await chrome.bookmarks.getChildren("3")) await chrome.bookmarks.move(link.id, {parentId: "2"});
+const [after] = await chrome.bookmarks.getTree();
+const sorts = [{time: 1, state: "applied", backup: "backup.html", made: {}}];
+await chrome.storage.local.set({sorts, "trees 1": JSON.stringify({before, after})});
 """
 OFFER = "return (await chrome.storage.session.get('offer')).offer"
 
@@ -228,3 +235,50 @@ def test_pairing_by_the_apps_page_the_address_bar_and_accessibility(run, app, se
         )
         violations = tab.page.evaluate("axe.run()")["violations"]
         assert [own["id"] for own in violations if own["impact"] in ("serious", "critical")] == []
+
+
+def profile_with_mobile_links(folder, links):
+    """No extension can create the first link there, since Chromium hides the folder until then."""
+    saved = [
+        {"id": str(10 + n), "type": "url", "name": own["title"], "url": own["url"]}
+        for n, own in enumerate(links)
+    ]
+    roots = {
+        key: {"id": str(n), "name": key, "type": "folder", "children": saved if n == 3 else []}
+        for n, key in enumerate(["bookmark_bar", "other", "synced"], 1)
+    }
+    (folder / "chromium-profile/Default").mkdir(parents=True)
+    (folder / "chromium-profile/Default/Bookmarks").write_text(
+        json.dumps({"version": 1, "roots": roots})
+    )
+
+
+def test_mobile_links_and_separators_stay_and_undo_outlives_turning_sync_on(
+    run, app, library, tmp_path
+):
+    run("extension")
+    profile_with_mobile_links(tmp_path, LINKS[5:9])
+    start = partial(browsers.chromium, tmp_path / "shluk-extension", tmp_path)
+    with start() as tab:
+        tab.fill(tab.other, [{"title": "---", "url": "http://bookmark.placeholder.url/"}])
+        prepare(tab, app, library)
+        before = tab.tree()
+        assert tab.press("#sort") == ""
+        assert "Mobile bookmarks are left as they are: 4 links" in tab.text("#result")
+        assert tab.press("#apply") == ""
+        after = tab.tree()
+        assert outline(after) != outline(before)
+        assert outline(folder(after, "3")) == outline(folder(before, "3"))
+        assert folder(after, tab.other, "---")["index"] == 0
+    with start(syncing=True) as tab:
+        tab.until("return (await chrome.bookmarks.get('2'))[0].syncing")
+        assert tab.press("#undo") == ""
+        assert shape(tab.tree(), "url") == shape(before, "url")
+
+        # An earlier release's sort, which emptied the mobile folder.
+        tab.run(EMPTY_MOBILE_FOLDER)
+        tab.reopen()
+        assert "4 links cannot be moved" in tab.press("#undo")
+        assert "4 links cannot be moved" in tab.press("#undo")
+        assert tab.press("#forget") == ""
+        assert tab.run("return document.getElementById('last').hidden")

@@ -12,6 +12,7 @@ import { call, readTree, stored } from "./server.js";
  * @typedef {object} Sort
  * @property {number} time
  * @property {"applying" | "applied" | "undoing"} state
+ * @property {string} [unfinished] Why the last try could not move every link.
  * @property {string} backup The file's path.
  * @property {Record<string, Entry>} made The folders that were created, by their ids in the steps.
  */
@@ -19,6 +20,8 @@ import { call, readTree, stored } from "./server.js";
 const SORTS_KEPT = 5;
 const CHECKED_AT_ONCE = 100;
 const ATTEMPTS = 5;
+const HIDDEN_FOLDER_ADVICE =
+  "Sign in again or, for the mobile folder, save a bookmark there. The sort is remembered, so you can then try again.";
 
 /** @returns {Promise<Sort[]>} The last is the one that can be undone. */
 export async function sorts() {
@@ -53,7 +56,7 @@ export async function carryOut(state, progress, previewed) {
   const key = `trees ${sort.time}`;
   const save = () => chrome.storage.local.set({ sorts: all });
   for (let attempt = 1; ; attempt++) {
-    const plan = previewed && attempt === 1 ? { steps: previewed, left_alone: [] } : await planned(key, state, sort);
+    const plan = previewed && attempt === 1 ? { steps: previewed, left_alone: [], unfinished: "" } : await planned(key, state, sort);
     sort.state = state;
     await save();
     try {
@@ -63,19 +66,28 @@ export async function carryOut(state, progress, previewed) {
       if (attempt < ATTEMPTS) continue;
       throw error;
     }
-    if (state === "applying") sort.state = "applied";
-    else all.pop();
+    sort.unfinished = plan.unfinished;
+    if (state === "applying" && !plan.unfinished) sort.state = "applied";
     await save();
-    if (state === "undoing") await chrome.storage.local.remove(key);
+    if (plan.unfinished) throw new Error(`${plan.unfinished} ${HIDDEN_FOLDER_ADVICE}`);
+    if (state === "undoing") await forget();
     return plan.left_alone;
   }
+}
+
+/** Drop the record of the last sort. */
+export async function forget() {
+  const all = await sorts();
+  const last = all.pop();
+  await chrome.storage.local.set({ sorts: all });
+  await chrome.storage.local.remove(`trees ${last?.time}`);
 }
 
 /**
  * @param {string} key
  * @param {Sort["state"]} state
  * @param {Sort} sort
- * @returns {Promise<{steps: Step[], left_alone: string[]}>}
+ * @returns {Promise<{steps: Step[], left_alone: string[], unfinished: string}>}
  */
 async function planned(key, state, { made }) {
   const { before, after } = JSON.parse(await stored(key));

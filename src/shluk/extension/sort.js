@@ -2,7 +2,7 @@
 
 import { saveBackup } from "./backup.js";
 import { byId, listOf, make, showProblem } from "./elements.js";
-import { begin, carryOut, sorts } from "./journal.js";
+import { begin, carryOut, forget, sorts } from "./journal.js";
 import { Choices } from "./moves.js";
 import { call, NotPaired, pair, readTree, stored } from "./server.js";
 import { showTree } from "./trees.js";
@@ -119,6 +119,7 @@ async function showState() {
   const isHalfway = Boolean(last && last.state !== "applied");
   byId("last").hidden = !last;
   byId("resume").hidden = !isHalfway;
+  byId("forget").hidden = !last?.unfinished;
   byId("start").hidden = isHalfway;
   if (last) {
     const state = { applied: "was applied", applying: "was stopped halfway", undoing: "was half undone" };
@@ -169,7 +170,7 @@ async function act(task) {
   byId("controls").disabled = false;
 }
 
-for (const [id, task] of Object.entries({ sort, apply, resume, undo })) {
+for (const [id, task] of Object.entries({ sort, apply, resume, undo, forget })) {
   byId(id).addEventListener("click", () => act(task));
 }
 byId("pairing").addEventListener("submit", (event) => {

@@ -4,6 +4,8 @@ import { folder, listOf, make } from "./elements.js";
 
 /** @typedef {import("./server.js").Entry} Entry */
 
+const VIVALDI_SEPARATOR = "http://bookmark.placeholder.url/";
+
 /**
  * @param {HTMLElement} place
  * @param {Entry} root
@@ -17,7 +19,7 @@ export function showTree(place, root, controls = () => []) {
    * @returns {Node}
    */
   function item(entry) {
-    if (!entry.children) return make("li", { dir: "auto" }, entry.title || (isLink(entry) && entry.url) || "―");
+    if (!entry.children) return make("li", { dir: "auto" }, (isLink(entry) && (entry.title || entry.url)) || "―");
     const { children } = entry;
     const own = folder(entry.title, sizeOf(entry), () => children.map(item), ...controls(entry));
     own.id = `${place.id} ${entry.id}`;
@@ -31,7 +33,7 @@ export function showTree(place, root, controls = () => []) {
 
 /** @param {Entry & {type?: string}} entry */
 function isLink(entry) {
-  return !entry.children && entry.type !== "separator";
+  return !entry.children && entry.type !== "separator" && entry.url !== VIVALDI_SEPARATOR;
 }
 
 /**

@@ -156,3 +156,38 @@ def test_choices_leave_out_rename_park_and_keep():
         ("Mine", [("Leaf", ["a"])]),
         ("Parked", ["c"]),
     ]
+
+
+def set_syncing(root, syncing):
+    for top in root["children"]:
+        top["syncing"] = syncing
+
+
+@given(sorts(), st.booleans())
+def test_undo_works_after_sync_was_turned_on_or_off(sort, was_syncing):
+    browser, before, after = sort
+    for root in (before, after, browser.root):
+        set_syncing(root, was_syncing)
+    browser.carry_out(before, after)
+    set_syncing(browser.root, not was_syncing)
+    assert browser.carry_out(after, before)["unfinished"] == ""
+    assert outline(browser.root) == outline(before)
+
+
+def test_an_undo_without_the_accounts_folders_says_so_and_works_once_they_are_back():
+    browser = Browser([], ["device"])
+    account = browser.entry(("Account", ["a", "b"])) | {"folderType": "other", "syncing": True}
+    browser.root["children"].append(account)
+    tree, before = browser.tree, browser.json
+    moves = [
+        Move(link.id, link.url, account["id"], account["id"], ("New",)) for link in tree.links[1:]
+    ]
+    after = tree_json(arranged(tree, moves))
+    browser.carry_out(before, after)
+    browser.take("Account")
+    plan = browser.carry_out(after, before)
+    assert (plan["steps"], plan["left_alone"]) == ([], [])
+    assert "2 links cannot be moved" in plan["unfinished"]
+    browser.root["children"].append(account)
+    assert browser.carry_out(after, before)["unfinished"] == ""
+    assert outline(browser.root) == outline(before)

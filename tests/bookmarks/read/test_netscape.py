@@ -8,7 +8,7 @@ import pytest
 from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.bookmarks.write import netscape as tree
 from shluk.errors import InputError
-from tests.samples import folder, link, netscape, write
+from tests.samples import folder, link, links, netscape, write
 
 
 def read(body):
@@ -112,3 +112,8 @@ def test_nesting_has_a_limit():
     assert len(read(nested(200))[0].folder) == 200
     with pytest.raises(InputError, match="limit of 200"):
         read(nested(201))
+
+
+def test_vivaldis_separators_are_no_links():
+    entries = link("http://bookmark.placeholder.url/", "---") + link("https://a.example/", "A")
+    assert [saved.title for saved in links(netscape(entries))] == ["A"]

@@ -3,7 +3,7 @@
 Applying, resuming and undoing are all this one merge, so none depends on how far another came.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
@@ -21,6 +21,8 @@ class Outcome:
     wanted: Tree
     # A line for each change by hand.
     left_alone: Sequence[str]
+    # By the title of a top folder that the browser does not show now, the links that wait for it.
+    waiting: Mapping[str, int]
 
 
 def carried_over(base: Tree, target: Tree, present: Tree, made: Mapping[str, Node]) -> Outcome:
@@ -30,17 +32,19 @@ def carried_over(base: Tree, target: Tree, present: Tree, made: Mapping[str, Nod
     base, target = _with_ids(base, ids), _with_ids(target, ids)
 
     adopted = _adopted_folders(base, target, present)
-    moving = {
-        link.id
-        for link in target.links
-        if link.id in present.nodes
-        and present.parents[link.id] == base.parents.get(link.id) != target.parents[link.id]
-        and present.parents[link.id] not in adopted
-        and _has_its_top(link.id, target, present)
-    }
+    moving, waiting = set(), Counter[str]()
+    for link in target.links:
+        source, top = base.parents.get(link.id), _top_of(link.id, target)
+        if source == target.parents[link.id]:
+            continue
+        if top not in present.nodes:
+            # An account's top folders go when its owner signs out, and cannot be created.
+            waiting[target.nodes[top].title] += 1
+        elif source and present.parents.get(link.id) == source and source not in adopted:
+            moving.add(link.id)
     leftovers = base.paths.keys() - target.paths.keys() - adopted
     wanted = _without_empty(_with_moves(present, target, moving), leftovers)
-    return Outcome(wanted, list(_changes_by_hand(base, target, present, wanted)))
+    return Outcome(wanted, list(_changes_by_hand(base, target, present, wanted)), waiting)
 
 
 def _adopted_folders(base: Tree, target: Tree, present: Tree) -> set[str]:
@@ -54,11 +58,10 @@ def _adopted_folders(base: Tree, target: Tree, present: Tree) -> set[str]:
     return with_subfolders(present, changed)
 
 
-def _has_its_top(name: str, target: Tree, present: Tree) -> bool:
-    """An account's top folders go when its owner signs out, and cannot be created."""
-    while target.parents[name] != target.root:
-        name = target.parents[name]
-    return name in present.nodes
+def _top_of(name: str, tree: Tree) -> str:
+    while tree.parents[name] != tree.root:
+        name = tree.parents[name]
+    return name
 
 
 def _with_ids(tree: Tree, ids: Mapping[str, str]) -> Tree:
@@ -126,7 +129,8 @@ def _changes_by_hand(base: Tree, target: Tree, present: Tree, wanted: Tree) -> I
         if (node.title, node.url) != (known.title, known.url):
             yield f"{_name(known)} was edited, and stays {_name(node)}."
     for node in base.below(base.root):
-        if node.id in target.nodes and node.id not in present.nodes:
+        is_missing = node.id in target.nodes and node.id not in present.nodes
+        if is_missing and _top_of(node.id, base) in present.nodes:
             fate = "but is back for its links" if node.id in wanted.nodes else "and stays so"
             yield f"{_name(node)} was deleted, {fate}."
 

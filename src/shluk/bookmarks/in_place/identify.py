@@ -1,6 +1,6 @@
 """Finding the entries of an earlier tree in the present one, though their ids may have changed."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
 from shluk.bookmarks.in_place.tree import Kind, Node, Tree
@@ -13,6 +13,10 @@ _KEYS: tuple[Key, ...] = (
     lambda node: (node.id, node.url, node.added),
     lambda node: (node.id, node.title, node.added),
     lambda node: (node.id, node.url, node.title),
+)
+_TOP_KEYS: tuple[Key, ...] = (
+    lambda top: (top.top, top.syncing, top.id),
+    lambda top: (top.top, top.syncing),
 )
 
 
@@ -34,15 +38,18 @@ def present_ids(earlier: Sequence[Tree], made: Mapping[str, Node], present: Tree
             if same := waiting.get((node.kind, key(node))):
                 found[name] = unclaimed.pop(same.popleft()).id
 
-    tops = {top: earlier[0].nodes[top] for top in earlier[0].tops}
-    match(tops, (present.nodes[top] for top in present.tops), lambda top: (top.top, top.syncing))
-    for top in present.tops:
-        unclaimed.pop(top, None)
     known = {node.id: node for tree in earlier for node in tree.below(tree.root)} | dict(made)
     # A folder that was only planned has no date.
-    dated = {name: node for name, node in known.items() if node.added is not None}
+    dated = {
+        name: node
+        for name, node in known.items()
+        if node.added is not None and name not in earlier[0].tops
+    }
     for key in _KEYS:
-        match(dated, list(unclaimed.values()), key)
+        match(dated, [node for node in unclaimed.values() if node.id not in present.tops], key)
+    tops = _tops_as_now(earlier[0], found, present)
+    for key in _TOP_KEYS:
+        match(tops, [unclaimed[top] for top in present.tops if top in unclaimed], key)
     # A folder whose creation was not noted any more, or that a later undo made again.
     for tree in earlier:
         for folder in tree.paths:
@@ -51,3 +58,21 @@ def present_ids(earlier: Sequence[Tree], made: Mapping[str, Node], present: Tree
                 folders = (own for own in siblings if own.kind is Kind.FOLDER)
                 match({folder: tree.nodes[folder]}, folders, lambda node: node.title)
     return found
+
+
+def _tops_as_now(earlier: Tree, found: Mapping[str, str], present: Tree) -> dict[str, Node]:
+    """The earlier top folders, each syncing or not as most links of its kind do now.
+
+    Turning sync on or off flips that on the very same folders.
+    """
+    changes = Counter(
+        (link.syncing, present.nodes[found[link.id]].syncing)
+        for link in earlier.links
+        if link.id in found
+    )
+
+    def as_now(top: Node) -> Node:
+        has_flipped = changes[top.syncing, not top.syncing] > changes[top.syncing, top.syncing]
+        return top._replace(syncing=not top.syncing) if has_flipped else top
+
+    return {name: as_now(earlier.nodes[name]) for name in earlier.tops}

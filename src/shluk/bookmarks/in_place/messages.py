@@ -91,7 +91,14 @@ def steps_json(message: Json) -> Json:
             for name, own in message.get("made", {}).items()
         }
     outcome = carried_over(base, target, present, made)
-    return {"steps": steps_between(present, outcome.wanted), "left_alone": outcome.left_alone}
+    return {
+        "steps": steps_between(present, outcome.wanted),
+        "left_alone": outcome.left_alone,
+        "unfinished": " ".join(
+            f"{counted(count, 'link')} cannot be moved, since the browser does not show “{top}” now."
+            for top, count in outcome.waiting.items()
+        ),
+    }
 
 
 def offer_json(tree: Tree, offer: Offer | None) -> Json | None:

@@ -12,6 +12,7 @@ from shluk.bookmarks.sort import sort_collection
 from shluk.bookmarks.write.wording import path_text
 from shluk.encode.encoder import Encoder
 from shluk.errors import InputError
+from shluk.progress import counted, log
 
 PARKED = "Parked by shluk"
 DEAD: FolderPath = (PARKED, "Dead links")
@@ -60,9 +61,11 @@ def propose(
         tree.parents[link.id] not in kept and bookmark.root is not Root.TOOLBAR
         for link, bookmark in zip(links, bookmarks, strict=True)
     ]
+    if mobile := sum(link.top is Top.MOBILE for link in tree.links):
+        log.info("Mobile bookmarks are left as they are: %s.", counted(mobile, "link"))
     if not any(is_free):
         raise InputError(
-            "No link is free to move: all are on the toolbar or in kept folders. "
+            "No link is free to move: all are on the toolbar, or in mobile or kept folders. "
             "You can let the toolbar's folders be sorted too."
         )
     # Loose links all have the empty path, so those of a kept top folder are passed over below.

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from shluk.bookmarks.read.fields import MAX_DEPTH
+from shluk.bookmarks.read.fields import MAX_DEPTH, VIVALDI_SEPARATOR
 from shluk.bookmarks.records import FolderPath
 from shluk.errors import InputError
 
@@ -58,8 +58,12 @@ class Node(NamedTuple):
 
     @property
     def is_fixed(self) -> bool:
-        """Firefox's saved queries and bookmarklets are tools, and have no topic."""
-        return self.top is Top.MANAGED or self.url.startswith(("place:", "javascript:"))
+        """Firefox's saved queries and bookmarklets are tools, and have no topic.
+
+        Chrome hides its mobile folder once that is empty, and no link could then go back.
+        """
+        is_tool = self.url.startswith(("place:", "javascript:"))
+        return is_tool or self.top in (Top.MANAGED, Top.MOBILE)
 
 
 @dataclass(frozen=True)
@@ -92,7 +96,7 @@ class Tree:
         seen: Counter[FolderPath] = Counter()
         for folder in list(self.paths)[1:]:
             node, above = self.nodes[folder], paths[self.parents[folder]]
-            if folder in self.tops and node.top not in (Top.TOOLBAR, Top.MANAGED):
+            if folder in self.tops and node.top in (Top.OTHER, Top.MENU):
                 paths[folder] = ()
                 continue
             path = (*above, node.title.strip())
@@ -160,7 +164,7 @@ def _node(given: Any, parent: Node | None, is_top: bool) -> Node:
         place = f"in the folder {parent.title!r}" if parent else "at the root"
         raise InputError(f"{_NAME}: an entry {place} is not as a browser gives it.")
     url = given.get("url") or ""
-    is_separator = given.get("type") == Kind.SEPARATOR
+    is_separator = given.get("type") == Kind.SEPARATOR or url == VIVALDI_SEPARATOR
     kind = Kind.SEPARATOR if is_separator else Kind.LINK if url else Kind.FOLDER
     top, syncing = (parent.top, parent.syncing) if parent else (Top.OTHER, False)
     if is_top:

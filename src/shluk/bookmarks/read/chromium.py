@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from shluk.bookmarks.read.fields import below, saved_time
+from shluk.bookmarks.read.fields import VIVALDI_SEPARATOR, below, saved_time
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
 from shluk.formats.cells import Row, cell_text
 
 _MICROSECONDS_FROM_1601 = 11_644_473_600_000_000
 _MOST_TIME_DIGITS = 20
-_VIVALDI_SEPARATOR = "http://bookmark.placeholder.url/"
 
 
 def read(name: str, document: Row) -> Collection:
@@ -24,7 +23,7 @@ def read(name: str, document: Row) -> Collection:
         note = cell_text(vivaldi.get("Description"))
         if vivaldi.get("Bookmarkbar") == "true" and not path:
             root = Root.TOOLBAR
-        if url and url != _VIVALDI_SEPARATOR:
+        if url and url != VIVALDI_SEPARATOR:
             keyword = cell_text(vivaldi.get("Nickname"))
             yield Bookmark(
                 url=url,

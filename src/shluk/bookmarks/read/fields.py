@@ -12,6 +12,8 @@ from shluk.text.dates import parse_date
 from shluk.text.spelling import fold
 
 MAX_DEPTH = 200
+# Vivaldi saves a separator as a link to this address.
+VIVALDI_SEPARATOR = "http://bookmark.placeholder.url/"
 _EARLIEST_YEAR = 1990
 _TOOLBAR = re.compile(
     r"(bookmarks?|favou?rites) ?(tool)?bar|(xbs )?toolbar|lesezeichen ?(symbol)?leiste|favoritenleiste"

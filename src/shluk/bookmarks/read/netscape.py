@@ -9,7 +9,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from shluk.bookmarks.read.fields import below, distinct_tags, root_by_name, saved_time
+from shluk.bookmarks.read.fields import (
+    VIVALDI_SEPARATOR,
+    below,
+    distinct_tags,
+    root_by_name,
+    saved_time,
+)
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
 from shluk.formats.cells import is_true
 from shluk.progress import log, track
@@ -54,7 +60,9 @@ def read(name: str, text: str) -> Collection:
         entries_before = len(entries)
         for tag, attributes, content in _elements(piece):
             parent = open_lists[-1]
-            if tag == "a" and attributes.get("href", "").strip():
+            if attributes.get("href") == VIVALDI_SEPARATOR:
+                heading = None
+            elif tag == "a" and attributes.get("href", "").strip():
                 entries.append(_bookmark(attributes, content, parent, unread))
                 heading = None
             elif tag == "a" and "href" in attributes:
