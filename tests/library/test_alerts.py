@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from shluk.library.alerts import targets
+from shluk.library.alerts import delivery, wording
 from shluk.library.alerts.spread import unusual_bursts
 from tests.conftest import required_module
 from tests.library.helpers import opened, story_ids
@@ -94,17 +94,14 @@ def test_a_merge_or_split_alerts_to_nothing_again(room):
 
 
 def test_a_story_that_was_first_taken_for_an_old_one_alerts_when_it_parts(room):
-    room.poll()
-    room.publish(PLANT)
-    with opened() as library:
-        library.poll()
-        library.move(["2"], story_ids(library)["0"])
+    title = "Orchestra thanks its patrons: city, region, Volkswagen and other donors"
+    room.publish(title)
     room.poll()
     assert room.received == []
     with opened() as library:
-        library.undo()
+        library.split(story_ids(library)["0"], ["2"])
     room.poll()
-    assert room.titles == [f"Watch list VW: {PLANT}"]
+    assert room.titles == [f"Watch list VW: {title}"]
 
 
 def test_a_corrected_command_gets_what_only_a_service_has_had(room):
@@ -125,7 +122,10 @@ def test_neither_a_new_source_nor_a_new_list_sends_its_past(room):
 
 
 def test_a_failed_delivery_is_reported_and_tried_again_where_it_failed(room, run):
-    room.status, options = 503, ("--notify", f"{room.hook}?:key=hunter2", "--run", RECORDING)
+    room.status, options = (
+        503,
+        ("--notify", room.server.serve("/hook?key=hunter2", room.receive), "--run", RECORDING),
+    )
     room.publish(PLANT)
     said = room.poll(*options, status=1).stderr
     assert "Failed to deliver 1 alert" in said
@@ -162,12 +162,12 @@ def test_a_title_reaches_a_command_on_stdin_and_a_chat_without_a_call(room):
 def test_a_command_that_fails_or_hangs_is_reported(room, monkeypatch):
     room.publish(PLANT)
     assert "exit status 3: full" in room.poll("--run", "echo full >&2; exit 3", status=1).stderr
-    monkeypatch.setattr(targets, "COMMAND_SECONDS", 0.1)
+    monkeypatch.setattr(delivery, "ROUND_SECONDS", 0.1)
     assert "did not end" in room.poll("--run", "sleep 60", status=1).stderr
 
 
 def test_many_alerts_at_once_are_one_message(room, monkeypatch):
-    monkeypatch.setattr(targets, "MOST_MESSAGES", 1)
+    monkeypatch.setattr(wording, "MOST_MESSAGES", 1)
     room.publish(PLANT, RECALL)
     room.poll()
     assert room.titles == ["2 alerts"]
@@ -189,9 +189,12 @@ def test_what_is_fast_depends_on_the_library():
 
     today = {-1: story(6, 2), -2: story(12, 2), -3: story(12, 20, minutes_apart=90)}
     usual = {n: story(8, 50) for n in range(200)}
-    assert unusual_bursts(today, START, None).keys() == {-1, -2}
-    assert unusual_bursts(today | usual, START, None).keys() == {-2}
-    assert unusual_bursts({1: story(12, 9)}, START, last_checked=START - timedelta(hours=1)) == {}
+    assert unusual_bursts(lambda _: today, START, None).keys() == {-1, -2}
+    assert unusual_bursts(lambda _: today | usual, START, None).keys() == {-2}
+    assert (
+        unusual_bursts(lambda _: {1: story(12, 9)}, START, last_checked=START - timedelta(hours=1))
+        == {}
+    )
 
 
 def test_an_unusable_address_is_refused_without_being_repeated(room):

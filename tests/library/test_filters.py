@@ -79,13 +79,23 @@ def test_all_filters_must_hold_for_one_article():
         assert library.headlines(Filters("1h", source="Post")) == []
 
 
-def test_no_time_filter_drops_an_undated_article():
+def test_an_undated_article_counts_when_it_was_added_to_a_library_and_passes_in_a_single_run():
     given = [Article("dated", "Dam opens", date=NOON), Article("undated", "Trams return")]
-    since = "2024-07-01"
+    since, long_ago = "2024-07-01", Filters("1990-01-01", "1990-12-31")
     with Library("library.db", method="ngrams") as library:
-        library.add(given)
-        assert titles(library.stories(Filters(since)).stories) == ["Trams return"]
+        library.add(given[1])
+        assert [len(library.brief(own).items) for own in (Filters(since), long_ago)] == [1, 0]
+        library.add(given[0])
+        (story,) = library.stories(Filters(since)).stories
+        assert (story.title, story.start, story.members[0].article.date) == (
+            "Trams return",
+            None,
+            None,
+        )
         assert [hit.article.id for hit in library.search("trams", Filters(since))] == ["undated"]
+        assert library.stories(long_ago).stories == ()
+        assert library.search("trams", long_ago) == []
+        assert [library.prune(time) for time in ("1d", "2999-01-01")] == [1, 1]
     assert titles(find_stories(given, method="ngrams", since=since).stories) == ["Trams return"]
 
 

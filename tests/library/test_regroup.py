@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shluk import Article
-from shluk.library.pins import Replay, successors
-from shluk.library.records import Assignment, GroupedArticle, Move, StoryCorrection
+from shluk.library.pins import Replay
+from shluk.library.records import Assignment, GroupedArticle, StoryCorrection
 from shluk.library.regroup import regroup
 from shluk.stories.group.strategies import Grouping
 
@@ -71,8 +71,8 @@ def assigned(*rows):
 def test_only_a_later_article_follows_a_moved_one_that_it_is_nearest_to():
     group = assigned(((1, 0), 7), ((0, 1), 7), ((0.2, 0.9), 7), ((0, 0.9), 7), ((0.9, 0), 7))
     moved = StoryCorrection("move", 8, chosen={1}, last_article=2)
-    assert Replay(group, [moved]).moves == [Move(1, 7, 8), Move(3, 7, 8)]
-    assert Replay(group, []).moves == []
+    assert Replay(group, [moved]).moves == {1: 8, 3: 8}
+    assert Replay(group, []).moves == {}
 
 
 def test_a_correction_follows_its_story_into_one_that_absorbed_it():
@@ -82,14 +82,10 @@ def test_a_correction_follows_its_story_into_one_that_absorbed_it():
         StoryCorrection("rename", 5, title="Mine", anchors={0}, last_article=2),
     ]
     replay = Replay(articles, corrections)
-    assert (replay.moves, replay.titles) == ([Move(2, 9, 7)], {7: "Mine"})
+    assert (replay.moves, replay.titles) == ({2: 7}, {7: "Mine"})
 
 
 def test_a_merged_article_that_regrouping_takes_elsewhere_stays_and_draws_nothing_along():
     articles = assigned(((1, 0), 5), ((0, 1), 9), ((0, 1), 9))
     merged = StoryCorrection("merge", 5, [6], chosen={1}, anchors={0}, last_article=2)
-    assert Replay(articles, [merged]).moves == [Move(1, 9, 5)]
-
-
-def test_a_story_is_succeeded_by_the_one_that_gets_most_of_it():
-    assert successors([Move(1, 7, 8), Move(2, 7, 9), Move(3, 7, 9), Move(4, None, 8)]) == {7: 9}
+    assert Replay(articles, [merged]).moves == {1: 5}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from shluk import Library
 from shluk.errors import NotFoundError, UsageError
-from shluk.library.store import stories
+from shluk.library.store.ids import new_number
 from tests.library.helpers import ids, story_ids
 from tests.samples import FIXTURES, news, partition
 
@@ -53,7 +53,7 @@ def replay(library, calls, skipped):
     for position, (method, *arguments) in enumerate(calls):
         if position == skipped:
             if method == "split":  # so that later stories get the same ids
-                stories.create(library._file, [stories.next_number(library._file)])
+                new_number(library._file, "stories")
             continue
         named = [typed for typed in arguments if isinstance(typed, str) and typed[0] == "s"]
         try:

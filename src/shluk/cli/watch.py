@@ -35,7 +35,10 @@ def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...], path: Path 
                 return
             done = library.poll_and_alert(notify=notify, run=run)
     except KeyboardInterrupt:
-        say("Stopped. Every finished poll is stored.", err=True)
+        say(
+            "Stopped. Every finished poll is stored, and so is every alert that is still owed.",
+            err=True,
+        )
         return
     say(added_text(done.added))
     if done.failed_deliveries:

@@ -56,8 +56,11 @@ def record_briefing(file: LibraryFile, briefing: Briefing) -> None:
 
 
 def selection_for(period: Period, chosen: Selection) -> Selection:
+    """Where no article has a date, the chosen times hold for when each was added."""
+    if not period.start:
+        return chosen
     until = period.end if period.is_closed else None
-    return replace(chosen, since=period.start, until=until, undated=not period.start)
+    return replace(chosen, since=period.start, until=until, undated=False)
 
 
 def make_briefing(file: LibraryFile, reader: Reader, period: Period, top: int) -> Briefing:
@@ -67,7 +70,7 @@ def make_briefing(file: LibraryFile, reader: Reader, period: Period, top: int) -
     stated = reader.selection.stated
     return Briefing(
         period,
-        _volumes(file, period),
+        _volumes(file, period, reader.selection),
         leading_items(_leading_affairs(file, reader, period, top), period, reader.langs, top),
         leading_blind_spots(reader.wholes(numbers), period, reader.langs),
         filters={name: stated[name] for name in stated if name not in ("since", "until")},
@@ -98,12 +101,14 @@ def _leading_affairs(file: LibraryFile, reader: Reader, period: Period, top: int
     return leading
 
 
-def _volumes(file: LibraryFile, period: Period) -> Volumes:
-    now = articles.count(file, selection_for(period, Selection()))
+def _volumes(file: LibraryFile, period: Period, chosen: Selection) -> Volumes:
+    in_time = Selection(chosen.since, chosen.until)
+    with_undated = articles.count(file, in_time)
     if not period.start:
-        return Volumes(now, before=0)
+        return Volumes(with_undated, before=0)
+    now = articles.count(file, replace(in_time, undated=False))
     earlier = Selection(period.earlier_start, period.start - INSTANT / 2, undated=False)
     last, late = facts.last_briefing(file), 0
     if last and period.start <= last.end + INSTANT:
         late = sum(time < period.start for time in articles.dates_after(file, last.last_article))
-    return Volumes(now, articles.count(file, earlier), articles.count_undated(file), late)
+    return Volumes(now, articles.count(file, earlier), with_undated - now, late)

@@ -1,15 +1,16 @@
 """Merge, split, move, rename and undo. Each runs inside the caller's transaction."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Literal
 
 from shluk.errors import NotFoundError, UsageError
 from shluk.library import correcting_affairs
 from shluk.library.engine import Engine
-from shluk.library.naming import Names
+from shluk.library.lasting_ids import Cause, is_leaving
+from shluk.library.naming import Names, renumbered_rests
 from shluk.library.records import Correction, StoryCorrection
-from shluk.library.store import affairs, articles, corrections, stories
+from shluk.library.store import affairs, alerts, articles, corrections, ids, stories
 from shluk.library.store.file import LibraryFile
 from shluk.library.update import apply_corrections
 from shluk.stories.records import id_of_story
@@ -35,13 +36,13 @@ class Corrector:
         numbers = list(dict.fromkeys(map(self._number, story_ids)))
         if len(numbers) < 2:
             raise UsageError("A merge needs two different stories. These ids lead to the same one.")
-        first, *others = numbers
-        chosen = articles.computed_in(self._file, others)
-        return self._apply(
-            f"Merged {self._names.stories(others)} into {self._names.stories([first])}",
-            StoryCorrection("merge", first, others, chosen=chosen, anchors=self._anchors(first)),
-            touched=numbers,
+        first, *others = map(self._cluster, numbers)
+        description = (
+            f"Merged {self._names.stories(numbers[1:])} into {self._names.stories(numbers[:1])}"
         )
+        chosen = articles.computed_in(self._file, others)
+        made = StoryCorrection("merge", first, others, chosen=chosen, anchors=self._anchors(first))
+        return self._described(self._apply(made, touched=numbers), description, numbers[0])
 
     def split(self, story_id: str, article_ids: Sequence[str]) -> Correction:
         if affairs.is_affair_id(story_id):
@@ -51,27 +52,24 @@ class Corrector:
         if strangers := [id_ for id_, key in named.items() if key not in own]:
             raise UsageError(f"The story {story_id} does not hold {', '.join(strangers)}.")
         chosen = articles.with_copies(self._file, list(named.values()))
-        leaving = min(chosen, own - chosen, key=len)  # the larger part keeps the id
-        if not leaving:
+        if chosen == own:
             raise UsageError(
                 "A split needs some of the story's articles, but not all of them. Copies go with "
                 "their original."
             )
-        new = stories.next_number(self._file)
-        stories.create(self._file, [new])
-        parted, old = self._names.articles(leaving), self._names.stories([number])
-        kind: Literal["split", "split_rest"] = "split" if leaving == chosen else "split_rest"
-        return self._apply(
-            f"Split {parted} off {old} as {id_of_story(new)}",
-            StoryCorrection(
-                kind,
-                new,
-                [number],
-                chosen=chosen,
-                anchors=self._anchors(number),
-            ),
-            touched=[number],
+        old, new = self._cluster(number), ids.new_number(self._file, "stories")
+        anchors = self._anchors(old)
+        alerts.keep_known(self._file, number)
+        leaving = (
+            chosen if is_leaving(self._file, "stories", chosen, own - chosen) else own - chosen
         )
+        description = f"Split {self._names.articles(leaving)} off {self._names.stories([number])}"
+        kind: Literal["split", "split_rest"] = "split" if leaving == chosen else "split_rest"
+        made = self._apply(
+            StoryCorrection(kind, new, [old], chosen=chosen, anchors=anchors), [number]
+        )
+        parted = self._story_of(leaving)
+        return self._described(made, f"{description} as {id_of_story(parted)}", parted)
 
     def move(self, article_ids: Sequence[str], story_id: str) -> Correction:
         if affairs.is_affair_id(story_id):
@@ -83,11 +81,13 @@ class Corrector:
             return correcting_affairs.move(self._file, self._names, article_ids, story_id)
         number = self._number(story_id)
         chosen = articles.with_copies(self._file, list(self._keys(article_ids).values()))
-        return self._apply(
-            f"Moved {self._names.articles(chosen)} to {self._names.stories([number])}",
-            StoryCorrection("move", number, chosen=chosen, anchors=self._anchors(number)),
-            touched=[number, *articles.stories_of(self._file, list(chosen)).values()],
-        )
+        description = f"Moved {self._names.articles(chosen)} to {self._names.stories([number])}"
+        sources, cluster = articles.stories_of(self._file, list(chosen)), self._cluster(number)
+        left = ids.clusters_of(self._file, "stories", sources.values())
+        correction = StoryCorrection("move", cluster, chosen=chosen, anchors=self._anchors(cluster))
+        made = self._apply(correction, touched=[number, *left])
+        description += renumbered_rests(self._file, "stories", left)
+        return self._described(made, description, number)
 
     def rename(self, story_id: str, title: str) -> Correction:
         title = one_line(title)
@@ -96,11 +96,12 @@ class Corrector:
         if affairs.is_affair_id(story_id):
             return correcting_affairs.rename(self._file, self._names, story_id, title)
         number = self._number(story_id)
-        return self._apply(
+        description, cluster = (
             f"Renamed {self._names.stories([number])} to “{title}”",
-            StoryCorrection("rename", number, title=title, anchors=self._anchors(number)),
-            touched=[],
+            self._cluster(number),
         )
+        made = StoryCorrection("rename", cluster, title=title, anchors=self._anchors(cluster))
+        return self._described(self._apply(made, touched=[]), description, number)
 
     def undo(self, number: int | None) -> Correction:
         for correction in corrections.active(self._file):
@@ -113,22 +114,34 @@ class Corrector:
         if correction.affair:
             of_affairs = corrections.of_affairs(self._file)
             corrections.undo(self._file, correction.number)
-            correcting_affairs.refresh(self._file, of_affairs)
+            correcting_affairs.refresh(self._file, of_affairs, Cause(is_undo=True))
         else:
             of_stories = corrections.of_stories(self._file)
             corrections.undo(self._file, correction.number)
-            apply_corrections(self._file, self._engine, [], earlier=of_stories)
+            apply_corrections(self._file, self._engine, [], of_stories, Cause(is_undo=True))
 
-    def _apply(
-        self, description: str, correction: StoryCorrection, touched: Sequence[int]
-    ) -> Correction:
-        seen = articles.in_stories(self._file, touched)
-        corrections.record(self._file, description, correction, seen)
-        apply_corrections(self._file, self._engine, [])
+    def _apply(self, correction: StoryCorrection, touched: Sequence[int]) -> int:
+        """Returns its number."""
+        number = corrections.record(
+            self._file, correction, articles.in_stories(self._file, touched)
+        )
+        is_split = correction.kind in ("split", "split_rest")
+        named = set(correction.others) if is_split else {correction.story}
+        apply_corrections(self._file, self._engine, [], cause=Cause(keeping=named))
+        return number
+
+    def _described(self, number: int, description: str, story: int) -> Correction:
+        corrections.describe(self._file, number, description, story)
         return corrections.active(self._file)[0]
 
-    def _anchors(self, number: int) -> set[int]:
-        return articles.computed_in(self._file, [number])
+    def _anchors(self, cluster: int) -> set[int]:
+        return articles.computed_in(self._file, [cluster])
+
+    def _cluster(self, number: int) -> int:
+        return ids.clusters_of(self._file, "stories", [number])[number]
+
+    def _story_of(self, keys: Set[int]) -> int:
+        return articles.stories_of(self._file, [min(keys)])[min(keys)]
 
     def _number(self, story_id: str) -> int:
         return stories.resolve(self._file, story_id).number

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from shluk.errors import UsageError
-from shluk.library.naming import Names
+from shluk.library.lasting_ids import Cause, is_leaving
+from shluk.library.naming import Names, renumbered_rests
 from shluk.library.records import AffairCorrection, Correction
-from shluk.library.store import affairs, corrections, stories
+from shluk.library.store import affairs, articles, corrections, ids, stories
 from shluk.library.store.file import LibraryFile
 from shluk.library.update_affairs import followed, update_affairs
 from shluk.stories.records import id_of_affair, id_of_story
@@ -20,60 +21,85 @@ def merge(file: LibraryFile, names: Names, affair_ids: Sequence[str]) -> Correct
     if not others:
         raise UsageError("A merge needs two different affairs. These ids lead to the same one.")
     description = f"Merged {names.affairs(others)} into {names.affairs([first])}"
-    return _apply(file, "merge", description, AffairCorrection(first, merged=others))
+    cluster, *merged = (_cluster(file, number) for number in (first, *others))
+    made = _apply(file, "merge", AffairCorrection(cluster, merged=merged), keeping=cluster)
+    return _described(file, made, description, first)
 
 
 def split(file: LibraryFile, names: Names, affair_id: str, story_ids: Sequence[str]) -> Correction:
-    number, chosen = affairs.resolve(file, affair_id).number, _numbers(file, story_ids)
-    own = affairs.stories_in(file, [number])
-    if strangers := [id_of_story(story) for story in chosen if story not in own]:
+    number, chosen = affairs.resolve(file, affair_id).number, set(_numbers(file, story_ids))
+    own = set(affairs.stories_in(file, [number]))
+    if strangers := [id_of_story(story) for story in sorted(chosen - own)]:
         raise UsageError(f"The affair {affair_id} does not hold {', '.join(strangers)}.")
-    if len(chosen) == len(own):
+    if chosen == own:
         raise UsageError("A split needs some of the affair's stories, but not all of them.")
-    new = affairs.next_number(file)
-    affairs.create(file, [new])
-    description = (
-        f"Split {names.stories(chosen)} off {names.affairs([number])} as {id_of_affair(new)}"
-    )
-    return _apply(file, "split", description, AffairCorrection(new, stories=chosen))
+    old, new = _cluster(file, number), ids.new_number(file, "affairs")
+    parts = (articles.in_stories(file, list(part)).keys() for part in (chosen, own - chosen))
+    leaving = chosen if is_leaving(file, "affairs", *parts) else own - chosen
+    description = f"Split {names.stories(sorted(leaving))} off {names.affairs([number])}"
+    correction = AffairCorrection(new, stories=sorted(leaving))
+    if leaving != chosen:
+        correction = replace(correction, held=leaving & _computed_in(file, [old]), only_from=old)
+    made = _apply(file, "split", correction, keeping=old)
+    parted = ids.standing_for(file, "affairs", [new])[new]
+    return _described(file, made, f"{description} as {id_of_affair(parted)}", parted)
 
 
 def move(file: LibraryFile, names: Names, story_ids: Sequence[str], affair_id: str) -> Correction:
     number, chosen = affairs.resolve(file, affair_id).number, _numbers(file, story_ids)
     description = f"Moved {names.stories(chosen)} to {names.affairs([number])}"
-    return _apply(file, "move", description, AffairCorrection(number, stories=chosen))
+    left = ids.clusters_of(file, "affairs", affairs.of_stories(file, chosen).values())
+    cluster = _cluster(file, number)
+    made = _apply(file, "move", AffairCorrection(cluster, stories=chosen), keeping=cluster)
+    return _described(file, made, description + renumbered_rests(file, "affairs", left), number)
 
 
 def rename(file: LibraryFile, names: Names, affair_id: str, title: str) -> Correction:
     number = affairs.resolve(file, affair_id).number
-    description = f"Renamed {names.affairs([number])} to “{title}”"
-    return _apply(file, "rename", description, AffairCorrection(number, title=title))
+    description, cluster = f"Renamed {names.affairs([number])} to “{title}”", _cluster(file, number)
+    made = _apply(file, "rename", AffairCorrection(cluster, title=title), keeping=cluster)
+    return _described(file, made, description, number)
 
 
-def refresh(file: LibraryFile, changed: Iterable[AffairCorrection]) -> None:
+def refresh(file: LibraryFile, changed: Sequence[AffairCorrection], cause: Cause) -> None:
     """Place anew every story that these corrections could bear on."""
-    named, touched = list[int](), list[int]()
-    for correction in changed:
+    update_affairs(file, stories_concerned(file, changed), {}, cause)
+
+
+def stories_concerned(file: LibraryFile, made: Iterable[AffairCorrection]) -> list[int]:
+    named, clusters = list[int](), list[int]()
+    for correction in made:
         named += followed(file, correction).stories
-        touched += [correction.affair, *correction.merged]
-    update_affairs(file, [*named, *affairs.stories_in(file, touched)], story_successors={})
+        clusters += [correction.affair, *correction.merged]
+    return [*named, *_stories_in(file, clusters)]
 
 
-def _apply(
-    file: LibraryFile, kind: str, description: str, correction: AffairCorrection
-) -> Correction:
-    story = [*correction.stories, *affairs.stories_in(file, [correction.affair])][0]
-    correction = replace(
-        correction, held=_computed_in(file, [correction.affair, *correction.merged])
-    )
-    corrections.record_for_affair(file, kind, story, description, correction)
-    refresh(file, [correction])
+def _apply(file: LibraryFile, kind: str, correction: AffairCorrection, keeping: int) -> int:
+    """Returns its number. `keeping` is the cluster that keeps its id."""
+    story = [*correction.stories, *_stories_in(file, [correction.affair])][0]
+    held = correction.held | _computed_in(file, [correction.affair, *correction.merged])
+    correction = replace(correction, held=held)
+    number = corrections.record_for_affair(file, kind, story, correction)
+    refresh(file, [correction], Cause(keeping={keeping}))
+    return number
+
+
+def _described(file: LibraryFile, number: int, description: str, affair: int) -> Correction:
+    corrections.describe(file, number, description, affair)
     return corrections.active(file)[0]
 
 
-def _computed_in(file: LibraryFile, numbers: Sequence[int]) -> set[int]:
-    computed = affairs.computed_for(file, affairs.stories_in(file, numbers))
-    return {story for story, affair in computed.items() if affair in numbers}
+def _cluster(file: LibraryFile, number: int) -> int:
+    return affairs.load(file, number).cluster
+
+
+def _stories_in(file: LibraryFile, clusters: Sequence[int]) -> list[int]:
+    return affairs.stories_in(file, list(ids.standing_for(file, "affairs", clusters).values()))
+
+
+def _computed_in(file: LibraryFile, clusters: Sequence[int]) -> set[int]:
+    computed = affairs.computed_for(file, _stories_in(file, clusters))
+    return {story for story, cluster in computed.items() if cluster in clusters}
 
 
 def _numbers(file: LibraryFile, story_ids: Sequence[str]) -> list[int]:

@@ -1,18 +1,16 @@
 """Finding the packaged sample in a library, and taking it out. Its addresses exist nowhere else."""
 
 import json
-from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.bookmarks.records import Collection, Folder, is_within
-from shluk.library.store import articles, bookmarks, corrections, stories
+from shluk.library.store import articles, bookmarks
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
-from shluk.stories.records import number_of
 
 
 def demo_articles(file: LibraryFile) -> dict[int, int]:
@@ -25,16 +23,6 @@ def forget_source(file: LibraryFile) -> None:
         # Another installation may have added it.
         if Path(source.feed.address).parts[-3:] == DEMO_NEWS.parts[-3:]:
             drop_source(file, source.feed.address)
-
-
-def demo_corrections(file: LibraryFile) -> list[int]:
-    """The numbers of the corrections of stories that hold nothing else."""
-    sizes, found = Counter(demo_articles(file).values()), []
-    for correction in corrections.active(file):
-        stored = stories.current(file, number_of(correction.story))
-        if stored and stored.story.size == sizes[stored.number]:
-            found.append(correction.number)
-    return found
 
 
 def is_replaced_by(file: LibraryFile, known: Collection, export: Collection) -> bool:

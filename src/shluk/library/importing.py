@@ -10,6 +10,9 @@ from datetime import datetime
 from shluk.arrays import Array
 from shluk.encode.vectors import encode_texts
 from shluk.garbage import collecting_rarely
+from shluk.library.alerts.alerts import open_topics
+from shluk.library.clock import QUIET
+from shluk.library.demo import demo_articles
 from shluk.library.engine import Engine
 from shluk.library.records import Added, StoredArticle, Subscription
 from shluk.library.remembered import with_skipped_hosts
@@ -106,7 +109,8 @@ class _Import:
         sources = {source.feed.address: source for source in all_sources(self.file)}
         if self.polling:  # a feed that was removed meanwhile stays removed
             deliveries = [delivery for delivery in deliveries if delivery.asked_for in sources]
-        changes = _Changes()
+        open_topics(self.file)
+        had_news, changes = facts.clock(self.file) is not None, _Changes()
         for delivery in sorted(deliveries, key=lambda delivery: delivery.feed.address):
             known = sources.get(delivery.asked_for) or sources.get(delivery.feed.address)
             is_first = not known or (is_web(known.feed.address) and not known.succeeded)
@@ -115,6 +119,7 @@ class _Import:
         if arrived := changes.new | changes.rewritten:
             changes.touched |= self._store_vectors(arrived) - arrived.keys()
             group_arrivals(self.file, self.engine, arrived, self.workers)
+            self._admit_fresh_files(changes.new, had_news)
         if changes.touched:
             apply_corrections(self.file, self.engine, sorted(changes.touched))
 
@@ -122,6 +127,16 @@ class _Import:
         total = sum(len(delivery.articles) for delivery in deliveries)
         failed = sum(bool(delivery.feed.error) for delivery in deliveries)
         return Added(len(changes.new), updated, total - len(changes.new) - updated, failed)
+
+    def _admit_fresh_files(self, new: Mapping[int, Article], had_news: bool) -> None:
+        """Every file is read for the first time, so only its old articles are a backlog."""
+        present = min(facts.clock(self.file) or self.now, self.now) if had_news else self.now
+        fresh = (
+            key
+            for key, article in new.items()
+            if not is_web(article.feed) and (article.date or self.now) > present - QUIET
+        )
+        articles.set_fresh(self.file, list(set(fresh) - demo_articles(self.file).keys()))
 
     def _store_source(self, delivery: Delivery, sources: dict[str, Subscription]) -> None:
         address = delivery.feed.address
@@ -138,7 +153,9 @@ class _Import:
         for article, old in self._recognised(delivery):
             if old is None:
                 new = with_page_text(self._with_id_and_date(article), self.page_texts)
-                changes.new[articles.insert(self.file, new, digest_of(article), backlog)] = new
+                changes.new[
+                    articles.insert(self.file, new, digest_of(article), backlog, self.now)
+                ] = new
             elif _reads_differently(old, revision := revised(old, article)):
                 rewritten = with_page_text(revision.article, self.page_texts)
                 articles.update(self.file, replace(revision, article=rewritten))

@@ -14,10 +14,10 @@ from shluk.encode.encoder import Encoder, with_encoder
 from shluk.errors import LibraryError, UsageError
 from shluk.formats.files import as_list
 from shluk.formats.frames import as_inputs
-from shluk.library import demo, update
-from shluk.library.alerts.alerts import Alerts
+from shluk.library import demo, pruning
+from shluk.library.alerts import delivery
+from shluk.library.alerts.alerts import Alerts, open_topics
 from shluk.library.alerts.targets import targets_of
-from shluk.library.alerts.wording import alert_line
 from shluk.library.bookmarks.browsers import Browsers
 from shluk.library.bookmarks.collection import Bookmarks
 from shluk.library.briefing import record_briefing
@@ -27,13 +27,12 @@ from shluk.library.importing import import_articles
 from shluk.library.records import Added, Alert, Correction, Round, Subscription, WatchList
 from shluk.library.remembered import change_skipped_hosts, with_skipped_hosts
 from shluk.library.schedule import is_due, poll_request
-from shluk.library.store import articles, corrections, watch_lists
+from shluk.library.store import articles, corrections, debts, watch_lists
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.library.subscriptions import find_feed
 from shluk.library.view import ALL, LibraryView
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
-from shluk.progress import log
 from shluk.settings import refuse_other_options
 from shluk.stories.describe.briefing import Briefing
 from shluk.stories.filters import Filters, parse_time
@@ -101,10 +100,10 @@ class Library(LibraryView):
         now = datetime.now(UTC)
         deliveries = collect(as_inputs(inputs), self._fetch_settings(), now)
         added = import_articles(self._file, self._engine, deliveries, now, polling=False)
-        has_feeds = any(is_web(delivery.feed.address) for delivery in deliveries)
+        has_feeds = any(is_web(source.feed.address) for source in deliveries)
         if not (self.settings.offline and has_feeds):  # subscribing needs no request
             require_readable_source(deliveries)
-        return added
+        return replace(added, alerts=self._alerts.check()) if added.new or added.updated else added
 
     @property
     def has_demo(self) -> bool:
@@ -127,11 +126,9 @@ class Library(LibraryView):
 
     def remove_demo(self) -> int:
         """Take the demo's articles and links out again, and return their number."""
-        with self._corrector() as correct:
-            for number in demo.demo_corrections(self._file):
-                correct.undo(number)
+        with self._file.writing():
             keys = list(demo.demo_articles(self._file))
-            update.drop_articles(self._file, self._engine, keys)
+            pruning.drop_articles(self._file, self._engine, keys)
             demo.forget_source(self._file)
             return len(keys) + demo.remove_links(self._file)
 
@@ -141,20 +138,21 @@ class Library(LibraryView):
         due = [poll_request(source) for source in feeds if is_due(source, now, patient)]
         deliveries = download_feeds(due, self._fetch_settings(), now)
         added = import_articles(self._file, self._engine, deliveries, now, polling=True)
-        return replace(added, skipped_sources=len(feeds) - len(due))
+        return replace(added, skipped_sources=len(feeds) - len(due), alerts=self._alerts.check())
 
     def poll_and_alert(
         self, *, notify: str | Iterable[str] = (), run: str | Iterable[str] = ()
     ) -> Round:
         """Poll, raise alerts, and send them to these Apprise addresses and commands."""
         targets = targets_of(as_list(notify), as_list(run))
-        # First, so that what this very poll brings is news to a new watch list or target.
-        self._alerts.check(new_topics_only=True)
-        self._alerts.introduce(targets)
-        added, raised = self.poll(), self._alerts.check()
-        for alert in raised:
-            log.info("%s", alert_line(alert))
-        return Round(added, raised, self._alerts.send(targets))
+        delivery.introduce(self._file, targets)
+        added = self.poll()
+        return Round(added, added.alerts, delivery.deliver(self._file, targets))
+
+    def send_new_alerts(self, *, notify: Iterable[str], run: Iterable[str]) -> None:
+        """Between two rounds: send at once what some other way of adding articles has raised."""
+        if debts.has_unwatched(self._file):
+            delivery.deliver(self._file, targets_of(notify, run))
 
     def alerts(self, limit: int = 50) -> list[Alert]:
         """The newest first."""
@@ -204,10 +202,12 @@ class Library(LibraryView):
                         "Choose another name, or ask to replace it."
                     )
             watch_lists.save(self._file, new)
+            open_topics(self._file)
 
     def forget_search(self, name: str) -> None:
         with self._file.writing():
             watch_lists.delete(self._file, self.watch_list(name).name)
+            open_topics(self._file)
 
     def merge(self, *story_ids: str) -> Correction:
         """Merge stories, or affairs, into the first. The other ids then lead to it."""
@@ -247,15 +247,17 @@ class Library(LibraryView):
         return [(article, id_of_story(numbers[key])) for key, article in judged.items()]
 
     def prune(self, before: str | datetime, dry_run: bool = False) -> int:
-        """Drop the articles dated before a time, and return their number.
+        """Drop the articles dated, or else added, before a time, and return their number.
 
         A span such as 90d is their age, and so counts back from now.
         """
         limit = parse_time(str(before), spans_from=datetime.now(UTC))
         with self._file.writing():
-            old = articles.dates_before(self._file, limit)
+            old = articles.times_before(self._file, limit)
             if old and not dry_run:
-                update.prune(self._file, self._engine, old)
+                pruning.prune(self._file, self._engine, old)
+        if old and not dry_run:
+            self._file.compact()
         return len(old)
 
     def _fetch_settings(self) -> Settings:

@@ -1,15 +1,17 @@
 """How a correction's description refers to articles, stories and affairs."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from textwrap import shorten
 
 from shluk.library.reading import Reader
-from shluk.library.store import articles, stories
+from shluk.library.store import articles, ids, stories
 from shluk.library.store.file import LibraryFile
+from shluk.library.store.ids import Level
 from shluk.progress import counted
-from shluk.stories.records import id_of_affair
+from shluk.stories.records import id_of_affair, id_of_story
 
 LONGEST_QUOTE = 70
+PRUNED = "(pruned)"
 
 
 class Names:
@@ -30,6 +32,25 @@ class Names:
         return ", ".join(
             f"{id_of_affair(number)} {_quoted(title_of(number))}" for number in numbers
         )
+
+
+def renumbered_rests(file: LibraryFile, level: Level, stood_for: Mapping[int, int]) -> str:
+    """A note for each of these ids that has followed most of its articles away from its cluster."""
+    id_of = id_of_story if level == "stories" else id_of_affair
+    now = ids.standing_for(file, level, stood_for.values())
+    return "".join(
+        f"; the rest of {id_of(number)} is now {id_of(now[cluster])}"
+        for number, cluster in stood_for.items()
+        if now.get(cluster, number) != number
+    )
+
+
+def without_headlines(description: str, headlines: Iterable[str]) -> str:
+    for headline in headlines:
+        # Shortening every headline of a large prune would take long.
+        if f"“{headline.partition(' ')[0][:LONGEST_QUOTE]}" in description:
+            description = description.replace(_quoted(headline), PRUNED)
+    return description
 
 
 def _quoted(title: str) -> str:

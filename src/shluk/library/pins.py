@@ -2,128 +2,155 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
+from dataclasses import replace
 
 import numpy as np
 
-from shluk.library.records import AffairCorrection, Assignment, Move, StoryCorrection
+from shluk.library.records import AffairCorrection, Assignment, StoryCorrection
 
 
 class Replay:
-    """Makes corrections in order, from the stories that grouping gave.
+    """Makes corrections in order, from the clusters that grouping gave.
 
-    The assignments must be whole computed groups, among them all that the corrections mention.
+    The assignments must be whole computed clusters, among them all that the corrections mention.
     """
 
     def __init__(
         self, assignments: Sequence[Assignment], corrections: Iterable[StoryCorrection]
     ) -> None:
-        self._articles = {article.key: article for article in assignments}
-        self._groups: defaultdict[int, list[Assignment]] = defaultdict(list)
-        # By story, the keys of its articles so far.
+        self.assignments = {article.key: article for article in assignments}
+        self._computed: defaultdict[int, list[Assignment]] = defaultdict(list)
+        # By cluster, the keys of its articles so far.
         self._members: defaultdict[int, set[int]] = defaultdict(set)
         for article in assignments:
-            self._groups[article.computed].append(article)
+            self._computed[article.computed].append(article)
             self._members[article.computed].add(article.key)
-        self._story_of = {article.key: article.computed for article in assignments}
-        self._existing = set(self._groups)
         self._merged_into: dict[int, int] = {}
-        # The keys of the articles that the owner moved, and the owner's names by story.
+        self._titles: dict[int, str] = {}
+        # By key, each article's cluster.
+        self.cluster_of = {article.key: article.computed for article in assignments}
+        # The keys of the articles that the owner moved.
         self.placed: set[int] = set()
-        self.titles: dict[int, str] = {}
-        for correction in corrections:
-            getattr(self, f"_{correction.kind}")(correction)
+        # Each correction with the cluster that it found and the articles that it drew, spelled out.
+        self.resolved = [self._make(correction) for correction in corrections]
 
     @property
-    def moves(self) -> list[Move]:
-        """What brings the shown stories in line."""
-        return [
-            Move(key, self._articles[key].story, story)
-            for key, story in self._story_of.items()
-            if story != self._articles[key].story
-        ]
+    def moves(self) -> dict[int, int]:
+        """By key, the new cluster of each article that is shown in another."""
+        return {
+            key: cluster
+            for key, cluster in self.cluster_of.items()
+            if cluster != self.assignments[key].corrected
+        }
 
-    def _move(self, correction: StoryCorrection) -> None:
-        self._put(self._with_later(correction.chosen, correction), self._target(correction))
+    @property
+    def titles(self) -> dict[int, str]:
+        """By cluster, the owner's names."""
+        return {cluster: title for cluster, title in self._titles.items() if self._members[cluster]}
+
+    def _make(self, correction: StoryCorrection) -> StoryCorrection:
+        is_split = correction.kind in ("split", "split_rest")
+        found = self._found(correction.others[0] if is_split else correction.story, correction)
+        cluster = found
+        while cluster in self._merged_into:
+            cluster = self._merged_into[cluster]
+        make = {
+            "merge": self._merge,
+            "split": self._split,
+            "split_rest": self._split_rest,
+            "move": self._move,
+            "rename": self._rename,
+        }[correction.kind]
+        return replace(
+            correction,
+            story=correction.story if is_split else found,
+            others=[found] if is_split else correction.others,
+            anchors={key for key in correction.anchors if self.assignments[key].computed == found},
+            drawn=make(correction, cluster),
+        )
+
+    def _move(self, correction: StoryCorrection, target: int) -> set[int]:
+        moving = self._with_later(correction.chosen, correction)
+        self._put(moving, target)
         self.placed |= correction.chosen
+        return moving
 
-    def _split(self, correction: StoryCorrection) -> None:
-        self._existing.add(correction.story)
-        self._put(self._parted(correction), correction.story)
+    def _split(self, correction: StoryCorrection, old: int) -> set[int]:
+        parted = self._parted(correction, old)
+        self._put(parted, correction.story)
+        return parted
 
-    def _split_rest(self, correction: StoryCorrection) -> None:
-        (old,) = correction.others
-        self._existing.add(correction.story)
-        if parted := self._parted(correction):
-            self._put(self._members[old], correction.story)
-            self._put(parted, old)
+    def _split_rest(self, correction: StoryCorrection, old: int) -> set[int]:
+        parted, (staying,) = self._parted(correction, old), correction.others
+        # Chosen articles that were pruned leave the rest where it was.
+        if parted or not correction.chosen:
+            self._put(self._members[staying], correction.story)
+            self._put(parted, staying)
+        return parted
 
-    def _parted(self, correction: StoryCorrection) -> set[int]:
+    def _parted(self, correction: StoryCorrection, old: int) -> set[int]:
         """A split's articles, less those that only an undone correction had put in the story."""
-        own = self._members[self._found(correction.others[0], correction.anchors)]
-        keys = {key for key in correction.chosen if key in own or key in correction.anchors}
+        keys = correction.chosen & (self._members[old] | correction.anchors)
         return self._with_later(keys, correction)
 
-    def _merge(self, correction: StoryCorrection) -> None:
-        target = self._target(correction)
+    def _merge(self, correction: StoryCorrection, target: int) -> set[int]:
         # Those that regrouping has since taken elsewhere stay too, unless the owner moved them.
-        own = self._with_later({*correction.chosen, *correction.anchors}, correction)
-        self._put({k for k in own if self._story_of[k] == self._articles[k].computed}, target)
+        held = self._with_later({*correction.chosen, *correction.anchors}, correction)
+        self._put({k for k in held if self.cluster_of[k] == self.assignments[k].computed}, target)
         for other in correction.others:
             if other != target:
                 self._put(self._members[other], target)
                 self._merged_into[other] = target
-                if other in self.titles:
-                    self.titles.setdefault(target, self.titles.pop(other))
+                if other in self._titles:
+                    self._titles.setdefault(target, self._titles.pop(other))
+        return {key for key in held if self.assignments[key].computed != target}
 
-    def _rename(self, correction: StoryCorrection) -> None:
-        self.titles[self._target(correction)] = correction.title or ""
+    def _rename(self, correction: StoryCorrection, target: int) -> set[int]:
+        self._titles[target] = correction.title or ""
+        return set(self._members[target])
 
-    def _put(self, keys: Set[int], story: int) -> None:
+    def _put(self, keys: Set[int], cluster: int) -> None:
         for key in list(keys):
-            self._members[self._story_of[key]].discard(key)
-            self._members[story].add(key)
-            self._story_of[key] = story
+            self._members[self.cluster_of[key]].discard(key)
+            self._members[cluster].add(key)
+            self.cluster_of[key] = cluster
 
-    def _target(self, correction: StoryCorrection) -> int:
-        return self._found(correction.story, correction.anchors)
-
-    def _found(self, story: int, anchors: Set[int]) -> int:
-        """That story, or if it is no more, the one that most of its articles are in now."""
-        if anchors and story not in self._existing and not self._members[story]:
-            groups = Counter(sorted(self._articles[key].computed for key in anchors))
-            story = groups.most_common(1)[0][0]
-        while story in self._merged_into:
-            story = self._merged_into[story]
-        return story
+    def _found(self, cluster: int, correction: StoryCorrection) -> int:
+        """That cluster, unless another now has more of the anchors than it has articles at all."""
+        anchors = Counter(sorted(self.assignments[key].computed for key in correction.anchors))
+        size = max(len(self._computed[cluster]), len(self._members[cluster]))
+        return next((other for other, count in anchors.most_common(1) if count > size), cluster)
 
     def _with_later(self, keys: Set[int], correction: StoryCorrection) -> set[int]:
-        """These articles, and each later one that is nearer to them than to the rest of its group."""
-        found = set(keys)
-        for number in {self._articles[key].computed for key in keys}:
-            group = self._groups[number]
+        """These articles, and each later one that is nearer to them than to the rest of its cluster."""
+        leading = {*keys, *correction.drawn}
+        found = set(leading)
+        for cluster in {self.assignments[key].computed for key in leading}:
+            group = self._computed[cluster]
             earlier = [article for article in group if article.key <= correction.last_article]
             later = [article for article in group if article.key > correction.last_article]
             if later:
                 vectors = np.stack([article.vector for article in earlier], dtype=np.float32)
                 nearest = (earlier[(vectors @ article.vector).argmax()] for article in later)
                 found |= {
-                    new.key for new, old in zip(later, nearest, strict=True) if old.key in keys
+                    new.key for new, old in zip(later, nearest, strict=True) if old.key in leading
                 }
         return found
 
 
 def corrected_affair(story: int, computed: int, corrections: Iterable[AffairCorrection]) -> int:
-    """The affair that a story is in, after these corrections have been made in order."""
+    """The cluster of a story's affair, after these corrections have been made in order."""
     affair = computed
     for correction in corrections:
         is_held = story in correction.held and affair == computed
-        if is_held or story in correction.stories or affair in correction.merged:
+        is_moved = story in correction.stories and correction.only_from in (None, affair)
+        if is_held or is_moved or affair in correction.merged:
             affair = correction.affair
     return affair
 
 
 def affair_titles(corrections: Iterable[AffairCorrection]) -> dict[int, str]:
-    """The owner's names by affair. One without a name takes that of one merged into it."""
+    """The owner's names by cluster. One without a name takes that of one merged into it."""
     titles: dict[int, str] = {}
     for correction in corrections:
         for other in correction.merged:
@@ -132,12 +159,3 @@ def affair_titles(corrections: Iterable[AffairCorrection]) -> dict[int, str]:
         if correction.title:
             titles[correction.affair] = correction.title
     return titles
-
-
-def successors(moves: Iterable[Move]) -> dict[int, int]:
-    """For each story that loses articles, the story that gets most of them."""
-    targets: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    for move in moves:
-        if move.from_story is not None:
-            targets[move.from_story][move.to_story] += 1
-    return {story: counts.most_common(1)[0][0] for story, counts in targets.items()}

@@ -8,7 +8,7 @@ from statistics import median
 from shluk.errors import NotFoundError, UsageError
 from shluk.library.reading import Reader
 from shluk.library.records import Outlet
-from shluk.library.store import outlets, stories
+from shluk.library.store import near_misses, outlets, stories
 from shluk.library.store.file import LibraryFile
 from shluk.progress import first_few
 from shluk.stories.describe.publishers import publishers_meant
@@ -126,12 +126,12 @@ class OutletCoverage:
 
     def skipped_among(self, numbers: Set[int]) -> tuple[list[int], int]:
         """Those that it has no article in, nor in a near twin, and how many more are in doubt."""
-        skipped, unknown = [], 0
-        for outline in stories.outlines(self._file, list(numbers - self.presence.keys())):
-            twins = (stories.current_number(self._file, twin) for twin in outline.twins)
-            if any(twin in self.presence for twin in twins):
+        skipped, unknown, lacking = [], 0, list(numbers - self.presence.keys())
+        nearby = near_misses.of_stories(self._file, lacking)
+        for outline in stories.outlines(self._file, lacking):
+            if any(twin in self.presence for twin in nearby[outline.number].twins):
                 continue
-            if self._was_read(outline.start):
+            if self._was_read(outline.start) and not nearby[outline.number].pruned:
                 skipped.append(outline.number)
             else:
                 unknown += 1

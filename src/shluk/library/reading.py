@@ -12,8 +12,8 @@ from shluk.errors import UsageError
 from shluk.library.clock import is_closed
 from shluk.library.demo import demo_articles
 from shluk.library.pins import affair_titles
-from shluk.library.records import StoredStory
-from shluk.library.store import affairs, articles, corrections, facts, stories
+from shluk.library.records import Nearby, StoredStory
+from shluk.library.store import affairs, articles, corrections, facts, near_misses, stories
 from shluk.library.store.coverage import shares
 from shluk.library.store.feeds import all_sources
 from shluk.library.store.file import LibraryFile
@@ -36,9 +36,10 @@ class Reader:
         self.selection = selection or Selection()
         self.feeds = tuple(source.feed for source in all_sources(file))
         self._silence, self._clock = Silence(self.feeds, facts.volume(file)), facts.clock(file)
-        # Many stories share their twins and their affair.
+        # Many stories share their forerunners and their affair.
         self._current = cache(self._load_current)
         self._loaded: dict[int, StoredStory] = {}
+        self._nearby: dict[int, Nearby] = {}
         self._shown_by_number: dict[int, Story] = {}
         self.affair_title = cache(self._title_of_affair)
 
@@ -56,7 +57,7 @@ class Reader:
 
     def linked(self, numbers: Sequence[int]) -> list[Story]:
         """These stories with their links, but without their articles."""
-        return list(map(self._linked, self._load(numbers)))
+        return list(map(self._linked, self._with_twins(self._load(numbers))))
 
     def selected(self) -> list[Story]:
         """All chosen stories in rank order, with their links and articles."""
@@ -115,12 +116,10 @@ class Reader:
         return [self._loaded[number] for number in numbers]
 
     def _with_twins(self, found: list[StoredStory]) -> list[StoredStory]:
-        """The same stories, once their twins have been loaded in one query."""
-        twins = {twin for stored in found for twin in stored.twins} - self._loaded.keys()
-        # One that has merged away has no breadth.
-        self._loaded |= {
-            own.number: own for own in stories.at_least_as_broad(self._file, list(twins), 1)
-        }
+        """The same stories, once what lies near them has been loaded for all together."""
+        if missing := [stored.number for stored in found if stored.number not in self._nearby]:
+            self._nearby |= near_misses.of_stories(self._file, missing)
+            self._load(list({twin for number in missing for twin in self._nearby[number].twins}))
         return found
 
     def _load_current(self, number: int) -> StoredStory | None:
@@ -128,10 +127,11 @@ class Reader:
 
     def _page_of(self, by_number: Mapping[int, Share], limit: int, offset: int) -> list[Story]:
         numbers, page = _around_page(by_number, limit, offset)
-        return ranked(map(self._shown, self._load(numbers)))[page]
+        return ranked(map(self._shown, self._with_twins(self._load(numbers))))[page]
 
     def _summed(self, number: int) -> Affair:
-        affair = affairs.resolve(self._file, id_of_affair(number)).totals
+        stored = affairs.load(self._file, number)
+        affair = stored.totals
         # Only if a language is missing must every story be asked whether it is silent.
         if not affair or self._silence.by_language.keys() - affair.languages.counts.keys():
             own = self._load(affairs.stories_in(self._file, [number]))
@@ -141,13 +141,14 @@ class Reader:
             id=id_of_affair(number),
             title=self.affair_title(number),
             stories=(),
-            renamed=number in self._owners_titles,
+            renamed=stored.cluster in self._owners_titles,
             in_window=self._affair_shares.get(number) if self.selection.has_time else None,
         )
 
     def _linked(self, stored: StoredStory) -> Story:
         earlier = self._links(stored, stored.earlier)
-        related = tuple(link for link in self._links(stored, stored.related) if link not in earlier)
+        near = self._links(stored, self._nearby[stored.number].related)
+        related = tuple(link for link in near if link not in earlier)
         return replace(self._shown(stored), related=related, earlier=earlier)
 
     def _links(self, source: StoredStory, numbers: Iterable[int]) -> tuple[StoryLink, ...]:
@@ -163,9 +164,10 @@ class Reader:
         return self._shown_by_number[stored.number]
 
     def _show(self, stored: StoredStory) -> Story:
-        twins = [twin.story for twin in map(self._current, stored.twins) if twin]
+        nearby = self._nearby[stored.number]
+        twins = [twin.story for twin in self._load(nearby.twins)]
         return replace(
-            self._silence.added_to(in_language(stored.story, self.langs), twins),
+            self._silence.added_to(in_language(stored.story, self.langs), twins, nearby.pruned),
             affair=id_of_affair(stored.affair),
             affair_title=self.affair_title(stored.affair),
             closed=is_closed(stored.story, self._clock),
@@ -174,9 +176,9 @@ class Reader:
         )
 
     def _title_of_affair(self, number: int) -> str:
-        if number in self._owners_titles:
-            return self._owners_titles[number]
-        affair = affairs.resolve(self._file, id_of_affair(number))
+        affair = affairs.load(self._file, number)
+        if affair.cluster in self._owners_titles:
+            return self._owners_titles[affair.cluster]
         main = self._load([affair.main_story])[0].story
         return affair_title(affair.names, self.langs, in_language(main, self.langs))
 

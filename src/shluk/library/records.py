@@ -89,6 +89,7 @@ class Added:
     failed_sources: int = 0
     # The failing feeds that a poll did not ask.
     skipped_sources: int = 0
+    alerts: Sequence["Alert"] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,35 +120,42 @@ class GroupedArticle:
     key: int
     article: Article
     vector: Array
-    # The number of the story that grouping gave it, before the owner's corrections.
+    # The cluster that grouping gave it, before the owner's corrections.
     computed: int | None
     score: float
     nearest_id: str
-    # Likewise, the number of its affair.
+    # Likewise, that of its affair.
     affair: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Assignment:
-    """An article's story by grouping, and the story that it is shown in. A new one has none yet."""
+    """An article's cluster by grouping, and after the corrections. A new one lacks the second."""
 
     key: int
     vector: Array
     computed: int
-    story: int | None
+    corrected: int | None
     placed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class StoredStory:
-    """A story without its articles, and the numbers of the stories that it links to."""
+    """A story without its articles, and the numbers of its forerunners and its affair."""
 
     number: int
     story: Story
-    related: Sequence[int]
     earlier: Sequence[int]
-    twins: Sequence[int]
     affair: int
+
+
+class Nearby(NamedTuple):
+    """What lies near a story. The numbers of stories come closest first."""
+
+    related: Sequence[int]
+    twins: Sequence[int]
+    # The languages and source groups of what was pruned from it or from a twin.
+    pruned: Set[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -209,17 +217,11 @@ class Placement:
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
-    """An article that is to be shown in another story."""
-
-    key: int
-    from_story: int | None
-    to_story: int
-
-
-@dataclass(frozen=True, slots=True)
 class StoryCorrection:
-    """What the owner asked for. It says nothing of other corrections, so each can be undone alone."""
+    """What the owner asked for. It says nothing of other corrections, so each can be undone alone.
+
+    It names stories by their clusters.
+    """
 
     # `split_rest` is a split whose chosen articles keep the id, since they are the larger part.
     kind: Literal["merge", "split", "split_rest", "move", "rename"]
@@ -234,11 +236,17 @@ class StoryCorrection:
     anchors: Set[int] = frozenset()
     # Articles with a higher key came later.
     last_article: int = 0
+    # After a prune: the articles that it had drawn along, since those that drew them may be gone.
+    drawn: Set[int] = frozenset()
+    number: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class AffairCorrection:
-    """The owner has put these stories, and all of these other affairs, into an affair or named it."""
+    """The owner has put these stories, and all of these other affairs, into an affair or named it.
+
+    It names stories by their ids, and affairs by their clusters.
+    """
 
     affair: int
     stories: Sequence[int] = ()
@@ -246,11 +254,15 @@ class AffairCorrection:
     title: str | None = None
     # The stories that grouping had in these affairs then. Regrouping does not take them out.
     held: Set[int] = frozenset()
+    # For a split of the larger part: `stories` are the rest, and leave only this affair.
+    only_from: int | None = None
+    number: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class StoredAffair:
     number: int
+    cluster: int
     main_story: int
     # By language. An affair of one story has none.
     names: Mapping[str, str]
@@ -265,7 +277,6 @@ class StoryOutline(NamedTuple):
     start: datetime | None
     # The time of its first report, if that is known.
     first: datetime | None
-    twins: Sequence[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -290,9 +301,9 @@ class Presence(NamedTuple):
 class Alert:
     number: int
     made: datetime
-    # As JSON: `kind`, `watch_list`, `speed`, and the `story` as it was then.
+    # As JSON: `kind`, `watch_list`, `burst`, and the `story` as it was then.
     content: Mapping[str, Any]
-    # Each target whose last attempt failed, with the cause.
+    # Each target that it is still owed to, with the cause.
     failures: tuple[str, ...] = ()
 
 
@@ -302,4 +313,5 @@ class Round:
 
     added: Added
     alerts: Sequence[Alert]
+    # How many are still owed to its targets.
     failed_deliveries: int

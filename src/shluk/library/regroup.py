@@ -52,9 +52,9 @@ def regroup(
     next_number: int,
     next_affair: int,
 ) -> Regrouping:
-    """The lasting story and affair of each article of `context` that may still move.
+    """The clusters of story and affair for each article of `context` that may still move.
 
-    `grouping` is of all of `context`. New stories and affairs are numbered from those numbers up.
+    `grouping` is of all of `context`. New clusters are numbered from those numbers up.
     """
     movable = [
         position
@@ -109,7 +109,7 @@ def _numbered(
 ) -> Numbering:
     """Lasting numbers for the groups of the articles at `positions`."""
     groups = labels.tolist()
-    number_of, free = carried_ids(previous, groups), first_free
+    number_of, free = carried_numbers(previous, groups), first_free
     for position in positions:
         if groups[position] not in number_of:
             number_of[groups[position]] = free
@@ -118,19 +118,20 @@ def _numbered(
     return Numbering(numbers, range(first_free, free))
 
 
-def carried_ids(previous: Sequence[int | None], groups: Sequence[int]) -> dict[int, int]:
-    """The old id that each new group inherits. A group that is left out is a new story.
+def carried_numbers(previous: Sequence[int | None], groups: Sequence[int]) -> dict[int, int]:
+    """The old cluster's number that each new group inherits. A group that is left out is a new one.
 
-    The largest overlaps choose first: the larger part of a split keeps the id, and so does the
-    larger side of a merge, or between equals the older.
+    Only the largest part of a split can keep the number, and of a merge the larger side, or between
+    equals the older.
     """
     overlaps = Counter(
         (old, new) for old, new in zip(previous, groups, strict=True) if old is not None
     )
+    largest = {old: overlaps[old, new] for old, new in sorted(overlaps, key=overlaps.__getitem__)}
     inherited: dict[int, int] = {}
     used = set()
     for old, new in sorted(overlaps, key=lambda pair: (-overlaps[pair], pair)):
-        if new not in inherited and old not in used:
+        if new not in inherited and old not in used and overlaps[old, new] == largest[old]:
             inherited[new] = old
             used.add(old)
     return inherited

@@ -3,9 +3,9 @@
 All of this runs inside the caller's transaction.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import numpy as np
 
@@ -16,14 +16,14 @@ from shluk.library.demo import demo_articles
 from shluk.library.engine import Engine
 from shluk.library.forerunners import LONGEST_GAP, SHORTEST_LEAD, forerunners
 from shluk.library.joining import is_regrouping_due, join, surroundings, with_new_links
-from shluk.library.pins import Replay, successors
-from shluk.library.records import GroupedArticle, StoryCentroid, StoryCorrection
+from shluk.library.lasting_ids import GROUPING, Cause, settle_ids
+from shluk.library.pins import Replay
+from shluk.library.records import Assignment, GroupedArticle, StoryCentroid, StoryCorrection
 from shluk.library.regroup import MOST_UNDATED, Regrouping, regroup, spans_around
 from shluk.library.remembered import with_remembered
-from shluk.library.store import affairs, articles, corrections, facts, stories, vectors
+from shluk.library.store import articles, corrections, facts, ids, near_misses, stories, vectors
 from shluk.library.store.facts import Regrouped
 from shluk.library.store.file import LibraryFile
-from shluk.library.store.stories import LinkKind
 from shluk.library.update_affairs import update_affairs
 from shluk.progress import track
 from shluk.stories.describe.candidates import Candidate, centralities
@@ -66,7 +66,7 @@ def group_arrivals(
     )
     grouping = group_articles(batch, plan.weights, workers)
 
-    free = stories.next_number(file), affairs.next_number(file)
+    free = ids.next_number(file, "stories"), ids.next_number(file, "affairs")
     if is_whole:
         decided = regroup(context, grouping, arrived.keys(), earlier_clock, *free)
         facts.set_volume(file, Volume.of(batch.articles))
@@ -76,8 +76,8 @@ def group_arrivals(
     # A few late articles of other days are no reason to put off the regrouping of the newest.
     is_current = is_whole and (not clock or any(start <= clock <= end for start, end in spans))
     facts.set_regrouped(file, Regrouped(clock, articles.last_key(file)) if is_current else last)
-    affairs.create(file, decided.new_affairs)
-    stories.create(file, decided.new_stories)
+    ids.reserve(file, "affairs", decided.new_affairs)
+    ids.reserve(file, "stories", decided.new_stories)
     articles.place(file, decided.placements)
     _store_links(file, decided, is_whole)
     apply_corrections(file, engine, decided.changed)
@@ -91,86 +91,106 @@ def _beside(file: LibraryFile, engine: Engine, keys: list[int], new_keys: list[i
 
 def _store_links(file: LibraryFile, decided: Regrouping, is_whole: bool) -> None:
     """A part of the recent articles shows only some of a story's links, so it adds to them."""
-    if is_whole:
-        stories.set_links(file, "related", decided.related)
-        stories.set_links(file, "twins", decided.twins)
-        return
-    own = {placement.computed for placement in decided.placements}
-    kinds: tuple[tuple[LinkKind, dict[int, list[int]], int], ...] = (
+    grown = {placement.computed for placement in decided.placements}
+    kinds: tuple[tuple[near_misses.Kind, dict[int, list[int]], int], ...] = (
         ("related", decided.related, MOST_RELATED),
         ("twins", decided.twins, MOST_TWINS),
     )
     for kind, found, most in kinds:
-        stories.set_links(
-            file, kind, with_new_links(stories.links(file, kind, list(found)), found, own, most)
-        )
+        if not is_whole:
+            known = near_misses.of_clusters(file, kind, list(found))
+            found = with_new_links(known, found, grown, most)
+        near_misses.save(file, kind, found)
 
 
 def apply_corrections(
-    file: LibraryFile, engine: Engine, keys: Sequence[int], earlier: Sequence[StoryCorrection] = ()
+    file: LibraryFile,
+    engine: Engine,
+    keys: Sequence[int],
+    earlier: Sequence[StoryCorrection] = (),
+    cause: Cause = GROUPING,
 ) -> None:
     """Show articles where grouping and the corrections put them, and describe what has changed.
 
     `keys` are articles that have changed. `earlier` are corrections that may no longer stand.
     """
     standing = corrections.of_stories(file)
-    bearing = [*standing, *earlier]
-    numbers = [number for made in bearing for number in (made.story, *made.others)]
-    mentioned = {key for made in bearing for key in (*made.chosen, *made.anchors)}
-    # These include articles that an earlier correction drew after it.
-    mentioned |= articles.in_stories(file, numbers).keys()
-    assignments = articles.assignments_beside(file, [*keys, *mentioned], numbers)
+    assignments = assignments_for(file, [*standing, *earlier], keys)
     replay = Replay(assignments, standing)
-    moves = replay.moves
-    articles.move(file, moves)
+    was_in = _move_articles(file, replay, cause)
     articles.toggle_placed(
         file, [a.key for a in assignments if a.placed != (a.key in replay.placed)]
     )
-    renamed = stories.set_names(file, replay.titles)
-    successor_of = successors(moves)
-    gaining = {move.to_story for move in moves}
-    changed = {*articles.stories_of(file, keys).values(), *gaining, *successor_of, *renamed}
-    describe_stories(file, engine, changed, successor_of)
+    named = ids.standing_for(file, "stories", replay.titles)
+    renamed = stories.set_names(
+        file, {named[cluster]: title for cluster, title in replay.titles.items()}
+    )
+    changed = {*articles.stories_of(file, [*keys, *was_in]).values(), *renamed}
+    changed |= set(filter(None, was_in.values()))
+    describe_stories(file, engine, changed)
+    update_affairs(file, sorted(changed), was_in, Cause(is_undo=cause.is_undo))
 
 
-def describe_stories(
-    file: LibraryFile, engine: Engine, numbers: Collection[int], successor_of: Mapping[int, int]
-) -> None:
-    """Store what these stories now say. One without articles leads on to its successor."""
+def assignments_for(
+    file: LibraryFile, made: Sequence[StoryCorrection], keys: Iterable[int] = ()
+) -> list[Assignment]:
+    """All that a replay of these corrections needs, with the clusters of these other articles."""
+    clusters = [
+        cluster for correction in made for cluster in (correction.story, *correction.others)
+    ]
+    mentioned = {
+        key
+        for correction in made
+        for key in (*correction.chosen, *correction.anchors, *correction.drawn)
+    }
+    # These include articles that an earlier correction drew after it.
+    shown = list(ids.standing_for(file, "stories", clusters).values())
+    return articles.assignments_beside(
+        file, [*keys, *mentioned, *articles.in_stories(file, shown)], clusters
+    )
+
+
+def _move_articles(file: LibraryFile, replay: Replay, cause: Cause) -> dict[int, int | None]:
+    """Returns the earlier story of each article that is now shown under another id."""
+    moves = replay.moves
+    sources = filter(None, (replay.assignments[key].corrected for key in moves))
+    touched = ids.standing_for(file, "stories", {*sources, *moves.values()})
+    cluster_of = {number: cluster for cluster, number in touched.items()}
+    shown = articles.in_stories(file, list(cluster_of))
+    after = {key: cluster_of[number] for key, number in shown.items()} | moves
+    before = {key: shown.get(key) for key in after}
+    number_of = settle_ids(file, "stories", before, after, cause)
+    moved = {
+        key: number_of[cluster]
+        for key, cluster in after.items()
+        if number_of[cluster] != before[key]
+    }
+    articles.move(file, moved)
+    return {key: before[key] for key in moved}
+
+
+def describe_stories(file: LibraryFile, engine: Engine, numbers: Collection[int]) -> None:
+    """Store what these stories now say."""
     if not numbers:
         return
     titles, priors = stories.names(file), engine.priors
     langs = engine.settings.langs or (facts.language(file),)
     publishers, story_centroids = _publishers_in(file, engine.settings), []
+    partly_pruned = near_misses.partly_pruned(file)
     for number in track(sorted(numbers), "Describing stories", len(numbers)):
         own = articles.grouped_in_story(file, number)
         if not own:
-            stories.retire(file, number, successor_of.get(number))
+            stories.retire(file, number)
             continue
-        story, centre = (
-            _story_from(number, own, langs, titles.get(number), publishers),
-            _centre(own, priors),
-        )
+        story = _story_from(number, own, langs, titles.get(number), publishers)
+        centre = _centre(own, priors)
+        if number in partly_pruned:  # the earliest that is left was not the first
+            story = replace(story, first=None)
         stories.save(file, number, story, centre)
         articles.set_publishers(file, {stored.key: publishers.of(stored.article) for stored in own})
         if story.start and story.end:
             story_centroids.append(StoryCentroid(number, story.start, story.end, centre))
     _link_forerunners(file, story_centroids, centred_already=bool(priors))
-    update_affairs(file, sorted(numbers), successor_of)
-
-
-def prune(file: LibraryFile, engine: Engine, dates: Mapping[int, datetime]) -> None:
-    """Drop the articles with these keys, and note that a feed must not bring them back."""
-    limit = max(dates.values()) + timedelta(seconds=1)
-    facts.set_pruned_before(file, max(limit, facts.pruned_before(file) or limit))
-    drop_articles(file, engine, list(dates))
-
-
-def drop_articles(file: LibraryFile, engine: Engine, keys: Sequence[int]) -> None:
-    affected = set(articles.stories_of(file, keys).values())
-    articles.delete(file, keys)
-    describe_stories(file, engine, affected, successor_of={})
-    advance_clock(file)
 
 
 def _publishers_in(file: LibraryFile, settings: StorySettings) -> Publishers:
@@ -222,4 +242,4 @@ def _link_forerunners(
         candidates = stories.story_centroids(
             file, block[0].start - LONGEST_GAP, block[-1].start - SHORTEST_LEAD
         )
-        stories.set_links(file, "earlier", forerunners(block, candidates, centred_already))
+        stories.set_forerunners(file, forerunners(block, candidates, centred_already))

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from shluk.library.pins import corrected_affair, successors
-from shluk.library.records import AffairCorrection, Move, StoredAffair
-from shluk.library.store import affairs, articles, corrections, stories
+from shluk.library.lasting_ids import Cause, settle_ids
+from shluk.library.pins import corrected_affair
+from shluk.library.records import AffairCorrection, StoredAffair
+from shluk.library.store import affairs, articles, corrections, ids, stories
 from shluk.library.store.file import LibraryFile
 from shluk.stories.describe.affair_names import affair_names
 from shluk.stories.describe.affairs import affair_of
@@ -16,40 +17,54 @@ NAMING_ARTICLES = 1000
 
 
 def update_affairs(
-    file: LibraryFile, story_numbers: Sequence[int], story_successors: Mapping[int, int]
+    file: LibraryFile, story_numbers: Sequence[int], was_in: Mapping[int, int | None], cause: Cause
 ) -> None:
-    """Put these stories into their affairs, and store what the affairs that they touch now say."""
+    """Put these stories into their affairs, and store what the affairs that they touch now say.
+
+    `was_in` has the earlier story of each article that has just moved.
+    """
     made = [followed(file, correction) for correction in corrections.of_affairs(file)]
-    before = affairs.of_stories(file, story_numbers)
-    after = {
+    placed = {
         story: corrected_affair(story, computed, made)
         for story, computed in affairs.computed_for(file, story_numbers).items()
     }
-    affairs.assign(file, after)
-    moves = []
-    for story, affair in before.items():
-        # A story that has merged away leads its affair on to that of its successor.
-        target = after.get(story if story in after else story_successors.get(story, story))
-        if target is not None and target != affair:
-            moves.append(Move(story, affair, target))
-    successor_of = successors(moves)
-    for number in sorted({*before.values(), *after.values()}):
-        if own := affairs.stories_in(file, [number]):
-            affairs.save(file, _described(file, number, own))
-        else:
-            affairs.retire(file, number, successor_of.get(number))
+    touched = {
+        *affairs.of_stories(file, story_numbers).values(),
+        *ids.standing_for(file, "affairs", placed.values()).values(),
+    }
+    earlier = affairs.of_stories(file, [*story_numbers, *affairs.stories_in(file, list(touched))])
+    stood_for = ids.clusters_of(file, "affairs", touched)
+    cluster_of = {story: stood_for[affair] for story, affair in earlier.items()} | placed
+    story_of = articles.in_stories(file, list(cluster_of))
+    number_of = settle_ids(
+        file,
+        "affairs",
+        before={key: earlier.get(was_in.get(key, story) or 0) for key, story in story_of.items()},
+        after={key: cluster_of[story] for key, story in story_of.items()},
+        cause=cause,
+    )
+    now = {story: number_of[cluster_of[story]] for story in set(story_of.values())}
+    changed = (story for story in cluster_of if now.get(story) != earlier.get(story))
+    affairs.assign(file, {story: now.get(story) for story in changed})
+    for number in touched - set(number_of.values()):
+        affairs.retire(file, number)
+    for cluster, number in number_of.items():
+        affairs.save(file, _described(file, number, cluster))
 
 
 def followed(file: LibraryFile, correction: AffairCorrection) -> AffairCorrection:
-    """With the stories that its own have since merged into."""
-    found = (stories.current(file, number) for number in correction.stories)
-    return replace(correction, stories=[stored.number for stored in found if stored])
+    """With the stories that its own now lead to."""
+    leads = ids.leads(file, "stories", correction.stories)
+    return replace(correction, stories=sorted(set(leads.values())))
 
 
-def _described(file: LibraryFile, number: int, own: Sequence[int]) -> StoredAffair:
+def _described(file: LibraryFile, number: int, cluster: int) -> StoredAffair:
+    own = affairs.stories_in(file, [number])
     if len(own) == 1:
-        return StoredAffair(number, own[0], names={})
+        return StoredAffair(number, cluster, own[0], names={})
     found = stories.with_numbers(file, own)
     main = min(found, key=lambda stored: rank_key(stored.story))
     names = affair_names(articles.latest_in_stories(file, own, NAMING_ARTICLES))
-    return StoredAffair(number, main.number, names, affair_of([stored.story for stored in found]))
+    return StoredAffair(
+        number, cluster, main.number, names, affair_of([stored.story for stored in found])
+    )

@@ -24,7 +24,7 @@ class Selection:
     group: str = ""
     # In a library: the publishers that `source` stands for.
     publishers: tuple[str, ...] = ()
-    # Whether an article without a date passes a time.
+    # Whether an article without a date may pass a time. In a library it counts when it was added.
     undated: bool = True
 
     @property

@@ -127,6 +127,8 @@ class Member:
     # The name that its source counts under.
     publisher: str = ""
     match: Match | None = None
+    # In a library: when it was added, if it has no date. It counts at that time.
+    added: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,27 +1,27 @@
-"""Raising and sending alerts. Each is stored first, so that a crash or a failure loses none."""
+"""Raising alerts. Each is stored with its debts, so that a crash or a failure loses none."""
 
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
+from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from shluk.errors import ShlukError
-from shluk.library.alerts.spread import BURST, USUAL_DAYS, unusual_bursts
-from shluk.library.alerts.targets import Target
-from shluk.library.alerts.wording import spreading_content, watch_list_content
+from shluk.library.alerts.spread import unusual_bursts
+from shluk.library.alerts.wording import alert_line, spreading_content, watch_list_content
 from shluk.library.finding import Finding
 from shluk.library.reading import Reader
 from shluk.library.records import Alert, WatchList
-from shluk.library.store import alerts, articles, facts, watch_lists
+from shluk.library.store import alerts, articles, debts, facts, watch_lists
+from shluk.library.store.alerts import Topic
 from shluk.library.store.file import LibraryFile
-from shluk.progress import counted, log
+from shluk.progress import log
 
 SPREAD = "spread"
-# For so long after its last sign of life, a process has a target to itself.
-CLAIM = timedelta(minutes=3)
 
 
 class _Candidate(NamedTuple):
@@ -33,6 +33,14 @@ class _Candidate(NamedTuple):
     content: dict[str, Any] | None
 
 
+def open_topics(file: LibraryFile) -> None:
+    """End the past of each new watch list, and of spreading. This comes before any new article."""
+    names = [*map(_topic_of, watch_lists.load(file)), SPREAD]
+    alerts.keep_topics(file, names)
+    for name in names:
+        alerts.open_topic(file, name)
+
+
 class Alerts:
     def __init__(
         self,
@@ -42,46 +50,29 @@ class Alerts:
     ) -> None:
         self._file, self._reading, self._finding = file, reading, finding
 
-    def check(self, *, new_topics_only: bool = False) -> list[Alert]:
-        """Store an alert for each story that a watch list has gained, or that spreads unusually fast.
-
-        The first check of a watch list, and of spreading, only notes what is there already.
-        """
+    def check(self) -> list[Alert]:
+        """Store an alert for each story that a watch list has gained, or that spreads unusually fast."""
         saved = {_topic_of(search): search for search in watch_lists.load(self._file)}
-        known, raised = alerts.topics(self._file), []
-        for topic in [*saved, SPREAD]:
-            if new_topics_only and topic in known:
-                continue
+        topics, raised = alerts.topics(self._file), []
+        for name in [name for name in (*saved, SPREAD) if name in topics]:
+            search, topic = saved.get(name), topics[name]
             try:
-                found = self._gained(saved[topic], topic) if topic in saved else self._spreading()
+                found = self._gained(search, topic) if search else self._spreading(topic)
             except ShlukError as error:
-                log.warning(
-                    "No alerts for %s: %s", saved[topic].name if topic in saved else topic, error
-                )
+                log.warning("No alerts for %s: %s", search.name if search else name, error)
                 continue
             with self._file.writing():
-                raised += self._store(topic, found)
-        if known.keys() - {*saved, SPREAD}:
-            with self._file.writing():
-                alerts.keep_topics(self._file, [*saved, SPREAD])
+                raised += self._store(name, topic.number, found)
+        for alert in raised:
+            log.info("%s", alert_line(alert))
         return raised
-
-    def send(self, targets: Sequence[Target]) -> int:
-        """Deliver what these are owed, and return how many deliveries failed."""
-        return sum(map(self._send, targets))
-
-    def introduce(self, targets: Sequence[Target]) -> None:
-        """A target that is new is owed what comes later, and what has failed everywhere."""
-        with self._file.writing():
-            for target in targets:
-                alerts.introduce(self._file, target.digest, target.kind, target.label)
 
     def recent(self, limit: int = 50) -> list[Alert]:
         """The newest first."""
         with self._file.reading():
             return alerts.newest(self._file, limit)
 
-    def _gained(self, search: WatchList, topic: str) -> list[_Candidate]:
+    def _gained(self, search: WatchList, topic: Topic) -> list[_Candidate]:
         def contents(numbers: Sequence[int]) -> Iterable[dict[str, Any]]:
             return (watch_list_content(story, search.name) for story in finding.stories(numbers))
 
@@ -89,70 +80,61 @@ class Alerts:
             hits = articles.stories_of(self._file, list(finding.scores))
             return self._candidates(topic, hits, contents)
 
-    def _spreading(self) -> list[_Candidate]:
+    def _spreading(self, topic: Topic) -> list[_Candidate]:
         def contents(numbers: Sequence[int]) -> Iterable[dict[str, Any]]:
             return map(spreading_content, reader.wholes(numbers), map(bursts.__getitem__, numbers))
 
         with self._reading() as reader:
             if not (clock := facts.clock(self._file)):
                 return []
-            arrivals = alerts.arrivals(self._file, clock - USUAL_DAYS - BURST)
-            bursts = unusual_bursts(arrivals, clock, facts.spread_checked(self._file))
-            return self._candidates(SPREAD, articles.in_stories(self._file, list(bursts)), contents)
+            checked = facts.spread_checked(self._file)
+            bursts = unusual_bursts(partial(alerts.arrivals, self._file), clock, checked)
+            return self._candidates(topic, articles.in_stories(self._file, list(bursts)), contents)
 
     def _candidates(
         self,
-        topic: str,
+        topic: Topic,
         story_of: Mapping[int, int],
         contents: Callable[[Sequence[int]], Iterable[dict[str, Any]]],
     ) -> list[_Candidate]:
         """The stories of these articles that the topic does not know yet."""
-        number = alerts.topics(self._file).get(topic)
-        known = alerts.known_stories(self._file, number) if number else set()
+        known = alerts.known_stories(self._file, topic.number)
         unknown = defaultdict(list)
         for key, story in sorted(story_of.items()):
             if story not in known:
                 unknown[story].append(key)
-        news = alerts.news_among(self._file, number, list(story_of)) if number else set()
-        due = [story for story, keys in unknown.items() if not news.isdisjoint(keys)]
+        # Of an old story only the past is noted, since a later article may yet part from it.
+        old = {
+            story: past
+            for story, keys in unknown.items()
+            if (past := [key for key in keys if key <= topic.past])
+        }
+        news = alerts.news_among(self._file, topic.number, list(chain(*unknown.values())))
+        due = [
+            story for story, keys in unknown.items() if story not in old and news.intersection(keys)
+        ]
         content_of = dict(zip(due, contents(due), strict=True))
-        return [_Candidate(story, keys, content_of.get(story)) for story, keys in unknown.items()]
+        return [
+            _Candidate(story, keys, content_of.get(story))
+            for story, keys in (unknown | old).items()
+        ]
 
-    def _store(self, topic: str, found: Sequence[_Candidate]) -> list[Alert]:
-        number, raised = alerts.open_topic(self._file, topic), []
-        known = alerts.known_stories(self._file, number)  # another process may have been first
+    def _store(self, name: str, topic: int, found: Sequence[_Candidate]) -> list[Alert]:
+        # Another process may have been first, or have deleted the watch list.
+        if topic not in (other.number for other in alerts.topics(self._file).values()):
+            return []
+        known, raised = alerts.known_stories(self._file, topic), []
         for story, keys, content in found:
             if story not in known:
-                alerts.know(self._file, number, story, keys, told=bool(content))
+                alerts.know(self._file, topic, story, keys, told=bool(content))
                 if content:
                     raised.append(alerts.add(self._file, datetime.now(UTC), content))
-        if topic == SPREAD:
+        alerts.set_checked(self._file, topic)
+        if name == SPREAD:
             facts.set_spread_checked(self._file, facts.clock(self._file))
-        return raised
-
-    def _send(self, target: Target) -> int:
-        with self._file.writing():
-            now = datetime.now(UTC)
-            if not (owed := alerts.owed(self._file, target.digest, now)):
-                return 0
-            alerts.claim(self._file, target.digest, now + CLAIM)
-        failed, cause = 0, ""
-        try:
-            for attempted, error in target.deliver(owed):
-                with self._file.writing():
-                    alerts.record_delivery(self._file, attempted, target.digest, error)
-                    alerts.claim(self._file, target.digest, datetime.now(UTC) + CLAIM)
-                if error:
-                    failed, cause = failed + len(attempted), error
-        finally:
-            with self._file.writing():
-                alerts.claim(self._file, target.digest, None)
-        if failed:
-            log.warning(
-                "Failed to deliver %s to %s: %s. It is tried again at the next poll.",
-                *(counted(failed, "alert"), target.label, cause),
-            )
-        return failed
+        if raised:
+            debts.record_debts(self._file)
+        return alerts.with_numbers(self._file, raised)
 
 
 def _topic_of(search: WatchList) -> str:

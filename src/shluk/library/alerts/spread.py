@@ -1,6 +1,6 @@
 """Which stories spread unusually fast, judged by the library's own recent stories."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -22,15 +22,21 @@ class Burst(NamedTuple):
 
 
 def unusual_bursts(
-    arrivals: Mapping[int, Sequence[datetime]], clock: datetime, last_checked: datetime | None
+    arrivals_since: Callable[[datetime], Mapping[int, Sequence[datetime]]],
+    clock: datetime,
+    last_checked: datetime | None,
 ) -> dict[int, Burst]:
     """By story, its fastest burst since the last check, if that is unusual.
 
-    `arrivals` has the time of each publisher's first article in each story, in order.
+    `arrivals_since` gives the time of each publisher's first article in each story, in order.
     """
+    since = max(clock - RECENT, last_checked - BURST) if last_checked else clock - RECENT
+    # Most small polls end here, without a look at the whole week.
+    if all(len(times) < LEAST_PUBLISHERS for times in arrivals_since(since - BURST).values()):
+        return {}
+    arrivals = arrivals_since(clock - USUAL_DAYS - BURST)
     speeds = sorted(_fastest(own, clock - USUAL_DAYS).publishers for own in arrivals.values())
     usual = speeds[int(SLOWER_SHARE * len(speeds))] if len(speeds) >= LEAST_STORIES else 0
-    since = max(clock - RECENT, last_checked - BURST) if last_checked else clock - RECENT
     recent = {number: _fastest(own, since) for number, own in arrivals.items()}
     least = max(LEAST_PUBLISHERS, usual)
     return {number: burst for number, burst in recent.items() if burst.publishers >= least}

@@ -1,10 +1,10 @@
 """An alert as a message, as a line and as JSON."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 from shluk.library.alerts.spread import BURST, Burst
@@ -18,7 +18,10 @@ from shluk.text.dates import format_date, time_text
 
 ARTICLES_KEPT = 20
 LINKS = 3
-DIGEST_LINES = 8
+# More alerts than this are joined, into at most as many messages.
+MOST_MESSAGES = 5
+# In bytes, what a digest's title, counts and last line may take.
+_DIGEST_FRAME = 300
 # Chat services refuse long messages.
 LONGEST_HEADLINE = 140
 
@@ -57,6 +60,32 @@ def _story(story: Story, members: Sequence[Member]) -> dict[str, Any]:
     return story_json(replace(story, members=tuple(members[:ARTICLES_KEPT]), same_story=()))
 
 
+def without_articles(
+    content: Mapping[str, Any], article_ids: Set[str], headlines: Set[str]
+) -> dict[str, Any] | None:
+    """An alert's content without these articles and their headlines. None if it has no other."""
+    story = content["story"]
+    kept = [article for article in story["articles"] if article["id"] not in article_ids]
+    if not kept:
+        return None
+    gone = headlines - {article["title"] for article in kept}
+
+    def cleaned(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: cleaned(inner) for key, inner in value.items()}
+        if isinstance(value, list):
+            return [cleaned(inner) for inner in value]
+        return kept[0]["title"] if isinstance(value, str) and value in gone else value
+
+    links = {
+        kind: [link for link in story[kind] if link["title"] not in gone]
+        for kind in ("related", "earlier")
+    }
+    by_language = {lang: title for lang, title in story["headlines"].items() if title not in gone}
+    story = {**story, **links, "headlines": by_language, "articles": kept}
+    return {**content, "story": cleaned(story)}
+
+
 def alert_json(alert: Alert) -> dict[str, Any]:
     return {"id": alert.number, "made": format_date(alert.made), **alert.content}
 
@@ -82,48 +111,82 @@ def alert_line(alert: Alert) -> str:
     return f"{alert_cause(alert)}: {alert_headline(alert)} ({alert.content['story']['id']})"
 
 
-def alert_message(alert: Alert) -> Message:
+def in_messages(alerts: Sequence[Alert], room: int) -> list[Sequence[Alert]]:
+    """The alerts of each message, for a service that takes so many bytes. The last has all the rest."""
+    if len(alerts) <= MOST_MESSAGES:
+        return [[alert] for alert in alerts]
+    rest, batches = _in_turns(alerts), list[Sequence[Alert]]()
+    while rest and len(batches) < MOST_MESSAGES - 1:
+        count = _fitting(list(map(_digest_entry, rest)), room - _DIGEST_FRAME)
+        batches.append(rest[:count])
+        rest = rest[count:]
+    return [*batches, rest] if rest else batches
+
+
+def message_of(alerts: Sequence[Alert], room: int) -> Message:
+    return _single_message(alerts[0], room) if len(alerts) == 1 else _digest(alerts, room)
+
+
+def _single_message(alert: Alert, room: int) -> Message:
     story = alert.content["story"]
+    title = f"{_harmless(alert_cause(alert))}: {_harmless(alert_headline(alert))}"
     counts = ", ".join(f"{lang} {count}" for lang, count in story["languages"]["counts"].items())
-    lines = [f"Story {story['id']} · {counted(story['size'], 'article')} · {counts}"]
+    facts = f"Story {story['id']} · {counted(story['size'], 'article')} · {counts}"
     if burst := alert.content["burst"]:
-        lines[0] += f" · spread until {time_text(datetime.fromisoformat(burst['end']))} UTC"
+        facts += f" · spread until {time_text(datetime.fromisoformat(burst['end']))} UTC"
     by_source = {article["source"]: article for article in reversed(story["articles"])}
-    for article in sorted(by_source.values(), key=story["articles"].index)[:LINKS]:
-        notes = [
-            article["source"],
-            f"has: {', '.join(article['words'])}" if article.get("words") else "",
-        ]
-        noted = _harmless(" · ".join(filter(None, notes)))
-        lines += [
-            "",
-            _harmless(article["title"]) + (f" ({noted})" if noted else ""),
-            *_link(article),
-        ]
-    return Message(
-        f"{_harmless(alert_cause(alert))}: {_harmless(alert_headline(alert))}", "\n".join(lines)
+    shown = sorted(by_source.values(), key=story["articles"].index)[:LINKS]
+    entries = list(map(_article_entry, shown))
+    count = _fitting(entries, room - len(f"{title}\n\n{facts}".encode()))
+    return Message(title, "\n\n".join([facts, *entries[:count]]))
+
+
+def _article_entry(article: dict[str, Any]) -> str:
+    words = f"has: {', '.join(article['words'])}" if article.get("words") else ""
+    noted = _harmless(" · ".join(filter(None, [article["source"], words])))
+    return "\n".join(
+        [_harmless(article["title"]) + (f" ({noted})" if noted else ""), *_link(article)]
     )
 
 
-def digest_message(alerts: Sequence[Alert]) -> Message:
+def _digest(alerts: Sequence[Alert], room: int) -> Message:
+    counts = Counter(map(_topic_name, alerts))
+    entries = list(map(_digest_entry, alerts))
+    count = _fitting(entries, room - _DIGEST_FRAME)
+    parts = [_harmless(", ".join(f"{topic} {n}" for topic, n in counts.items())), *entries[:count]]
+    if count < len(alerts):
+        parts.append(f"… and {len(alerts) - count:,} more. `shluk alerts` lists them.")
+    return Message(counted(len(alerts), "alert"), "\n\n".join(parts))
+
+
+def _digest_entry(alert: Alert) -> str:
+    links = (link for article in alert.content["story"]["articles"] for link in _link(article))
+    line = f"{_harmless(alert_cause(alert))}: {_harmless(alert_headline(alert))}"
+    return "\n".join([f"{line} ({alert.content['story']['id']})", *islice(links, 1)])
+
+
+def _in_turns(alerts: Sequence[Alert]) -> list[Alert]:
     """The watch lists take turns, so that a busy one hides no other."""
-    counts, turns = Counter[str](), []
+    counts, turn_of = Counter[str](), {}
     for alert in alerts:
-        topic = alert.content["watch_list"] or "spreading fast"
-        counts[topic] += 1
-        turns.append((counts[topic], alert.number, alert))
-    lines = [_harmless(", ".join(f"{topic} {count}" for topic, count in counts.items()))]
-    for *_, alert in sorted(turns)[:DIGEST_LINES]:
-        links = (link for article in alert.content["story"]["articles"] for link in _link(article))
-        lines += ["", _harmless(alert_line(alert)), *islice(links, 1)]
-    if len(alerts) > DIGEST_LINES:
-        lines.append(f"\n… and {len(alerts) - DIGEST_LINES:,} more. `shluk alerts` lists them.")
-    return Message(counted(len(alerts), "alert"), "\n".join(lines))
+        counts[_topic_name(alert)] += 1
+        turn_of[alert.number] = counts[_topic_name(alert)]
+    return sorted(alerts, key=lambda alert: turn_of[alert.number])
+
+
+def _topic_name(alert: Alert) -> str:
+    return alert.content["watch_list"] or "spreading fast"
+
+
+def _fitting(paragraphs: Sequence[str], room: int) -> int:
+    """How many of them fit into so many bytes, and at least one."""
+    sizes = accumulate(len(f"{paragraph}\n\n".encode()) for paragraph in paragraphs)
+    return max(sum(size <= room for size in sizes), 1)
 
 
 def alerts_lines(alerts: Sequence[Alert]) -> Iterator[str]:
     if not alerts:
-        yield "No alerts. `shluk watch` raises them."
+        yield "No alerts. New articles raise them, for watch lists and for stories that spread fast."
     for alert in alerts:
         yield f"{time_text(alert.made)} UTC  {alert_line(alert)}"
         yield from (f"    not delivered to {failure}" for failure in alert.failures)

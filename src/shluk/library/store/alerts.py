@@ -1,27 +1,42 @@
-"""Alerts, the articles that they have covered, and their delivery."""
+"""Alerts, and the articles that they have covered."""
 
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from shluk.library.records import Alert
+from shluk.library.store import ids
+from shluk.library.store.articles import last_key
 from shluk.library.store.file import LISTED, LibraryFile
 
 _ALERTS = """SELECT id, made, content, (
-    SELECT json_group_array(label || ': ' || error) FROM alert_deliveries
-    JOIN alert_targets ON digest = target WHERE alert = id AND error != ''
+    SELECT json_group_array(label || ': ' || iif(error = '', 'not sent yet', error)) FROM alert_debts
+    JOIN alert_targets ON digest = target WHERE alert = id AND NOT handed_on
 ) AS failures FROM alerts"""
 
 
-def topics(file: LibraryFile) -> dict[str, int]:
-    return dict(map(tuple, file.rows("SELECT name, id FROM alert_topics")))
+class Topic(NamedTuple):
+    number: int
+    # Until its first check, the key of the last article that came before it. Then 0.
+    past: int
 
 
-def open_topic(file: LibraryFile, name: str) -> int:
-    return topics(file).get(name) or file.insert("alert_topics", {"name": name})
+def topics(file: LibraryFile) -> dict[str, Topic]:
+    rows = file.rows("SELECT name, id, past FROM alert_topics")
+    return {name: Topic(number, past or 0) for name, number, past in rows}
+
+
+def open_topic(file: LibraryFile, name: str) -> None:
+    """Whatever the library has by now is a new topic's past."""
+    if name not in topics(file):
+        file.insert("alert_topics", {"name": name, "past": last_key(file)})
+
+
+def set_checked(file: LibraryFile, topic: int) -> None:
+    file.update("alert_topics", topic, {"past": None})
 
 
 def keep_topics(file: LibraryFile, names: Sequence[str]) -> None:
@@ -35,18 +50,19 @@ def know(file: LibraryFile, topic: int, story: int, keys: Sequence[int], told: b
 
 
 def known_stories(file: LibraryFile, topic: int) -> set[int]:
-    """With those that they have merged into, and those that hold an article that was told."""
-    return set(
-        file.column(
-            """WITH RECURSIVE known (number) AS (
-                SELECT story FROM known_stories WHERE topic = ?1
-                UNION SELECT successor FROM stories JOIN known ON id = number WHERE NOT size
-            ) SELECT number FROM known
-            UNION SELECT story FROM known_articles JOIN articles ON key = article
-            WHERE topic = ?1 AND told""",
-            topic,
-        )
+    """Those that the known ones lead to now, and those that hold an article that was told."""
+    known = file.column("SELECT story FROM known_stories WHERE topic = ?", topic)
+    query = (
+        "SELECT story FROM known_articles JOIN articles ON key = article WHERE topic = ? AND told"
     )
+    return {*ids.leads(file, "stories", known).values(), *file.column(query, topic)}
+
+
+def keep_known(file: LibraryFile, story: int) -> None:
+    """Let a story stay known, though the part that made it so is about to be split off."""
+    for topic in topics(file).values():
+        if story in known_stories(file, topic.number):
+            know(file, topic.number, story, [], told=False)
 
 
 def news_among(file: LibraryFile, topic: int, keys: Sequence[int]) -> set[int]:
@@ -69,48 +85,26 @@ def arrivals(file: LibraryFile, since: datetime) -> dict[int, list[datetime]]:
     return by_story
 
 
-def add(file: LibraryFile, made: datetime, content: dict[str, Any]) -> Alert:
-    number = file.insert("alerts", {"made": made, "content": content})
-    return _alert_of(file.rows(f"{_ALERTS} WHERE id = ?", number)[0])
+def add(file: LibraryFile, made: datetime, content: dict[str, Any]) -> int:
+    return file.insert("alerts", {"made": made, "content": content})
+
+
+def replace_content(file: LibraryFile, number: int, content: Mapping[str, Any] | None) -> None:
+    """An alert without any is deleted."""
+    if content:
+        file.update("alerts", number, {"content": dict(content)})
+    else:
+        file.rows("DELETE FROM alerts WHERE id = ?", number)
 
 
 def newest(file: LibraryFile, limit: int) -> list[Alert]:
     return list(map(_alert_of, file.rows(f"{_ALERTS} ORDER BY id DESC LIMIT ?", limit)))
 
 
-def introduce(file: LibraryFile, digest: str, kind: str, label: str) -> None:
-    """A new target is owed what comes later. It may be another's correction, so it also takes over
-    from the first alert that no target of its kind has had.
-    """
-    if file.value("SELECT 1 FROM alert_targets WHERE digest = ?", digest):
-        return
-    of_kind = "target IN (SELECT digest FROM alert_targets WHERE kind = ?)"
-    missed = (
-        f"SELECT alert FROM alert_deliveries WHERE {of_kind} GROUP BY alert HAVING min(error) != ''"
-    )
-    failed = file.column(missed, kind)
-    file.rows(f"DELETE FROM alert_deliveries WHERE {of_kind} AND alert IN {LISTED}", kind, failed)
-    first = min(failed, default=file.value("SELECT coalesce(max(id), 0) + 1 FROM alerts"))
-    file.insert(
-        "alert_targets", {"digest": digest, "kind": kind, "label": label, "first_alert": first}
-    )
-
-
-def owed(file: LibraryFile, digest: str, now: datetime) -> list[Alert]:
-    """What a target has not had yet. Nothing while another process is delivering to it."""
-    query = f"""{_ALERTS} WHERE id >= (
-        SELECT first_alert FROM alert_targets WHERE digest = ?1 AND coalesce(busy_until, 0) < ?2
-    ) AND id NOT IN (SELECT alert FROM alert_deliveries WHERE target = ?1 AND error = '') ORDER BY id"""
-    return list(map(_alert_of, file.rows(query, digest, now)))
-
-
-def claim(file: LibraryFile, digest: str, until: datetime | None) -> None:
-    file.rows("UPDATE alert_targets SET busy_until = ? WHERE digest = ?", until, digest)
-
-
-def record_delivery(file: LibraryFile, sent: Iterable[Alert], digest: str, error: str) -> None:
-    rows = ((alert.number, digest, error) for alert in sent)
-    file.run_many("REPLACE INTO alert_deliveries VALUES (?, ?, ?)", rows)
+def with_numbers(file: LibraryFile, numbers: Sequence[int]) -> list[Alert]:
+    """In the given order."""
+    found = {row["id"]: row for row in file.rows(f"{_ALERTS} WHERE id IN {LISTED}", numbers)}
+    return [_alert_of(found[number]) for number in numbers]
 
 
 def _alert_of(row: sqlite3.Row) -> Alert:

@@ -9,7 +9,6 @@ from typing import Any, Literal, cast
 from shluk.library.records import (
     Assignment,
     GroupedArticle,
-    Move,
     Placement,
     StoredArticle,
 )
@@ -40,10 +39,6 @@ def count_after(file: LibraryFile, key: int) -> int:
 def count(file: LibraryFile, selection: Selection) -> int:
     condition, values = condition_for(selection)
     return int(file.value(f"SELECT count(*) FROM articles WHERE {condition}", *values))
-
-
-def count_undated(file: LibraryFile) -> int:
-    return int(file.value("SELECT count(*) FROM articles WHERE date IS NULL"))
 
 
 def dates_after(file: LibraryFile, key: int) -> list[datetime]:
@@ -91,9 +86,15 @@ def lookalikes(file: LibraryFile, articles: Sequence[Article]) -> list[StoredArt
     return list(map(_stored_of, rows))
 
 
-def insert(file: LibraryFile, article: Article, digest: str, backlog: bool) -> int:
+def insert(file: LibraryFile, article: Article, digest: str, backlog: bool, now: datetime) -> int:
     """Returns its key."""
-    return file.insert("articles", _columns_of(article, digest) | {"backlog": backlog})
+    return file.insert(
+        "articles", _columns_of(article, digest) | {"backlog": backlog, "added": now}
+    )
+
+
+def set_fresh(file: LibraryFile, keys: Sequence[int]) -> None:
+    file.rows(f"UPDATE articles SET backlog = FALSE WHERE key IN {LISTED} AND backlog", keys)
 
 
 def update(file: LibraryFile, stored: StoredArticle) -> None:
@@ -106,9 +107,9 @@ def newest_dates(file: LibraryFile, count: int, ignored: Sequence[int]) -> list[
     return [datetime.fromtimestamp(seconds, UTC) for seconds in file.column(query, ignored, count)]
 
 
-def dates_before(file: LibraryFile, time: datetime | None) -> dict[int, datetime]:
-    """By key, the dates of the articles that are older than `time`."""
-    rows = file.rows("SELECT key, date FROM articles WHERE date < ?", time)
+def times_before(file: LibraryFile, time: datetime | None) -> dict[int, datetime]:
+    """By key, the times of the articles that are older than that."""
+    rows = file.rows("SELECT key, time FROM articles WHERE time < ?", time)
     return {key: datetime.fromtimestamp(seconds, UTC) for key, seconds in rows}
 
 
@@ -173,9 +174,9 @@ def place(file: LibraryFile, placements: Iterable[Placement]) -> None:
     )
 
 
-def computed_in(file: LibraryFile, numbers: Sequence[int]) -> set[int]:
-    """The keys of the articles that grouping gave to these stories."""
-    return set(file.column(f"SELECT key FROM articles WHERE computed IN {LISTED}", numbers))
+def computed_in(file: LibraryFile, clusters: Sequence[int]) -> set[int]:
+    """The keys of the articles that grouping gave to these clusters."""
+    return set(file.column(f"SELECT key FROM articles WHERE computed IN {LISTED}", clusters))
 
 
 def with_copies(file: LibraryFile, keys: Sequence[int]) -> set[int]:
@@ -185,26 +186,26 @@ def with_copies(file: LibraryFile, keys: Sequence[int]) -> set[int]:
 
 
 def assignments_beside(
-    file: LibraryFile, keys: Sequence[int], numbers: Sequence[int]
+    file: LibraryFile, keys: Sequence[int], clusters: Sequence[int]
 ) -> list[Assignment]:
-    """The assignments in the computed stories of these articles, and in those of these numbers."""
+    """The assignments in the computed clusters of these articles, and in these others."""
     rows = file.rows(
-        f"""SELECT key, vector, computed, story, placed FROM articles JOIN vectors ON article = key
+        f"""SELECT key, vector, computed, (SELECT cluster FROM stories WHERE id = story), placed
+        FROM articles JOIN vectors ON article = key
         WHERE computed IN (
             SELECT computed FROM articles WHERE key IN {LISTED} UNION SELECT value FROM json_each(?)
         ) ORDER BY key""",
         keys,
-        numbers,
+        clusters,
     )
     return [
-        Assignment(key, vector_of(blob), computed, story, bool(placed))
-        for key, blob, computed, story, placed in rows
+        Assignment(key, vector_of(blob), computed, corrected, bool(placed))
+        for key, blob, computed, corrected, placed in rows
     ]
 
 
-def move(file: LibraryFile, moves: Iterable[Move]) -> None:
-    query = "UPDATE articles SET story = ? WHERE key = ?"
-    file.run_many(query, ((moved.to_story, moved.key) for moved in moves))
+def move(file: LibraryFile, story_by_key: Mapping[int, int]) -> None:
+    file.run_many("UPDATE articles SET story = ?2 WHERE key = ?1", story_by_key.items())
 
 
 def toggle_placed(file: LibraryFile, keys: Sequence[int]) -> None:
@@ -300,7 +301,10 @@ def _member_of(row: sqlite3.Row) -> Member:
         why = Reason(nearest, hours, tuple(names))
     # The score of a moved article was for the story that grouping gave it.
     score = 1.0 if placed else round(row["score"], 3)
-    return Member(_article_of(row), score, why, row["copy_of"], placed, row["publisher"])
+    added = None if row["date"] else time_of(row["added"])
+    return Member(
+        _article_of(row), score, why, row["copy_of"], placed, row["publisher"], added=added
+    )
 
 
 def _columns_of(article: Article, digest: str) -> dict[str, object]:

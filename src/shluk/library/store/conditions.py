@@ -7,10 +7,10 @@ from shluk.text.languages import codes_in
 
 def condition_for(selection: Selection) -> tuple[str, list[object]]:
     """The condition on `articles` that holds for those that pass, and its parameters."""
-    undated = "date IS NULL OR " if selection.undated else ""
+    time = "time" if selection.undated else "date"
     tests = {
-        f"({undated}date >= ?)": selection.since,
-        f"({undated}date <= ?)": selection.until,
+        f"{time} >= ?": selection.since,
+        f"{time} <= ?": selection.until,
         f"lang IN {LISTED}": codes_in(selection.lang),
         "casefold(?) IN (SELECT casefold(value) FROM json_each(groups))": selection.group,
     }

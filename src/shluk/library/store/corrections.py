@@ -3,12 +3,12 @@
 import json
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from shluk.library.records import AffairCorrection, Correction, StoryCorrection
 from shluk.library.store.articles import last_key
-from shluk.library.store.file import LibraryFile
+from shluk.library.store.file import LISTED, LibraryFile
 from shluk.stories.records import id_of_affair, id_of_story
 
 _STANDING = "corrected_articles JOIN corrections ON id = correction AND NOT undone"
@@ -18,22 +18,36 @@ _IS_IDLE = """affair IS NULL AND story IN (
 )"""
 
 
-def record(
-    file: LibraryFile, description: str, correction: StoryCorrection, seen: Iterable[int]
-) -> None:
-    """`seen` are the keys of all articles in the stories that the owner had before them."""
+def record(file: LibraryFile, correction: StoryCorrection, seen: Iterable[int]) -> int:
+    """Returns its number. `seen` are the keys of all articles in the stories that the owner had."""
     values = {
         **{name: getattr(correction, name) for name in ("kind", "story", "others", "title")},
         "last_article": last_key(file),
-        "description": description,
+        "description": "",
         "made": time.time(),
     }
     number = file.insert("corrections", values)
-    roles = {"chosen": correction.chosen, "anchor": correction.anchors, "seen": seen}
-    file.run_many(
-        "INSERT INTO corrected_articles VALUES (?, ?, ?)",
-        ((number, key, role) for role, keys in roles.items() for key in keys),
-    )
+    _add_roles(file, number, chosen=correction.chosen, anchor=correction.anchors, seen=seen)
+    return number
+
+
+def describe(file: LibraryFile, number: int, description: str, shown: int) -> None:
+    """`shown` is the id of the story or affair that it has made or changed."""
+    file.update("corrections", number, {"description": description, "shown": shown})
+
+
+def rewrite(file: LibraryFile, correction: StoryCorrection) -> None:
+    """Store it as if it had been made just now."""
+    values = {"story": correction.story, "others": correction.others}
+    file.update("corrections", correction.number, {**values, "last_article": last_key(file)})
+    query = "DELETE FROM corrected_articles WHERE correction = ? AND role IN ('anchor', 'drawn')"
+    file.rows(query, correction.number)
+    _add_roles(file, correction.number, anchor=correction.anchors, drawn=correction.drawn)
+
+
+def _add_roles(file: LibraryFile, number: int, **keys_by_role: Iterable[int]) -> None:
+    rows = ((number, key, role) for role, keys in keys_by_role.items() for key in keys)
+    file.run_many("INSERT INTO corrected_articles VALUES (?, ?, ?)", rows)
 
 
 def of_stories(file: LibraryFile) -> list[StoryCorrection]:
@@ -52,27 +66,34 @@ def of_stories(file: LibraryFile) -> list[StoryCorrection]:
             chosen=keys[row["id"], "chosen"],
             anchors=keys[row["id"], "anchor"],
             last_article=row["last_article"],
+            drawn=keys[row["id"], "drawn"],
+            number=row["id"],
         )
         for row in file.rows(query)
     ]
 
 
 def record_for_affair(
-    file: LibraryFile, kind: str, story: int, description: str, correction: AffairCorrection
-) -> None:
-    """`story` is one of the affair's, for a reader to turn to."""
+    file: LibraryFile, kind: str, story: int, correction: AffairCorrection
+) -> int:
+    """Returns its number. `story` is one of the affair's, for a reader to turn to."""
     values = {
         "kind": kind,
         "story": story,
-        "description": description,
+        "description": "",
         "made": time.time(),
         "affair": correction.affair,
         "moved_stories": correction.stories,
         "merged_affairs": correction.merged,
         "title": correction.title,
         "held_stories": sorted(correction.held),
+        "others": [correction.only_from] if correction.only_from else [],
     }
-    file.insert("corrections", values)
+    return file.insert("corrections", values)
+
+
+def set_moved_stories(file: LibraryFile, correction: AffairCorrection) -> None:
+    file.update("corrections", correction.number, {"moved_stories": correction.stories})
 
 
 def of_affairs(file: LibraryFile) -> list[AffairCorrection]:
@@ -85,6 +106,8 @@ def of_affairs(file: LibraryFile) -> list[AffairCorrection]:
             json.loads(row["merged_affairs"]),
             row["title"],
             frozenset(json.loads(row["held_stories"])),
+            only_from=next(iter(json.loads(row["others"])), None),
+            number=row["id"],
         )
         for row in file.rows(query)
     ]
@@ -96,11 +119,11 @@ def active(file: LibraryFile) -> list[Correction]:
     return [
         Correction(
             row["id"],
-            id_of_story(row["story"]),
+            id_of_story(row["story"] if row["affair"] else row["shown"]),
             row["description"]
             + (" (without effect: that story was undone)" if row["idle"] else ""),
             datetime.fromtimestamp(row["made"], UTC),
-            id_of_affair(row["affair"]) if row["affair"] else "",
+            id_of_affair(row["shown"]) if row["affair"] else "",
         )
         for row in file.rows(query)
     ]
@@ -110,6 +133,27 @@ def undo(file: LibraryFile, number: int) -> None:
     file.update("corrections", number, {"undone": True})
 
 
+def delete(file: LibraryFile, numbers: Sequence[int]) -> None:
+    """These, and what is left of those that were undone or have nothing to act on."""
+    file.rows(f"DELETE FROM corrected_articles WHERE correction IN {LISTED}", numbers)
+    file.rows(
+        f"""DELETE FROM corrections WHERE id IN {LISTED}
+        OR NOT undone AND {_IS_IDLE} AND id NOT IN (SELECT correction FROM corrected_articles)""",
+        numbers,
+    )
+    # The row of an undone split still tells which later corrections are idle.
+    file.rows("UPDATE corrections SET description = '', title = NULL WHERE undone")
+
+
+def descriptions(file: LibraryFile) -> dict[int, str]:
+    return dict(map(tuple, file.rows("SELECT id, description FROM corrections")))
+
+
+def reword(file: LibraryFile, number: int, description: str) -> None:
+    file.update("corrections", number, {"description": description})
+
+
 def judged_articles(file: LibraryFile) -> list[int]:
     """The articles whose story the owner has decided on. A new name decides nothing."""
-    return file.column(f"SELECT DISTINCT article FROM {_STANDING} WHERE kind != 'rename'")
+    query = f"SELECT DISTINCT article FROM {_STANDING} WHERE kind != 'rename' AND role != 'drawn'"
+    return file.column(query)

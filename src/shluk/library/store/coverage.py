@@ -24,7 +24,7 @@ def shares(
         passing, more_values = condition_for(selection)
         condition += f" AND +{number} IN (SELECT {number} FROM {tables} WHERE {passing})"
         values += more_values
-    # The plus signs keep SQLite to the index of dates.
+    # The plus signs keep SQLite to the index of times.
     rows = file.rows(
         f"""SELECT {number}, count(*), count(DISTINCT lang),
         count(DISTINCT iif(copy_of = '', nullif(publisher, ''), NULL)), max(date)

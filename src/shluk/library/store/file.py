@@ -78,6 +78,12 @@ class LibraryFile:
         changes = ", ".join(f"{column} = ?" for column in values)
         self.rows(f"UPDATE {table} SET {changes} WHERE rowid = ?", *values.values(), rowid)
 
+    def compact(self) -> None:
+        """Give back the space of what was deleted, and leave nothing of it in the file."""
+        self.rows("INSERT INTO article_stems (article_stems) VALUES ('optimize')")
+        self.rows("VACUUM")
+        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         self._db.close()
 

@@ -245,4 +245,101 @@ CREATE TABLE alert_deliveries (
 );
 """
 
-MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4)
+_VERSION_5 = """
+-- An undated article counts at the time when it was added.
+ALTER TABLE articles ADD COLUMN added REAL;
+UPDATE articles SET added = CAST(strftime('%s') AS REAL) WHERE date IS NULL;
+ALTER TABLE articles ADD COLUMN time REAL GENERATED ALWAYS AS (coalesce(date, added));
+CREATE INDEX articles_by_time ON articles (time);
+
+-- Grouping and corrections number clusters: an article's `computed` and `affair`, and a correction's
+-- `story`, `others` and `affair`. The id that is shown stands for a cluster, unless it has retired.
+ALTER TABLE stories ADD COLUMN cluster INTEGER;
+ALTER TABLE affairs ADD COLUMN cluster INTEGER;
+ALTER TABLE corrections ADD COLUMN shown INTEGER;
+UPDATE stories SET cluster = iif(size, id, NULL), affair = iif(size, affair, NULL);
+UPDATE affairs SET cluster = id WHERE main;
+UPDATE corrections SET shown = coalesce(affair, story);
+CREATE INDEX stories_by_cluster ON stories (cluster);
+CREATE INDEX affairs_by_cluster ON affairs (cluster);
+DROP INDEX articles_by_computed;
+CREATE INDEX articles_by_computed ON articles (computed, story);
+
+-- What a retired id of `stories` or `affairs` last had. It leads to where most of that is now.
+CREATE TABLE former_articles (
+    level TEXT NOT NULL, number INTEGER NOT NULL,
+    article INTEGER NOT NULL REFERENCES articles ON DELETE CASCADE,
+    PRIMARY KEY (level, number, article)
+) WITHOUT ROWID;
+CREATE INDEX former_articles_by_article ON former_articles (article);
+INSERT INTO former_articles
+SELECT 'stories', stories.id, key FROM stories JOIN articles ON computed = stories.id WHERE NOT size
+UNION SELECT 'affairs', affairs.id, key FROM articles JOIN affairs ON affair = affairs.id WHERE main IS NULL
+UNION SELECT 'stories', story, article FROM corrections JOIN corrected_articles ON correction = corrections.id
+WHERE story IN (SELECT id FROM stories WHERE NOT size) AND kind LIKE 'split%'
+GROUP BY correction, article HAVING max(role = 'chosen') = (kind = 'split');
+-- Of the other retired ids only the successor is known, whose articles stand in for their own.
+CREATE TEMP TABLE leads AS WITH RECURSIVE found (level, number, story, affair) AS (
+    SELECT 'stories', id, id, NULL FROM stories UNION SELECT 'affairs', id, main, id FROM affairs
+    UNION SELECT level, number, successor, NULL FROM found JOIN stories ON id = story WHERE NOT size
+    UNION SELECT level, number, next.main, next.id FROM found
+    JOIN affairs AS old ON old.id = affair AND old.main IS NULL
+    JOIN affairs AS next ON next.id = old.successor
+) SELECT * FROM found;
+INSERT INTO former_articles SELECT level, number, key FROM leads JOIN articles USING (story)
+WHERE number != coalesce(leads.affair, story) AND NOT EXISTS (
+    SELECT 1 FROM former_articles AS known WHERE known.level = leads.level AND known.number = leads.number
+);
+
+-- By computed cluster, those that came close to it. Each is known by an article, so it needs no id.
+CREATE TABLE near_misses (
+    kind TEXT NOT NULL, cluster INTEGER NOT NULL, articles TEXT NOT NULL, PRIMARY KEY (cluster, kind)
+) WITHOUT ROWID;
+CREATE INDEX temp.leads_by_number ON leads (level, number);
+INSERT INTO near_misses SELECT kind, id, (
+    SELECT json_group_array(coalesce(
+        (SELECT min(key) FROM articles WHERE computed = value),
+        (SELECT min(key) FROM leads JOIN articles USING (story) WHERE level = 'stories' AND number = value)
+    )) FROM json_each(others)
+) FROM (
+    SELECT 'related' AS kind, id, related AS others FROM stories
+    UNION ALL SELECT 'twins', id, twins FROM stories
+) WHERE others != '[]';
+DROP TABLE leads;
+ALTER TABLE stories DROP COLUMN related;
+ALTER TABLE stories DROP COLUMN twins;
+ALTER TABLE stories DROP COLUMN successor;
+ALTER TABLE affairs DROP COLUMN successor;
+
+-- The languages and source groups of what was pruned from an article's story, or from a twin of that.
+CREATE TABLE pruned_nearby (
+    article INTEGER NOT NULL REFERENCES articles ON DELETE CASCADE, name TEXT NOT NULL,
+    same_story INTEGER NOT NULL, PRIMARY KEY (article, name, same_story)
+) WITHOUT ROWID;
+
+-- Until its first check, a topic has the key of the last article that came before it.
+ALTER TABLE alert_topics ADD COLUMN past INTEGER;
+-- A row lasts until its target has the alert. It is `handed_on` if a later target has taken it over,
+-- and `stalls` counts the rounds in which its failure kept others waiting.
+CREATE TABLE alert_debts (
+    target TEXT NOT NULL REFERENCES alert_targets,
+    alert INTEGER NOT NULL REFERENCES alerts ON DELETE CASCADE, error TEXT NOT NULL DEFAULT '',
+    stalls INTEGER NOT NULL DEFAULT 0, handed_on INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (alert, target)
+);
+-- An alert that was never tried there is most likely one of a target that was given up.
+INSERT INTO alert_debts (target, alert, error, handed_on)
+SELECT digest, id, coalesce(error, ''), error IS NULL AND (
+    id IN (SELECT alert FROM alert_deliveries) OR made < strftime('%s', 'now', '-7 days') + 0
+) FROM alert_targets JOIN alerts ON id >= first_alert
+LEFT JOIN alert_deliveries ON alert = id AND target = digest WHERE error IS NOT '';
+DROP TABLE alert_deliveries;
+-- A target's debts are recorded up to `last_alert`. It is `in_use` if the last round had it.
+ALTER TABLE alert_targets ADD COLUMN last_alert INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE alert_targets ADD COLUMN in_use INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE alert_targets DROP COLUMN first_alert;
+ALTER TABLE alert_targets DROP COLUMN busy_until;
+UPDATE alert_targets SET last_alert = (SELECT coalesce(max(id), 0) FROM alerts);
+INSERT INTO facts SELECT 'last_watched_alert', coalesce(max(id), 0) FROM alerts;
+"""
+
+MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5)

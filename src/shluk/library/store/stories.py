@@ -1,61 +1,44 @@
-"""Stories: stored summaries, and ids that lead on after a merge."""
+"""Stories' stored summaries."""
 
 import json
 import re
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any
 
 from shluk.arrays import Array
 from shluk.errors import NotFoundError
 from shluk.library.records import StoredStory, StoryCentroid, StoryOutline
+from shluk.library.store import ids
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
 from shluk.stories.records import Article, Coverage, Story, id_of_story
 
 _PLAIN_FIELDS = ("title", "title_lang", "headlines", "publishers")
 _TUPLE_FIELDS = ("names", "words", "activity")
 
-LinkKind = Literal["related", "earlier", "twins"]
 
-
-def next_number(file: LibraryFile) -> int:
-    """The first number that no story has ever had. Rows of this table are never deleted."""
-    return int(file.value("SELECT coalesce(max(id), 0) + 1 FROM stories"))
-
-
-def create(file: LibraryFile, numbers: Iterable[int]) -> None:
-    file.run_many("INSERT INTO stories (id) VALUES (?)", ([number] for number in numbers))
-
-
-def current_number(file: LibraryFile, number: int | None) -> int | None:
-    """The number that this one leads to today, through any merges."""
-    while rows := file.rows("SELECT size, successor FROM stories WHERE id = ?", number):
-        if rows[0]["size"]:
-            return number
-        number = rows[0]["successor"]
-    return None
-
-
-def current(file: LibraryFile, number: int | None) -> StoredStory | None:
-    rows = file.rows("SELECT * FROM stories WHERE id = ?", current_number(file, number))
-    return _stored_of(rows[0]) if rows else None
+def current(file: LibraryFile, number: int) -> StoredStory | None:
+    """The story that a number leads to today."""
+    found = with_numbers(file, list(ids.leads(file, "stories", [number]).values()))
+    return found[0] if found else None
 
 
 def outlines(file: LibraryFile, numbers: Sequence[int]) -> list[StoryOutline]:
-    query = f"""SELECT id, start, json_extract(summary, '$.first[3]'), twins FROM stories
-        WHERE id IN {LISTED}"""
+    query = (
+        f"SELECT id, start, json_extract(summary, '$.first[3]') FROM stories WHERE id IN {LISTED}"
+    )
     return [
-        StoryOutline(number, time_of(start), time_of(first), json.loads(twins))
-        for number, start, first, twins in file.rows(query, numbers)
+        StoryOutline(number, time_of(start), time_of(first))
+        for number, start, first in file.rows(query, numbers)
     ]
 
 
 def resolve(file: LibraryFile, given: str | int) -> StoredStory:
     """The story that an id, as a user typed it, leads to today."""
     typed = re.fullmatch(r"s?(\d{1,15})", str(given).strip().lower())
-    number = int(typed[1]) if typed else None
+    number = int(typed[1]) if typed else 0
     if found := current(file, number):
         return found
     if file.value("SELECT 1 FROM stories WHERE id = ?", number):
@@ -79,6 +62,15 @@ def set_names(file: LibraryFile, wanted: Mapping[int, str]) -> set[int]:
     for number in changed:
         file.update("stories", number, {"name": wanted.get(number)})
     return set(file.column(f"SELECT id FROM stories WHERE id IN {LISTED} AND size", list(changed)))
+
+
+def forget_names_of_retired(file: LibraryFile) -> None:
+    file.rows("UPDATE stories SET name = NULL WHERE name IS NOT NULL AND NOT size")
+
+
+def left_without(file: LibraryFile, keys: Sequence[int]) -> list[int]:
+    """The stories that have other articles than these."""
+    return file.column(f"SELECT DISTINCT story FROM articles WHERE key NOT IN {LISTED}", keys)
 
 
 def latest_first(file: LibraryFile, keys: Sequence[int]) -> list[int]:
@@ -118,9 +110,7 @@ def save(file: LibraryFile, number: int, story: Story, centre: Array) -> None:
         "groups": story.groups.counts,
     }
     ranking = {name: getattr(story, name) for name in ("size", "breadth", "start", "end")}
-    file.update(
-        "stories", number, {**ranking, "successor": None, "centre": centre, "summary": summary}
-    )
+    file.update("stories", number, {**ranking, "centre": centre, "summary": summary})
     file.run_many(
         "UPDATE articles SET why = ?, copy_of = ? WHERE id = ?",
         (
@@ -130,24 +120,15 @@ def save(file: LibraryFile, number: int, story: Story, centre: Array) -> None:
     )
 
 
-def retire(file: LibraryFile, number: int, successor: int | None) -> None:
+def retire(file: LibraryFile, number: int) -> None:
     """Empty a story that has lost all its articles."""
-    emptied = dict.fromkeys(["start", "end", "centre", "summary"])
-    file.update("stories", number, {**emptied, "size": 0, "breadth": 0, "successor": successor})
+    emptied = dict.fromkeys(["start", "end", "centre", "summary", "cluster"])
+    file.update("stories", number, {**emptied, "size": 0, "breadth": 0})
 
 
-def links(file: LibraryFile, kind: LinkKind, numbers: Sequence[int]) -> dict[int, list[int]]:
-    rows = file.rows(f"SELECT id, {kind} FROM stories WHERE id IN {LISTED}", numbers)
-    return {number: json.loads(others) for number, others in rows}
-
-
-def set_links(
-    file: LibraryFile,
-    kind: LinkKind,
-    by_number: Mapping[int, list[int]],
-) -> None:
+def set_forerunners(file: LibraryFile, by_number: Mapping[int, list[int]]) -> None:
     for number, others in by_number.items():
-        file.update("stories", number, {kind: others})
+        file.update("stories", number, {"earlier": others})
 
 
 def _stored_of(row: sqlite3.Row) -> StoredStory:
@@ -171,11 +152,4 @@ def _stored_of(row: sqlite3.Row) -> StoredStory:
         activity=activity,
         **{name: summary[name] for name in _PLAIN_FIELDS},
     )
-    return StoredStory(
-        row["id"],
-        story,
-        json.loads(row["related"]),
-        json.loads(row["earlier"]),
-        json.loads(row["twins"]),
-        row["affair"],
-    )
+    return StoredStory(row["id"], story, json.loads(row["earlier"]), row["affair"])

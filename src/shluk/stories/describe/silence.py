@@ -1,7 +1,7 @@
 """Who is silent on a story, and of whom that cannot be said."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple, Self
@@ -52,19 +52,26 @@ class Silence:
         absent |= self.by_group.keys() - story.groups.counts
         return name in absent if name else bool(absent)
 
-    def added_to(self, story: Story, twins: Sequence[Story]) -> Story:
-        """The story with who is silent on it. `twins` come closest first."""
+    def added_to(
+        self, story: Story, twins: Sequence[Story], pruned: Set[str] = frozenset()
+    ) -> Story:
+        """The story with who is silent on it. `twins` come closest first.
+
+        The `pruned` languages and groups had an article there that a library no longer has.
+        """
         languages = _coverage(
             story.languages.counts,
             self.by_language,
             story.start,
             {twin.id: twin.languages for twin in twins},
+            pruned,
         )
         groups = _coverage(
             story.groups.counts,
             self.by_group,
             story.start,
             {twin.id: twin.groups for twin in twins},
+            pruned,
         )
         # Of two languages, each is all of the other's abroad.
         home = next(iter(languages.counts)) if len(self.volume.languages) > 2 else ""
@@ -122,6 +129,7 @@ def _coverage(
     feeds_by_name: Mapping[str, list[Feed]],
     time: datetime | None,
     twins: Mapping[str, Coverage],
+    pruned: Set[str],
 ) -> Coverage:
     silent, unknown, elsewhere = [], [], {}
     for name, feeds in feeds_by_name.items():
@@ -129,7 +137,7 @@ def _coverage(
             continue
         if twin := next((id_ for id_, other in twins.items() if name in other.counts), None):
             elsewhere[name] = twin
-        elif time and all(_covers(feed, time) for feed in feeds):
+        elif time and name not in pruned and all(_covers(feed, time) for feed in feeds):
             silent.append(name)
         else:
             unknown.append(name)

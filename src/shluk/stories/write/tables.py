@@ -54,7 +54,7 @@ def counts_table(result: StoryResult) -> Table:
     articles, texts = Counter[tuple[date | None, str, str]](), Counter[object]()
     for member in (member for story in result.stories for member in story.members):
         time = member.article.date
-        if selection.covers(time):
+        if selection.covers(time or member.added):
             key = (
                 time.astimezone(UTC).date() if time else None,
                 member.article.lang,

@@ -1,0 +1,154 @@
+"""Paying alerts' debts. Each target has a thread and a deadline, so that none holds up another."""
+
+import hashlib
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+
+from shluk.library.alerts.targets import Deadline, Target
+from shluk.library.records import Alert
+from shluk.library.store import alerts, debts
+from shluk.library.store.file import LibraryFile
+from shluk.paths import cache_folder
+from shluk.progress import counted, log
+
+# For all that one target is owed in one round.
+ROUND_SECONDS = 60.0
+# A target gets this long to notice its deadline, and is then left behind.
+GRACE_SECONDS = 2.0
+# After so many failures in a row, the target itself must be down.
+MOST_FAILURES = 12
+
+
+def introduce(file: LibraryFile, targets: Sequence[Target]) -> None:
+    """Make these the targets in use. A new one takes over the debts of those that it replaces.
+
+    It replaces the missing ones of its own kind, and those of a kind that has no new one.
+    """
+    with file.writing():
+        known, digests = debts.targets(file), [target.digest for target in targets]
+        new = [target for target in targets if all(old.digest != target.digest for old in known)]
+        for target in new:
+            debts.add_target(file, target.digest, target.kind, target.label)
+        for old in (old for old in known if old.digest not in digests):
+            if heirs := [target for target in new if target.kind == old.kind] or new:
+                debts.hand_on(file, [old.digest], [heir.digest for heir in heirs])
+            elif old.in_use and (owed := debts.owed(file, old.digest)):
+                log.warning(
+                    "%s still owed to %s, which this run does not have.",
+                    *(counted(len(owed), "alert is", "alerts are"), old.label),
+                )
+        debts.use(file, digests)
+
+
+@dataclass
+class _Delivery:
+    """One target's round."""
+
+    target: Target
+    owed: Sequence[Alert]
+    tried: set[int] = field(default_factory=set)
+    cause: str = "its time was up"
+
+
+def deliver(file: LibraryFile, targets: Sequence[Target]) -> int:
+    """Send what these are owed, and return how many deliveries are owed after that."""
+    with file.writing():
+        debts.use(file, [target.digest for target in targets])
+    waiting = [target for target in targets if debts.owed(file, target.digest)]
+    with ExitStack() as locks:
+        free = [target for target in waiting if _lock(file, target, locks)]
+        with file.reading():
+            deliveries = [
+                _Delivery(target, alerts.with_numbers(file, debts.owed(file, target.digest)))
+                for target in free
+            ]
+        _run(file, deliveries)
+    causes = {delivery.target.digest: delivery.cause for delivery in deliveries}
+    still_owed = 0
+    for target in waiting:
+        if count := len(debts.owed(file, target.digest)):
+            cause = causes.get(target.digest, "another process is delivering there")
+            log.warning(
+                "Failed to deliver %s to %s: %s. It is tried again at the next poll.",
+                *(counted(count, "alert"), target.label, cause),
+            )
+            still_owed += count
+    return still_owed
+
+
+def attempts(
+    target: Target, owed: Sequence[Alert], deadline: Deadline
+) -> Iterator[tuple[Sequence[Alert], str]]:
+    """After each attempt, its alerts and why it failed, which is empty if it did not.
+
+    A message that is refused is halved, in case it was too long or one alert was at fault. Nothing is
+    begun that would likely be cut off, since it might then arrive twice.
+    """
+    waiting, longest, failures = deque(target.batches(owed)), 0.0, 0
+    while waiting and failures < MOST_FAILURES and deadline.seconds_left > longest:
+        batch, started = waiting.popleft(), time.monotonic()
+        error = target.send(batch, deadline)
+        longest = max(longest, time.monotonic() - started)
+        failures = failures + 1 if error else 0
+        yield batch, error
+        if error and (half := len(batch) // 2):
+            waiting.extendleft([batch[half:], batch[:half]])
+
+
+def _lock(file: LibraryFile, target: Target, locks: ExitStack) -> bool:
+    """Whether this process has the target to itself. The system frees the lock of one that was killed."""
+    from filelock import FileLock, Timeout
+
+    name = hashlib.sha256(f"{file.path.resolve()} {target.digest}".encode(errors="replace"))
+    try:
+        locks.enter_context(FileLock(cache_folder() / f"{name.hexdigest()[:16]}.lock", timeout=0))
+    except Timeout:
+        return False
+    return True
+
+
+def _run(file: LibraryFile, deliveries: Sequence[_Delivery]) -> None:
+    """The threads only send. This one records each attempt as soon as it has ended."""
+    deadline = Deadline(ROUND_SECONDS)
+    ended: SimpleQueue[tuple[_Delivery, Sequence[Alert], str] | None] = SimpleQueue()
+
+    def send(delivery: _Delivery) -> None:
+        try:
+            for batch, error in attempts(delivery.target, delivery.owed, deadline):
+                ended.put((delivery, batch, error))
+        finally:
+            ended.put(None)
+
+    threads = [
+        threading.Thread(target=send, args=[delivery], daemon=True) for delivery in deliveries
+    ]
+    try:
+        for thread in threads:
+            thread.start()
+        for _ in threads:
+            while attempt := ended.get(timeout=deadline.seconds_left + GRACE_SECONDS):
+                _record(file, *attempt)
+    except Empty:
+        pass
+    finally:
+        deadline.end_now()  # which stops the commands, also on Ctrl-C
+        for thread in filter(threading.Thread.is_alive, threads):
+            thread.join(GRACE_SECONDS / len(threads))
+    for delivery in deliveries:
+        if len(delivery.tried) < len(delivery.owed):
+            with file.writing():
+                debts.put_last(file, delivery.target.digest, delivery.tried)
+
+
+def _record(file: LibraryFile, delivery: _Delivery, batch: Sequence[Alert], error: str) -> None:
+    numbers = [alert.number for alert in batch]
+    with file.writing():
+        debts.record_attempt(file, delivery.target.digest, numbers, error)
+    delivery.cause = error or delivery.cause
+    if len(batch) == 1 or not error:
+        delivery.tried.update(numbers)
