@@ -9,13 +9,15 @@ from pathlib import Path
 from shluk.errors import DamagedFileError, LibraryError
 
 WAIT_SECONDS = 60.0
+# A script, or the scripts and functions that make one version together.
+Migration = str | tuple[str | Callable[[sqlite3.Connection], None], ...]
 
 
 def open_database(
     path: Path,
     kind: str,
     application_id: int,
-    migrations: Sequence[str],
+    migrations: Sequence[Migration],
     functions: Mapping[str, Callable[..., str]] | None = None,
 ) -> sqlite3.Connection:
     """Connect to a file, which is created or migrated if need be.
@@ -70,7 +72,11 @@ def translating_errors(path: Path) -> Iterator[None]:
 
 
 def _migrate(
-    db: sqlite3.Connection, path: Path, kind: str, application_id: int, migrations: Sequence[str]
+    db: sqlite3.Connection,
+    path: Path,
+    kind: str,
+    application_id: int,
+    migrations: Sequence[Migration],
 ) -> None:
     newest = len(migrations)
     if _checked_version(db, path, kind, application_id, newest) == newest:
@@ -79,8 +85,12 @@ def _migrate(
     with transaction(db, path):
         # Read again under the lock: another process may have been first.
         version = _checked_version(db, path, kind, application_id, newest)
-        for script in migrations[version:]:
-            _run_script(db, script)
+        for migration in migrations[version:]:
+            for step in [migration] if isinstance(migration, str) else migration:
+                if isinstance(step, str):
+                    _run_script(db, step)
+                else:
+                    step(db)
         db.execute(f"PRAGMA application_id = {application_id}")
         db.execute(f"PRAGMA user_version = {newest}")
 

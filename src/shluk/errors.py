@@ -27,3 +27,7 @@ class NotFoundError(LibraryError):
 
 class DamagedFileError(LibraryError):
     """A database is cut short or overwritten."""
+
+
+class StoppedError(ShlukError):
+    """The user has stopped a download."""

@@ -1,6 +1,7 @@
 """Notices and progress. Notices go to the `shluk` logger, progress to whoever listens."""
 
 import logging
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from typing import TypeVar
@@ -11,6 +12,8 @@ Listener = Callable[[str, int, int | None], None]
 
 log = logging.getLogger("shluk")
 listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+# Whoever runs a task may set this event, and its downloads then end.
+stop_request: ContextVar[threading.Event | None] = ContextVar("stop_request", default=None)
 
 
 def report(step: str, done: int, total: int | None) -> None:

@@ -36,6 +36,7 @@ class FetchSettings:
     feed_megabytes: float = positive(50.0)
     keep_days: float = 30.0
     poll_minutes: float = positive(15.0)
+    wayback_address: str = "https://archive.org/wayback/available"
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,12 @@ from tests.conftest import ROOT
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("model")]
 
 
+@pytest.fixture(autouse=True)
+def shared_vectors(own_folders, encoders, monkeypatch):
+    """Most of these tests encode the same windows, and the cache changes no result."""
+    monkeypatch.setenv("SHLUK_CACHE", str(encoders.parent))
+
+
 def test_stories_keep_their_quality(data):
     assert (story_quality.window_scores(data) > [0.888, 0.715, 0.65]).all()
 

@@ -205,6 +205,7 @@ def test_pairing_by_the_apps_page_the_address_bar_and_accessibility(run, app, se
         assert "no pairing code" in tab.pair("hello")
         assert "not paired" in tab.pair(f"{app.port}-abc123")
         page = tab.context.new_page()
+        page.goto(app.printed)
         page.goto(app.address + "bookmarks")
         page.get_by_role("link", name="the extension").click()
         page.get_by_role("button", name="Make a pairing code").click()

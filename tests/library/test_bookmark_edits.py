@@ -106,16 +106,6 @@ def test_one_of_duplicates_is_kept(bookmarks):
     assert bookmarks.result().duplicates == ()
 
 
-def test_an_archived_copy_replaces_an_address_also_after_a_round_trip(bookmarks):
-    bookmarks.archive([2])
-    result = bookmarks.add(tree_of(bookmarks))
-    assert len(result.links) == 5
-    assert (
-        result.tree.bookmarks[2].url
-        == "https://web.archive.org/web/20200517/https://a.example/soup"
-    )
-
-
 def test_a_wrong_upload_and_starting_over_are_undone_after_a_restart(bookmarks, run):
     bookmarks.add(Bookmark("https://b.example/", "Wrong"))
     run("bookmarks", "--library", "library.db", "--start-over")
@@ -138,7 +128,7 @@ def test_any_edits_lose_nothing_and_are_undone_step_by_step(bookmarks):
     edits = st.one_of(
         st.tuples(st.just("move"), numbers, paths),
         st.tuples(st.just("move_folder"), paths, paths),
-        st.tuples(st.sampled_from(["remove", "restore", "archive", "keep_one"]), numbers),
+        st.tuples(st.sampled_from(["remove", "restore", "keep", "keep_one"]), numbers),
         st.tuples(st.just("start_over")),
     )
 

@@ -76,7 +76,8 @@ def test_later_edits_to_known_links_are_kept_and_survive_a_check(bookmarks):
     (found,) = [
         bookmark for bookmark in bookmarks.result().tree.bookmarks if bookmark.url == saved.url
     ]
-    assert found == replace(edited, note=f"{saved.note}\nGo in May")
+    assert saved.note
+    assert found == edited
 
 
 def test_a_collection_is_searchable_by_page_text(server, run):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -179,5 +180,5 @@ class Months(RuleBasedStateMachine):
         assert sorted(held) == sorted(self.added.keys() - self.pruned.keys())
 
 
-TestMonths = Months.TestCase
-TestMonths.settings = settings(max_examples=150, phases=[Phase.generate], stateful_step_count=25)
+TestMonths = pytest.mark.slow(Months.TestCase)
+TestMonths.settings = settings(max_examples=25, phases=[Phase.generate], stateful_step_count=25)

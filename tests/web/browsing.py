@@ -13,11 +13,11 @@ class App:
         self.start()
 
     def start(self):
-        options = ["--library", self._path, "--port", self.port, "--allow-private"]
+        options = ["--library", self._path, "--port", self.port, "--allow-private", "--no-browser"]
         command = [sys.executable, "-m", "shluk", "serve", *options]
         self._process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
-        found = re.search(r"http://\S+:(\d+)/", self._process.stderr.readline())
-        self.address, self.port = found[0], found[1]
+        found = re.search(r"(http://\S+:(\d+)/)\S+", self._process.stderr.readline())
+        self.printed, self.address, self.port = found[0], found[1], found[2]
 
     def stop(self):
         with self._process:

@@ -54,6 +54,7 @@ def page(browser, app):
     with browser.new_context(base_url=app.address, locale="en") as context:
         opened = context.new_page()
         faults = collect_faults(opened, app.address)
+        opened.goto(app.printed)
         required_module("playwright.sync_api").expect.set_options(timeout=40_000)
         yield opened
         assert faults == []

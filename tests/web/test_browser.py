@@ -62,6 +62,12 @@ def test_bookmarks_from_a_dropped_export_to_a_download(page, server):
     page.dispatch_event("form.drop", "drop", {"dataTransfer": dropped})
     folders = page.get_by_role("navigation", name="Folders")
     expect(folders).to_contain_text("Recipes")
+    assert server.asked == []
+    press(page, "Download pages from 1 site")
+    press(page, "Stop")
+    expect(page.get_by_text("No further site is contacted")).to_be_visible()
+    assert len(server.asked) < 40
+    press(page, "Download pages from 1 site")
     expect(page.locator("progress")).to_be_visible()
     expect(page.get_by_text("just now: 1 dead")).to_be_visible()
     expect(page.locator("progress")).to_have_count(0)

@@ -1,6 +1,8 @@
 """Who may ask the web app, and from where."""
 
+import html
 import io
+import re
 
 import pytest
 
@@ -84,3 +86,22 @@ def test_a_feeds_address_is_never_a_path():
     refused = client_of("library.db").post("/api/feeds/add", data={"address": str(feed)})
     assert refused.status_code == 400
     assert "http" in refused.json["error"]
+
+
+def test_a_watch_lists_feed_has_a_key_that_opens_nothing_else():
+    owner = client_of("library.db", TOKEN)
+    owner.get(f"/?token={TOKEN}")
+    for name in ("cars", "trams"):
+        owner.post("/watch-lists", data={"name": name, "q": name, "words": "1"})
+    address, _ = map(
+        html.unescape, re.findall(r'href="(/watch-lists/feed[^"]+)"', owner.get("/search").text)
+    )
+    key, reader = address.partition("key=")[2], client_of("library.db", TOKEN)
+    assert TOKEN not in address
+    assert reader.get(address).status_code == 200
+    for other in (
+        address.replace("cars", "trams"),
+        f"/?token={key}",
+        f"/api/feeds?name=cars&key={key}",
+    ):
+        assert reader.get(other).status_code == 401

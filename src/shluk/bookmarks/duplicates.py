@@ -1,15 +1,15 @@
 """Finding links that are the same, and making one entry of those with the very same address."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from shluk.bookmarks.records import Bookmark, Duplicates
 from shluk.fetch.records import Page
-from shluk.text.addresses import same_page_key
+from shluk.text.addresses import fragment_of, same_page_key
 
-_OTHER_TITLE = "Also saved as: "
-_OTHER_KEYWORD = "Also with the keyword: "
+OTHER_TITLE = "Also saved as: "
+OTHER_KEYWORD = "Also with the keyword: "
 
 
 def find_duplicates(bookmarks: Sequence[Bookmark], pages: Sequence[Page]) -> tuple[Duplicates, ...]:
@@ -17,12 +17,13 @@ def find_duplicates(bookmarks: Sequence[Bookmark], pages: Sequence[Page]) -> tup
 
     A set is listed under a later kind only if it joins links that the earlier kind kept apart.
     """
-    addresses = [same_page_key(bookmark.url) for bookmark in bookmarks]
-    targets = [
-        same_page_key(page.final_url) if page.final_url else address
-        for page, address in zip(pages, addresses, strict=True)
-    ]
-    digests = [page.digest for page in pages]
+    addresses, targets, digests = [], [], []
+    for bookmark, page in zip(bookmarks, pages, strict=True):
+        # No server sees a fragment, yet #inbox and #starred are different places.
+        place = f" {fragment_of(bookmark.url)}"
+        addresses.append(same_page_key(bookmark.url) + place)
+        targets.append(same_page_key(page.final_url) + place if page.final_url else addresses[-1])
+        digests.append(page.digest and page.digest + place)
     return (
         *_duplicates_by("address", addresses, earlier_keys=range(len(pages))),
         *_duplicates_by("redirect", targets, earlier_keys=addresses),
@@ -49,8 +50,8 @@ def merged(entries: Sequence[Bookmark]) -> Bookmark:
     titles = _distinct(entry.title for entry in entries)
     keywords = _distinct(entry.keyword for entry in entries)
     notes = [entry.note for entry in entries]
-    notes += [_OTHER_TITLE + title for title in titles[1:]]
-    notes += [_OTHER_KEYWORD + keyword for keyword in keywords[1:]]
+    notes += [OTHER_TITLE + title for title in titles[1:]]
+    notes += [OTHER_KEYWORD + keyword for keyword in keywords[1:]]
     # Reversed, so that the earliest entry's value wins.
     extra = {key: value for entry in reversed(entries) for key, value in entry.extra}
     return replace(
@@ -65,35 +66,6 @@ def merged(entries: Sequence[Bookmark]) -> Bookmark:
         private=any(entry.private for entry in entries),
         to_read=any(entry.to_read for entry in entries),
         extra=tuple(extra.items()),
-    )
-
-
-def note_lines(entries: Sequence[Bookmark]) -> set[str]:
-    """Every line that these entries' notes hold, or that `merged` could write for them."""
-    lines = set()
-    for entry in entries:
-        note = f"{entry.note}\n{_OTHER_TITLE}{entry.title}\n{_OTHER_KEYWORD}{entry.keyword}"
-        lines.update(note.splitlines())
-    return lines
-
-
-def with_edits(
-    stored: Bookmark, later: Sequence[Bookmark], titles: Set[str], lines: Set[str]
-) -> Bookmark:
-    """A stored link with what is new in later entries, given the titles and note lines known already."""
-    entries = [stored, *later]
-    new_title = _first(entry.title for entry in later if entry.title not in titles)
-    new_lines = _distinct(
-        line for entry in later for line in entry.note.splitlines() if line not in lines
-    )
-    return replace(
-        stored,
-        title=new_title or stored.title,
-        note="\n".join([stored.note, *new_lines] if stored.note else new_lines),
-        tags=_all_tags(entries),
-        keyword=_first(entry.keyword for entry in entries),
-        private=any(entry.private for entry in entries),
-        to_read=any(entry.to_read for entry in entries),
     )
 
 

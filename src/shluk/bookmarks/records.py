@@ -103,10 +103,14 @@ class PlacedLink:
     # The position of an earlier link with the very same address, whose entry takes this one in.
     merged_into: int | None = None
     suggestions: tuple[FolderPath, ...] = ()
-    # In a library: it is in the bin; it came with the latest export; the address that replaces its own.
+    # In a library: its lasting id, such as b12.
+    id: str = ""
+    # It is in the bin; it came with the latest export; the address that replaces its own.
     binned: bool = False
     is_new: bool = False
     archived: str = ""
+    # Its owner has chosen to keep it, dead or not.
+    kept: bool = False
 
     @property
     def url(self) -> str:

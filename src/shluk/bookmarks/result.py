@@ -29,14 +29,14 @@ def bookmark_result(
         links=tuple(links),
         tree=filed_tree(original, links, staying),
         original=original,
-        duplicates=_duplicates_outside_bin(links),
+        duplicates=duplicates_outside_bin(links),
         top_words={} if texts is None else _words_by_folder(links, texts),
         method=method,
         inputs=input_paths(inputs),
     )
 
 
-def _duplicates_outside_bin(links: Sequence[PlacedLink]) -> tuple[Duplicates, ...]:
+def duplicates_outside_bin(links: Sequence[PlacedLink]) -> tuple[Duplicates, ...]:
     kept = [number for number, link in enumerate(links) if not link.binned]
     found = find_duplicates([links[n].bookmark for n in kept], [links[n].page for n in kept])
     return tuple(Duplicates(same.kind, tuple(kept[n] for n in same.links)) for same in found)

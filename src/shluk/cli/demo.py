@@ -46,7 +46,7 @@ def _serve(settings: Settings, port: int) -> None:
         shluk.Library(Path(scratch) / "demo.db", settings) as library,
     ):
         library.add_demo()
-        run_server(library, port=port, open_browser=True)
+        run_server(library, port=port, is_private=False, open_browser=True)
 
 
 def _print(settings: Settings) -> None:

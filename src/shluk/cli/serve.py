@@ -21,8 +21,12 @@ from shluk.cli.options import DEFAULT_PORT, PORT
     "--token",
     default="",
     envvar="SHLUK_TOKEN",
-    help="A secret that visitors must give. Also read from SHLUK_TOKEN.",
+    help="A secret that visitors must give, in place of the library's. Also read from SHLUK_TOKEN.",
 )
+@click.option(
+    "--new-token", is_flag=True, help="Renew the library's token, which locks all visitors out."
+)
+@click.option("--no-browser", is_flag=True, help="Do not open the app in a browser.")
 @click.option("--watch", is_flag=True, help="Poll the feeds while serving.")
 @options.ALERTING
 @options.LIBRARY
@@ -36,6 +40,8 @@ def serve(
     port: int,
     host: str,
     token: str,
+    new_token: bool,
+    no_browser: bool,
     watch: bool,
     notify: tuple[str, ...],
     run: tuple[str, ...],
@@ -43,17 +49,22 @@ def serve(
     """Open the library in a local web app."""
     from shluk.library import watching
     from shluk.library.alerts.targets import targets_of
-    from shluk.web.safety import check_token
+    from shluk.web.safety import LOOPBACK_NAMES, check_token
     from shluk.web.server import run_server
 
     check_token(host, token)
+    if token:
+        options.refuse_given(["new_token"], "cannot go with a token of your own")
     if watch:
         targets_of(notify, run)  # refuses now what would fail in every round
     else:
         options.refuse_given(["notify", "run"], "needs --watch")
     polling = partial(watching.watch, notify=notify, run=run) if watch else None
     with opened(path, create=True) as library:
-        run_server(library, port=port, host=host, token=token, polling=polling)
+        if new_token:
+            library.web_token(renew=True)
+        opens = not no_browser and host in LOOPBACK_NAMES
+        run_server(library, port=port, host=host, token=token, polling=polling, open_browser=opens)
 
 
 COMMANDS = (serve,)

@@ -9,14 +9,17 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from http import HTTPStatus
+from typing import Any
 from urllib.parse import urljoin
 
 import aiohttp
 
+from shluk.errors import StoppedError
 from shluk.fetch.exchange import ask
 from shluk.fetch.network import PRIVATE, is_private_by_name, open_session, proxy_for, tls_context
 from shluk.fetch.response import Failure, Request, Response, retry_delay
 from shluk.fetch.robots import MAX_MEGABYTES, Robots
+from shluk.progress import stop_request
 from shluk.settings import FetchSettings
 from shluk.text.addresses import authority_of, host_of, is_web, request_form
 
@@ -24,6 +27,7 @@ MAX_REDIRECTS = 10
 REQUESTS_PER_HOST = 2
 # After this many failed tries in a row, a host's other links are left for a later run.
 HOST_FAILURE_LIMIT = 8
+_STOP_SECONDS = 0.1
 _PERMANENT_REDIRECTS = (301, 308)
 _NETWORK_FAILURES = (Failure.CONNECTION, Failure.TIMEOUT, Failure.NO_NETWORK)
 
@@ -64,7 +68,9 @@ def download(
             open_session(tls, public_only=False) as trusting,
         ):
             client = _Client(guarded, trusting, settings, allow_private)
-            await asyncio.gather(*(client.serve(request, handle) for request in requests))
+            await _unless_stopped(
+                asyncio.gather(*(client.serve(request, handle) for request in requests))
+            )
 
     try:
         asyncio.get_running_loop()
@@ -75,6 +81,17 @@ def download(
 
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(asyncio.run, run()).result()
+
+
+async def _unless_stopped(downloads: "asyncio.Future[Any]") -> None:
+    stop = stop_request.get()
+    while stop and not downloads.done():
+        if stop.is_set():
+            downloads.cancel()
+            await asyncio.gather(downloads, return_exceptions=True)
+            raise StoppedError("Stopped. No further site is contacted.")
+        await asyncio.wait([downloads], timeout=_STOP_SECONDS)
+    await downloads
 
 
 class _Client:

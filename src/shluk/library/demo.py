@@ -7,7 +7,7 @@ from pathlib import Path
 
 from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.bookmarks.records import Collection, Folder, is_within
-from shluk.library.store import articles, bookmarks
+from shluk.library.store import articles, bookmark_edits, bookmarks
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
@@ -57,7 +57,7 @@ def remove_links(file: LibraryFile) -> int:
         for entry in saved.original.entries
         if (entry.path not in unused if isinstance(entry, Folder) else entry.url not in urls)
     ]
-    bookmarks.forget_edits(file)  # they go by positions, which change here
+    bookmark_edits.forget_edits(file)  # or an undo would bring them back
     bookmarks.save(file, replace(saved, original=Collection(entries), links=links))
     return len(saved.links) - len(links)
 

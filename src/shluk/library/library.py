@@ -1,5 +1,6 @@
 """`Library`: feeds watched for months, with story ids that last."""
 
+import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -27,7 +28,7 @@ from shluk.library.importing import import_articles
 from shluk.library.records import Added, Alert, Correction, Round, Subscription, WatchList
 from shluk.library.remembered import change_skipped_hosts, with_skipped_hosts
 from shluk.library.schedule import is_due, poll_request
-from shluk.library.store import articles, corrections, debts, watch_lists
+from shluk.library.store import articles, corrections, debts, facts, watch_lists
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.library.subscriptions import find_feed
@@ -162,6 +163,14 @@ class Library(LibraryView):
         """Let the next briefing start after this one, unless a filter has left some news out of it."""
         with self._file.writing():
             record_briefing(self._file, briefing)
+
+    def web_token(self, *, renew: bool = False) -> str:
+        """The secret that `shluk serve` asks visitors for. It lasts until it is renewed."""
+        if renew or not facts.web_token(self._file):
+            with self._file.writing():
+                if renew or not facts.web_token(self._file):
+                    facts.set_web_token(self._file, secrets.token_hex(24))
+        return facts.web_token(self._file)
 
     def skip(self, *hosts: str) -> None:
         """From now on, request nothing from these hosts or those below them."""

@@ -12,6 +12,10 @@ from shluk.stories.records import Affair, Article, Feed, Match, Story, StoryLink
 
 # What an article must hold, by its language: of each term, one of the phrases.
 Wording = Mapping[str, Sequence[Sequence[str]]]
+# Something that the owner has put on a link, as its kind and its text: ("tag", "vegan").
+Mark = tuple[str, str]
+# The marks of one address in the last export, by when each of its entries was saved.
+Exported = Mapping[datetime | None, Set[Mark]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,7 +182,7 @@ class RecordedEncoder:
 
 @dataclass(frozen=True)
 class SavedBookmarks:
-    """The bookmark collection as the library holds it."""
+    """The bookmark collection as the library holds it, or the part that an edit bears on."""
 
     original: Collection
     links: Sequence[PlacedLink]
@@ -188,12 +192,16 @@ class SavedBookmarks:
     renamed: Mapping[FolderPath, FolderPath]
     # By address, the folders that a link has been in. A later export that shows one is no news.
     past_folders: Mapping[str, Set[FolderPath]]
+    # By address, where that differs from what its links have now.
+    exported: Mapping[str, Exported]
     # The settings that the first sort was given. Libraries of format 1 did not keep them.
     first_sort: Mapping[str, Any]
     # No page had been downloaded, and the owner has changed nothing since.
     sorted_by_titles: bool
     # Rises with each change, so that a writer can tell whether another came first.
     revision: int
+    # Of a part: where its entries stand in the whole.
+    positions: Sequence[int] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -169,6 +169,8 @@ def health_text(source: Subscription) -> str:
 def added_text(added: Added) -> str:
     new = counted(added.new, "new article")
     text = f"{new}, {added.updated:,} updated, {added.known:,} known already."
+    if added.alerts:
+        text += f" {counted(len(added.alerts), 'alert')} raised."
     if added.failed_sources:
         text += f" {counted(added.failed_sources, 'source')} failed."
     if added.skipped_sources:

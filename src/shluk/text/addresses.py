@@ -121,6 +121,12 @@ def same_page_key(url: str) -> str:
     return f"{site}{path.rstrip('/')}?{urlencode(sorted(query))}#{route}"
 
 
+def fragment_of(url: str) -> str:
+    """What follows the `#`, unless that only tracks the visit."""
+    fragment = unquote(url.strip().partition("#")[2])
+    return "" if _TRACKING.fullmatch(fragment.partition("=")[0]) and "=" in fragment else fragment
+
+
 def before_tracking(url: str) -> str:
     """The start of an address, up to its first tracking parameter."""
     for parameter in re.finditer(r"[?&#]([\w.]+)=", url):

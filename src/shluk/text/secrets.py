@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Set
-from datetime import datetime
 from functools import lru_cache
 from urllib.parse import quote, unquote, urlsplit
 
@@ -63,11 +62,11 @@ def why_acting(url: str) -> str:
     return ""
 
 
-def archive_address(url: str, time: datetime | None = None) -> str:
-    """The Wayback Machine's copy nearest to a time, or its latest."""
+def archive_address(url: str, timestamp: str = "") -> str:
+    """The Wayback Machine's copy of that time, or its latest."""
     if not is_web(url) or why_sensitive(url):
         return ""
-    return f"https://web.archive.org/web/{f'{time:%Y%m%d}/' if time else ''}{url}"
+    return f"https://web.archive.org/web/{timestamp and f'{timestamp}/'}{url}"
 
 
 def without_secrets(address: str) -> str:

@@ -48,23 +48,26 @@ from shluk.web import (
     search,
     stories,
 )
-from shluk.web.context import DEFAULT_SPAN, filters, jobs, wants_json
+from shluk.web.context import DEFAULT_SPAN, QUICK_SECONDS, answer_change, filters, jobs, wants_json
 from shluk.web.jobs import Jobs
 from shluk.web.marking import excerpt, marked
 from shluk.web.messages import for_page
 from shluk.web.repeats import Repeats
-from shluk.web.safety import MAX_UPLOAD_BYTES, protect
+from shluk.web.safety import MAX_UPLOAD_BYTES, feed_key, protect
 
 
-def create_app(library: Library, token: str = "") -> Flask:
-    """The app that serves `library`, which each request opens again for its own thread."""
+def create_app(library: Library, token: str = "", any_host: bool = False) -> Flask:
+    """The app that serves `library`, which each request opens again for its own thread.
+
+    It admits everyone if `token` is empty, and answers to other names than loopback's if `any_host`.
+    """
     app = Flask(__name__)
     app.config.update(LIBRARY=library, JOBS=Jobs(), SORTS=extension.Sorts())
     with library.for_thread() as opened:
-        protect(app, token, opened.identity)
+        protect(app, token, opened.identity, any_host)
     Repeats(app)
     helpers = (choices, filters, for_page, health_text, here_with, jobs, to_json, token_hex)
-    search_helpers = (excerpt, found_text, marked, search.search_address, watch_list_text)
+    search_helpers = (excerpt, feed_key, found_text, marked, search.search_address, watch_list_text)
     analysis_helpers = (
         alert_cause,
         alert_headline,
@@ -92,6 +95,8 @@ def create_app(library: Library, token: str = "") -> Flask:
     app.add_url_rule("/job", view_func=lambda: render_template("job.html"))
     app.add_url_rule("/news", view_func=_news)
     app.add_url_rule("/api/job", view_func=_job_json)
+    for path in ("/job/stop", "/api/job/stop"):
+        app.add_url_rule(path, view_func=_stop_job, methods=["POST"])
     app.register_error_handler(ShlukError, _error)
     app.register_error_handler(HTTPException, _error)
     app.teardown_appcontext(_close_library)
@@ -119,6 +124,12 @@ def _job_json() -> ResponseReturnValue:
     return jsonify(**asdict(jobs().state), form_token=current_app.config["FORM_TOKEN"])
 
 
+def _stop_job() -> ResponseReturnValue:
+    jobs().stop()
+    jobs().wait(QUICK_SECONDS)
+    return answer_change("", "/bookmarks")
+
+
 def _close_library(_: BaseException | None) -> None:
     if "library" in g:
         g.library.close()
@@ -133,7 +144,8 @@ def _error(error: Exception) -> ResponseReturnValue:
         message = for_page(str(error))
     if wants_json():
         return jsonify(error=message), _status_of(error)
-    return render_template("error.html", message=message), _status_of(error)
+    template = "token.html" if _status_of(error) == 401 else "error.html"
+    return render_template(template, message=message), _status_of(error)
 
 
 def _status_of(error: Exception) -> int:

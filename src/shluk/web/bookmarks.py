@@ -1,6 +1,7 @@
 """Uploading, browsing, tidying and downloading bookmarks."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -17,7 +18,7 @@ from shluk.errors import UsageError
 from shluk.fetch.records import Status
 from shluk.formats.cells import list_cell
 from shluk.formats.serialise import to_json
-from shluk.library.bookmarks.editing import LinkName
+from shluk.library.bookmarks.editor import FOLDER_ID, LinkName
 from shluk.library.library import Library, LibraryOptions
 from shluk.progress import counted
 from shluk.text.clean import one_line
@@ -30,10 +31,13 @@ from shluk.web.context import (
     page_number,
     route,
     upload,
+    wants_json,
 )
 
 views = Blueprint("bookmarks", __name__)
 PAGE = 150
+TOP_LEVEL = "[]"
+NUMBER = re.compile(r"[0-9]{1,15}")
 UNASKED = (Status.NOT_FETCHED, Status.PRIVATE)
 
 
@@ -46,10 +50,13 @@ def browse() -> ResponseReturnValue:
     path = first if asked is None else list_cell(asked)
     query, view = request.args.get("q", "").strip(), request.args.get("view", "")
     links = library().bookmarks.numbered_search(query) if query else _listed(result, view, path)
+    folder_ids = library().bookmarks.folder_ids()
     page = min(page_number(), max(math.ceil(len(links) / PAGE), 1))
     return answer_view(
         "bookmarks.html",
-        lambda: {"links": _numbered_json(links)} if query else result_json(result),
+        lambda: {"links": _numbered_json(links)} if query else _whole_json(result, folder_ids),
+        folder_ids=folder_ids | {(): TOP_LEVEL},
+        unchecked_sites=library().bookmarks.sites_to_check(result.links, unchecked_only=True),
         result=result,
         tree=tree,
         folders=folders,
@@ -75,11 +82,13 @@ def review() -> ResponseReturnValue:
     return answer_view(
         "review.html",
         lambda: {
-            "links": _numbered_json(troubled),
+            "links": _numbered_json({n: link for n, link in troubled.items() if not link.kept}),
             "duplicates": result_json(result)["duplicates"],
         },
         result=result,
-        troubled=troubled,
+        troubled=[link for link in troubled.values() if not link.kept],
+        kept=[link for link in troubled.values() if link.kept],
+        sites=library().bookmarks.sites_to_check(result.links),
         duplicates=[
             (same.kind, own)
             for same, own in zip(result.duplicates, written, strict=True)
@@ -102,25 +111,25 @@ def add() -> ResponseReturnValue:
         if fetching:
             yield from _check(own, refresh=False)
 
-    return in_background("Sorting by titles", task, url_for(".browse"), **options)
+    return in_background("Sorting by titles", task, url_for(".browse"), fetching, **options)
 
 
 @route(views, "/bookmarks/check", "POST")
 def check() -> ResponseReturnValue:
-    return in_background("Downloading pages", partial(_check, refresh=True), url_for(".review"))
+    refresh = not request.form.get("unchecked")
+    then = url_for(".review" if refresh else ".browse")
+    return in_background(
+        "Downloading pages", partial(_check, refresh=refresh), then, stoppable=True
+    )
 
 
 @route(views, "/bookmarks/move", "POST")
 def move() -> ResponseReturnValue:
-    form = request.form
-    source, new = (
-        list_cell(form["folder"]) if "folder" in form else None,
-        one_line(form.get("new", "")),
-    )
-    target = (*list_cell(form.get("to")), new) if new else _target()
-    return _back(
-        library().bookmarks.move(_chosen(), target, source), target if source is None else source
-    )
+    source = _folder() if "folder" in request.form else None
+    new = one_line(request.form.get("new", ""))
+    target = (*_folder("to"), new) if new else _target()
+    edit = library().bookmarks.move(_chosen(), target, source, keep=bool(request.form.get("keep")))
+    return _back(edit, target if source is None else source)
 
 
 @route(views, "/bookmarks/remove", "POST")
@@ -135,12 +144,25 @@ def restore() -> ResponseReturnValue:
 
 @route(views, "/bookmarks/archive", "POST")
 def archive() -> ResponseReturnValue:
-    return _back(library().bookmarks.archive(_chosen()))
+    chosen = _chosen()
+    if wants_json():
+        return _back(library().bookmarks.archive(chosen))
+    return in_background(
+        "Asking the Wayback Machine",
+        lambda own: [f"{own.bookmarks.archive(chosen)}."],
+        url_for(".review"),
+        stoppable=True,
+    )
+
+
+@route(views, "/bookmarks/keep", "POST")
+def keep() -> ResponseReturnValue:
+    return _back(library().bookmarks.keep(_chosen()))
 
 
 @route(views, "/bookmarks/keep-one", "POST")
 def keep_one() -> ResponseReturnValue:
-    return _back(library().bookmarks.keep_one(request.form.getlist("link", type=int)))
+    return _back(library().bookmarks.keep_one(_chosen(), among=_links_in("among")))
 
 
 @route(views, "/bookmarks/undo", "POST")
@@ -197,11 +219,22 @@ def _listed(result: BookmarkResult, view: str, path: FolderPath) -> dict[int, Pl
 
 
 def _numbered_json(links: Mapping[int, PlacedLink]) -> list[dict[str, Any]]:
-    return [link_json(link) | {"number": number} for number, link in links.items()]
+    return [link_json(link) | {"number": number, "id": link.id} for number, link in links.items()]
+
+
+def _whole_json(result: BookmarkResult, folder_ids: Mapping[FolderPath, str]) -> dict[str, Any]:
+    whole = result_json(result)
+    whole["folders"] = [
+        folder | {"id": folder_ids.get(folder["path"])} for folder in whole["folders"]
+    ]
+    whole["links"] = [
+        row | {"id": link.id} for row, link in zip(whole["links"], result.links, strict=True)
+    ]
+    return whole
 
 
 def _check(own: Library, refresh: bool) -> Iterator[str]:
-    asked = own.bookmarks.check(refresh=refresh)
+    asked = own.bookmarks.check(refresh=refresh, unchecked_only=not refresh)
     if own.settings.offline:
         yield "No page was asked for, since shluk is set to work offline."
         return
@@ -210,27 +243,36 @@ def _check(own: Library, refresh: bool) -> Iterator[str]:
     text = f"Checked {len(asked):,} of {counted(total, 'link')} just now: {troubled:,} dead or unreachable."
     if len(asked) < total:
         text += " The others are private, skipped, no web pages" + (
-            " or put off." if refresh else ", or were checked lately."
+            " or put off." if refresh else ", or were checked before."
         )
     yield text
 
 
 def _chosen() -> list[LinkName]:
-    chosen: list[LinkName] = [*request.form.getlist("link", type=int), *request.form.getlist("url")]
+    chosen = [*_links_in("link"), *request.form.getlist("url")]
     if not chosen:
         raise UsageError("Choose at least one link.")
     return chosen
 
 
-def _folder() -> FolderPath:
-    return list_cell(request.form.get("folder"))
+def _links_in(field: str) -> list[LinkName]:
+    """Ids, which the pages send, or numbers."""
+    return [int(name) if NUMBER.fullmatch(name) else name for name in request.form.getlist(field)]
+
+
+def _folder(field: str = "folder") -> FolderPath:
+    """By its id, which the pages send, or its path."""
+    given = request.form.get(field, "")
+    return library().bookmarks.folder_path(
+        given if FOLDER_ID.fullmatch(given) else list_cell(given)
+    )
 
 
 def _target() -> FolderPath:
     """The top level must be asked for, as [], so that no slip leads there."""
     if not request.form.get("to", "").strip():
         raise UsageError("Choose a folder first.")
-    return list_cell(request.form["to"])
+    return _folder("to")
 
 
 def _folder_moved(new_path: FolderPath, merge: bool) -> ResponseReturnValue:

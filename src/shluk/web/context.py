@@ -71,6 +71,7 @@ def in_background(
     step: str,
     task: Callable[[Library], Iterable[str]],
     then: str,
+    stoppable: bool = False,
     **options: Unpack[LibraryOptions],
 ) -> ResponseReturnValue:
     """Start a task with a library of its own, and send the visitor on to `then`."""
@@ -80,7 +81,7 @@ def in_background(
         with served.for_thread(**options) as own:
             yield from task(own)
 
-    jobs().start(step, with_library)
+    jobs().start(step, with_library, stoppable)
     jobs().wait(QUICK_SECONDS)
     return answer_change(f"{step}: see /api/job." if wants_json() else "", then)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from shluk.errors import ShlukError, UsageError
-from shluk.progress import listener, log
+from shluk.progress import listener, log, stop_request
 from shluk.web.messages import for_page
 
 MOST_NOTICES = 20
@@ -32,13 +32,21 @@ class Jobs(logging.Handler):
         # A page or cookie from before a restart must not take its version for a present one.
         self.state, self._turn = State(version=int(time.time())), threading.Lock()
         self._thread: threading.Thread | None = None
+        self.stoppable, self._stop = False, threading.Event()
 
-    def start(self, step: str, task: Task) -> None:
+    def start(self, step: str, task: Task, stoppable: bool = False) -> None:
         if not self._turn.acquire(blocking=False):
             raise UsageError("Another task is still running. Try again when it has finished.")
         self.state = State(True, step, version=self.state.version)
+        self.stoppable = stoppable
+        self._stop.clear()
         self._thread = threading.Thread(target=self._run, args=(task,), daemon=True)
         self._thread.start()
+
+    def stop(self) -> None:
+        """End the task's downloads."""
+        if self.stoppable:
+            self._stop.set()
 
     def wait(self, seconds: float | None = None) -> None:
         if self._thread:
@@ -58,6 +66,7 @@ class Jobs(logging.Handler):
 
     def _run(self, task: Task) -> None:
         listener.set(self._progress)
+        stop_request.set(self._stop)
         log.addHandler(self)
         try:
             for message in task():

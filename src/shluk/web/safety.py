@@ -2,6 +2,7 @@
 
 import hmac
 import secrets
+from datetime import timedelta
 from urllib.parse import urlencode, urlsplit
 
 from flask import Flask, abort, current_app, redirect, request, session
@@ -15,6 +16,9 @@ SHORTEST_TOKEN = 12
 # The views that a pairing token opens, and nothing else does.
 EXTENSION_CALLS = "extension_calls"
 MAX_UPLOAD_BYTES = 200 * 2**20
+COOKIE_LIFETIME = timedelta(days=365)
+# The page that asks for the token needs them.
+_PUBLIC_FILES = ("static", "style")
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -33,7 +37,7 @@ def check_token(host: str, token: str) -> None:
         )
 
 
-def protect(app: Flask, token: str, identity: str) -> None:
+def protect(app: Flask, token: str, identity: str, any_host: bool) -> None:
     """The secrets derive from the library's `identity`, so that open pages outlive a restart."""
 
     def secret(purpose: str) -> str:
@@ -42,16 +46,29 @@ def protect(app: Flask, token: str, identity: str) -> None:
     app.secret_key = secret("session")
     app.config.update(
         TOKEN=token,
+        ANY_HOST=any_host,
+        # Other accounts can see the address that a browser is started with, so that works once.
+        OPENING_TOKEN=secrets.token_hex(24),
         FORM_TOKEN=secret("forms"),
+        FEED_SECRET=secret("feeds"),
         MAX_CONTENT_LENGTH=MAX_UPLOAD_BYTES,
         MAX_FORM_MEMORY_SIZE=5 * 2**20,
         # Cookies ignore the port, so two servers need two names.
         SESSION_COOKIE_NAME=f"shluk-{secret('cookie')[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=COOKIE_LIFETIME,
+        # Or a slow answer would put an older cookie back.
+        SESSION_REFRESH_EACH_REQUEST=False,
     )
     app.before_request(_admit)
     app.before_request(_refuse_cross_site_changes)
     app.after_request(_with_headers)
+
+
+def feed_key(watch_list: str) -> str:
+    """What lets a feed reader read this list's feed, and nothing else."""
+    secret = current_app.config["FEED_SECRET"].encode()
+    return hmac.digest(secret, watch_list.encode(errors="replace"), "sha256").hex()[:32]
 
 
 def _same(given: str, secret: str) -> bool:
@@ -63,25 +80,36 @@ def bearer_token() -> str:
 
 
 def _admit() -> ResponseReturnValue | None:
-    token = current_app.config["TOKEN"]
-    if not token or request.blueprint == EXTENSION_CALLS:
-        # Another name could be an attacker's, resolved to loopback.
-        if urlsplit(f"//{request.host}").hostname not in LOOPBACK_NAMES:
-            abort(403, "This server answers only at 127.0.0.1 and localhost.")
+    config, is_extension = current_app.config, request.blueprint == EXTENSION_CALLS
+    # Another name could be an attacker's, resolved to loopback.
+    is_local = urlsplit(f"//{request.host}").hostname in LOOPBACK_NAMES
+    if not is_local and (is_extension or not config["ANY_HOST"]):
+        abort(403, "This server answers only at 127.0.0.1 and localhost.")
+    if not config["TOKEN"] or is_extension or request.endpoint in _PUBLIC_FILES:
         return None
-    if not (session.get("admitted") or _same(request.args.get("token", bearer_token()), token)):
-        abort(401, "Add ?token= and the server's token to the address.")
-    # Feed readers keep no cookie, so they keep the token in the address.
-    if (
-        "token" in request.args
-        and request.endpoint != "search.watch_feed"
-        and not request.path.startswith("/api/")
-    ):
-        session["admitted"] = True
+    is_feed = request.endpoint == "search.watch_feed"
+    if is_feed and _same(request.args.get("key", ""), feed_key(request.args.get("name", ""))):
+        return None
+    given = request.args.get("token", bearer_token()).strip()
+    if not (_is_opening_token(given) or session.get("admitted") or _same(given, config["TOKEN"])):
+        abort(
+            401,
+            "Open the address that “shluk serve” printed when it started. It ends in the token.",
+        )
+    # Programs keep no cookie, so they keep the token in the address.
+    if "token" in request.args and not is_feed and not request.path.startswith("/api/"):
+        session["admitted"], session.permanent = True, True
         rest = urlencode([(key, value) for key, value in request.args.items() if key != "token"])
         path = "/" + request.path.lstrip("/\\")  # two slashes would lead to another host
         return redirect(f"{path}?{rest}" if rest else path)
     return None
+
+
+def _is_opening_token(given: str) -> bool:
+    """It is spent by this."""
+    if is_right := _same(given, current_app.config["OPENING_TOKEN"]):
+        current_app.config["OPENING_TOKEN"] = secrets.token_hex(24)
+    return is_right
 
 
 def _refuse_cross_site_changes() -> None:

@@ -1,6 +1,8 @@
 """Serving the app, and polling feeds beside it."""
 
+import os
 import signal
+import sys
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -22,18 +24,22 @@ def run_server(
     port: int,
     host: str = "127.0.0.1",
     token: str = "",
+    is_private: bool = True,
     polling: Polling | None = None,
     open_browser: bool = False,
 ) -> None:
+    """Visitors need the given `token`, or else the library's own if it `is_private`."""
     import waitress
 
     check_token(host, token)
+    own_token = library.web_token() if is_private and not token else ""
     # Requests open it anew. An idle connection would keep their writes in SQLite's side file,
     # where a backup of the library misses them.
     library.close()
+    app = create_app(library, token or own_token, any_host=bool(token))
     try:
         server = waitress.create_server(
-            create_app(library, token),
+            app,
             host=host,
             port=port,
             threads=THREADS,
@@ -45,13 +51,15 @@ def run_server(
     port = getattr(server, "effective_port", None) or server.effective_listen[0][1]
     shown_host = f"[{host}]" if ":" in host else host
     address = f"http://{shown_host}:{port}/"
-    query = "?token=YOUR-TOKEN" if token else ""
-    log.info("Serving %s at %s%s. Ctrl-C stops it.", library.path, address, query)
+    query = "?token=YOUR-TOKEN" if token else own_token and f"?token={own_token}"
+    # No full stop follows the address, since a terminal would take it for a part of the token.
+    log.info("Serving %s at %s%s (Ctrl-C stops it)", library.path, address, query)
     stop = threading.Event()
     if polling:
         threading.Thread(target=_watch, args=(polling, library, stop), daemon=True).start()
-    if open_browser:
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    if open_browser and _has_desktop():
+        once = f"?token={app.config['OPENING_TOKEN']}" if query else ""
+        threading.Thread(target=webbrowser.open, args=(address + once,), daemon=True).start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         server.run()
@@ -59,6 +67,12 @@ def run_server(
         log.info("Stopped.")
     finally:
         stop.set()
+
+
+def _has_desktop() -> bool:
+    """Without one, a text browser would take over the terminal."""
+    named = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, named))
 
 
 def _watch(polling: Polling, library: Library, stop: threading.Event) -> None:

@@ -13,7 +13,6 @@ from shluk.bookmarks.records import (
     Bookmark,
     BookmarkResult,
     Collection,
-    FolderPath,
     PlacedLink,
 )
 from shluk.bookmarks.result import bookmark_result
@@ -24,16 +23,14 @@ from shluk.bookmarks.sort import (
     opened_encoding,
     sort_collection,
 )
-from shluk.bookmarks.write.wording import path_text
 from shluk.encode.encoder import Encoder
-from shluk.errors import NotFoundError, UsageError
+from shluk.errors import StoppedError
 from shluk.fetch.cache import PageCache
+from shluk.fetch.pages import refusals_for
 from shluk.fetch.records import Page
 from shluk.fetch.skipped import warn_of_unmatched_skips
-from shluk.formats.files import as_list
 from shluk.formats.frames import as_inputs
-from shluk.library.bookmarks import editing
-from shluk.library.bookmarks.editing import LinkName
+from shluk.library.bookmarks.editor import Editor
 from shluk.library.bookmarks.first_sort import (
     as_in_first_sort,
     check_later_export,
@@ -44,27 +41,27 @@ from shluk.library.bookmarks.first_sort import (
 from shluk.library.bookmarks.later_exports import with_later_export
 from shluk.library.bookmarks.search import LinkSearch
 from shluk.library.demo import is_replaced_by, remove_links
-from shluk.library.records import BookmarkEdit, SavedBookmarks
+from shluk.library.records import SavedBookmarks
 from shluk.library.remembered import change_skipped_hosts, with_remembered, with_skipped_hosts
 from shluk.library.search import HITS
+from shluk.library.store import bookmark_edits
 from shluk.library.store import bookmarks as store
 from shluk.library.store.file import LibraryFile
-from shluk.progress import counted, first_few
-from shluk.text.addresses import request_form
-from shluk.text.clean import one_line
+from shluk.progress import first_few
+from shluk.text.addresses import host_of, request_form
 from shluk.workers import open_workers
 
-TITLE_CHARACTERS = 60
+STARTED_OVER = "Started over"
 
 
-class Bookmarks:
-    """An edit returns its description. A link's number is its position in `result().links`."""
+class Bookmarks(Editor):
+    """The collection as a whole: its exports, its pages and its search."""
 
     def __init__(
         self, file: LibraryFile, settings: BookmarkSettings, encoder: Encoder | None
     ) -> None:
-        self._file, self._encoder = file, encoder
-        self._given = for_bookmarks(settings)
+        super().__init__(file, for_bookmarks(settings))
+        self._encoder = encoder
         self.finder = LinkSearch()
 
     def add(
@@ -102,7 +99,9 @@ class Bookmarks:
         original = replace(saved.original, left_out=export.left_out)
         return self._result(replace(saved, original=original), inputs)
 
-    def check(self, sort_again: bool = True, *, refresh: bool = False) -> list[PlacedLink]:
+    def check(
+        self, sort_again: bool = True, *, refresh: bool = False, unchecked_only: bool = False
+    ) -> list[PlacedLink]:
         """Download the pages, and return the links that were asked for. `refresh` asks for cached ones too.
 
         A tree that was sorted without its pages, and is untouched, is sorted again.
@@ -110,8 +109,11 @@ class Bookmarks:
         known, started = self._load(), time.time()
         self._remember_skips(known.original.bookmarks)
         settings = replace(self._given, refresh=refresh or self._given.refresh)
-        wanted = [link.bookmark for link in known.links if not link.binned or link.bookmark.private]
-        pages = self._download(wanted, settings)
+        try:
+            pages = self._download(_to_check(known.links, unchecked_only), settings)
+        except StoppedError:  # what has come by then is in the cache
+            self._change(known, lambda saved: saved, edit="", pages={})
+            raise
 
         def checked(saved: SavedBookmarks) -> SavedBookmarks:
             if not sort_again or not saved.sorted_by_titles or self._given.offline:
@@ -121,6 +123,17 @@ class Bookmarks:
 
         links = self._change(known, checked, edit="", pages=pages).links
         return [link for link in links if link.is_written and (link.page.checked or 0) >= started]
+
+    def sites_to_check(self, links: Sequence[PlacedLink], *, unchecked_only: bool = False) -> int:
+        """How many hosts `check` would contact for these links."""
+        wanted, settings = (
+            _to_check(links, unchecked_only),
+            with_skipped_hosts(self._file, self._given),
+        )
+        private = (bookmark.url for bookmark in wanted if bookmark.private)
+        refusals = refusals_for((bookmark.url for bookmark in wanted), settings, private)
+        hosts = {host_of(url) for url, refusal in refusals.items() if refusal is None}
+        return 0 if settings.offline else len(hosts)
 
     def update(self, inputs: Sequence[BookmarkInput]) -> BookmarkResult:
         """What `shluk bookmarks --library` does: add any exports, or else obey `refresh` and `skip`."""
@@ -155,92 +168,14 @@ class Bookmarks:
             number: saved.links[number] for number in best_first if saved.links[number].is_written
         }
 
-    def move(
-        self, urls: Sequence[LinkName], folder: FolderPath, source: FolderPath | None = None
-    ) -> str:
-        """Move links, by address or number. With `source`, one in several folders leaves only that."""
-        change = partial(editing.moved, folder=folder)
-        return self._edit_links(urls, change, "Moved", f" to {path_text(folder)}", source)
-
-    def remove(self, urls: Sequence[LinkName]) -> str:
-        """Put links in the bin, where a later export leaves them."""
-        return self._edit_links(urls, partial(editing.binned, is_binned=True), "Put", " in the bin")
-
-    def restore(self, urls: Sequence[LinkName]) -> str:
-        return self._edit_links(urls, partial(editing.binned, is_binned=False), "Restored")
-
-    def archive(self, urls: Sequence[LinkName]) -> str:
-        """Replace addresses with those of the Wayback Machine's copies, which are not checked."""
-        return self._edit_links(urls, editing.archived, "Replaced", " with the archived copy")
-
-    def keep_one(self, numbers: Sequence[int]) -> str:
-        """Put the duplicates of these links in the bin."""
-        result, kept = self.result(with_words=False), set(numbers)
-        sets = (same.links for same in result.duplicates if not kept.isdisjoint(same.links))
-        others = {
-            number for own in sets for number in own if result.links[number].is_written
-        } - kept
-        if not others:
-            raise NotFoundError("Choose a link that has a duplicate.")
-        return self.remove(sorted(others))
-
-    def move_folder(self, path: FolderPath, new_path: FolderPath, *, merge: bool = True) -> str:
-        """Rename or move a folder. If the new path exists already, the two are merged if `merge`."""
-        saved = self._load()
-        is_merge = new_path != path and (not new_path or new_path in editing.present_folders(saved))
-        verb = "Renamed {} to {}" if new_path[:-1] == path[:-1] else "Moved {} to {}"
-        edit = ("Merged {} into {}" if is_merge else verb).format(
-            path_text(path), path_text(new_path)
-        )
-        return self._edit(saved, lambda own: editing.folder_moved(own, path, new_path, merge), edit)
-
     def start_over(self) -> str:
         """Empty the collection, so that the next export is sorted afresh."""
 
         def emptied(saved: SavedBookmarks) -> SavedBookmarks:
-            return SavedBookmarks(Collection(), [], {}, {}, {}, {}, False, saved.revision)
+            return SavedBookmarks(Collection(), [], {}, {}, {}, {}, {}, False, saved.revision)
 
-        return self._edit(self._load(), emptied, "Started over")
-
-    def edits(self) -> list[BookmarkEdit]:
-        """What can be undone, the last first."""
-        return store.edits(self._file)
-
-    def undo(self, number: int | None = None) -> BookmarkEdit:
-        """Take back the last edit or export. `number` makes sure that it is the one that is meant."""
-        with self._file.writing():
-            last = next(iter(self.edits()), None)
-            if not last:
-                raise NotFoundError("There is nothing to undo.")
-            if number not in (None, last.number):
-                raise UsageError(
-                    f"That is no longer the last change, which is now: {last.description}."
-                )
-            store.undo(self._file, last.number)
-        return last
-
-    def _edit_links(
-        self,
-        names: Sequence[LinkName],
-        change: Callable[[SavedBookmarks, set[int]], SavedBookmarks],
-        verb: str,
-        rest: str = "",
-        source: FolderPath | None = None,
-    ) -> str:
-        def edited(own: SavedBookmarks) -> SavedBookmarks:
-            return change(own, editing.numbers_of(own, as_list(names), source))
-
-        saved = self._load()
-        numbers = editing.numbers_of(saved, as_list(names), source)
-        title = one_line(saved.links[min(numbers)].title)[:TITLE_CHARACTERS]
-        what = counted(len(numbers), "link") if len(numbers) > 1 else f"“{title}”"
-        return self._edit(saved, edited, f"{verb} {what}{rest}")
-
-    def _edit(
-        self, saved: SavedBookmarks, decide: Callable[[SavedBookmarks], SavedBookmarks], edit: str
-    ) -> str:
-        self._change(saved, decide, edit)
-        return edit
+        self._change(self._load(), emptied, STARTED_OVER)
+        return STARTED_OVER
 
     def _load(self) -> SavedBookmarks:
         with self._file.reading():
@@ -261,10 +196,11 @@ class Bookmarks:
         while True:
             decided = decide(saved)
             with self._file.writing():
-                if store.revision(self._file) == saved.revision:
+                if bookmark_edits.revision(self._file) == saved.revision:
                     decided = decided if pages is None else self._with_pages(decided, pages)
-                    store.save(self._file, decided, edit)
-                    return decided
+                    ids = store.save(self._file, decided, edit)
+                    links = zip(decided.links, ids, strict=True)
+                    return replace(decided, links=[replace(link, id=id_) for link, id_ in links])
             saved = self._load()
 
     def _result(
@@ -299,7 +235,10 @@ class Bookmarks:
 
     def _sorted(self, saved: SavedBookmarks, settings: BookmarkSettings) -> SavedBookmarks:
         sorting = sort_collection(saved.original, settings, self._encoder)
-        return replace(saved, links=sorting.links, staying=sorting.staying)
+        links = sorting.links
+        if saved.links:
+            links = [replace(new, id=old.id) for new, old in zip(links, saved.links, strict=True)]
+        return replace(saved, links=links, staying=sorting.staying)
 
     def _with_pages(self, saved: SavedBookmarks, downloaded: Mapping[str, Page]) -> SavedBookmarks:
         """With the newest that is known of each page. Whole texts go into the search index."""
@@ -316,6 +255,15 @@ class Bookmarks:
                     texts[url] = whole.page.text
         store.index_pages(self._file, texts)
         return replace(saved, links=links)
+
+
+def _to_check(links: Sequence[PlacedLink], unchecked_only: bool) -> list[Bookmark]:
+    """The private ones go along, so that no other link with their address is requested."""
+    return [
+        link.bookmark
+        for link in links
+        if link.bookmark.private or not (link.binned or (unchecked_only and link.page.checked))
+    ]
 
 
 def _source_text(inputs: Sequence[BookmarkInput]) -> str:

@@ -1,34 +1,24 @@
-"""The owner's edits, each from one collection to the next. A link's number is its position."""
+"""The owner's edits, each from a part of the collection to the next. A number is a position in it."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Mapping, Set
 from dataclasses import replace
 
 from shluk.bookmarks.folders.tree import filed_tree
 from shluk.bookmarks.records import Folder, FolderPath, PlacedLink, Root, is_within
 from shluk.bookmarks.write.wording import path_text
 from shluk.errors import NotFoundError, UsageError
+from shluk.library.bookmarks.marks import last_exported, with_links, with_marks_of
 from shluk.library.records import SavedBookmarks
 from shluk.text.clean import one_line
-from shluk.text.secrets import archive_address
-
-# A link by its number, or all links with an address.
-LinkName = int | str
 
 
-def numbers_of(
-    saved: SavedBookmarks, names: Iterable[LinkName], source: FolderPath | None = None
-) -> set[int]:
-    """With `source`, an address stands only for its link in that folder."""
-    wanted = set(names)
-    numbers = {
+def numbers_of(saved: SavedBookmarks, ids: Set[str]) -> set[int]:
+    """An entry that was merged into a link stands for that link."""
+    return {
         number if link.merged_into is None else link.merged_into
         for number, link in enumerate(saved.links)
-        if number in wanted
-        or ({link.bookmark.url, link.url} & wanted and source in (None, link.folder))
+        if link.id in ids
     }
-    if not numbers:
-        raise NotFoundError("There is no such link.")
-    return numbers
 
 
 def moved(saved: SavedBookmarks, numbers: Collection[int], folder: FolderPath) -> SavedBookmarks:
@@ -46,20 +36,28 @@ def binned(saved: SavedBookmarks, numbers: Collection[int], is_binned: bool) -> 
     return _changed(saved, numbers, lambda link: replace(link, binned=is_binned))
 
 
-def archived(saved: SavedBookmarks, numbers: Collection[int]) -> SavedBookmarks:
-    """With the Wayback Machine's copy from when each link was saved."""
+def kept(saved: SavedBookmarks, numbers: Collection[int]) -> SavedBookmarks:
+    return _changed(saved, numbers, lambda link: replace(link, kept=True))
 
-    def with_copy(link: PlacedLink) -> PlacedLink:
-        copy = (
-            "" if link.bookmark.private else archive_address(link.bookmark.url, link.bookmark.added)
-        )
-        if not copy:
-            raise UsageError(
-                f"“{one_line(link.title)}” is private or no web page, so it has no archived copy."
-            )
-        return replace(link, archived=copy)
 
-    return _changed(saved, numbers, with_copy)
+def archived(
+    saved: SavedBookmarks, numbers: Collection[int], copies: Mapping[str, str]
+) -> SavedBookmarks:
+    """`copies` has the new address for each old one."""
+    return _changed(saved, numbers, lambda link: replace(link, archived=copies[link.bookmark.url]))
+
+
+def kept_alone(saved: SavedBookmarks, number: int, others: Collection[int]) -> SavedBookmarks:
+    """The others go to the bin, and their notes and tags to the link that is kept."""
+    links, url = list(saved.links), saved.links[number].bookmark.url
+    going = [
+        link.bookmark for n, link in enumerate(links) if n in others or link.merged_into in others
+    ]
+    links[number] = replace(links[number], bookmark=with_marks_of(links[number].bookmark, going))
+    # The browser has not seen these marks here, so its next export does not delete them.
+    namesakes = (n for n, link in enumerate(links) if link.bookmark.url == url)
+    saved = replace(saved, exported={**saved.exported, url: last_exported(saved, url, namesakes)})
+    return binned(kept(with_links(saved, links), [number]), others, is_binned=True)
 
 
 def present_folders(saved: SavedBookmarks) -> dict[FolderPath, Root]:
@@ -72,27 +70,33 @@ def present_folders(saved: SavedBookmarks) -> dict[FolderPath, Root]:
 
 
 def folder_moved(
-    saved: SavedBookmarks, path: FolderPath, new_path: FolderPath, merge: bool
+    saved: SavedBookmarks,
+    present: Set[FolderPath],
+    path: FolderPath,
+    new_path: FolderPath,
+    merge: bool,
 ) -> SavedBookmarks:
-    """With all that it holds, empty folders too. Without `merge`, the new path must be free."""
-    present = present_folders(saved)
+    """With all that it holds, empty folders too. Without `merge`, the new path must be free.
+
+    `present` are the folders of the whole tree.
+    """
     _check_name(new_path)
     if path not in present:
         raise NotFoundError(f"There is no folder {path_text(path)}.")
     if new_path != path and is_within(new_path, path):
         raise UsageError("A folder cannot move into itself.")
     if not merge and (
-        not new_path or any(_is_namesake(other, new_path) for other in present.keys() - {path})
+        not new_path or any(_is_namesake(other, new_path) for other in present - {path})
     ):
         raise UsageError(
             f"There is a folder {path_text(new_path)} already. Merge the two, or choose another name."
         )
     is_only_renamed = len(new_path) == 1 and (new_path == path or new_path not in present)
-    if len(path) == 1 and present[path] is Root.TOOLBAR and not is_only_renamed:
+    if len(path) == 1 and present_folders(saved)[path] is Root.TOOLBAR and not is_only_renamed:
         raise UsageError("The browser's toolbar can only be renamed. Move its links instead.")
 
     def target(folder: FolderPath) -> FolderPath:
-        return new_path + folder[len(path) :] if is_within(folder, path) else folder
+        return path_after_move(folder, path, new_path)
 
     def follow(link: PlacedLink) -> PlacedLink:
         return replace(
@@ -114,6 +118,10 @@ def folder_moved(
         renamed=renamed,
         sorted_by_titles=False,
     )
+
+
+def path_after_move(folder: FolderPath, path: FolderPath, new_path: FolderPath) -> FolderPath:
+    return new_path + folder[len(path) :] if is_within(folder, path) else folder
 
 
 def _is_namesake(one: FolderPath, other: FolderPath) -> bool:

@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
-from shluk.bookmarks.duplicates import note_lines, with_edits
 from shluk.bookmarks.folders.kept import folders_named, kept_folders
 from shluk.bookmarks.records import (
     UNSORTED,
     Bookmark,
     Collection,
-    Folder,
     FolderPath,
     PlacedLink,
     Root,
@@ -19,6 +17,7 @@ from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import sort_collection
 from shluk.encode.encoder import Encoder
 from shluk.library.bookmarks.editing import moved_by_owner, present_folders
+from shluk.library.bookmarks.marks import with_owners_edits
 from shluk.library.bookmarks.unwrapping import unwrapped
 from shluk.library.records import SavedBookmarks
 from shluk.progress import counted, log
@@ -34,15 +33,10 @@ def with_later_export(
     as_saved = [replace(link, url=saved_as.get(link.url, link.url)) for link in export.bookmarks]
     exported = unwrapped(as_saved, saved.past_folders, present)
     renamed = {old: new for old, new in saved.renamed.items() if old not in present}
-    links, past_folders = _with_moves(
-        _with_edits(saved.links, exported), exported, saved.past_folders, renamed
-    )
+    saved = with_owners_edits(saved, exported)
+    links, past_folders = _with_moves(saved.links, exported, saved.past_folders, renamed)
     new = [bookmark for bookmark in exported if bookmark.url not in saved.past_folders]
     log.info("%s new to the library.", counted(len(new), "link"))
-    edited = (link.bookmark for link in links)
-    entries = [
-        entry if isinstance(entry, Folder) else next(edited) for entry in saved.original.entries
-    ]
     if new:
         kept = {path for name in keep for path in folders_named(Collection([*exported]), name)}
         replaced = {link.bookmark.folder for link in links} - present.keys() - kept
@@ -51,29 +45,12 @@ def with_later_export(
         links = [replace(link, is_new=False) for link in links] + filed
     return replace(
         saved,
-        original=Collection([*entries, *new]),
+        original=Collection([*saved.original.entries, *new]),
         links=links,
         past_folders=past_folders,
         first_sort={**saved.first_sort, "keep": keep},
         sorted_by_titles=False,
     )
-
-
-def _with_edits(links: Sequence[PlacedLink], export: Sequence[Bookmark]) -> list[PlacedLink]:
-    """With the notes, tags and marks that the owner has added, and the titles they changed."""
-    positions, later = defaultdict(list), defaultdict(list)
-    for position, link in enumerate(links):
-        positions[link.bookmark.url].append(position)
-    for bookmark in export:
-        later[bookmark.url].append(bookmark)
-    result = list(links)
-    for url in later.keys() & positions.keys():
-        same = [links[position] for position in positions[url]]
-        titles = {title for link in same for title in (link.bookmark.title, link.page.title)}
-        lines = note_lines([link.bookmark for link in same])
-        edited = with_edits(same[0].bookmark, later[url], titles, lines)
-        result[positions[url][0]] = replace(same[0], bookmark=edited)
-    return result
 
 
 def _with_moves(

@@ -1,94 +1,114 @@
-"""The bookmark collection, and the index of its pages' text."""
+"""The bookmark collection, whole or in part, and the index of its pages' text."""
 
 import json
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from datetime import UTC, datetime
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
-from shluk.bookmarks.records import Bookmark, Collection, Folder, PlacedLink, Root
+from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, PlacedLink, Root
 from shluk.fetch.records import page_from_json
-from shluk.library.records import BookmarkEdit, SavedBookmarks
-from shluk.library.store.facts import read_fact, write_fact
+from shluk.library.records import Exported, SavedBookmarks
+from shluk.library.store import folders
+from shluk.library.store.bookmark_edits import Change, Row, Table, revision
+from shluk.library.store.facts import read_fact
 from shluk.library.store.file import LISTED, LibraryFile, time_of
+from shluk.library.store.folders import FolderIds
 from shluk.text.forms import SHORTEST_BEGINNING
 from shluk.text.query import Phrase
 
-# So many edits can be undone.
-KEPT_EDITS = 200
-_LINK_STATE = ("folder", "score", "merged_into", "suggestions", "binned", "is_new", "archived")
-_FACTS = ("sorting", "sorted_by_titles", "renamed_folders")
+_LINK_ID = re.compile(r"b(\d{1,15})")
 
 
 def load(file: LibraryFile) -> SavedBookmarks:
-    original, links, staying, past_folders = Collection(), [], {}, {}
-    for row in file.rows("SELECT saved, state FROM bookmarks ORDER BY position"):
-        entry, state = _entry_of(json.loads(row["saved"])), json.loads(row["state"])
-        original.entries.append(entry)
-        if isinstance(entry, Bookmark):
-            links.append(_link_of(entry, state))
-            past_folders[entry.url] = set(map(tuple, state["past"]))
-        elif state["kept"]:
-            staying[entry.path] = tuple(state.get("path", entry.path))
-    return SavedBookmarks(
-        original,
-        links,
-        staying,
-        dict(_with_tuples(json.loads(read_fact(file, "renamed_folders") or "[]"))),
-        past_folders,
-        first_sort=json.loads(read_fact(file, "sorting") or "{}"),
-        sorted_by_titles=bool(read_fact(file, "sorted_by_titles")),
-        revision=revision(file),
-    )
+    return _collection(file, _rows(file, "links"), _rows(file, "saved_folders"), is_whole=True)
 
 
-def revision(file: LibraryFile) -> int:
-    return int(read_fact(file, "bookmarks_revision") or 0)
+def load_links(file: LibraryFile, ids: Iterable[str]) -> SavedBookmarks:
+    """The part that has these links, and all others with their addresses."""
+    links = _with_namesakes(file, f"id IN {LISTED}", list(map(_number_in, ids)))
+    return _collection(file, links, {}, is_whole=False)
 
 
-def save(file: LibraryFile, saved: SavedBookmarks, edit: str = "") -> None:
-    """Store the collection. If `edit` describes the change, and there is one, it can be undone."""
-    old = {position: row for position, *row in file.rows("SELECT * FROM bookmarks")}
-    new = dict(enumerate(_rows_of(saved)))
-    facts = {name: read_fact(file, name) for name in _FACTS}
-    changed = {position: row for position, row in old.items() if new.get(position) != row}
-    if edit and (changed or len(new) != len(old)):
-        before = {"rows": list(changed.items()), "count": len(old), "facts": facts}
-        file.insert(
-            "bookmark_edits", {"description": edit, "made": datetime.now(UTC), "before": before}
-        )
-        file.rows(
-            f"DELETE FROM bookmark_edits WHERE id IN {LISTED}",
-            [old.number for old in edits(file)[KEPT_EDITS:]],
-        )
-    values = (dict(saved.first_sort), saved.sorted_by_titles, list(saved.renamed.items()))
-    # Only rows that differ are written, so that one move does not rewrite every icon.
-    differing = ((position, row) for position, row in new.items() if old.get(position) != row)
-    _write(file, differing, len(new), dict(zip(_FACTS, values, strict=True)))
+def load_folders(file: LibraryFile, paths: Iterable[FolderPath]) -> SavedBookmarks:
+    """The part that a change of these folders bears on."""
+    wanted = set(paths)
+    ids = [id_ for id_, path in folders.paths(file).items() if path in wanted]
+    suggesting = f"""SELECT links.id FROM links, json_each(suggestions)
+        WHERE suggestions != '[]' AND value IN {LISTED}"""
+    links = _with_namesakes(file, f"folder IN {LISTED} OR id IN ({suggesting})", ids, ids)
+    return _collection(file, links, _rows(file, "saved_folders"), is_whole=False)
 
 
-def edits(file: LibraryFile) -> list[BookmarkEdit]:
-    """The last first."""
-    rows = file.rows("SELECT id, description, made FROM bookmark_edits ORDER BY id DESC")
-    return [
-        BookmarkEdit(number, text, datetime.fromtimestamp(made, UTC)) for number, text, made in rows
-    ]
+def ids_named(file: LibraryFile, name: int | str) -> list[str]:
+    """The ids of the link with this id or number, or of all with this address."""
+    if isinstance(name, int):
+        query = "SELECT id FROM links WHERE ?1 >= 0 ORDER BY position LIMIT 1 OFFSET ?1"
+        found = file.column(query, min(max(name, -1), 2**62))
+    else:
+        query = "SELECT id FROM links WHERE id = ?1 OR url = ?2 OR archived = nullif(?2, '')"
+        found = file.column(query, _number_in(name), name)
+    return list(map(_id_of_link, found))
 
 
-def undo(file: LibraryFile, number: int) -> None:
-    """Take back the last edit, which has this number. What is known of the pages stays."""
-    pages = {link.bookmark.url: link.page for link in load(file).links}
-    query = "DELETE FROM bookmark_edits WHERE id = ? RETURNING before"
-    before = json.loads(file.value(query, number))
-    _write(file, before["rows"], before["count"], before["facts"])
-    saved = load(file)
-    links = [replace(link, page=pages.get(link.bookmark.url, link.page)) for link in saved.links]
-    save(file, replace(saved, links=links))
+def save(
+    file: LibraryFile,
+    saved: SavedBookmarks,
+    edit: str = "",
+    moved_folders: Mapping[FolderPath, FolderPath] | None = None,
+) -> list[str]:
+    """Write the rows that differ, and return the links' ids. With `edit`, it can be undone."""
+    change = Change(file)
+    folder_ids = FolderIds(file, change)
+    if moved_folders:
+        folder_ids.move(moved_folders)
+    entries = saved.original.entries
+    positions = range(len(entries)) if saved.positions is None else saved.positions
+    at = {
+        kind: [n for n, entry in zip(positions, entries, strict=True) if isinstance(entry, kind)]
+        for kind in (Bookmark, Folder)
+    }
+    known = [_number_in(link.id) for link in saved.links if link.id]
+    old = _rows(file, "links", None if saved.positions is None else known)
+    ids: list[int] = []
+    for position, link, state in zip(at[Bookmark], saved.links, _states(saved), strict=True):
+        row = {
+            "position": position,
+            "url": link.bookmark.url,
+            "archived": link.archived,
+            "folder": folder_ids.of(link.folder),
+            "suggestions": json.dumps(list(map(folder_ids.of, link.suggestions))),
+            "merged_into": None if link.merged_into is None else ids[link.merged_into],
+            "binned": link.binned,
+            "saved": _json(_fields_of(link.bookmark)),
+            "state": _json(state),
+            "page": _json(_fields_of(link.page) | {"text": ""}),
+        }
+        id_ = _number_in(link.id)
+        ids.append(change.put("links", id_, row, old.pop(id_ or 0, None)))
+    _delete(change, "links", old)
+
+    old = _rows(file, "saved_folders", None if saved.positions is None else at[Folder])
+    saved_folders = (entry for entry in entries if isinstance(entry, Folder))
+    for position, entry in zip(at[Folder], saved_folders, strict=True):
+        now = folder_ids.of(saved.staying[entry.path]) if entry.path in saved.staying else None
+        row = {"saved": _json(_fields_of(entry)), "folder": now}
+        change.put("saved_folders", position, row, old.pop(position, None))
+    _delete(change, "saved_folders", old)
+    if saved.positions is None and not entries:
+        _delete(change, "folders", _rows(file, "folders"))
+    facts = {
+        "sorting": dict(saved.first_sort),
+        "sorted_by_titles": saved.sorted_by_titles,
+        "renamed_folders": list(saved.renamed.items()),
+    }
+    change.finish(edit, facts)
+    return list(map(_id_of_link, ids))
 
 
-def forget_edits(file: LibraryFile) -> None:
-    file.rows("DELETE FROM bookmark_edits")
+def renamed_folders(file: LibraryFile) -> dict[FolderPath, FolderPath]:
+    return dict(_with_tuples(json.loads(read_fact(file, "renamed_folders") or "[]")))
 
 
 def pages_with(file: LibraryFile, phrase: Phrase) -> set[str]:
@@ -104,40 +124,110 @@ def index_pages(file: LibraryFile, texts: Mapping[str, str]) -> None:
     file.run_many("INSERT INTO bookmark_pages VALUES (?, ?)", texts.items())
 
 
-def _write(
-    file: LibraryFile,
-    rows: Iterable[tuple[int, Sequence[str]]],
-    count: int,
-    facts: Mapping[str, object],
-) -> None:
-    file.rows("DELETE FROM bookmarks WHERE position >= ?", count)
-    file.run_many(
-        "REPLACE INTO bookmarks VALUES (?, ?, ?)", ((position, *row) for position, row in rows)
+def _id_of_link(number: int) -> str:
+    return f"b{number}"
+
+
+def _number_in(link_id: str) -> int | None:
+    found = _LINK_ID.fullmatch(link_id)
+    return int(found[1]) if found else None
+
+
+def _rows(
+    file: LibraryFile, table: Table, ids: Sequence[int | None] | None = None
+) -> dict[int, Row]:
+    """By id, these rows or all."""
+    chosen = () if ids is None else (ids,)
+    found = file.rows(f"SELECT * FROM {table}{f' WHERE id IN {LISTED}' if chosen else ''}", *chosen)
+    rows = map(dict, found)
+    return {row.pop("id"): row for row in rows}
+
+
+def _with_namesakes(file: LibraryFile, condition: str, *values: object) -> dict[int, Row]:
+    query = f"SELECT id FROM links WHERE url IN (SELECT url FROM links WHERE {condition})"
+    return _rows(file, "links", file.column(query, *values))
+
+
+def _delete(change: Change, table: Table, rows: Mapping[int, Row]) -> None:
+    for id_, row in rows.items():
+        change.delete(table, id_, row)
+
+
+def _collection(
+    file: LibraryFile, link_rows: Mapping[int, Row], folder_rows: Mapping[int, Row], is_whole: bool
+) -> SavedBookmarks:
+    path_of = folders.paths(file)
+    entries, staying = dict[int, Bookmark | Folder](), {}
+    for position, row in folder_rows.items():
+        entries[position] = folder = Folder(**_saved_fields(row))
+        if row["folder"]:
+            staying[folder.path] = path_of[row["folder"]]
+    in_order = sorted(link_rows, key=lambda id_: link_rows[id_]["position"])
+    number_of = {id_: number for number, id_ in enumerate(in_order)}
+    links, past, exported = [], defaultdict[str, set[FolderPath]](set), dict[str, Exported]()
+    for id_ in in_order:
+        row = link_rows[id_]
+        bookmark, state = Bookmark(**_saved_fields(row)), json.loads(row["state"])
+        entries[row["position"]] = bookmark
+        links.append(
+            PlacedLink(
+                bookmark,
+                folder=path_of[row["folder"]],
+                page=page_from_json(json.loads(row["page"])),
+                score=state["score"],
+                merged_into=number_of.get(row["merged_into"]),
+                suggestions=tuple(path_of[folder] for folder in json.loads(row["suggestions"])),
+                id=_id_of_link(id_),
+                binned=bool(row["binned"]),
+                is_new=state["is_new"],
+                archived=row["archived"],
+                kept=state.get("kept", False),
+            )
+        )
+        past[bookmark.url].update(map(tuple, state["past"]))
+        if "exported" in state:
+            versions = _with_tuples(state["exported"])
+            exported[bookmark.url] = {time_of(added): frozenset(marks) for added, marks in versions}
+    return SavedBookmarks(
+        Collection([entries[position] for position in sorted(entries)]),
+        links,
+        staying,
+        renamed_folders(file),
+        dict(past),
+        exported,
+        first_sort=json.loads(read_fact(file, "sorting") or "{}"),
+        sorted_by_titles=bool(read_fact(file, "sorted_by_titles")),
+        revision=revision(file),
+        positions=None if is_whole else sorted(entries),
     )
-    for name, value in {**facts, "bookmarks_revision": revision(file) + 1}.items():
-        write_fact(file, name, value)
 
 
-def _rows_of(saved: SavedBookmarks) -> Iterator[list[str]]:
-    """Each entry and its state, with a link's present folder added to its past ones."""
+def _states(saved: SavedBookmarks) -> Iterable[dict[str, Any]]:
+    """What needs no column of each link, with its present folder added to its past ones."""
     past = defaultdict(set, {url: set(paths) for url, paths in saved.past_folders.items()})
     for link in saved.links:
         is_known = link.bookmark.url in saved.past_folders
         past[link.bookmark.url].update(
             [link.folder] if is_known else [link.folder, link.bookmark.folder]
         )
-    links = iter(saved.links)
-    for entry in saved.original.entries:
-        if isinstance(entry, Folder):
-            state: dict[str, Any] = {
-                "kept": entry.path in saved.staying,
-                "path": saved.staying.get(entry.path),
-            }
-        else:
-            link = next(links)
-            state = {name: getattr(link, name) for name in _LINK_STATE}
-            state |= {"page": _fields_of(link.page) | {"text": ""}, "past": sorted(past[entry.url])}
-        yield [json.dumps(part, default=datetime.timestamp) for part in (_fields_of(entry), state)]
+    for link in saved.links:
+        url = link.bookmark.url
+        state: dict[str, Any] = {
+            "score": link.score,
+            "is_new": link.is_new,
+            "past": sorted(past[url]),
+        }
+        if link.kept:
+            state["kept"] = True
+        if url in saved.exported:
+            state["exported"] = [
+                (added, sorted(marks)) for added, marks in saved.exported[url].items()
+            ]
+        yield state
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, default=datetime.timestamp)
 
 
 def _fields_of(record: Any) -> dict[str, Any]:
@@ -145,28 +235,15 @@ def _fields_of(record: Any) -> dict[str, Any]:
     return {name: getattr(record, name) for name in record.__slots__}
 
 
-def _link_of(bookmark: Bookmark, state: Mapping[str, Any]) -> PlacedLink:
-    return PlacedLink(
-        bookmark,
-        folder=tuple(state["folder"]),
-        page=page_from_json(state["page"]),
-        score=state["score"],
-        merged_into=state["merged_into"],
-        suggestions=tuple(map(tuple, state["suggestions"])),
-        binned=state.get("binned", False),
-        is_new=state.get("is_new", False),
-        archived=state.get("archived", ""),
-    )
-
-
-def _entry_of(saved: Mapping[str, Any]) -> Bookmark | Folder:
+def _saved_fields(row: Row) -> dict[str, Any]:
+    saved = json.loads(row["saved"])
     values: dict[str, Any] = {name: _with_tuples(value) for name, value in saved.items()}
     values |= {
         "root": Root(saved["root"]),
         "added": time_of(saved["added"]),
         "modified": time_of(saved["modified"]),
     }
-    return Bookmark(**values) if "url" in saved else Folder(**values)
+    return values
 
 
 def _with_tuples(value: Any) -> Any:

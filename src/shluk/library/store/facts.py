@@ -143,3 +143,12 @@ def last_briefing(file: LibraryFile) -> Briefed | None:
 
 def set_last_briefing(file: LibraryFile, last: Briefed) -> None:
     write_fact(file, "briefed", [last.start.isoformat(), last.end.isoformat(), last.last_article])
+
+
+def web_token(file: LibraryFile) -> str:
+    """Empty until the library is first served."""
+    return str(read_fact(file, "web_token") or "")
+
+
+def set_web_token(file: LibraryFile, token: str) -> None:
+    write_fact(file, "web_token", token)

@@ -1,5 +1,8 @@
 """The library's schema. A released script never changes: a new version appends one."""
 
+from shluk.database import Migration
+from shluk.library.store.format_5 import give_links_ids, hide_feed_keys
+
 APPLICATION_ID = 0x73686C6B  # "shlk"
 
 _VERSION_1 = """
@@ -340,6 +343,28 @@ ALTER TABLE alert_targets DROP COLUMN first_alert;
 ALTER TABLE alert_targets DROP COLUMN busy_until;
 UPDATE alert_targets SET last_alert = (SELECT coalesce(max(id), 0) FROM alerts);
 INSERT INTO facts SELECT 'last_watched_alert', coalesce(max(id), 0) FROM alerts;
+
+-- A folder keeps its id when it is renamed or moved. A row may outlast the folder's last link.
+CREATE TABLE folders (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE);
+-- The folders of the first export. The id is its position among them and the links, and `folder`
+-- is what it has become, if it stays in the tree.
+CREATE TABLE saved_folders (id INTEGER PRIMARY KEY, saved TEXT NOT NULL, folder INTEGER);
+CREATE TABLE links (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, position INTEGER NOT NULL, url TEXT NOT NULL,
+    archived TEXT NOT NULL, folder INTEGER NOT NULL, suggestions TEXT NOT NULL, merged_into INTEGER,
+    binned INTEGER NOT NULL, saved TEXT NOT NULL, state TEXT NOT NULL, page TEXT NOT NULL
+);
+CREATE INDEX links_by_position ON links (position);
+CREATE INDEX links_by_url ON links (url);
+CREATE INDEX links_by_archived ON links (archived);
+CREATE INDEX links_by_folder ON links (folder, binned, merged_into);
+CREATE INDEX links_with_suggestions ON links (suggestions) WHERE suggestions != '[]';
 """
 
-MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5)
+MIGRATIONS: tuple[Migration, ...] = (
+    _VERSION_1,
+    _VERSION_2,
+    _VERSION_3,
+    _VERSION_4,
+    (_VERSION_5, give_links_ids, hide_feed_keys),
+)

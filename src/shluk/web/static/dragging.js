@@ -52,7 +52,8 @@ function moveLinks(box, to) {
 
 document.addEventListener("change", (event) => {
   if (!event.target.matches("[data-all]")) return;
-  for (const box of event.target.form.querySelectorAll("[name=link]")) box.checked = event.target.checked;
+  const boxes = event.target.form.querySelectorAll("[name=link]:not(details:not([open]) *)");
+  for (const box of boxes) box.checked = event.target.checked;
 });
 
 document.addEventListener("keydown", (event) => {

@@ -1,0 +1,120 @@
+"""A library of format 4 opens whole. Beside it lies what that release gave with it, undo by undo.
+
+It has the demo's news with corrections of stories and affairs, a feed whose links repeat the key in
+its path, one alert that was delivered and one that failed, and bookmarks after ten edits.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from shluk import Filters, Library
+from shluk.bookmarks.write.netscape import netscape
+from shluk.formats.serialise import to_json
+from shluk.library.alerts.wording import alerts_json
+from shluk.stories.write.files import affair_json, story_json
+from tests.samples import FIXTURES, read_rows
+
+KEY = "Xq7hush4Zt2k9"
+RELEASED = json.loads(
+    (FIXTURES / "format-4/library.result.json")
+    .read_text(encoding="utf-8")
+    .replace(f"?token={KEY}", "")
+)
+
+
+@pytest.fixture
+def library():
+    with Library(shutil.copy(FIXTURES / "format-4/library.db", "old.db"), offline=True) as opened:
+        yield opened
+
+
+def plain(value):
+    return json.loads(to_json(value))
+
+
+def test_it_gives_the_same_stories_affairs_and_corrections(library):
+    result = library.stories()
+    for story, released in zip(result.stories, RELEASED["stories"], strict=True):
+        now = plain(story_json(story))
+        now["articles"] = [[article["id"], article["score"]] for article in now["articles"]]
+        # These are the parts of a split and their twin, for which too much silence was claimed.
+        if story.id in ("s3", "s25", "s27"):
+            assert set(story.languages.silent) < set(released["languages"]["silent"])
+            now["languages"] = released["languages"]
+        assert now == released
+    for affair, released in zip(result.affairs, RELEASED["affairs"], strict=True):
+        assert affair.languages.counts == released["languages"]["counts"]
+        assert plain(affair_json(affair)) | {"languages": released["languages"]} == released
+    made = [[own.number, own.story, own.affair, own.description] for own in library.corrections()]
+    assert made == RELEASED["corrections"]
+    (undated,) = library.search("Lighthouse", Filters("24h"), words=True)
+    assert undated.article.date is None
+
+
+def test_its_old_ids_lead_on_and_its_corrections_are_undone_as_they_were(library):
+    assert {id_: library.story(id_).id for id_ in RELEASED["leads"]} == RELEASED["leads"]
+    for released in RELEASED["after_undo"]:
+        library.undo()
+        assert released == {
+            story.id: [
+                story.title,
+                story.affair,
+                story.affair_title,
+                sorted(m.article.id for m in story.members),
+            ]
+            for story in library.stories().stories
+        }
+
+
+def test_its_failed_alert_is_still_owed_and_no_other_is_sent_again(library):
+    alerts = [
+        [own.number, own.content["story"]["title"], list(own.failures)] for own in library.alerts()
+    ]
+    assert alerts == RELEASED["alerts"]
+    assert library.poll_and_alert(run="cat >> ran.jsonl").failed_deliveries == 0
+    assert [alert["id"] for alert in read_rows("ran.jsonl")] == [2]
+
+
+def test_its_feeds_key_is_gone_from_stories_and_alerts(library):
+    assert KEY.encode() in Path(FIXTURES / "format-4/library.db").read_bytes()
+    shown = to_json(
+        [list(map(story_json, library.stories().stories)), alerts_json(library.alerts())]
+    )
+    assert "https://cars.example/1" in shown
+    assert KEY not in shown
+
+
+@pytest.mark.parametrize("is_edited_first", [False, True])
+def test_its_bookmarks_are_undone_step_by_step(library, is_edited_first):
+    bookmarks = library.bookmarks
+    if is_edited_first:
+        bookmarks.move_folder(("Home", "Yum"), ("Jídlo",))
+        bookmarks.start_over()
+        for _ in range(2):
+            bookmarks.undo()
+    for released in RELEASED["bookmarks"]:
+        result = bookmarks.result(with_words=False)
+        assert released == {
+            "edit": next((edit.description for edit in bookmarks.edits()), ""),
+            "html": "".join(netscape(result.tree)),
+            "before": "".join(netscape(result.original)),
+            "links": plain(
+                [
+                    [
+                        own.url,
+                        own.folder,
+                        own.score,
+                        own.merged_into,
+                        own.binned,
+                        own.is_new,
+                        own.suggestions,
+                    ]
+                    for own in result.links
+                ]
+            ),
+        }
+        if released["edit"]:
+            bookmarks.undo()
