@@ -5,11 +5,13 @@ import itertools
 import json
 import shlex
 import signal
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import threading
 import time
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -109,6 +111,14 @@ def test_every_way_of_adding_fresh_articles_raises_alerts(room, run, way):
     assert PLANT in run("alerts", "--library", "library.db").stdout
     room.poll()
     assert room.titles == [f"Watch list VW: {PLANT}"]
+
+
+def test_a_first_target_gets_no_flood_of_old_alerts(room):
+    titles = raise_alerts(room, 2)
+    with closing(sqlite3.connect("library.db")) as db, db:
+        db.execute("UPDATE alerts SET made = made - 8 * 86400 WHERE id = 1")
+    room.poll()
+    assert room.titles == [f"Watch list VW: {titles[1]}"]
 
 
 def test_watch_sends_what_another_way_has_raised_before_its_next_poll(room, monkeypatch):

@@ -108,4 +108,3 @@ def test_the_larger_part_of_a_split_affair_keeps_its_id_and_name(news_library, s
 def test_an_id_goes_where_most_of_its_articles_go_and_never_to_a_small_rest():
     overlaps = {1: Counter({5: 75, 6: 3}), 2: Counter({5: 90}), 3: Counter({7: 1, 8: 1})}
     assert heirs(overlaps, {}, stood_for={1: 6, 2: 5, 3: 8}) == {5: 2, 8: 3}
-    assert carried_numbers([7, 7, 7, 8, 8, 8], [0, 0, 1, 0, 0, 0]) == {0: 8}

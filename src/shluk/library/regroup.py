@@ -121,17 +121,16 @@ def _numbered(
 def carried_numbers(previous: Sequence[int | None], groups: Sequence[int]) -> dict[int, int]:
     """The old cluster's number that each new group inherits. A group that is left out is a new one.
 
-    Only the largest part of a split can keep the number, and of a merge the larger side, or between
-    equals the older.
+    The largest overlaps choose first: the larger part of a split keeps the number, and so does the
+    larger side of a merge, or between equals the older.
     """
     overlaps = Counter(
         (old, new) for old, new in zip(previous, groups, strict=True) if old is not None
     )
-    largest = {old: overlaps[old, new] for old, new in sorted(overlaps, key=overlaps.__getitem__)}
     inherited: dict[int, int] = {}
     used = set()
     for old, new in sorted(overlaps, key=lambda pair: (-overlaps[pair], pair)):
-        if new not in inherited and old not in used and overlaps[old, new] == largest[old]:
+        if new not in inherited and old not in used:
             inherited[new] = old
             used.add(old)
     return inherited

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from queue import Empty, SimpleQueue
 
 from shluk.library.alerts.targets import Deadline, Target
@@ -22,6 +23,8 @@ ROUND_SECONDS = 60.0
 GRACE_SECONDS = 2.0
 # After so many failures in a row, the target itself must be down.
 MOST_FAILURES = 12
+# A new target gets no older alerts, unless they were owed to one that it replaces.
+FIRST_DEBTS = timedelta(days=7)
 
 
 def introduce(file: LibraryFile, targets: Sequence[Target]) -> None:
@@ -32,8 +35,9 @@ def introduce(file: LibraryFile, targets: Sequence[Target]) -> None:
     with file.writing():
         known, digests = debts.targets(file), [target.digest for target in targets]
         new = [target for target in targets if all(old.digest != target.digest for old in known)]
+        since = datetime.now(UTC) - FIRST_DEBTS
         for target in new:
-            debts.add_target(file, target.digest, target.kind, target.label)
+            debts.add_target(file, target.digest, target.kind, target.label, since)
         for old in (old for old in known if old.digest not in digests):
             if heirs := [target for target in new if target.kind == old.kind] or new:
                 debts.hand_on(file, [old.digest], [heir.digest for heir in heirs])

@@ -1,6 +1,7 @@
 """Which alerts each target is still owed. A target is known by a digest of its address."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from shluk.library.store.facts import read_fact, write_fact
@@ -22,9 +23,10 @@ def targets(file: LibraryFile) -> list[KnownTarget]:
     return [KnownTarget(digest, kind, label, bool(in_use)) for digest, kind, label, in_use in rows]
 
 
-def add_target(file: LibraryFile, digest: str, kind: str, label: str) -> None:
-    """It is owed all that was raised since the last round."""
-    last_alert = read_fact(file, "last_watched_alert")
+def add_target(file: LibraryFile, digest: str, kind: str, label: str, since: datetime) -> None:
+    """It is owed what was raised since the last round, but nothing from before `since`."""
+    too_old = file.value(f"{_LAST_ALERT} WHERE made < ?", since)
+    last_alert = max(read_fact(file, "last_watched_alert"), too_old)
     values = {"digest": digest, "kind": kind, "label": label, "last_alert": last_alert}
     file.insert("alert_targets", values)
 
