@@ -77,3 +77,15 @@ def test_what_goes_is_gone_from_corrections_alerts_and_the_file(library):
         assert library.corrections() == [lasting]
         library.undo()
         assert library.story(quake).id == quake
+
+
+def test_a_story_stays_in_the_affair_that_its_pruned_articles_gave_it(library):
+    library.add(news("ariane") + later(news("painting", "bees"), 30))
+    rocket, painting, bees = (
+        library.search(word)[0].story.id for word in ("Ariane", "Verona", "Bees")
+    )
+    library.move([bees], library.story(rocket).affair)
+    library.merge(painting, rocket)
+    library.prune("2026-04-01")
+    library.rename(painting, "Mine")
+    assert library.story(painting).affair == library.story(bees).affair
