@@ -165,6 +165,31 @@ def test_one_refused_alert_blocks_no_other(room):
     assert owed() == [*[False] * 6, True]
 
 
+@pytest.mark.parametrize("between", ["both commands", "only an address"])
+def test_a_corrected_command_gets_its_alerts_whatever_came_between(room, between):
+    room.publish(PLANT)
+    room.poll("--run", "exit 1", status=1)
+    if between == "both commands":
+        room.poll("--run", "exit 1", "--run", RECORDING, status=1)
+    else:
+        room.poll("--notify", room.hook)
+    for _ in range(2):
+        room.poll("--run", RECORDING)
+    assert (len(read_rows("ran.jsonl")), owed()) == (1, [False])
+
+
+@pytest.mark.parametrize(("status", "arrives"), [(301, False), (302, False), (307, True)])
+def test_a_redirect_that_drops_the_message_is_no_delivery(room, status, arrives):
+    room.publish(PLANT)
+    target = room.hook if arrives else room.server.serve("/login", "Log in")
+    room.poll(
+        "--notify",
+        room.server.serve("/old", status=status, location=target),
+        status=int(not arrives),
+    )
+    assert (len(room.received), owed()) == (arrives, [not arrives])
+
+
 def test_a_webhook_is_requested_as_given(room):
     room.publish(PLANT)
     room.poll("--notify", room.server.serve("/a%2Fb/?token=a+b%26c&format=x&flag", room.receive))
@@ -258,15 +283,15 @@ def test_no_sequence_of_failures_changes_and_restarts_loses_or_repeats_an_alert(
 
         @rule(chosen=st.sets(names, max_size=2))
         def watch(self, chosen):
-            new, missing = chosen - self.due.keys(), self.due.keys() - chosen
-            inherited = {name: self.shown_as_owed(name) for name in missing if new}
+            new = sorted(chosen - self.due.keys())
             for name in new:
-                self.due[name] = set(range(self.watched + 1, self.raised + 1)).union(
-                    *inherited.values()
-                )
-            for name, numbers in inherited.items():
-                self.handed_on[name] |= numbers
+                self.due[name] = set(range(self.watched + 1, self.raised + 1))
             self.handed_on |= {name: set() for name in chosen}
+            for giver in (name for name in self.due if name not in chosen):
+                owed = self.shown_as_owed(giver)
+                for heir in chosen:
+                    self.handed_on[giver] |= owed - self.due[heir]
+                    self.due[heir] |= owed
             self.in_use, self.watched = chosen, self.raised
             with self.opened() as library:
                 failed = library.poll_and_alert(run=sorted(chosen)).failed_deliveries

@@ -54,11 +54,21 @@ def test_after_any_exports_a_link_is_as_its_owner_left_it(bookmarks):
     check()
 
 
-def test_an_export_that_cannot_hold_them_deletes_nothing_now_or_later(bookmarks, caplog):
+def test_an_export_that_cannot_hold_them_deletes_nothing_and_hides_no_later_change(
+    bookmarks, caplog
+):
     caplog.set_level("INFO", "shluk")
-    assert soup_after(bookmarks, replace(SOUP, **BARE), replace(BREAD, **BARE)) == SOUP
-    assert "none of your tags" in caplog.text
-    assert soup_after(bookmarks, replace(SOUP, **BARE), replace(BREAD, tags=("rye",))) == SOUP
+    others = [replace(BREAD, url=f"{BREAD.url}/{number}") for number in range(5)]
+    bookmarks.add(others)
+    bare = [replace(link, **BARE) for link in (SOUP, *others)]
+    assert soup_after(bookmarks, *bare) == SOUP
+    assert "lacks your tags" in caplog.text
+    assert soup_after(bookmarks, *bare[:-1], replace(bare[-1], tags=("rye",))) == SOUP
+    assert soup_after(bookmarks, replace(SOUP, tags=("quick",)), *others).tags == ("quick",)
+
+
+def test_a_note_is_deleted_while_the_only_other_one_is_rewritten(bookmarks):
+    assert soup_after(bookmarks, replace(SOUP, note=""), replace(BREAD, note="New")).note == ""
 
 
 def test_two_services_with_one_address_delete_nothing_of_each_other(bookmarks):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 
@@ -89,6 +89,15 @@ def test_a_dead_link_that_was_kept_is_not_ticked_again(dead, action):
     assert [link["title"] for link in client.get("/api/bookmarks/review").json["links"]] == ["c"]
 
 
+def test_the_ticks_of_an_outdated_review_are_refused(dead):
+    client = client_of("library.db")
+    (seen,) = re.findall(r'name="after_edit" value="(\d+)"', client.get("/bookmarks/review").text)
+    ticks = {"link": [0, 1, 2], "after_edit": seen}
+    assert client.post("/bookmarks/keep", data=ticks | {"link": 0}).status_code == 303
+    assert client.post("/bookmarks/remove", data=ticks).status_code == 400
+    assert ticked(client) == ["b", "c"]
+
+
 def test_only_an_address_that_the_wayback_machine_has_is_replaced(dead, server):
     def answer(name, body, status=200):
         query = urlencode({"url": server.url(f"/{name}"), "timestamp": "20200517"})
@@ -109,5 +118,20 @@ def test_only_an_address_that_the_wayback_machine_has_is_replaced(dead, server):
         f"https://web.archive.org/web/20200601120000/{server.url('/a')}",
         *map(server.url, ("/b", "/c", "/mine")),
     ]
+    asked = len(server.asked)
+    with Library("library.db", fetch=asdict(dead.settings.fetch)) as careful:
+        assert "not asked for: 1 link" in careful.bookmarks.archive([1])
+    assert len(server.asked) == asked
     with opened(offline=True) as offline, pytest.raises(UsageError, match="offline"):
         offline.bookmarks.archive([1])
+
+
+def test_a_private_links_note_passes_on_as_private():
+    link = Bookmark("https://a.example/")
+    with opened(offline=True) as library:
+        library.bookmarks.add(
+            [link, replace(link, url="http://a.example", note="Mine", private=True)]
+        )
+        library.bookmarks.keep_one([0])
+        (kept,) = library.bookmarks.result().tree.bookmarks
+    assert (kept.url, kept.note, kept.private) == (link.url, "Mine", True)

@@ -81,7 +81,8 @@ KEY = "Xq7hush4Zt2k9"
     [
         f"/rss/{KEY}",
         f"/{KEY}/feed.xml",
-        f"/rss/{KEY}.xml",
+        f"/rss/feed-{KEY}.xml",
+        f"/user/{KEY}",
         f"/rss;k={KEY}",
         f"/rss?{KEY}",
         "password",
@@ -108,7 +109,12 @@ def test_no_output_holds_a_key_wherever_it_stood_and_wherever_it_is_repeated(ser
     assert KEY not in said
 
 
-@pytest.mark.parametrize("name", ["private-equity", "@john123456", "world-news-2024", "WorldNews"])
+@pytest.mark.parametrize(
+    "name",
+    """private-equity @john123456 world-news-2024 WorldNewsAndPoliticsToday r/1Password hockey/nhl-2024 covid19-h5n1
+    turkey/earthquake2023 secrets/k8s-operator wav2vec2x bundestagswahl2025 profile/did:plc:z72i7hdynmk6r22z27h6tvur
+    shows/5f3a9c1e7b2d4a6c8e0f1a2b 1234567890123456789 private/business""".split(),
+)
 def test_a_name_in_a_feeds_path_stays_in_its_links(server, name):
     link = f"https://example.org/{name}/post?id=3"
     (delivery,) = gather(server.serve(f"/{name}/feed", rss(item("A", link=link))))

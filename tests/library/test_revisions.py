@@ -59,7 +59,6 @@ REVISIONS = {
     "same link: wholly rewritten under its guid": (GUIDED, UNRELATED),
     "same link: rewritten just as its story closes": (LINKED, UNRELATED | after(hours=72)),
     "same link: spelled differently": (LINKED, UNRELATED | {"url": "http://www.post.example/quake/?utm_id=2"}),
-    "same link: with the feed's key in it": (replace(LINKED, feed=f"{FEED}?token=hush"), UNRELATED | {"url": f"{SITE}/quake?k=hush"}),
     "same link: a new text under the old headline, months later": (LINKED, after(days=90) | {"text": "New."}),
     "same link: with its guid in another feed": (GUIDED, UNRELATED | {"feed": OTHER_FEED}),
     "same link: a home page, with a like headline": (HOME_LINKED, CORRECTED),

@@ -35,6 +35,7 @@ class Months(RuleBasedStateMachine):
         self.clock, self.added, self.pruned = START, {}, {}
         # By id of a story or an affair: its articles now, and when it was last shown.
         self.shown, self.last_shown = {}, {}
+        self.before_correction = None
 
     def opened(self):
         return Library(Path(self.folder.name, "library.db"), method="ngrams", threshold=0.3, jobs=1)
@@ -101,6 +102,14 @@ class Months(RuleBasedStateMachine):
     def rename(self, letter, one):
         self.correct("rename", pick(self.ids_of(letter), one), f"Name {one}")
 
+    @precondition(lambda self: self.before_correction)
+    @rule()
+    def undo_at_once(self):
+        before = self.before_correction
+        self.library.undo()
+        assert self.state() == before
+        self.check_ids(may_give_back=True)
+
     @precondition(lambda self: self.library.corrections())
     @rule(one=PICK)
     def undo(self, one):
@@ -146,8 +155,10 @@ class Months(RuleBasedStateMachine):
 
     def correct(self, method, *arguments):
         with suppress(UsageError):
+            before = self.state()
             made = getattr(self.library, method)(*arguments)
             self.check_ids(may_give_back=method == "split")
+            self.before_correction = before
             assert (made.affair or made.story) in self.shown
 
     def check_ids(self, may_give_back=False):
@@ -171,7 +182,7 @@ class Months(RuleBasedStateMachine):
                     other: len(articles & shown[other]) for other in shown if other[0] == id_[0]
                 }
                 assert counts[self.leads_to(id_)] == max(counts.values()), id_
-        self.shown = shown
+        self.shown, self.before_correction = shown, None
         self.last_shown |= shown
 
     @invariant()

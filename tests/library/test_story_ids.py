@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from shluk.errors import NotFoundError
 from shluk.library.lasting_ids import heirs
 from shluk.library.regroup import carried_numbers
 from tests.library.helpers import ids, later, story_ids
@@ -108,3 +109,35 @@ def test_the_larger_part_of_a_split_affair_keeps_its_id_and_name(news_library, s
 def test_an_id_goes_where_most_of_its_articles_go_and_never_to_a_small_rest():
     overlaps = {1: Counter({5: 75, 6: 3}), 2: Counter({5: 90}), 3: Counter({7: 1, 8: 1})}
     assert heirs(overlaps, {}, stood_for={1: 6, 2: 5, 3: 8}) == {5: 2, 8: 3}
+
+
+def test_undoing_two_merges_gives_every_affair_its_id_back(news_library, shown):
+    def affairs():
+        return {story.id: story.affair for story in news_library.stories().stories}
+
+    states = [affairs()]
+    for other in (shown[1], shown[0]):
+        news_library.merge(shown[2], other)
+        states.append(affairs())
+    for state in reversed(states[:-1]):
+        news_library.undo()
+        assert affairs() == state
+
+
+def test_undoing_two_merges_in_their_own_order_gives_every_id_back(news_library, shown):
+    before = story_ids(news_library)
+    bees = before[ids("bees")[0]]
+    for made in [news_library.merge(bees, shown[0]), news_library.merge(shown[1], bees)]:
+        news_library.undo(made.number)
+    assert story_ids(news_library) == before
+
+
+def test_a_pruned_story_does_not_live_on_in_what_an_undone_merge_had_brought(library):
+    library.add(news("bees") + later(news("ariane"), 30))
+    rocket, bees = (story.id for story in library.headlines())
+    library.merge(bees, rocket)
+    library.prune("2026-04-01")
+    library.undo()
+    assert library.story(rocket).id == rocket
+    with pytest.raises(NotFoundError, match="pruned"):
+        library.story(bees)

@@ -69,6 +69,18 @@ def test_a_token_in_the_address_is_exchanged_for_a_cookie():
     client = client_of("library.db", TOKEN)
     assert client.get(f"/feeds?token={TOKEN}").location == "/feeds"
     assert client.get("/feeds").status_code == 200
+    assert (
+        client.get("/%09/a.example?token=&lang=en&lang=de").location
+        == "/%09/a.example?lang=en&lang=de"
+    )
+
+
+def test_a_wrong_token_is_called_so_and_the_printed_address_may_be_pasted():
+    client = client_of("library.db", TOKEN)
+    assert "not this library" in client.get("/?token=wrong").text
+    assert "not this library" not in client.get("/").text
+    pasted = {"token": f"http://127.0.0.1:8750/?token={TOKEN}"}
+    assert client.get("/", query_string=pasted).status_code == 302
 
 
 def test_uploads_have_a_limit():

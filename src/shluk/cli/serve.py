@@ -24,7 +24,9 @@ from shluk.cli.options import DEFAULT_PORT, PORT
     help="A secret that visitors must give, in place of the library's. Also read from SHLUK_TOKEN.",
 )
 @click.option(
-    "--new-token", is_flag=True, help="Renew the library's token, which locks all visitors out."
+    "--new-token",
+    is_flag=True,
+    help="Renew the library's token, which locks all visitors and feed readers out.",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the app in a browser.")
 @click.option("--watch", is_flag=True, help="Poll the feeds while serving.")

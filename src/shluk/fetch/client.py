@@ -4,12 +4,12 @@ import asyncio
 import time
 import urllib.request
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urljoin
 
 import aiohttp
@@ -31,6 +31,7 @@ _STOP_SECONDS = 0.1
 _PERMANENT_REDIRECTS = (301, 308)
 _NETWORK_FAILURES = (Failure.CONNECTION, Failure.TIMEOUT, Failure.NO_NETWORK)
 
+Result = TypeVar("Result")
 Handler = Callable[[Request, Response], Awaitable[None]]
 
 
@@ -72,15 +73,19 @@ def download(
                 asyncio.gather(*(client.serve(request, handle) for request in requests))
             )
 
+    run_to_end(run())
+
+
+def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
     try:
         asyncio.get_running_loop()
     except RuntimeError:
-        return asyncio.run(run())
+        return asyncio.run(work)
     # A notebook's thread already runs a loop.
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, run()).result()
+        return thread.submit(asyncio.run, work).result()
 
 
 async def _unless_stopped(downloads: "asyncio.Future[Any]") -> None:

@@ -1,8 +1,9 @@
 """Asking the Wayback Machine which addresses it has a copy of."""
 
+import asyncio
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
@@ -51,6 +52,18 @@ def archived_copies(saved_at: Mapping[str, datetime | None], settings: SharedSet
     requests = (Request(url, _ANSWER_MEGABYTES, typed=True, refuse=refuse) for url in asked)
     download(requests, handle, settings.fetch, settings.allow_private)
     return copies
+
+
+def on_private_networks(urls: Collection[str], settings: SharedSettings) -> set[str]:
+    """The addresses that no public archive is told of, unless the user allows private ones."""
+    from shluk.fetch.client import run_to_end
+    from shluk.fetch.network import is_private_by_name
+
+    async def private() -> set[str]:
+        verdicts = await asyncio.gather(*map(is_private_by_name, urls))
+        return {url for url, is_private in zip(urls, verdicts, strict=True) if is_private}
+
+    return set() if settings.allow_private or settings.offline else run_to_end(private())
 
 
 def _query(url: str, time: datetime | None) -> str:

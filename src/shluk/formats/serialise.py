@@ -72,3 +72,12 @@ def _csv_cell(value: Any) -> Any:
         return value
     text = printable(value)
     return f"'{text}" if FORMULA_START.match(text) else text
+
+
+def with_texts_changed(value: Any, change: Callable[[str], str]) -> Any:
+    """Parsed JSON with `change` applied to every text in it, keys included."""
+    if isinstance(value, dict):
+        return {change(key): with_texts_changed(inner, change) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [with_texts_changed(inner, change) for inner in value]
+    return change(value) if isinstance(value, str) else value

@@ -111,14 +111,15 @@ class Corrector:
         raise NotFoundError("There is no such correction to undo.")
 
     def _undo(self, correction: Correction) -> None:
+        cause = Cause(correction.number, is_undo=True)
         if correction.affair:
             of_affairs = corrections.of_affairs(self._file)
             corrections.undo(self._file, correction.number)
-            correcting_affairs.refresh(self._file, of_affairs, Cause(is_undo=True))
+            correcting_affairs.refresh(self._file, of_affairs, cause)
         else:
             of_stories = corrections.of_stories(self._file)
             corrections.undo(self._file, correction.number)
-            apply_corrections(self._file, self._engine, [], of_stories, Cause(is_undo=True))
+            apply_corrections(self._file, self._engine, [], of_stories, cause)
 
     def _apply(self, correction: StoryCorrection, touched: Sequence[int]) -> int:
         """Returns its number."""
@@ -127,7 +128,7 @@ class Corrector:
         )
         is_split = correction.kind in ("split", "split_rest")
         named = set(correction.others) if is_split else {correction.story}
-        apply_corrections(self._file, self._engine, [], cause=Cause(keeping=named))
+        apply_corrections(self._file, self._engine, [], cause=Cause(number, keeping=named))
         return number
 
     def _described(self, number: int, description: str, story: int) -> Correction:

@@ -80,7 +80,7 @@ def _apply(file: LibraryFile, kind: str, correction: AffairCorrection, keeping: 
     held = correction.held | _computed_in(file, [correction.affair, *correction.merged])
     correction = replace(correction, held=held)
     number = corrections.record_for_affair(file, kind, story, correction)
-    refresh(file, [correction], Cause(keeping={keeping}))
+    refresh(file, [correction], Cause(number, keeping={keeping}))
     return number
 
 

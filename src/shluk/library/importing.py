@@ -31,6 +31,9 @@ from shluk.stories.records import Article
 from shluk.text.addresses import is_web
 from shluk.workers import Workers, open_workers
 
+# What a site repeats on its pages is also learned from so many stored articles of each feed.
+EARLIER_PAGES = 100
+
 
 class _NotEncodedError(Exception):
     """The transaction needs vectors that were not foreseen. It is rolled back, and tried again."""
@@ -59,7 +62,11 @@ def import_articles(
     to_remember = engine.settings_to_remember()
     with open_workers(settings) as workers:
         delivered = [article for delivery in deliveries for article in delivery.articles]
-        pages = page_texts(delivered, settings, workers) if settings.full_text else {}
+        pages = {}
+        if settings.full_text:
+            feeds = [delivery.feed.address for delivery in deliveries]
+            earlier = articles.latest_of_feeds(file, feeds, EARLIER_PAGES)
+            pages = page_texts(delivered, settings, workers, earlier)
         job = _Import(file, engine, workers, pages, now, polling)
         with file.reading():
             texts = job.foreseen_texts(deliveries)

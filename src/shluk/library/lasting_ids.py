@@ -5,7 +5,7 @@ id they are shown. It runs inside the caller's transaction.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 
 from shluk.library.store import ids
@@ -20,9 +20,11 @@ Overlaps = Mapping[int, Counter[int]]
 class Cause:
     """What has changed the clusters, as far as it bears on their ids."""
 
+    # The number of the correction that is made or undone.
+    correction: int | None = None
     # These clusters keep their ids, since the owner has named them.
     keeping: Set[int] = frozenset()
-    # After an undo every cluster keeps its id, however many articles go back.
+    # After an undo every cluster has its id back or keeps it, however many articles return.
     is_undo: bool = False
 
 
@@ -49,7 +51,9 @@ def settle_ids(
     present = set(clusters)
     staying = {cluster: number for number, cluster in stood_for.items() if cluster in present}
     if cause.is_undo:
-        staying |= _restored(retired, live, staying)
+        wishes = [*ids.displaced_by(file, level, cause.correction).items(), *staying.items()]
+        overlaps = {**retired, **live}
+        staying = _in_turn(wish for wish in wishes if wish[0] in overlaps.get(wish[1], ()))
         number_of = heirs(live, heirs(retired, staying, stood_for), stood_for)
     else:
         staying = {cluster: staying[cluster] for cluster in cause.keeping & staying.keys()}
@@ -63,7 +67,15 @@ def settle_ids(
 
     cluster_of = {number: cluster for cluster, number in number_of.items()}
     ids.assign(file, level, dict.fromkeys(had) | cluster_of)
+    if cause.correction and not cause.is_undo:
+        displaced = {
+            old: number for number, old in stood_for.items() if cluster_of.get(number) != old
+        }
+        ids.note_displaced(file, level, cause.correction, displaced)
     retiring = {number: keys for number, keys in had.items() if number not in cluster_of}
+    if cause.is_undo:  # one that had only another's articles left does not lead to that
+        returned = [formerly[number] for number in formerly.keys() & cluster_of.keys()]
+        retiring = {number: keys for number, keys in retiring.items() if keys not in returned}
     ids.set_former(file, level, _without_returning(formerly, cluster_of.keys()) | retiring)
     return number_of
 
@@ -73,21 +85,16 @@ def heirs(
 ) -> dict[int, int]:
     """By cluster, the `given` ids and each other one that has most of its articles there.
 
-    Of several, the one with the most articles there wins, and then the oldest. An id whose
-    articles are evenly parted stays with the cluster that it stood for.
+    Of several, the one with the most articles there wins, then the one with no others, then the oldest.
+    An id whose articles are evenly parted stays with the cluster that it stood for.
     """
     bids = sorted(
-        (-count, stood_for.get(number) != cluster, number, cluster)
+        (-count, stood_for.get(number) != cluster, counts.total(), number, cluster)
         for number, counts in overlaps.items()
         for cluster, count in counts.items()
         if count == max(counts.values())
     )
-    number_of, used = dict(given), set(given.values())
-    for *_, number, cluster in bids:
-        if cluster not in number_of and number not in used:
-            number_of[cluster] = number
-            used.add(number)
-    return number_of
+    return _in_turn([*given.items(), *((cluster, number) for *_, number, cluster in bids)])
 
 
 def is_leaving(file: LibraryFile, level: Level, chosen: Set[int], rest: Set[int]) -> bool:
@@ -101,6 +108,16 @@ def is_leaving(file: LibraryFile, level: Level, chosen: Set[int], rest: Set[int]
     return len(chosen) <= len(rest)
 
 
+def _in_turn(wishes: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """Of these pairs of a cluster and an id, each of which neither is taken by an earlier one."""
+    number_of, used = dict[int, int](), set[int]()
+    for cluster, number in wishes:
+        if cluster not in number_of and number not in used:
+            number_of[cluster] = number
+            used.add(number)
+    return number_of
+
+
 def _overlaps_of_retired(formerly: Mapping[int, Set[int]], after: Mapping[int, int]) -> Overlaps:
     """Only of those that have most of their articles in one of the clusters at hand."""
     overlaps = {}
@@ -109,16 +126,6 @@ def _overlaps_of_retired(formerly: Mapping[int, Set[int]], after: Mapping[int, i
         if 2 * max(counts.values()) > len(keys):
             overlaps[number] = counts
     return overlaps
-
-
-def _restored(retired: Overlaps, live: Overlaps, staying: Mapping[int, int]) -> dict[int, int]:
-    """The clusters that take their first id back from the one that a remainder was given."""
-    return {
-        cluster: cluster
-        for cluster, number in staying.items()
-        if cluster in retired
-        and retired[cluster][cluster] == max(retired[cluster].values()) > live[number][cluster]
-    }
 
 
 def _without_returning(formerly: Mapping[int, Set[int]], in_use: Set[int]) -> dict[int, Set[int]]:

@@ -31,6 +31,8 @@ class Replay:
         self.cluster_of = {article.key: article.computed for article in assignments}
         # The keys of the articles that the owner moved.
         self.placed: set[int] = set()
+        # By the number of a split whose chosen articles stayed, the keys of those that left.
+        self.rests: dict[int, set[int]] = {}
         # Each correction with the cluster that it found and the articles that it drew, spelled out.
         self.resolved = [self._make(correction) for correction in corrections]
 
@@ -82,10 +84,10 @@ class Replay:
 
     def _split_rest(self, correction: StoryCorrection, old: int) -> set[int]:
         parted, (staying,) = self._parted(correction, old), correction.others
-        # Chosen articles that were pruned leave the rest where it was.
-        if parted or not correction.chosen:
+        if parted:
             self._put(self._members[staying], correction.story)
             self._put(parted, staying)
+        self.rests[correction.number] = set(self._members[correction.story])
         return parted
 
     def _parted(self, correction: StoryCorrection, old: int) -> set[int]:

@@ -5,6 +5,7 @@ All of this runs inside the caller's transaction.
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TypeVar
 
@@ -22,7 +23,6 @@ from shluk.library.update_affairs import followed, update_affairs
 from shluk.stories.records import Article
 
 Made = TypeVar("Made", StoryCorrection, AffairCorrection)
-_KINDS: tuple[near_misses.Kind, ...] = ("related", "twins")
 
 
 def prune(file: LibraryFile, engine: Engine, times: Mapping[int, datetime]) -> None:
@@ -40,10 +40,10 @@ def drop_articles(file: LibraryFile, engine: Engine, keys: Sequence[int]) -> Non
     of_stories = _spell_out_story_corrections(file, set(keys))
     of_affairs = _spell_out_affair_corrections(file, set(losing))
     pointing = near_misses.clusters_naming(file, keys)
-    links = {kind: near_misses.of_clusters(file, kind, pointing) for kind in _KINDS}
+    links = {kind: near_misses.of_clusters(file, kind, pointing) for kind in near_misses.KINDS}
 
     articles.delete(file, keys)
-    for kind in _KINDS:
+    for kind in near_misses.KINDS:
         near_misses.save(file, kind, links[kind])
     near_misses.drop_orphans(file)
     describe_stories(file, engine, losing)
@@ -78,6 +78,11 @@ def _spell_out_story_corrections(file: LibraryFile, gone: Set[int]) -> set[int]:
     for made, resolved in zip(standing, replay.resolved, strict=True):
         clusters = {computed[key] for key in (*made.chosen, *made.anchors, *resolved.drawn)}
         if not losing.isdisjoint({*clusters, resolved.story, *resolved.others}):
+            is_emptied = resolved.drawn | made.chosen <= gone
+            if (
+                is_emptied and made.kind == "split_rest"
+            ):  # only the rest is left to tell the parts by
+                resolved = replace(resolved, kind="split", drawn=replay.rests[made.number])
             corrections.rewrite(file, resolved)
             if resolved.drawn | made.chosen <= gone:
                 emptied.add(made.number)

@@ -11,7 +11,6 @@ from pathlib import PurePath
 from shluk.library.records import StoredArticle
 from shluk.stories.records import Article
 from shluk.text.addresses import is_web, same_page_key
-from shluk.text.secrets import without_key
 
 # An address such as /live that comes again this much later may be another article's.
 ADDRESS_REUSED_AFTER = timedelta(hours=72)
@@ -52,7 +51,7 @@ class _Rules:
 
     def __init__(self, incoming: Sequence[Article], stored: Sequence[StoredArticle]) -> None:
         # Every rule asks for it, and parsing an address is most of their work.
-        self._page_key = cache(lambda feed, url: same_page_key(without_key(feed, url)))
+        self._page_key = cache(same_page_key)
         self._by_guid = defaultdict(list)
         self._by_page = defaultdict(list)
         self._by_digest = defaultdict(list)
@@ -141,7 +140,7 @@ class _Rules:
         return old_link_is_gone and same_path and _same_exact_time(new, old)
 
     def _page_of(self, article: Article) -> str:
-        return self._page_key(article.feed, article.url)
+        return self._page_key(article.url)
 
 
 def revised(old: StoredArticle, new: Article) -> StoredArticle:

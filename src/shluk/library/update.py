@@ -128,7 +128,7 @@ def apply_corrections(
     changed = {*articles.stories_of(file, [*keys, *was_in]).values(), *renamed}
     changed |= set(filter(None, was_in.values()))
     describe_stories(file, engine, changed)
-    update_affairs(file, sorted(changed), was_in, Cause(is_undo=cause.is_undo))
+    update_affairs(file, sorted(changed), was_in, replace(cause, keeping=frozenset()))
 
 
 def assignments_for(

@@ -88,6 +88,7 @@ def review() -> ResponseReturnValue:
         result=result,
         troubled=[link for link in troubled.values() if not link.kept],
         kept=[link for link in troubled.values() if link.kept],
+        last_edit=_last_edit(),
         sites=library().bookmarks.sites_to_check(result.links),
         duplicates=[
             (same.kind, own)
@@ -248,7 +249,14 @@ def _check(own: Library, refresh: bool) -> Iterator[str]:
     yield text
 
 
+def _last_edit() -> int:
+    return next((edit.number for edit in library().bookmarks.edits()), 0)
+
+
 def _chosen() -> list[LinkName]:
+    # The review ticks links by itself, and some of those may have been mended since.
+    if request.form.get("after_edit", type=int) not in (None, _last_edit()):
+        raise UsageError("The collection has changed since that page was made, so load it again.")
     chosen = [*_links_in("link"), *request.form.getlist("url")]
     if not chosen:
         raise UsageError("Choose at least one link.")

@@ -1,9 +1,10 @@
 """Who may ask, from where, and what a page may load."""
 
 import hmac
+import re
 import secrets
 from datetime import timedelta
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from flask import Flask, abort, current_app, redirect, request, session
 from flask.typing import ResponseReturnValue
@@ -90,17 +91,21 @@ def _admit() -> ResponseReturnValue | None:
     is_feed = request.endpoint == "search.watch_feed"
     if is_feed and _same(request.args.get("key", ""), feed_key(request.args.get("name", ""))):
         return None
-    given = request.args.get("token", bearer_token()).strip()
+    # The whole printed address may be pasted for it.
+    given = re.sub(r"^http://\S+\?token=", "", request.args.get("token", bearer_token()).strip())
     if not (_is_opening_token(given) or session.get("admitted") or _same(given, config["TOKEN"])):
+        wrong = "That is not this library's token. " if given else ""
         abort(
             401,
-            "Open the address that “shluk serve” printed when it started. It ends in the token.",
+            f"{wrong}Open the address that “shluk serve” printed when it started. It ends in the token.",
         )
     # Programs keep no cookie, so they keep the token in the address.
     if "token" in request.args and not is_feed and not request.path.startswith("/api/"):
         session["admitted"], session.permanent = True, True
-        rest = urlencode([(key, value) for key, value in request.args.items() if key != "token"])
-        path = "/" + request.path.lstrip("/\\")  # two slashes would lead to another host
+        rest = urlencode(
+            [(key, value) for key, value in request.args.items(multi=True) if key != "token"]
+        )
+        path = "/" + quote(request.path).lstrip("/")  # two slashes would lead to another host
         return redirect(f"{path}?{rest}" if rest else path)
     return None
 

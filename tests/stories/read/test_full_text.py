@@ -4,7 +4,7 @@ import pytest
 
 from shluk import Article, find_stories
 from tests.library.helpers import opened, stored
-from tests.samples import FAST, FILES, PROSE, page
+from tests.samples import FAST, FILES, PROSE, item, page, rss
 
 FULL_TEXT = {"full_text": True, "allow_private": True}
 OFFER = "Read on with Example Plus"
@@ -52,3 +52,13 @@ def test_a_teaser_stays_while_the_offer_below_it_goes_and_the_summary_is_kept(se
     for article in articles_of(find_stories(given, method="ngrams", fetch=FAST, **FULL_TEXT)):
         assert article.text.startswith(f"About {article.title}.")
         assert article.text.endswith(teasers[article.title])
+
+
+def test_an_offer_is_known_again_in_a_later_poll_whose_feed_no_longer_has_the_first(server):
+    teasers = {"Dam": "The dam at Orlik opened its gates.", "Bees": "Bees came back to the valley."}
+    with opened(**FULL_TEXT) as library:
+        for title, teaser in teasers.items():
+            link = server.serve(f"/{title}", page(title, f"{teaser} {OFFER}, today. {PROSE}"))
+            library.add(server.serve("/feed", rss(item(title, link=link))))
+        assert len(library.stories().stories) == 2
+        assert stored(library)[0].text.endswith(teasers["Bees"])

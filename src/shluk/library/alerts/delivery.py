@@ -28,25 +28,25 @@ FIRST_DEBTS = timedelta(days=7)
 
 
 def introduce(file: LibraryFile, targets: Sequence[Target]) -> None:
-    """Make these the targets in use. A new one takes over the debts of those that it replaces.
+    """Make these the targets in use. They take over the debts of those that are missing.
 
-    It replaces the missing ones of its own kind, and those of a kind that has no new one.
+    A missing command's go to the commands, and an address's to the addresses, if there are any.
     """
     with file.writing():
         known, digests = debts.targets(file), [target.digest for target in targets]
-        new = [target for target in targets if all(old.digest != target.digest for old in known)]
         since = datetime.now(UTC) - FIRST_DEBTS
-        for target in new:
-            debts.add_target(file, target.digest, target.kind, target.label, since)
+        for target in targets:
+            if all(old.digest != target.digest for old in known):
+                debts.add_target(file, target.digest, target.kind, target.label, since)
+        debts.use(file, digests)
         for old in (old for old in known if old.digest not in digests):
-            if heirs := [target for target in new if target.kind == old.kind] or new:
-                debts.hand_on(file, [old.digest], [heir.digest for heir in heirs])
-            elif old.in_use and (owed := debts.owed(file, old.digest)):
+            same_kind = [target.digest for target in targets if target.kind == old.kind]
+            debts.hand_on(file, old.digest, same_kind or digests, bool(same_kind))
+            if old.in_use and (owed := debts.owed(file, old.digest)):
                 log.warning(
-                    "%s still owed to %s, which this run does not have.",
+                    "%s still owed to an earlier target: %s.",
                     *(counted(len(owed), "alert is", "alerts are"), old.label),
                 )
-        debts.use(file, digests)
 
 
 @dataclass
@@ -63,7 +63,9 @@ def deliver(file: LibraryFile, targets: Sequence[Target]) -> int:
     """Send what these are owed, and return how many deliveries are owed after that."""
     with file.writing():
         debts.use(file, [target.digest for target in targets])
-    waiting = [target for target in targets if debts.owed(file, target.digest)]
+    # What is raised meanwhile waits for the next call.
+    due = {target.digest: set(debts.owed(file, target.digest)) for target in targets}
+    waiting = [target for target in targets if due[target.digest]]
     with ExitStack() as locks:
         free = [target for target in waiting if _lock(file, target, locks)]
         with file.reading():
@@ -75,7 +77,7 @@ def deliver(file: LibraryFile, targets: Sequence[Target]) -> int:
     causes = {delivery.target.digest: delivery.cause for delivery in deliveries}
     still_owed = 0
     for target in waiting:
-        if count := len(debts.owed(file, target.digest)):
+        if count := len(due[target.digest].intersection(debts.owed(file, target.digest))):
             cause = causes.get(target.digest, "another process is delivering there")
             log.warning(
                 "Failed to deliver %s to %s: %s. It is tried again at the next poll.",

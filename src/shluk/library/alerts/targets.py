@@ -9,7 +9,6 @@ import tempfile
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from http import HTTPStatus
 from typing import Any, Protocol
 
 from shluk.errors import UsageError
@@ -137,9 +136,9 @@ class Webhook:
         except (requests.RequestException, ValueError):
             return "no connection could be made"
         answer.close()
-        # After this redirect the message would be left behind.
-        if any(hop.status_code == HTTPStatus.MOVED_PERMANENTLY for hop in answer.history):
-            return "it has moved (HTTP 301), so give its new address"
+        # Most redirects are followed without the message.
+        if answer.request.method != "POST":
+            return f"it redirects (HTTP {answer.history[0].status_code}), so give its final address"
         return "" if answer.ok else f"HTTP {answer.status_code}"
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
+from shluk.formats.serialise import with_texts_changed
 from shluk.library.alerts.spread import BURST, Burst
 from shluk.library.records import Alert
 from shluk.progress import counted
@@ -70,20 +71,14 @@ def without_articles(
         return None
     gone = headlines - {article["title"] for article in kept}
 
-    def cleaned(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: cleaned(inner) for key, inner in value.items()}
-        if isinstance(value, list):
-            return [cleaned(inner) for inner in value]
-        return kept[0]["title"] if isinstance(value, str) and value in gone else value
-
     links = {
         kind: [link for link in story[kind] if link["title"] not in gone]
         for kind in ("related", "earlier")
     }
     by_language = {lang: title for lang, title in story["headlines"].items() if title not in gone}
     story = {**story, **links, "headlines": by_language, "articles": kept}
-    return {**content, "story": cleaned(story)}
+    story = with_texts_changed(story, lambda text: kept[0]["title"] if text in gone else text)
+    return {**content, "story": story}
 
 
 def alert_json(alert: Alert) -> dict[str, Any]:

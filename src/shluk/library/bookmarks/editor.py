@@ -10,7 +10,7 @@ from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.write.wording import path_text
 from shluk.errors import NotFoundError, UsageError
 from shluk.fetch.records import Status
-from shluk.fetch.wayback import archived_copies
+from shluk.fetch.wayback import archived_copies, on_private_networks
 from shluk.library.bookmarks import editing
 from shluk.library.records import BookmarkEdit, SavedBookmarks
 from shluk.library.remembered import with_skipped_hosts
@@ -66,6 +66,7 @@ class Editor:
             part, numbers = self._part_with(urls)
         private = {link.bookmark.url for link in part.links if _is_private(link)}
         links = [part.links[number] for number in sorted(numbers)]
+        private |= on_private_networks({link.bookmark.url for link in links} - private, self._given)
         public = [link for link in links if link.bookmark.url not in private]
         saved_at = {link.bookmark.url: link.bookmark.added for link in public}
         found, unanswered = archived_copies(saved_at, with_skipped_hosts(self._file, self._given))
@@ -130,7 +131,7 @@ class Editor:
                 self._file, {*moving, *moving.values()} - {*present - moving.keys(), ()}
             )
             part = editing.folder_moved(part, present, path, new_path, merge)
-            store.save(self._file, part, edit, moving)
+            store.save(self._file, part, edit, moving if new_path != path else None)
         return edit
 
     def folder_ids(self) -> dict[FolderPath, str]:

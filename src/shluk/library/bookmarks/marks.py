@@ -4,7 +4,7 @@ Browsers drop what they cannot hold, as Chrome does tags, and one address may co
 services. So a mark counts as deleted only if the same entry had it, and the export can hold its kind.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 
@@ -14,6 +14,8 @@ from shluk.library.records import Exported, Mark, SavedBookmarks
 from shluk.progress import counted, log
 
 TAG, NOTE, KEYWORD, PRIVATE, TO_READ = "tag", "note", "keyword", "private mark", "to-read mark"
+# If fewer of the links that had a kind of mark still have it, a browser has dropped it.
+LEAST_SHARE_HELD = 0.2
 
 
 def with_owners_edits(saved: SavedBookmarks, export: Sequence[Bookmark]) -> SavedBookmarks:
@@ -33,14 +35,18 @@ def with_owners_edits(saved: SavedBookmarks, export: Sequence[Bookmark]) -> Save
     for url, later in entries.items():
         had = {mark for added in now[url] for mark in before[url].get(added, ())}
         has = {mark for marks in now[url].values() for mark in marks}
-        kinds = held | {kind for kind, _ in has}
-        deleted = {mark for mark in had - has if mark[0] in kinds}
+        deleted = {mark for mark in had - has if mark[0] in held | _kinds(has)}
         same = [links[number] for number in numbers[url]]
         edited = _edited(same, later, has - had, deleted)
         changed += edited != [link.bookmark for link in same]
         for number, bookmark in zip(numbers[url], edited, strict=True):
             links[number] = replace(links[number], bookmark=bookmark)
-        exported[url] = {**before[url], **now[url]}
+        # What the export cannot hold is still expected of a later one.
+        dropped = had - has - deleted
+        exported[url] = {
+            **before[url],
+            **{added: marks | dropped for added, marks in now[url].items()},
+        }
         if _filled(exported[url]) == _filled(_by_saving(edited)):
             del exported[url]
     if changed:
@@ -63,13 +69,14 @@ def with_links(saved: SavedBookmarks, links: Sequence[PlacedLink]) -> SavedBookm
 
 
 def with_marks_of(bookmark: Bookmark, others: Sequence[Bookmark]) -> Bookmark:
-    """With their notes and tags too, and with their keyword if it has none."""
+    """With their notes, tags and private mark too, and with their keyword if it has none."""
     entries = [bookmark, *others]
     return replace(
         bookmark,
         note="\n".join(dict.fromkeys(entry.note for entry in entries if entry.note)),
         tags=tuple(dict.fromkeys(tag for entry in entries for tag in entry.tags)),
         keyword=next((entry.keyword for entry in entries if entry.keyword), ""),
+        private=any(entry.private for entry in entries),
     )
 
 
@@ -102,16 +109,21 @@ def _is_older(entry: Bookmark, stored: Bookmark) -> bool:
 
 
 def _kinds_held(before: Mapping[str, Exported], now: Mapping[str, Exported]) -> set[str]:
-    """The kinds of which some mark has come through, so that the export can hold them."""
-    held, missing = set(), set()
+    """The kinds that the export can hold, since enough of the links that had one still do."""
+    had, still = Counter[str](), Counter[str]()
     for url, by_saving in now.items():
         for added, marks in by_saving.items():
-            had = before[url].get(added, frozenset())
-            held |= {kind for kind, _ in had & marks}
-            missing |= {kind for kind, _ in had} - {kind for kind, _ in marks}
-    for kind in sorted(missing - held):
-        log.info("The export has none of your %ss, so the library keeps them.", kind)
-    return held
+            kinds = _kinds(before[url].get(added, ()))
+            had.update(kinds)
+            still.update(kinds & _kinds(marks))
+    lost = {kind for kind in had if still[kind] < LEAST_SHARE_HELD * had[kind]}
+    for kind in sorted(lost):
+        log.info("The export lacks your %ss, so the library keeps them.", kind)
+    return had.keys() - lost
+
+
+def _kinds(marks: Iterable[Mark]) -> set[str]:
+    return {kind for kind, _ in marks}
 
 
 def _edited(

@@ -13,8 +13,9 @@ from shluk.library.store.articles import last_key
 from shluk.library.store.file import LISTED, LibraryFile
 
 _ALERTS = """SELECT id, made, content, (
-    SELECT json_group_array(label || ': ' || iif(error = '', 'not sent yet', error)) FROM alert_debts
-    JOIN alert_targets ON digest = target WHERE alert = id AND NOT handed_on
+    SELECT json_group_array(
+        label || iif(in_use, '', ' (no longer in use)') || ': ' || iif(error = '', 'not sent yet', error)
+    ) FROM alert_debts JOIN alert_targets ON digest = target WHERE alert = id AND NOT paid AND NOT handed_on
 ) AS failures FROM alerts"""
 
 

@@ -246,6 +246,14 @@ def latest_in_stories(file: LibraryFile, numbers: Sequence[int], limit: int) -> 
     return list(map(_article_of, file.rows(f"{query} LIMIT ?", numbers, limit)))
 
 
+def latest_of_feeds(file: LibraryFile, addresses: Sequence[str], limit: int) -> list[Article]:
+    """So many of each, of those that came last."""
+    ranked = f"""SELECT key, row_number() OVER (PARTITION BY feed ORDER BY key DESC) AS place
+        FROM articles WHERE feed IN {LISTED}"""
+    keys = file.column(f"SELECT key FROM ({ranked}) WHERE place <= ?", addresses, limit)
+    return list(with_keys(file, keys).values())
+
+
 def last_credits(file: LibraryFile, limit: int) -> list[Credit]:
     """The sources and links of the articles that came last."""
     query = "SELECT source, url FROM articles ORDER BY key DESC LIMIT ?"

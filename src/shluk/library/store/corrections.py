@@ -38,7 +38,7 @@ def describe(file: LibraryFile, number: int, description: str, shown: int) -> No
 
 def rewrite(file: LibraryFile, correction: StoryCorrection) -> None:
     """Store it as if it had been made just now."""
-    values = {"story": correction.story, "others": correction.others}
+    values = {"kind": correction.kind, "story": correction.story, "others": correction.others}
     file.update("corrections", correction.number, {**values, "last_article": last_key(file)})
     query = "DELETE FROM corrected_articles WHERE correction = ? AND role IN ('anchor', 'drawn')"
     file.rows(query, correction.number)

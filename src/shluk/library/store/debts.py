@@ -8,6 +8,8 @@ from shluk.library.store.facts import read_fact, write_fact
 from shluk.library.store.file import LISTED, LibraryFile
 
 _LAST_ALERT = "SELECT coalesce(max(id), 0) FROM alerts"
+# The values of `handed_on`, beside 0.
+_TO_OTHER_KIND, _TO_SAME_KIND = 1, 2
 
 
 class KnownTarget(NamedTuple):
@@ -31,20 +33,27 @@ def add_target(file: LibraryFile, digest: str, kind: str, label: str, since: dat
     file.insert("alert_targets", values)
 
 
-def hand_on(file: LibraryFile, givers: Sequence[str], heirs: Sequence[str]) -> None:
-    """The givers are still owed them if they are used again."""
-    open_debts = f"target IN {LISTED} AND NOT handed_on"
-    query = f"""INSERT OR IGNORE INTO alert_debts (target, alert)
-        SELECT ?, alert FROM alert_debts WHERE {open_debts}"""
-    for heir in heirs:
-        file.rows(query, heir, givers)
-    file.rows(f"UPDATE alert_debts SET handed_on = TRUE WHERE {open_debts}", givers)
+def hand_on(file: LibraryFile, giver: str, heirs: Sequence[str], same_kind: bool) -> None:
+    """Owe the giver's alerts to those heirs that never were. It is owed them again if it returns.
+
+    What has gone to a target of another kind can still go to one of its own.
+    """
+    level = _TO_SAME_KIND if same_kind else _TO_OTHER_KIND
+    passed = file.column(
+        """INSERT OR IGNORE INTO alert_debts (target, alert) SELECT value, alert
+        FROM alert_debts, json_each(?) WHERE target = ? AND NOT paid AND handed_on < ? RETURNING alert""",
+        *(heirs, giver, level),
+    )
+    query = f"UPDATE alert_debts SET handed_on = ? WHERE target = ? AND alert IN {LISTED}"
+    file.rows(query, level, giver, passed)
 
 
 def use(file: LibraryFile, digests: Sequence[str]) -> None:
     """Make these the targets in use. One that was left out for a time is owed what it has missed."""
     file.rows(f"UPDATE alert_targets SET in_use = digest IN {LISTED}", digests)
-    file.rows(f"UPDATE alert_debts SET handed_on = FALSE WHERE target IN {LISTED}", digests)
+    file.rows(
+        f"UPDATE alert_debts SET handed_on = 0 WHERE target IN {LISTED} AND NOT paid", digests
+    )
     record_debts(file)
     write_fact(file, "last_watched_alert", file.value(_LAST_ALERT))
 
@@ -67,19 +76,15 @@ def has_unwatched(file: LibraryFile) -> bool:
 
 def owed(file: LibraryFile, digest: str) -> list[int]:
     """The numbers of its alerts in order, but those last that have kept others waiting."""
-    query = (
-        "SELECT alert FROM alert_debts WHERE target = ? AND NOT handed_on ORDER BY stalls, alert"
-    )
+    query = """SELECT alert FROM alert_debts WHERE target = ? AND NOT paid AND NOT handed_on
+        ORDER BY stalls, alert"""
     return file.column(query, digest)
 
 
 def record_attempt(file: LibraryFile, digest: str, numbers: Sequence[int], error: str) -> None:
     """An empty error is a success."""
-    debts = f"target = ? AND alert IN {LISTED}"
-    if error:
-        file.rows(f"UPDATE alert_debts SET error = ? WHERE {debts}", error, digest, numbers)
-    else:
-        file.rows(f"DELETE FROM alert_debts WHERE {debts}", digest, numbers)
+    query = f"UPDATE alert_debts SET paid = ?, error = ? WHERE target = ? AND alert IN {LISTED}"
+    file.rows(query, not error, error, digest, numbers)
 
 
 def put_last(file: LibraryFile, digest: str, numbers: Iterable[int]) -> None:

@@ -1,11 +1,13 @@
-"""The steps from format 4 to 5 that SQL alone cannot take. Like a released script, they never change."""
+"""The steps from format 4 to 5 that SQL alone cannot take."""
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from shluk.text.secrets import without_key
+from shluk.formats.serialise import with_texts_changed
+from shluk.text.feed_keys import FeedKeys
 
 Row = dict[str, Any]
 
@@ -114,8 +116,12 @@ def hide_feed_keys(db: sqlite3.Connection) -> None:
     replaced: dict[str, str] = {}
     columns = "url, guid, title, text, source, id"
     rows = db.execute(f"SELECT key, feed, {columns} FROM articles WHERE feed LIKE 'http%'")
-    for key, feed, *old in rows.fetchall():
-        *new, id_ = (without_key(feed, text) for text in old)
+    articles, links = rows.fetchall(), defaultdict(list)
+    for _, feed, url, *_ in articles:
+        links[feed].append(url)
+    keys = {feed: FeedKeys([feed], urls) for feed, urls in links.items()}
+    for key, feed, *old in articles:
+        *new, id_ = map(keys[feed].removed_from, old)
         if id_ != old[-1] and db.execute("SELECT 1 FROM articles WHERE id = ?", [id_]).fetchone():
             id_ = f"{id_}-{key}"
         if [*new, id_] != old:
@@ -127,17 +133,14 @@ def hide_feed_keys(db: sqlite3.Connection) -> None:
     if not replaced:
         return
 
-    def hidden(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {hidden(name): hidden(inner) for name, inner in value.items()}
-        if isinstance(value, list):
-            return list(map(hidden, value))
-        return replaced.get(value, value) if isinstance(value, str) else value
+    def hidden(text: str) -> str:
+        return replaced.get(text, text)
+
+    def hidden_in_json(stored: str | None) -> str | None:
+        return stored and json.dumps(with_texts_changed(json.loads(stored), hidden))
 
     db.create_function("hidden", 1, hidden)
-    db.create_function(
-        "hidden_in_json", 1, lambda text: text and json.dumps(hidden(json.loads(text)))
-    )
+    db.create_function("hidden_in_json", 1, hidden_in_json)
     db.execute(
         """UPDATE articles SET nearest = hidden(nearest), copy_of = hidden(copy_of),
         publisher = hidden(publisher), why = hidden_in_json(why)"""

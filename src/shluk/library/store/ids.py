@@ -85,3 +85,16 @@ def set_former(file: LibraryFile, level: Level, by_number: Mapping[int, Iterable
     file.rows(query, level, list(by_number))
     rows = ((level, number, key) for number, keys in by_number.items() for key in keys)
     file.run_many("INSERT INTO former_articles VALUES (?, ?, ?)", rows)
+
+
+def note_displaced(
+    file: LibraryFile, level: Level, correction: int, by_cluster: Mapping[int, int]
+) -> None:
+    """The ids that a correction has taken from their clusters, for its undo."""
+    rows = ((correction, level, cluster, number) for cluster, number in by_cluster.items())
+    file.run_many("INSERT INTO displaced_ids VALUES (?, ?, ?, ?)", rows)
+
+
+def displaced_by(file: LibraryFile, level: Level, correction: int | None) -> dict[int, int]:
+    query = "SELECT cluster, number FROM displaced_ids WHERE correction = ? AND level = ?"
+    return dict(map(tuple, file.rows(query, correction, level)))

@@ -7,12 +7,13 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
-from typing import Literal
+from typing import Literal, get_args
 
 from shluk.library.records import Nearby
 from shluk.library.store.file import LISTED, LibraryFile
 
 Kind = Literal["related", "twins"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 # A story stands for a computed cluster if it has half of it, or no more of any other.
 _HOLDERS = f"""SELECT computed, story FROM (
     SELECT computed, story, count(*) AS size, min(key) AS first,

@@ -268,6 +268,11 @@ CREATE INDEX affairs_by_cluster ON affairs (cluster);
 DROP INDEX articles_by_computed;
 CREATE INDEX articles_by_computed ON articles (computed, story);
 
+CREATE TABLE displaced_ids (
+    correction INTEGER NOT NULL REFERENCES corrections ON DELETE CASCADE, level TEXT NOT NULL,
+    cluster INTEGER NOT NULL, number INTEGER NOT NULL, PRIMARY KEY (correction, level, cluster)
+) WITHOUT ROWID;
+
 -- What a retired id of `stories` or `affairs` last had. It leads to where most of that is now.
 CREATE TABLE former_articles (
     level TEXT NOT NULL, number INTEGER NOT NULL,
@@ -281,7 +286,16 @@ UNION SELECT 'affairs', affairs.id, key FROM articles JOIN affairs ON affair = a
 UNION SELECT 'stories', story, article FROM corrections JOIN corrected_articles ON correction = corrections.id
 WHERE story IN (SELECT id FROM stories WHERE NOT size) AND kind LIKE 'split%'
 GROUP BY correction, article HAVING max(role = 'chosen') = (kind = 'split');
--- Of the other retired ids only the successor is known, whose articles stand in for their own.
+-- A merged id no longer had what its merge did not see.
+DELETE FROM former_articles WHERE level = 'stories' AND EXISTS (
+    SELECT 1 FROM corrections, json_each(others) WHERE kind = 'merge' AND NOT undone AND value = number
+    AND article NOT IN (
+        SELECT article FROM corrected_articles WHERE correction = corrections.id AND role = 'seen'
+    )
+    AND article <= last_article
+);
+-- Others too may have left before. So an id that led to any of them keeps just these, and one
+-- without any takes the articles of the story that it led to.
 CREATE TEMP TABLE leads AS WITH RECURSIVE found (level, number, story, affair) AS (
     SELECT 'stories', id, id, NULL FROM stories UNION SELECT 'affairs', id, main, id FROM affairs
     UNION SELECT level, number, successor, NULL FROM found JOIN stories ON id = story WHERE NOT size
@@ -289,6 +303,14 @@ CREATE TEMP TABLE leads AS WITH RECURSIVE found (level, number, story, affair) A
     JOIN affairs AS old ON old.id = affair AND old.main IS NULL
     JOIN affairs AS next ON next.id = old.successor
 ) SELECT * FROM found;
+CREATE INDEX temp.leads_by_number ON leads (level, number);
+CREATE TEMP TABLE reached AS SELECT level, number, article
+FROM former_articles JOIN leads USING (level, number)
+JOIN articles ON key = article JOIN stories ON stories.id = articles.story
+WHERE iif(level = 'stories', leads.story = articles.story, leads.affair = stories.affair);
+DELETE FROM former_articles WHERE (level, number) IN (SELECT level, number FROM reached);
+INSERT INTO former_articles SELECT * FROM reached;
+DROP TABLE reached;
 INSERT INTO former_articles SELECT level, number, key FROM leads JOIN articles USING (story)
 WHERE number != coalesce(leads.affair, story) AND NOT EXISTS (
     SELECT 1 FROM former_articles AS known WHERE known.level = leads.level AND known.number = leads.number
@@ -298,7 +320,6 @@ WHERE number != coalesce(leads.affair, story) AND NOT EXISTS (
 CREATE TABLE near_misses (
     kind TEXT NOT NULL, cluster INTEGER NOT NULL, articles TEXT NOT NULL, PRIMARY KEY (cluster, kind)
 ) WITHOUT ROWID;
-CREATE INDEX temp.leads_by_number ON leads (level, number);
 INSERT INTO near_misses SELECT kind, id, (
     SELECT json_group_array(coalesce(
         (SELECT min(key) FROM articles WHERE computed = value),
@@ -322,26 +343,28 @@ CREATE TABLE pruned_nearby (
 
 -- Until its first check, a topic has the key of the last article that came before it.
 ALTER TABLE alert_topics ADD COLUMN past INTEGER;
--- A row lasts until its target has the alert. It is `handed_on` if a later target has taken it over,
--- and `stalls` counts the rounds in which its failure kept others waiting.
+-- `stalls` counts the rounds in which its failure kept others waiting. For `handed_on`, see `debts`.
 CREATE TABLE alert_debts (
     target TEXT NOT NULL REFERENCES alert_targets,
-    alert INTEGER NOT NULL REFERENCES alerts ON DELETE CASCADE, error TEXT NOT NULL DEFAULT '',
-    stalls INTEGER NOT NULL DEFAULT 0, handed_on INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (alert, target)
+    alert INTEGER NOT NULL REFERENCES alerts ON DELETE CASCADE, paid INTEGER NOT NULL DEFAULT 0,
+    error TEXT NOT NULL DEFAULT '', stalls INTEGER NOT NULL DEFAULT 0,
+    handed_on INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (alert, target)
 );
+CREATE INDEX unpaid_debts ON alert_debts (target) WHERE NOT paid;
 -- An alert that was never tried there is most likely one of a target that was given up.
-INSERT INTO alert_debts (target, alert, error, handed_on)
-SELECT digest, id, coalesce(error, ''), error IS NULL AND (
+INSERT INTO alert_debts (target, alert, paid, error, handed_on)
+SELECT digest, id, error IS '', coalesce(error, ''), 2 * (error IS NULL AND (
     id IN (SELECT alert FROM alert_deliveries) OR made < strftime('%s', 'now', '-7 days') + 0
-) FROM alert_targets JOIN alerts ON id >= first_alert
-LEFT JOIN alert_deliveries ON alert = id AND target = digest WHERE error IS NOT '';
+)) FROM alert_targets JOIN alerts ON id >= first_alert
+LEFT JOIN alert_deliveries ON alert = id AND target = digest;
 DROP TABLE alert_deliveries;
 -- A target's debts are recorded up to `last_alert`. It is `in_use` if the last round had it.
 ALTER TABLE alert_targets ADD COLUMN last_alert INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE alert_targets ADD COLUMN in_use INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE alert_targets DROP COLUMN first_alert;
 ALTER TABLE alert_targets DROP COLUMN busy_until;
-UPDATE alert_targets SET last_alert = (SELECT coalesce(max(id), 0) FROM alerts);
+UPDATE alert_targets SET last_alert = (SELECT coalesce(max(id), 0) FROM alerts),
+in_use = digest IN (SELECT target FROM alert_debts WHERE NOT paid AND NOT handed_on);
 INSERT INTO facts SELECT 'last_watched_alert', coalesce(max(id), 0) FROM alerts;
 
 -- A folder keeps its id when it is renamed or moved. A row may outlast the folder's last link.

@@ -18,7 +18,8 @@ from shluk.stories.read.documents import PageError, read_articles
 from shluk.stories.records import Article, Feed
 from shluk.stories.settings import StorySettings
 from shluk.text.addresses import authority_of, is_web, request_form
-from shluk.text.secrets import HIDDEN_KEY, without_key, without_secrets, without_secrets_in
+from shluk.text.feed_keys import HIDDEN_KEY, FeedKeys
+from shluk.text.secrets import without_secrets, without_secrets_in
 
 # A response's validators, and the headers in which the next request sends them back.
 _VALIDATOR_HEADERS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
@@ -161,14 +162,14 @@ def _delivery(
     if moved:
         log.info("%s has moved to %s.", name, without_secrets(address))
 
+    keys = FeedKeys([listing.address, response.url], (article.url for article in document.articles))
     articles = [
         replace(article, feed=address, groups=listing.groups or article.groups)
-        for article in _without_keys(name, document.articles, [listing.address, response.url])
+        for article in _without_keys(name, document.articles, keys)
     ]
     feed = Feed(
         address=address,
-        title=without_secrets_in(listing.title)
-        or without_key(listing.address, document.feed.title),
+        title=without_secrets_in(listing.title) or keys.removed_from(document.feed.title),
         langs=document.feed.langs or listing.langs,
         groups=listing.groups,
     )
@@ -193,16 +194,8 @@ def _cut_off(delivery: Delivery) -> Delivery:
     return replace(delivery, feed=feed, validators={})
 
 
-def _without_keys(
-    name: str, articles: Sequence[Article], addresses: Sequence[str]
-) -> list[Article]:
-    """The articles without any key that stands in their feed's addresses."""
-
-    def hidden(text: str) -> str:
-        for address in dict.fromkeys(addresses):
-            text = without_key(address, text)
-        return text
-
+def _without_keys(name: str, articles: Sequence[Article], keys: FeedKeys) -> list[Article]:
+    hidden = keys.removed_from
     articles = [
         replace(
             article,
@@ -219,7 +212,7 @@ def _without_keys(
             "%s: the feed's key was taken out of the path of %s, which may not open without it.",
             *(name, counted(broken, "link")),
         )
-    return list(articles)
+    return articles
 
 
 def _read_body(name: str, response: Response, columns: Columns | None) -> Delivery:

@@ -23,13 +23,20 @@ _LEAST_KNOWN_WORDS = 8
 
 
 def page_texts(
-    articles: Sequence[Article], settings: SharedSettings, workers: Workers
+    articles: Sequence[Article],
+    settings: SharedSettings,
+    workers: Workers,
+    earlier: Sequence[Article] = (),
 ) -> dict[str, str]:
-    """By address, the text of each article's page, where that could be had."""
+    """By address, the text of each article's page, where that could be had.
+
+    The texts of `earlier` articles help to tell what a site repeats.
+    """
     from shluk.fetch.pages import pages_at
 
     pages = pages_at([article.url for article in articles], settings, workers, crawling=True)
-    texts = _without_repeats(articles, [page.text for page in pages])
+    known = [*(article.text for article in earlier), *(page.text for page in pages)]
+    texts = _without_repeats([*earlier, *articles], known)[len(earlier) :]
     causes, found = Counter[str](), {}
     for article, page, text in zip(articles, pages, texts, strict=True):
         if not page.text:
