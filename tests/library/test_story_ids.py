@@ -4,7 +4,6 @@ from collections import Counter
 
 import pytest
 
-from shluk.errors import NotFoundError
 from shluk.library.lasting_ids import heirs
 from shluk.library.regroup import carried_numbers
 from tests.library.helpers import ids, later, story_ids
@@ -132,12 +131,10 @@ def test_undoing_two_merges_in_their_own_order_gives_every_id_back(news_library,
     assert story_ids(news_library) == before
 
 
-def test_a_pruned_story_does_not_live_on_in_what_an_undone_merge_had_brought(library):
+def test_an_id_that_was_last_shown_with_anothers_articles_leads_to_them_after_an_undo(library):
     library.add(news("bees") + later(news("ariane"), 30))
     rocket, bees = (story.id for story in library.headlines())
     library.merge(bees, rocket)
     library.prune("2026-04-01")
     library.undo()
-    assert library.story(rocket).id == rocket
-    with pytest.raises(NotFoundError, match="pruned"):
-        library.story(bees)
+    assert library.story(rocket).id == library.story(bees).id == rocket

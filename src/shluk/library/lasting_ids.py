@@ -73,9 +73,6 @@ def settle_ids(
         }
         ids.note_displaced(file, level, cause.correction, displaced)
     retiring = {number: keys for number, keys in had.items() if number not in cluster_of}
-    if cause.is_undo:  # one that had only another's articles left does not lead to that
-        returned = [formerly[number] for number in formerly.keys() & cluster_of.keys()]
-        retiring = {number: keys for number, keys in retiring.items() if keys not in returned}
     ids.set_former(file, level, _without_returning(formerly, cluster_of.keys()) | retiring)
     return number_of
 
