@@ -35,21 +35,26 @@ def pages_at(
 
     `crawling` is for pages that the user did not pick one by one, where robots.txt has a say.
     """
-    refusals = refusals_for(urls, settings, private)
+    skipped = skipped_hosts(settings.skip)
+    private_forms = set(map(request_form, private))
+    refusals = {url: _refusal(url, skipped, private_forms) for url in urls}
     allowed = (url for url, refusal in refusals.items() if refusal is None)
     fetched = _fetch(allowed, settings, workers, crawling)
     return [refusals[url] or fetched[url] for url in urls]
 
 
-def refusals_for(
-    urls: Iterable[str], settings: SharedSettings, private: Iterable[str]
-) -> dict[str, Page | None]:
-    """By address, the verdict on one that must not be requested, or None if it may be."""
+def hosts_to_ask(urls: Iterable[str], settings: SharedSettings, private: Iterable[str]) -> set[str]:
+    """The hosts that `pages_at` would contact, if no page were cached."""
     skipped, private_forms = skipped_hosts(settings.skip), set(map(request_form, private))
-    return {url: _refusal(url, skipped, private_forms) for url in urls}
+    hosts = set()
+    for url in [] if settings.offline else urls:
+        if (host := host_of(url)) not in hosts and not _refusal(url, skipped, private_forms):
+            hosts.add(host)
+    return hosts
 
 
 def _refusal(url: str, skipped: Sequence[SkippedHost], private_forms: Set[str]) -> Page | None:
+    """The verdict on an address that must not be requested, or None if it may be."""
     if not is_web(url):
         return Page(Status.NOT_FETCHED, "not a web address")
     if request_form(url) in private_forms:

@@ -26,7 +26,7 @@ from shluk.bookmarks.sort import (
 from shluk.encode.encoder import Encoder
 from shluk.errors import StoppedError
 from shluk.fetch.cache import PageCache
-from shluk.fetch.pages import refusals_for
+from shluk.fetch.pages import hosts_to_ask
 from shluk.fetch.records import Page
 from shluk.fetch.skipped import warn_of_unmatched_skips
 from shluk.formats.frames import as_inputs
@@ -48,7 +48,7 @@ from shluk.library.store import bookmark_edits
 from shluk.library.store import bookmarks as store
 from shluk.library.store.file import LibraryFile
 from shluk.progress import first_few
-from shluk.text.addresses import host_of, request_form
+from shluk.text.addresses import request_form
 from shluk.workers import open_workers
 
 STARTED_OVER = "Started over"
@@ -131,9 +131,7 @@ class Bookmarks(Editor):
             with_skipped_hosts(self._file, self._given),
         )
         private = (bookmark.url for bookmark in wanted if bookmark.private)
-        refusals = refusals_for((bookmark.url for bookmark in wanted), settings, private)
-        hosts = {host_of(url) for url, refusal in refusals.items() if refusal is None}
-        return 0 if settings.offline else len(hosts)
+        return len(hosts_to_ask((bookmark.url for bookmark in wanted), settings, private))
 
     def update(self, inputs: Sequence[BookmarkInput]) -> BookmarkResult:
         """What `shluk bookmarks --library` does: add any exports, or else obey `refresh` and `skip`."""
