@@ -209,6 +209,7 @@ def test_a_slow_service_gets_an_alert_once(room, scheme):
     assert len(room.received) == 1
 
 
+@pytest.mark.slow
 def test_a_command_that_hangs_on_one_alert_has_one_deadline_and_holds_up_nothing(room, monkeypatch):
     monkeypatch.setattr(delivery, "ROUND_SECONDS", 1.5)
     raise_alerts(room, 3)

@@ -3,11 +3,14 @@
 import io
 import threading
 
+import pytest
+
 from shluk import Settings
 from tests.samples import FAST, link, netscape, page
 from tests.web_client import client_of, finished
 
 
+@pytest.mark.slow
 def test_an_upload_contacts_no_site_until_a_click_that_counts_them_and_that_can_be_stopped(server):
     reached, released = threading.Event(), threading.Event()
 

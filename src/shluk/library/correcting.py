@@ -96,10 +96,8 @@ class Corrector:
         if affairs.is_affair_id(story_id):
             return correcting_affairs.rename(self._file, self._names, story_id, title)
         number = self._number(story_id)
-        description, cluster = (
-            f"Renamed {self._names.stories([number])} to “{title}”",
-            self._cluster(number),
-        )
+        description = f"Renamed {self._names.stories([number])} to “{title}”"
+        cluster = self._cluster(number)
         made = StoryCorrection("rename", cluster, title=title, anchors=self._anchors(cluster))
         return self._described(self._apply(made, touched=[]), description, number)
 

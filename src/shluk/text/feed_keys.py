@@ -41,12 +41,8 @@ class FeedKeys:
         """A value that the `links` pass as a key, and that stands in the addresses, is one too."""
         addresses = list(addresses)
         values = [value for address in addresses for value in _values_in(address)]
-        passed = (
-            pair.partition("=")
-            for link in links
-            for q in _QUERY.findall(link)
-            for pair in q.split("&")
-        )
+        queries = (query for link in links for query in _QUERY.findall(link))
+        passed = (pair.partition("=") for query in queries for pair in query.split("&"))
         confirmed = {
             unquote(text)
             for name, _, text in passed
@@ -95,26 +91,28 @@ def _values_in(address: str) -> Iterator[_Value]:
 
 def _sure_keys(value: _Value) -> list[str]:
     text = unquote(value.text)
-    if value.is_called_key and _is_no_word(text):
+    pieces = _PIECE.findall(text)
+    if value.is_called_key and (_is_no_word(text) or _is_random("".join(pieces))):
         return [text]
-    return [] if value.is_called_public else list(filter(_is_random, _PIECE.findall(text)))
+    return [] if value.is_called_public else list(filter(_is_random, pieces))
 
 
 def _possible_keys(value: _Value) -> list[str]:
     text = unquote(value.text)
     if value.is_called_key:
         return [text] if len(text) >= _SHORTEST_NAMED else []
-    pieces = [] if value.is_called_public else _PIECE.findall(text)
+    pieces = _PIECE.findall(text)
+    # A short number is more likely a page's or a thread's.
     keys = [
         piece
         for piece in pieces
         if _is_no_word(piece) and (len(piece) >= _LONG_KEY or not piece.isdigit())
     ]
-    return [*keys, text] if keys else []
+    return [*keys, text] if keys or _is_random("".join(pieces)) else []
 
 
 def _is_key_name(name: str) -> bool:
-    return bool(re.search(f"{_KEY_NAME}$", name.lower()))
+    return bool(re.search(f"token|secret|{_KEY_NAME}$", name.lower()))
 
 
 def _is_no_word(text: str) -> bool:

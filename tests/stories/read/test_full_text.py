@@ -32,6 +32,7 @@ def test_a_subscription_offer_neither_replaces_nor_joins_articles(model, paywall
     assert "No page text for 5 articles" in caplog.text
 
 
+@pytest.mark.slow
 def test_an_offer_that_a_poll_sees_only_once_is_no_article_either(server, paywall):
     summary = "Beekeepers in Saxony lost a third of their hives to mites this winter."
     with opened(**FULL_TEXT) as library:
@@ -39,6 +40,7 @@ def test_an_offer_that_a_poll_sees_only_once_is_no_article_either(server, paywal
         assert [article.text for article in stored(library)] == [summary]
 
 
+@pytest.mark.slow
 def test_a_teaser_stays_while_the_offer_below_it_goes_and_the_summary_is_kept(server):
     teasers = {"Dam": "The dam at Orlik opened its gates.", "Bees": "Bees came back to the valley."}
     given = [
@@ -54,6 +56,7 @@ def test_a_teaser_stays_while_the_offer_below_it_goes_and_the_summary_is_kept(se
         assert article.text.endswith(teasers[article.title])
 
 
+@pytest.mark.slow
 def test_an_offer_is_known_again_in_a_later_poll_whose_feed_no_longer_has_the_first(server):
     teasers = {"Dam": "The dam at Orlik opened its gates.", "Bees": "Bees came back to the valley."}
     with opened(**FULL_TEXT) as library:
