@@ -17,7 +17,7 @@ from benchmarks import datasets, stand_ins
 from shluk.config import Settings
 from shluk.encode.centres import PREFIX, fit_centres
 from shluk.encode.encoder import OnnxEncoder
-from shluk.formats.cells import Item, Items
+from shluk.formats.read.cells import Item, Items
 from shluk.research.train import labelled_set, linker_model
 from shluk.settings import DEFAULT_ENCODER
 from shluk.stories.group.linker.fit import fit_affairs, fit_linker, fit_priors

@@ -12,7 +12,7 @@ import pytest
 
 from shluk import Filters, Library
 from shluk.bookmarks.write.netscape import netscape
-from shluk.formats.serialise import to_json
+from shluk.formats.write.serialise import to_json
 from shluk.library.alerts.wording import alerts_json
 from shluk.stories.write.files import affair_json, story_json
 from tests.samples import FIXTURES, read_rows

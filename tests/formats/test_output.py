@@ -17,7 +17,7 @@ from shluk import (
     write_stories,
 )
 from shluk.errors import ShlukError, UsageError
-from shluk.formats.output import write_file
+from shluk.formats.write.output import write_file
 from shluk.paths import DEMO_NEWS
 from tests.samples import NO_MODEL_OFFLINE, link, netscape, read_rows, write
 
@@ -64,11 +64,11 @@ def test_python_never_writes_over_an_input():
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_sigterm_during_a_write_leaves_no_hidden_file():
     code = """
-import pathlib, signal, shluk.formats.output
+import pathlib, signal, shluk.formats.write.output
 def chunks():
     yield "half"
     signal.raise_signal(signal.SIGTERM)
-shluk.formats.output.write_file(pathlib.Path("results/out.txt"), chunks())
+shluk.formats.write.output.write_file(pathlib.Path("results/out.txt"), chunks())
 """
     Path("results").mkdir()
     done = subprocess.run([sys.executable, "-c", code], check=False)

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from shluk.errors import InputError
-from shluk.formats import files
+from shluk.formats.read import files
 from shluk.stories.read.documents import read_articles
 from tests.samples import write
 

@@ -5,7 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from shluk.library import joining, update
+from shluk.library.grouping import arrivals as update
+from shluk.library.grouping import joining
 from tests.samples import gold_partition, news, partition
 
 pytestmark = pytest.mark.slow

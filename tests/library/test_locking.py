@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from shluk import Article, Bookmark, Library
-from shluk.library.engine import Engine
+from shluk.library.grouping.engine import Engine
 from tests.library.encoders import HookedEncoder
 from tests.samples import DEMO_BOOKMARKS, news
 

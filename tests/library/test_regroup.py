@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shluk import Article
-from shluk.library.pins import Replay
+from shluk.library.corrections.replay import Replay
+from shluk.library.grouping.regroup import regroup
 from shluk.library.records import Assignment, GroupedArticle, StoryCorrection
-from shluk.library.regroup import regroup
 from shluk.stories.group.strategies import Grouping
 
 CLOCK = datetime(2024, 6, 3, 12, tzinfo=UTC)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from shluk.library.schedule import back_off
+from shluk.library.feeds.schedule import back_off
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 from shluk import Library
 from shluk.arrays import unit_rows
 from shluk.encode.centres import centred
-from shluk.library.index import CentredVectors
+from shluk.library.search.vectors import CentredVectors
 from shluk.library.store import vectors
 from tests.samples import news
 from tests.web_client import client_of

@@ -5,7 +5,7 @@ from pathlib import Path
 from lxml import etree
 
 from shluk import write_stories
-from shluk.library.write import opml
+from shluk.library.feeds.write import opml
 from tests.library.helpers import opened
 from tests.samples import news, write
 

@@ -8,7 +8,7 @@ from shluk.bookmarks.folders.phrases import top_words
 from shluk.bookmarks.folders.texts import LinkText, link_texts
 from shluk.bookmarks.folders.tree import filed_tree
 from shluk.bookmarks.records import BookmarkResult, Collection, Duplicates, FolderPath, PlacedLink
-from shluk.formats.output import input_paths
+from shluk.formats.write.output import input_paths
 
 
 def bookmark_result(

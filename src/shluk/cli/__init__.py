@@ -22,7 +22,7 @@ from shluk.cli import (
 )
 from shluk.cli.console import reporting, say, use_utf8_for_data
 from shluk.errors import ShlukError, UsageError
-from shluk.formats.output import exiting_on_sigterm
+from shluk.formats.write.output import exiting_on_sigterm
 from shluk.garbage import collecting_rarely
 
 

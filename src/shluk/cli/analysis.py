@@ -12,8 +12,8 @@ from shluk.cli.console import say
 from shluk.cli.library import note_clock, opened
 from shluk.cli.options import COUNT, FILE, config_file, given_options, given_settings, refuse_given
 from shluk.cli.stories import check_story_output
-from shluk.formats.output import check_output, write_file
-from shluk.formats.serialise import to_json, writer_for
+from shluk.formats.write.output import check_output, write_file
+from shluk.formats.write.serialise import to_json, writer_for
 from shluk.progress import counted
 from shluk.stories.filters import Filters
 from shluk.stories.records import StoryResult
@@ -178,7 +178,7 @@ def publisher(
 
     With two names, they stand side by side. With none, the most active publishers are listed.
     """
-    from shluk.library import write_profiles as write
+    from shluk.library.reports import write_publishers as write
 
     filters = Filters(since, until)
     with opened(path) as library:

@@ -11,8 +11,8 @@ from shluk.cli.console import say
 from shluk.cli.options import FILTER_NAMES, config_file, given_settings, refuse_given
 from shluk.cli.stories import check_story_output, deliver_stories
 from shluk.errors import InputError, UsageError
-from shluk.formats.output import check_output
-from shluk.formats.serialise import to_json
+from shluk.formats.write.output import check_output
+from shluk.formats.write.serialise import to_json
 from shluk.progress import counted
 from shluk.stories.filters import Filters
 from shluk.text.dates import time_text
@@ -39,7 +39,7 @@ def note_clock(library: "Library", filters: Filters) -> None:
 @options.GROUPING
 def add(inputs: tuple[str, ...], path: Path | None) -> None:
     """Add articles to the library, and subscribe to feeds. INPUT is as for `stories`."""
-    from shluk.library.write import added_text
+    from shluk.library.feeds.write import added_text
 
     with opened(path, create=True) as library:
         say(added_text(library.add(inputs)))
@@ -57,7 +57,7 @@ def add(inputs: tuple[str, ...], path: Path | None) -> None:
 @options.JSON
 def feeds(remove: tuple[str, ...], poll: bool, path: Path | None, as_json: bool) -> None:
     """List the subscribed feeds and their health."""
-    from shluk.library.write import added_text, feed_lines, subscription_json
+    from shluk.library.feeds.write import added_text, feed_lines, subscription_json
 
     with opened(path) as library:
         for name in remove:
@@ -137,7 +137,7 @@ def _export_stories(
 
 
 def _export_gold(library: "Library", out: Path | None) -> None:
-    from shluk.library.write import write_gold
+    from shluk.library.feeds.write import write_gold
 
     if not out:
         raise UsageError("--gold needs --out FILE.")

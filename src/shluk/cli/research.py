@@ -10,7 +10,7 @@ import shluk
 from shluk.cli import options
 from shluk.cli.console import say
 from shluk.cli.options import FILE, config_file, given_options, given_settings, setting
-from shluk.formats.output import check_output
+from shluk.formats.write.output import check_output
 
 
 @click.command()

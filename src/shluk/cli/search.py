@@ -12,7 +12,7 @@ from shluk.cli.library import note_clock, opened
 from shluk.cli.options import COUNT, FILE, FILTER_NAMES, refuse_given
 from shluk.cli.stories import check_story_output, deliver_stories
 from shluk.errors import UsageError
-from shluk.formats.serialise import to_json
+from shluk.formats.write.serialise import to_json
 from shluk.stories.filters import Filters
 
 if TYPE_CHECKING:
@@ -63,8 +63,8 @@ def search(
 
     A QUERY may have "phrases", OR, -exclusions, brackets and prefix*. Put all of it in single quotes.
     """
-    from shluk.library.search import HITS
-    from shluk.library.write import search_json, search_lines
+    from shluk.library.feeds.write import search_json, search_lines
+    from shluk.library.search.meaning import HITS
 
     if out and as_json:
         raise UsageError("Give --out or --json, not both.")
@@ -105,7 +105,7 @@ def search(
 
 
 def _list_watch_lists(library: "Library", as_json: bool) -> None:
-    from shluk.library.write import watch_list_text
+    from shluk.library.feeds.write import watch_list_text
 
     watch_lists = library.watch_lists()
     if as_json:

@@ -10,7 +10,7 @@ from shluk.cli import options
 from shluk.cli.console import say
 from shluk.cli.library import opened
 from shluk.errors import InputError
-from shluk.formats.serialise import to_json
+from shluk.formats.write.serialise import to_json
 
 
 @click.command()
@@ -22,7 +22,7 @@ def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...], path: Path 
     """Poll the subscribed feeds until stopped, and alert to watch lists' and fast-spreading stories."""
     from shluk.library import watching
     from shluk.library.alerts.targets import targets_of
-    from shluk.library.write import added_text
+    from shluk.library.feeds.write import added_text
 
     targets_of(notify, run)  # refuses now what would fail in every round
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,1 +1,1 @@
-"""File formats that both jobs read and write: tables, JSON, XML, archives and HTML pages."""
+"""The file formats that both jobs read and write."""

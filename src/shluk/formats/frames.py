@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any, Protocol
 
 from shluk.errors import InputError, UsageError
-from shluk.formats.cells import Item, Items
+from shluk.formats.read.cells import Item, Items
 
 _LIBRARIES = ("pandas", "polars", "pyarrow")
 

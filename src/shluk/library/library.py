@@ -13,25 +13,26 @@ from shluk.bookmarks.settings import BookmarkOptions
 from shluk.config import Settings
 from shluk.encode.encoder import Encoder, with_encoder
 from shluk.errors import LibraryError, UsageError
-from shluk.formats.files import as_list
 from shluk.formats.frames import as_inputs
-from shluk.library import demo, pruning
+from shluk.formats.read.files import as_list
+from shluk.library import demo
 from shluk.library.alerts import delivery
 from shluk.library.alerts.alerts import Alerts, open_topics
 from shluk.library.alerts.targets import targets_of
 from shluk.library.bookmarks.browsers import Browsers
 from shluk.library.bookmarks.collection import Bookmarks
-from shluk.library.briefing import record_briefing
-from shluk.library.correcting import Corrector
-from shluk.library.engine import Engine
-from shluk.library.importing import import_articles
+from shluk.library.corrections.of_stories import Corrector
+from shluk.library.feeds import pruning
+from shluk.library.feeds.importing import import_articles
+from shluk.library.feeds.schedule import is_due, poll_request
+from shluk.library.feeds.subscriptions import find_feed
+from shluk.library.grouping.engine import Engine
 from shluk.library.records import Added, Alert, Correction, Round, Subscription, WatchList
 from shluk.library.remembered import change_skipped_hosts, with_skipped_hosts
-from shluk.library.schedule import is_due, poll_request
+from shluk.library.reports.briefing import record_briefing
 from shluk.library.store import articles, corrections, debts, facts, watch_lists
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
-from shluk.library.subscriptions import find_feed
 from shluk.library.view import ALL, LibraryView
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
 from shluk.settings import refuse_other_options

@@ -9,11 +9,10 @@ from datetime import UTC, datetime
 from shluk.errors import NotFoundError, UsageError
 from shluk.garbage import collecting_rarely
 from shluk.library.bookmarks.collection import Bookmarks
-from shluk.library.briefing import briefing_period, make_briefing, selection_for
-from shluk.library.engine import Engine
-from shluk.library.finding import Finding
-from shluk.library.index import SearchIndex
-from shluk.library.profiles import (
+from shluk.library.grouping.engine import Engine
+from shluk.library.records import Found, Hit, WatchList
+from shluk.library.reports.briefing import briefing_period, make_briefing, selection_for
+from shluk.library.reports.publishers import (
     LISTED,
     Comparison,
     OutletCoverage,
@@ -21,9 +20,10 @@ from shluk.library.profiles import (
     compare,
     outlet_meant,
 )
-from shluk.library.reading import Reader, refuse_negative
-from shluk.library.records import Found, Hit, WatchList
-from shluk.library.search import HITS
+from shluk.library.reports.reader import Reader, refuse_negative
+from shluk.library.search.articles import Finding
+from shluk.library.search.meaning import HITS
+from shluk.library.search.vectors import SearchIndex
 from shluk.library.store import articles, facts, outlets, watch_lists
 from shluk.library.store.feeds import all_sources
 from shluk.library.store.file import LibraryFile

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from shluk.errors import ShlukError
+from shluk.library.feeds.write import added_text
 from shluk.library.library import Library
-from shluk.library.write import added_text
 from shluk.progress import log
 
 # Between polls, alerts that something else has raised are looked for this often.

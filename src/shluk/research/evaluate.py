@@ -9,8 +9,8 @@ from typing import Any
 
 from shluk.bookmarks.records import BookmarkResult
 from shluk.errors import InputError
-from shluk.formats.cells import cell_text
 from shluk.formats.frames import Frame, Rows, as_inputs, plain_value
+from shluk.formats.read.cells import cell_text
 from shluk.progress import counted, log
 from shluk.research.metrics.gold import gold_metrics
 from shluk.research.read.labels import Label, labels_of, read_labels

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from shluk.formats.html import Templates
-from shluk.formats.output import write_file
-from shluk.formats.serialise import csv_lines, markdown_text
+from shluk.formats.write.html import Templates
+from shluk.formats.write.output import write_file
+from shluk.formats.write.serialise import csv_lines, markdown_text
 from shluk.research.records import ExperimentResult, RunScore
 
 LEADING = ("pairwise_f1", "purity", "bcubed_f1", "cross_language_f1", "ami", "seconds")

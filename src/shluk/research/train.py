@@ -14,10 +14,10 @@ from shluk.arrays import codes
 from shluk.encode.encoder import Encoder, OnnxEncoder
 from shluk.encode.vectors import encode_texts
 from shluk.errors import InputError, UsageError
-from shluk.formats.cells import Items
-from shluk.formats.columns import Columns, Table
-from shluk.formats.files import as_list
-from shluk.formats.output import check_output, write_file
+from shluk.formats.read.cells import Items
+from shluk.formats.read.columns import Columns, Table
+from shluk.formats.read.files import as_list
+from shluk.formats.write.output import check_output, write_file
 from shluk.progress import counted, log, track
 from shluk.research.read.corpora import read_documents
 from shluk.research.read.labels import labelled_items, labels_of

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from shluk.encode.encoder import Encoder, with_encoder
 from shluk.errors import InputError
 from shluk.formats.frames import as_inputs, frame_kind
-from shluk.formats.output import input_paths
+from shluk.formats.write.output import input_paths
 from shluk.garbage import collecting_rarely
 from shluk.settings import refuse_other_options
 from shluk.stories.describe.affairs import ranked_affairs

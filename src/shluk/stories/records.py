@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
-from shluk.formats.figure import Figure
 from shluk.formats.frames import FrameKind
+from shluk.formats.write.figure import Figure
 
 # The method of a result that comes from a library, whose story ids last.
 LIBRARY = "library"

@@ -6,7 +6,12 @@ from flask import Blueprint, jsonify, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.library.alerts.wording import alerts_json
-from shluk.library.write_profiles import CAVEAT, comparison_json, profile_json, profiles_csv
+from shluk.library.reports.write_publishers import (
+    CAVEAT,
+    comparison_json,
+    profile_json,
+    profiles_csv,
+)
 from shluk.stories.describe.briefing import ITEMS, Briefing
 from shluk.stories.filters import Filters
 from shluk.stories.write.briefing import FORMATS, briefing_json

@@ -22,13 +22,13 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.errors import LibraryError, NotFoundError, ShlukError
-from shluk.formats.html import SHARED_FOLDER, Templates, install_templates
-from shluk.formats.serialise import to_json
+from shluk.formats.write.html import SHARED_FOLDER, Templates, install_templates
+from shluk.formats.write.serialise import to_json
 from shluk.library.alerts.wording import alert_cause, alert_headline
-from shluk.library.correcting import LONGEST_TITLE
+from shluk.library.corrections.of_stories import LONGEST_TITLE
+from shluk.library.feeds.write import found_text, health_text, watch_list_text
 from shluk.library.library import Library
-from shluk.library.write import found_text, health_text, watch_list_text
-from shluk.library.write_profiles import (
+from shluk.library.reports.write_publishers import (
     comparison_figures,
     outlet_name,
     profile_figures,

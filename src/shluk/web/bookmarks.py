@@ -16,8 +16,8 @@ from shluk.bookmarks.write.netscape import netscape
 from shluk.bookmarks.write.wording import balance_line
 from shluk.errors import UsageError
 from shluk.fetch.records import Status
-from shluk.formats.cells import list_cell
-from shluk.formats.serialise import to_json
+from shluk.formats.read.cells import list_cell
+from shluk.formats.write.serialise import to_json
 from shluk.library.bookmarks.editor import FOLDER_ID, LinkName
 from shluk.library.library import Library, LibraryOptions
 from shluk.progress import counted

@@ -26,7 +26,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from shluk.errors import NotFoundError, UsageError
-from shluk.formats.output import encoded
+from shluk.formats.write.output import encoded
 from shluk.library.library import Library, LibraryOptions
 from shluk.stories.filters import Filters
 from shluk.stories.records import StoryResult

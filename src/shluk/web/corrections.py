@@ -4,8 +4,8 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.errors import NotFoundError, UsageError
+from shluk.library.feeds.write import correction_json
 from shluk.library.records import Correction
-from shluk.library.write import correction_json
 from shluk.web.context import answer_change, answer_view, library, route
 
 views = Blueprint("corrections", __name__)

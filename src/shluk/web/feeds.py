@@ -6,8 +6,8 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.errors import UsageError
+from shluk.library.feeds.write import added_text, opml, subscription_json
 from shluk.library.library import Library
-from shluk.library.write import added_text, opml, subscription_json
 from shluk.stories.read.collect import STARTER
 from shluk.stories.write.files import shown_address
 from shluk.text.addresses import typed_address

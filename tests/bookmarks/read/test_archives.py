@@ -25,7 +25,7 @@ def test_of_an_archive_only_the_bookmarks_are_read(caplog):
 
 
 def test_an_archive_keeps_to_the_size_limit(monkeypatch):
-    monkeypatch.setattr("shluk.formats.files.MAX_BYTES", 2**20)
+    monkeypatch.setattr("shluk.formats.read.files.MAX_BYTES", 2**20)
     with pytest.raises(InputError, match="limit of 1 MB"):
         links(zipped(a_txt="a" * 2**21))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from shluk.bookmarks.read.places import data_folders
 from shluk.errors import InputError, UsageError
-from shluk.formats.cells import cell_text
+from shluk.formats.read.cells import cell_text
 from shluk.progress import log
 
 # A signed-in Chromium profile keeps the account's bookmarks apart from the device's.

@@ -6,7 +6,7 @@ from typing import Any
 
 from shluk.bookmarks.read.fields import VIVALDI_SEPARATOR, below, saved_time
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
-from shluk.formats.cells import Row, cell_text
+from shluk.formats.read.cells import Row, cell_text
 
 _MICROSECONDS_FROM_1601 = 11_644_473_600_000_000
 _MOST_TIME_DIGITS = 20

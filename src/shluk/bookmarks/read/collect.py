@@ -10,10 +10,10 @@ from shluk.bookmarks.read.browsers import note_unread_twins
 from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.bookmarks.records import Bookmark, Collection
 from shluk.errors import InputError
-from shluk.formats.columns import Columns, Table
-from shluk.formats.fields import GivenFields
 from shluk.formats.frames import Frame, Rows, as_inputs, no_input_error
-from shluk.formats.output import input_paths
+from shluk.formats.read.columns import Columns, Table
+from shluk.formats.read.fields import GivenFields
+from shluk.formats.write.output import input_paths
 from shluk.progress import log
 
 BookmarkInput = str | Path | Bookmark | Collection | Mapping[str, Any] | Frame

@@ -6,15 +6,15 @@ from pathlib import Path
 from shluk.bookmarks.read import chromium, firefox, netscape, notes, rows, safari, xbel
 from shluk.bookmarks.records import Collection
 from shluk.errors import InputError
-from shluk.formats.cells import Items, plain_name
-from shluk.formats.columns import Columns, Table
-from shluk.formats.files import ZIP_MAGIC, files_in_archive, is_archive, read_bytes, read_text
-from shluk.formats.items import read_items
-from shluk.formats.lists import looks_like_address
-from shluk.formats.nested import json_values, looks_like_json, nested_items, xml_values
-from shluk.formats.services import Vocabulary
-from shluk.formats.tables import csv_items
-from shluk.formats.xml import is_html_root, root_name
+from shluk.formats.read.cells import Items, plain_name
+from shluk.formats.read.columns import Columns, Table
+from shluk.formats.read.files import ZIP_MAGIC, files_in_archive, is_archive, read_bytes, read_text
+from shluk.formats.read.items import read_items
+from shluk.formats.read.lists import looks_like_address
+from shluk.formats.read.nested import json_values, looks_like_json, nested_items, xml_values
+from shluk.formats.read.services import Vocabulary
+from shluk.formats.read.tables import csv_items
+from shluk.formats.read.xml import is_html_root, root_name
 from shluk.progress import first_few, log
 
 MOST_NAMED = 20

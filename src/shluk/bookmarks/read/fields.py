@@ -7,7 +7,7 @@ from typing import Any
 
 from shluk.bookmarks.records import FolderPath, Root
 from shluk.errors import InputError
-from shluk.formats.cells import list_cell, parse_structure
+from shluk.formats.read.cells import list_cell, parse_structure
 from shluk.text.dates import parse_date
 from shluk.text.spelling import fold
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from shluk.bookmarks.read.fields import below, saved_time, tags_of
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, Root
 from shluk.errors import InputError
-from shluk.formats.cells import cell_text
-from shluk.formats.files import check_size
+from shluk.formats.read.cells import cell_text
+from shluk.formats.read.files import check_size
 
 LZ4_MAGIC = b"mozLz40\0"
 _LZ4_SIZE_BYTES = 4

@@ -17,7 +17,7 @@ from shluk.bookmarks.read.fields import (
     saved_time,
 )
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
-from shluk.formats.cells import is_true
+from shluk.formats.read.cells import is_true
 from shluk.progress import log, track
 from shluk.text.clean import unescaped
 

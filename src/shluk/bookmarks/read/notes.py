@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from shluk.bookmarks.records import Bookmark, Collection, Folder, LeftOut
-from shluk.formats.columns import column_hint
-from shluk.formats.lists import Line, listed_lines, read_line
+from shluk.formats.read.columns import column_hint
+from shluk.formats.read.lists import Line, listed_lines, read_line
 from shluk.progress import log
 from shluk.text.clean import one_line
 

@@ -7,8 +7,8 @@ from typing import Any
 from shluk.bookmarks.read.fields import check_depth, root_by_name, saved_time, tags_of
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
 from shluk.errors import InputError
-from shluk.formats.cells import Row, by_plain_names, cell_text, list_cell, plain_name
-from shluk.formats.columns import Record, Table
+from shluk.formats.read.cells import Row, by_plain_names, cell_text, list_cell, plain_name
+from shluk.formats.read.columns import Record, Table
 from shluk.progress import log
 from shluk.text.dates import day_comes_first
 from shluk.text.languages import language_code

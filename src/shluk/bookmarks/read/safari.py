@@ -9,7 +9,7 @@ from xml.parsers.expat import ExpatError
 from shluk.bookmarks.read.fields import below, saved_time
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, Root
 from shluk.errors import InputError
-from shluk.formats.cells import cell_text
+from shluk.formats.read.cells import cell_text
 
 BINARY_MAGIC = b"bplist"
 _ROOTS = {

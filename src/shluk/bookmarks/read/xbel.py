@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from shluk.bookmarks.read.fields import below, root_by_name, saved_time
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, LeftOut, Root
-from shluk.formats.cells import is_true
-from shluk.formats.xml import Element, child_text, local_name, parse_xml
+from shluk.formats.read.cells import is_true
+from shluk.formats.read.xml import Element, child_text, local_name, parse_xml
 from shluk.progress import log
 
 

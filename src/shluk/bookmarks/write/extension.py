@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from shluk.errors import UsageError
-from shluk.formats.html import SHARED_FOLDER
-from shluk.formats.output import write_file
+from shluk.formats.write.html import SHARED_FOLDER
+from shluk.formats.write.output import write_file
 from shluk.paths import EXTENSION
 
 LOADING_ADVICE = (

@@ -20,8 +20,8 @@ from shluk.bookmarks.write.wording import (
 )
 from shluk.errors import UsageError
 from shluk.fetch.records import Status
-from shluk.formats.output import check_output, write_file
-from shluk.formats.serialise import (
+from shluk.formats.write.output import check_output, write_file
+from shluk.formats.write.serialise import (
     csv_lines,
     json_lines,
     markdown_link,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from shluk.bookmarks.write.importing import import_steps, split_tags_text
 from shluk.bookmarks.write.wording import balance_line, checked_time, path_text, status_line
-from shluk.formats.html import Templates
+from shluk.formats.write.html import Templates
 from shluk.text.secrets import archive_address
 
 BOOKMARK_TEMPLATES = Templates(

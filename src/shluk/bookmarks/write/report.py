@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from shluk.bookmarks.records import BookmarkResult
 from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.bookmarks.write.nesting import Node, nested
-from shluk.formats.charts import COLOURS, Box, treemap
+from shluk.formats.write.charts import COLOURS, Box, treemap
 
 CANVAS = Box(0, 0, 1000, 480)
 # In the canvas's units: the smallest tile that gets a label, and the width of a letter.

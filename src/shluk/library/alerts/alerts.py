@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from shluk.errors import ShlukError
 from shluk.library.alerts.spread import unusual_bursts
 from shluk.library.alerts.wording import alert_line, spreading_content, watch_list_content
-from shluk.library.finding import Finding
-from shluk.library.reading import Reader
 from shluk.library.records import Alert, WatchList
+from shluk.library.reports.reader import Reader
+from shluk.library.search.articles import Finding
 from shluk.library.store import alerts, articles, debts, facts, watch_lists
 from shluk.library.store.alerts import Topic
 from shluk.library.store.file import LibraryFile

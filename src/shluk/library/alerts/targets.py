@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from shluk.errors import UsageError
-from shluk.formats.serialise import to_json
+from shluk.formats.write.serialise import to_json
 from shluk.library.alerts.wording import alert_json, in_messages, message_of
 from shluk.library.records import Alert
 from shluk.text.addresses import is_web, site_of

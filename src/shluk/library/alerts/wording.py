@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from shluk.formats.serialise import with_texts_changed
+from shluk.formats.write.serialise import with_texts_changed
 from shluk.library.alerts.spread import BURST, Burst
 from shluk.library.records import Alert
 from shluk.progress import counted

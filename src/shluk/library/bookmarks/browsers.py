@@ -17,8 +17,8 @@ from shluk.bookmarks.sort import check_bookmark_settings, for_bookmarks, opened_
 from shluk.encode.encoder import Encoder
 from shluk.errors import NotFoundError
 from shluk.fetch.records import Page, Status
-from shluk.library.bookmarks.search import LinkSearch
 from shluk.library.remembered import with_skipped_hosts
+from shluk.library.search.links import LinkSearch
 from shluk.library.store import bookmarks as store
 from shluk.library.store import facts
 from shluk.library.store.facts import Pairing

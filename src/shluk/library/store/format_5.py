@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from shluk.formats.serialise import with_texts_changed
+from shluk.formats.write.serialise import with_texts_changed
 from shluk.text.feed_keys import FeedKeys
 
 Row = dict[str, Any]

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import IO
 
 from shluk.errors import InputError
-from shluk.formats.cells import by_plain_names, cell_text, list_cell
-from shluk.formats.files import decompressor
+from shluk.formats.read.cells import by_plain_names, cell_text, list_cell
+from shluk.formats.read.files import decompressor
 from shluk.progress import log
 from shluk.text.clean import one_line
 from shluk.text.languages import language_code

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from shluk.errors import InputError
-from shluk.formats.cells import Items
-from shluk.formats.columns import Columns, Record, Table
-from shluk.formats.files import read_bytes
-from shluk.formats.items import read_items
-from shluk.formats.services import vocabulary
+from shluk.formats.read.cells import Items
+from shluk.formats.read.columns import Columns, Record, Table
+from shluk.formats.read.files import read_bytes
+from shluk.formats.read.items import read_items
+from shluk.formats.read.services import vocabulary
 from shluk.text.languages import language_code
 
 

@@ -11,10 +11,10 @@ from lxml import etree
 
 from shluk.arrays import Array
 from shluk.errors import InputError
-from shluk.formats.cells import by_plain_names, cell_text
-from shluk.formats.files import read_bytes, read_text
-from shluk.formats.nested import Unreadable, json_values
-from shluk.formats.xml import Element
+from shluk.formats.read.cells import by_plain_names, cell_text
+from shluk.formats.read.files import read_bytes, read_text
+from shluk.formats.read.nested import Unreadable, json_values
+from shluk.formats.read.xml import Element
 from shluk.progress import log
 from shluk.research.read.corpora import open_text
 from shluk.stories.group.methods.eurovoc import Descriptor

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from shluk.arrays import Array, first_members, members
-from shluk.formats.output import input_paths
+from shluk.formats.write.output import input_paths
 from shluk.progress import track
 from shluk.stories.describe.affair_names import affair_names, affair_title
 from shluk.stories.describe.affairs import in_time_order, ranked_affairs

@@ -12,7 +12,7 @@ import numpy as np
 
 from shluk.arrays import Array
 from shluk.errors import ModelError
-from shluk.formats.output import replacing
+from shluk.formats.write.output import replacing
 
 FORMAT_VERSION = 2
 _HEADER = "header.json"

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from shluk.errors import InputError
-from shluk.formats.columns import Columns
-from shluk.formats.fields import GivenFields
-from shluk.formats.files import STDIN, files_in, files_in_archive, is_archive, read_bytes
 from shluk.formats.frames import Frame, Rows, no_input_error
-from shluk.formats.output import is_own_result
+from shluk.formats.read.columns import Columns
+from shluk.formats.read.fields import GivenFields
+from shluk.formats.read.files import STDIN, files_in, files_in_archive, is_archive, read_bytes
+from shluk.formats.write.output import is_own_result
 from shluk.paths import DEMO_NEWS, PACKAGED
 from shluk.progress import log
 from shluk.stories.read.deliveries import Delivery, dated, failed, groups_of_both

@@ -3,14 +3,14 @@
 from urllib.parse import urljoin
 
 from shluk.errors import InputError
-from shluk.formats.cells import Items
-from shluk.formats.columns import Columns, Table
-from shluk.formats.files import ZIP_MAGIC, read_text
-from shluk.formats.items import no_header_error, read_items
-from shluk.formats.lists import listed_lines
-from shluk.formats.nested import json_values, looks_like_json, nested_items, xml_values
-from shluk.formats.tables import csv_items
-from shluk.formats.xml import after_stray_text, is_html_root, root_name
+from shluk.formats.read.cells import Items
+from shluk.formats.read.columns import Columns, Table
+from shluk.formats.read.files import ZIP_MAGIC, read_text
+from shluk.formats.read.items import no_header_error, read_items
+from shluk.formats.read.lists import listed_lines
+from shluk.formats.read.nested import json_values, looks_like_json, nested_items, xml_values
+from shluk.formats.read.tables import csv_items
+from shluk.formats.read.xml import after_stray_text, is_html_root, root_name
 from shluk.progress import log
 from shluk.stories.read.deliveries import Delivery
 from shluk.stories.read.json_feed import is_json_feed, read_json_feed

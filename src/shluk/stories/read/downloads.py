@@ -10,8 +10,8 @@ from http import HTTPStatus
 from shluk.errors import InputError
 from shluk.fetch.response import Request, Response, retry_delay
 from shluk.fetch.skipped import skipped_hosts, why_skipped
-from shluk.formats.columns import Columns
-from shluk.formats.files import unpacked
+from shluk.formats.read.columns import Columns
+from shluk.formats.read.files import unpacked
 from shluk.progress import counted, log, report
 from shluk.stories.read.deliveries import Delivery, dated, failed, groups_of_both
 from shluk.stories.read.documents import PageError, read_articles

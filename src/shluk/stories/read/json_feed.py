@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shluk.formats.cells import Row, cell_text
+from shluk.formats.read.cells import Row, cell_text
 from shluk.progress import log
 from shluk.stories.read.deliveries import Delivery
 from shluk.stories.read.entries import Channel, Entry, absolute_link, feed_delivery

@@ -1,7 +1,7 @@
 """OPML subscription lists. Their folders become source groups."""
 
 from shluk.errors import InputError
-from shluk.formats.xml import Element, descendants, parse_xml
+from shluk.formats.read.xml import Element, descendants, parse_xml
 from shluk.progress import log
 from shluk.stories.records import Feed
 from shluk.text.addresses import typed_address

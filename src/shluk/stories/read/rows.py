@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from shluk.formats.cells import cell_text, list_cell, name_of, parse_structure
-from shluk.formats.columns import Record, Table
+from shluk.formats.read.cells import cell_text, list_cell, name_of, parse_structure
+from shluk.formats.read.columns import Record, Table
 from shluk.progress import counted, log
 from shluk.stories.read.entries import lead_and_body
 from shluk.stories.read.finishing import finished

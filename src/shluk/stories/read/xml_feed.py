@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from shluk.formats.xml import (
+from shluk.formats.read.xml import (
     Element,
     child_text,
     children,

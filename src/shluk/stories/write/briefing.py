@@ -6,9 +6,9 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from shluk.formats.html import Templates
-from shluk.formats.output import check_output, write_file
-from shluk.formats.serialise import markdown_link, markdown_text, to_json, writer_for
+from shluk.formats.write.html import Templates
+from shluk.formats.write.output import check_output, write_file
+from shluk.formats.write.serialise import markdown_link, markdown_text, to_json, writer_for
 from shluk.progress import counted
 from shluk.stories.describe.briefing import Briefing, BriefItem, Lead, Trend
 from shluk.stories.records import Member

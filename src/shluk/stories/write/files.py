@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from shluk.errors import UsageError
-from shluk.formats.output import check_output, write_file
-from shluk.formats.serialise import (
+from shluk.formats.write.output import check_output, write_file
+from shluk.formats.write.serialise import (
     csv_lines,
     json_lines,
     markdown_link,
@@ -15,7 +15,7 @@ from shluk.formats.serialise import (
     to_json,
     writer_for,
 )
-from shluk.formats.spreadsheet import workbook
+from shluk.formats.write.spreadsheet import workbook
 from shluk.garbage import collecting_rarely
 from shluk.stories.describe.blind_spots import blind_spots_among, surprising_blind_spots
 from shluk.stories.describe.ranking import ranked

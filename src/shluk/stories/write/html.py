@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from pathlib import Path
 
-from shluk.formats.html import Templates
+from shluk.formats.write.html import Templates
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.records import Affair, Article, Coverage, Member, Story
 from shluk.stories.write.wording import (

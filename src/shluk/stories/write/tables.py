@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from shluk.errors import UsageError
-from shluk.formats.spreadsheet import Table
+from shluk.formats.write.spreadsheet import Table
 from shluk.stories.describe.blind_spots import blind_spots_among, least_chance, silent_on
 from shluk.stories.filters import Filters
 from shluk.stories.records import Affair, Member, Story, StoryResult

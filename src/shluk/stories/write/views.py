@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from shluk.errors import UsageError
-from shluk.formats.figure import Figure
 from shluk.formats.frames import FrameKind, to_frame
+from shluk.formats.write.figure import Figure
 from shluk.stories.records import Affair, Story, StoryResult
 from shluk.stories.write.html import STORY_TEMPLATES, known_times, members_of
 from shluk.stories.write.tables import articles_table, table_named, table_row

@@ -1,0 +1,1 @@
+"""Rows from tables, workbooks, JSON, XML, lists and archives."""

@@ -1,0 +1,1 @@
+"""Tables, workbooks, HTML pages and charts, written whole or not at all."""

@@ -1,0 +1,59 @@
+"""How a correction's description refers to articles, stories and affairs."""
+
+from collections.abc import Collection, Iterable, Mapping
+from textwrap import shorten
+
+from shluk.library.reports.reader import Reader
+from shluk.library.store import articles, ids, stories
+from shluk.library.store.file import LibraryFile
+from shluk.library.store.ids import Level
+from shluk.progress import counted
+from shluk.stories.records import id_of_affair, id_of_story
+
+LONGEST_QUOTE = 70
+PRUNED = "(pruned)"
+
+
+class Names:
+    def __init__(self, file: LibraryFile, lang: str) -> None:
+        self._file, self._reader = file, Reader(file, lang)
+
+    def articles(self, keys: Collection[int]) -> str:
+        (first,) = articles.with_keys(self._file, [min(keys)]).values()
+        more = f" and {counted(len(keys) - 1, 'other article')}" if len(keys) > 1 else ""
+        return _quoted(first.headline) + more
+
+    def stories(self, numbers: Iterable[int]) -> str:
+        links = (self._reader.link(stories.resolve(self._file, number)) for number in numbers)
+        return ", ".join(f"{link.id} {_quoted(link.title)}" for link in links)
+
+    def affairs(self, numbers: Iterable[int]) -> str:
+        title_of = self._reader.affair_title
+        return ", ".join(
+            f"{id_of_affair(number)} {_quoted(title_of(number))}" for number in numbers
+        )
+
+
+def renumbered_rests(file: LibraryFile, level: Level, stood_for: Mapping[int, int]) -> str:
+    """A note for each of these ids that has followed most of its articles away from its cluster."""
+    id_of = id_of_story if level == "stories" else id_of_affair
+    now = ids.standing_for(file, level, stood_for.values())
+    return "".join(
+        f"; the rest of {id_of(number)} is now {id_of(now[cluster])}"
+        for number, cluster in stood_for.items()
+        if now.get(cluster, number) != number
+    )
+
+
+def without_headlines(description: str, headlines: Iterable[str]) -> str:
+    for headline in headlines:
+        # Shortening every headline of a large prune would take long.
+        if f"“{headline.partition(' ')[0][:LONGEST_QUOTE]}" in description:
+            description = description.replace(_quoted(headline), PRUNED)
+    return description
+
+
+def _quoted(title: str) -> str:
+    # A script without spaces has no word to end on.
+    short = shorten(title, LONGEST_QUOTE, placeholder="…")
+    return f"“{title[:LONGEST_QUOTE]}…”" if short == "…" else f"“{short}”"

@@ -1,0 +1,1 @@
+"""How articles come and go: subscribing, polling, importing, revising and pruning."""

@@ -1,0 +1,203 @@
+"""Storing what sources delivered: new articles, corrections of old ones, and each feed's health.
+
+Downloading and encoding take most of the time, so they are done before the library is locked.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from shluk.arrays import Array
+from shluk.encode.vectors import encode_texts
+from shluk.garbage import collecting_rarely
+from shluk.library.alerts.alerts import open_topics
+from shluk.library.demo import demo_articles
+from shluk.library.feeds.revisions import digest_of, recognise, revised
+from shluk.library.feeds.subscriptions import after_delivery, after_move, superseded_subscription
+from shluk.library.grouping.arrivals import apply_corrections, group_arrivals
+from shluk.library.grouping.clock import QUIET
+from shluk.library.grouping.engine import Engine
+from shluk.library.records import Added, StoredArticle, Subscription
+from shluk.library.remembered import with_skipped_hosts
+from shluk.library.store import articles, facts, vectors
+from shluk.library.store.feeds import all_sources, drop_moved_source, put_source
+from shluk.library.store.file import LibraryFile
+from shluk.progress import log
+from shluk.stories.filters import Selection
+from shluk.stories.read.deliveries import Delivery
+from shluk.stories.read.full_text import page_texts, with_page_text
+from shluk.stories.read.ids import possible_ids
+from shluk.stories.records import Article
+from shluk.text.addresses import is_web
+from shluk.workers import Workers, open_workers
+
+# What a site repeats on its pages is also learned from so many stored articles of each feed.
+EARLIER_PAGES = 100
+
+
+class _NotEncodedError(Exception):
+    """The transaction needs vectors that were not foreseen. It is rolled back, and tried again."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = texts
+
+
+@dataclass
+class _Changes:
+    """What an import has written, by article key."""
+
+    new: dict[int, Article] = field(default_factory=dict)
+    # With another text or time, and so in need of grouping again.
+    rewritten: dict[int, Article] = field(default_factory=dict)
+    # Changed in a way that only its story's description shows.
+    touched: set[int] = field(default_factory=set)
+
+
+@collecting_rarely()
+def import_articles(
+    file: LibraryFile, engine: Engine, deliveries: Sequence[Delivery], now: datetime, polling: bool
+) -> Added:
+    """Store and group what the deliveries hold, in one transaction."""
+    settings = with_skipped_hosts(file, engine.settings)
+    to_remember = engine.settings_to_remember()
+    with open_workers(settings) as workers:
+        delivered = [article for delivery in deliveries for article in delivery.articles]
+        pages = {}
+        if settings.full_text:
+            feeds = [delivery.feed.address for delivery in deliveries]
+            earlier = articles.latest_of_feeds(file, feeds, EARLIER_PAGES)
+            pages = page_texts(delivered, settings, workers, earlier)
+        job = _Import(file, engine, workers, pages, now, polling)
+        with file.reading():
+            texts = job.foreseen_texts(deliveries)
+        while True:
+            job.encode(texts)
+            try:
+                with file.writing():
+                    added = job.store(deliveries)
+                    engine.remember(to_remember)
+                return added
+            except _NotEncodedError as error:
+                texts = error.texts
+
+
+@dataclass(frozen=True)
+class _Import:
+    file: LibraryFile
+    engine: Engine
+    workers: Workers
+    page_texts: Mapping[str, str]
+    now: datetime
+    polling: bool
+    vectors_by_text: dict[str, Array] = field(default_factory=dict)
+
+    def foreseen_texts(self, deliveries: Sequence[Delivery]) -> Sequence[str]:
+        """The texts that will need a vector, unless the library changes before it is locked."""
+        foreseen = []
+        for delivery in deliveries:
+            for article, old in self._recognised(delivery):
+                if old is None:
+                    foreseen.append(with_page_text(article, self.page_texts))
+                elif _reads_differently(old, revision := revised(old, article)):
+                    foreseen.append(with_page_text(revision.article, self.page_texts))
+        if foreseen and not self.engine.fits_stored_vectors:
+            self.engine.refuse_other_encoder()
+            name = self.engine.encoder_name
+            log.info("The encoder %s has changed, so the library's vectors are made again.", name)
+            foreseen += articles.everything(self.file).values()
+        return [article.content for article in foreseen]
+
+    def encode(self, texts: Sequence[str]) -> None:
+        if texts:
+            rows = encode_texts(texts, self.engine.encoder, self.workers, self.engine.settings)
+            self.vectors_by_text.update(zip(texts, rows, strict=True))
+
+    def store(self, deliveries: Sequence[Delivery]) -> Added:
+        sources = {source.feed.address: source for source in all_sources(self.file)}
+        if self.polling:  # a feed that was removed meanwhile stays removed
+            deliveries = [delivery for delivery in deliveries if delivery.asked_for in sources]
+        open_topics(self.file)
+        had_news, changes = facts.clock(self.file) is not None, _Changes()
+        for delivery in sorted(deliveries, key=lambda delivery: delivery.feed.address):
+            known = sources.get(delivery.asked_for) or sources.get(delivery.feed.address)
+            is_first = not known or (is_web(known.feed.address) and not known.succeeded)
+            self._store_source(delivery, sources)
+            self._store_articles(delivery, changes, backlog=is_first)
+        if arrived := changes.new | changes.rewritten:
+            changes.touched |= self._store_vectors(arrived) - arrived.keys()
+            group_arrivals(self.file, self.engine, arrived, self.workers)
+            self._admit_fresh_files(changes.new, had_news)
+        if changes.touched:
+            apply_corrections(self.file, self.engine, sorted(changes.touched))
+
+        updated = len(changes.rewritten.keys() - changes.new.keys())
+        total = sum(len(delivery.articles) for delivery in deliveries)
+        failed = sum(bool(delivery.feed.error) for delivery in deliveries)
+        return Added(len(changes.new), updated, total - len(changes.new) - updated, failed)
+
+    def _admit_fresh_files(self, new: Mapping[int, Article], had_news: bool) -> None:
+        """Every file is read for the first time, so only its old articles are a backlog."""
+        present = min(facts.clock(self.file) or self.now, self.now) if had_news else self.now
+        fresh = (
+            key
+            for key, article in new.items()
+            if not is_web(article.feed) and (article.date or self.now) > present - QUIET
+        )
+        articles.set_fresh(self.file, list(set(fresh) - demo_articles(self.file).keys()))
+
+    def _store_source(self, delivery: Delivery, sources: dict[str, Subscription]) -> None:
+        address = delivery.feed.address
+        if moved := superseded_subscription(sources, delivery):
+            del sources[moved.feed.address]
+            drop_moved_source(self.file, moved.feed.address, address)
+            sources[address] = after_move(moved, sources.get(address), address)
+        known, settings = sources.get(address), self.engine.settings
+        if source := after_delivery(known, delivery, settings, self.now, self.polling):
+            put_source(self.file, source)
+            sources[address] = source
+
+    def _store_articles(self, delivery: Delivery, changes: _Changes, backlog: bool) -> None:
+        for article, old in self._recognised(delivery):
+            if old is None:
+                new = with_page_text(self._with_id_and_date(article), self.page_texts)
+                changes.new[
+                    articles.insert(self.file, new, digest_of(article), backlog, self.now)
+                ] = new
+            elif _reads_differently(old, revision := revised(old, article)):
+                rewritten = with_page_text(revision.article, self.page_texts)
+                articles.update(self.file, replace(revision, article=rewritten))
+                changes.rewritten[revision.key] = rewritten
+            elif revision != old:
+                articles.update(self.file, revision)
+                changes.touched.add(revision.key)
+
+    def _store_vectors(self, arrived: Mapping[int, Article]) -> set[int]:
+        """Returns the keys that got a vector: all there are, if the encoder has changed."""
+        self.engine.refuse_other_encoder()
+        wanted = arrived if self.engine.fits_stored_vectors else articles.everything(self.file)
+        texts = {key: article.content for key, article in wanted.items()}
+        if missing := [text for text in texts.values() if text not in self.vectors_by_text]:
+            raise _NotEncodedError(missing)
+        vectors.put(self.file, {key: self.vectors_by_text[text] for key, text in texts.items()})
+        self.engine.record_encoder()
+        return set(texts)
+
+    def _recognised(self, delivery: Delivery) -> list[tuple[Article, StoredArticle | None]]:
+        """The delivery's articles in canonical order, each with the stored one that it repeats."""
+        wanted = delivery.articles
+        # What was pruned may linger in a live feed.
+        if is_web(delivery.feed.address) and (pruned := facts.pruned_before(self.file)):
+            wanted = [article for article in wanted if Selection(since=pruned).covers(article.date)]
+        wanted = sorted(wanted, key=lambda article: (article.order, article.guid))
+        stored = recognise(wanted, articles.lookalikes(self.file, wanted))
+        return list(zip(wanted, stored, strict=True))
+
+    def _with_id_and_date(self, article: Article) -> Article:
+        if is_web(article.feed) and article.date is None:
+            article = replace(article, date=self.now, date_exact=False)
+        free = (id_ for id_ in possible_ids(article) if articles.key_of(self.file, id_) is None)
+        return replace(article, id=next(free))
+
+
+def _reads_differently(old: StoredArticle, revision: StoredArticle) -> bool:
+    return old.digest != revision.digest or old.article.date != revision.article.date

@@ -1,0 +1,35 @@
+"""When and how a subscribed feed is asked for again."""
+
+from datetime import datetime, timedelta
+
+from shluk.formats.read.columns import Columns
+from shluk.library.records import Subscription
+from shluk.stories.read.downloads import FeedRequest
+
+LONGEST_WAIT = timedelta(hours=24)
+MOST_DOUBLINGS = 16
+# Some servers answer 304 forever, so every so many polls go without validators.
+UNCONDITIONAL_EVERY = 8
+
+
+def is_due(source: Subscription, now: datetime, patient: bool = True) -> bool:
+    is_waiting = patient and source.not_before is not None and source.not_before > now
+    return not source.gone and not is_waiting
+
+
+def poll_request(source: Subscription) -> FeedRequest:
+    is_unconditional = source.polls % UNCONDITIONAL_EVERY == 0
+    return FeedRequest(
+        source.feed,
+        typed=source.trusted,
+        validators={} if is_unconditional else source.validators,
+        private_hosts=source.private_hosts,
+        columns=Columns("news", source.columns),
+        may_be_page=source.succeeded is None,
+    )
+
+
+def back_off(failures: int, interval: timedelta, asked_seconds: float) -> timedelta:
+    """The wait on top of the usual one. It doubles, and a single failure costs none."""
+    own_seconds = interval.total_seconds() * (2 ** min(failures - 1, MOST_DOUBLINGS) - 1)
+    return timedelta(seconds=min(max(own_seconds, asked_seconds), LONGEST_WAIT.total_seconds()))

@@ -1,0 +1,70 @@
+"""Bringing the stored affairs up to date with their stories, inside the caller's transaction."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from shluk.library.corrections.replay import corrected_affair
+from shluk.library.grouping.lasting_ids import Cause, settle_ids
+from shluk.library.records import AffairCorrection, StoredAffair
+from shluk.library.store import affairs, articles, corrections, ids, stories
+from shluk.library.store.file import LibraryFile
+from shluk.stories.describe.affair_names import affair_names
+from shluk.stories.describe.affairs import affair_of
+from shluk.stories.describe.ranking import rank_key
+
+# An affair is named by this many of its latest headlines.
+NAMING_ARTICLES = 1000
+
+
+def update_affairs(
+    file: LibraryFile, story_numbers: Sequence[int], was_in: Mapping[int, int | None], cause: Cause
+) -> None:
+    """Put these stories into their affairs, and store what the affairs that they touch now say.
+
+    `was_in` has the earlier story of each article that has just moved.
+    """
+    made = [followed(file, correction) for correction in corrections.of_affairs(file)]
+    placed = {
+        story: corrected_affair(story, computed, made)
+        for story, computed in affairs.computed_for(file, story_numbers).items()
+    }
+    touched = {
+        *affairs.of_stories(file, story_numbers).values(),
+        *ids.standing_for(file, "affairs", placed.values()).values(),
+    }
+    earlier = affairs.of_stories(file, [*story_numbers, *affairs.stories_in(file, list(touched))])
+    stood_for = ids.clusters_of(file, "affairs", touched)
+    cluster_of = {story: stood_for[affair] for story, affair in earlier.items()} | placed
+    story_of = articles.in_stories(file, list(cluster_of))
+    number_of = settle_ids(
+        file,
+        "affairs",
+        before={key: earlier.get(was_in.get(key, story) or 0) for key, story in story_of.items()},
+        after={key: cluster_of[story] for key, story in story_of.items()},
+        cause=cause,
+    )
+    now = {story: number_of[cluster_of[story]] for story in set(story_of.values())}
+    changed = (story for story in cluster_of if now.get(story) != earlier.get(story))
+    affairs.assign(file, {story: now.get(story) for story in changed})
+    for number in touched - set(number_of.values()):
+        affairs.retire(file, number)
+    for cluster, number in number_of.items():
+        affairs.save(file, _described(file, number, cluster))
+
+
+def followed(file: LibraryFile, correction: AffairCorrection) -> AffairCorrection:
+    """With the stories that its own now lead to."""
+    leads = ids.leads(file, "stories", correction.stories)
+    return replace(correction, stories=sorted(set(leads.values())))
+
+
+def _described(file: LibraryFile, number: int, cluster: int) -> StoredAffair:
+    own = affairs.stories_in(file, [number])
+    if len(own) == 1:
+        return StoredAffair(number, cluster, own[0], names={})
+    found = stories.with_numbers(file, own)
+    main = min(found, key=lambda stored: rank_key(stored.story))
+    names = affair_names(articles.latest_in_stories(file, own, NAMING_ARTICLES))
+    return StoredAffair(
+        number, cluster, main.number, names, affair_of([stored.story for stored in found])
+    )

@@ -1,0 +1,87 @@
+"""Placing a few new articles beside their nearest, while all others stay where they are.
+
+Now and then all recent articles are grouped together instead, which lets stories merge and split.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from datetime import timedelta
+from itertools import count
+
+import numpy as np
+
+from shluk.arrays import Array
+from shluk.library.grouping.regroup import Numbering, Regrouping, regrouping_from
+from shluk.library.records import GroupedArticle
+from shluk.neighbours import nearest_among
+from shluk.stories.group.strategies import Grouping
+
+# Each new article is grouped with so many of its nearest, and a few with at least so many in all.
+NEAREST, LEAST_CONTEXT = 8, 400
+# All are grouped together once this share of them is new, or after this long on the library's clock.
+NEW_SHARE = 1 / 3
+LONGEST_WAIT = timedelta(hours=12)
+
+
+def is_regrouping_due(recent: int, arrived: int, added_since: int, waited: timedelta) -> bool:
+    """Also where the nearest would be about all."""
+    is_small = recent <= max(2 * LEAST_CONTEXT, NEAREST * arrived)
+    return is_small or added_since >= NEW_SHARE * recent or waited >= LONGEST_WAIT
+
+
+def surroundings(rows: Array, is_new: Array) -> Array:
+    """The positions of the new rows, and of the others nearest to them."""
+    new, old = np.flatnonzero(is_new), np.flatnonzero(~is_new)
+    near = nearest_among(rows[new], rows[old], max(NEAREST, LEAST_CONTEXT // len(new)))
+    return np.union1d(new, old[near])
+
+
+def join(
+    context: Sequence[GroupedArticle],
+    grouping: Grouping,
+    arrived: Set[int],
+    next_number: int,
+    next_affair: int,
+) -> Regrouping:
+    """Each new article takes the story and the affair of most of its group, or else a new one."""
+    new = [position for position, stored in enumerate(context) if stored.key in arrived]
+    labels, affair_labels = grouping.labels.tolist(), grouping.affairs.tolist()
+    stories = _by_majority([stored.computed for stored in context], labels, new, next_number)
+    of_story = _commonest((stored.computed, stored.affair) for stored in context)
+    founding = [position for position in new if stories.numbers[position] not in of_story]
+    affairs = _by_majority(
+        [stored.affair for stored in context], affair_labels, founding, next_affair
+    )
+    joining = {n: of_story[story] for n, story in stories.numbers.items() if story in of_story}
+    affairs = Numbering(affairs.numbers | joining, affairs.new)
+    return regrouping_from(context, grouping, arrived, stories, affairs)
+
+
+def with_new_links(
+    known: Mapping[int, list[int]], found: Mapping[int, list[int]], grown: Set[int], most: int
+) -> dict[int, list[int]]:
+    """Each story's links, led by those found from or to a story that has `grown`."""
+    linked = {}
+    for story, others in found.items():
+        if new := [other for other in others if story in grown or other in grown]:
+            linked[story] = list(dict.fromkeys([*new, *known.get(story, ())]))[:most]
+    return linked
+
+
+def _by_majority(
+    previous: Sequence[int | None], labels: Sequence[int], positions: Sequence[int], first_free: int
+) -> Numbering:
+    number_of = _commonest(zip(labels, previous, strict=True))
+    unknown = dict.fromkeys(labels[n] for n in positions if labels[n] not in number_of)
+    number_of |= zip(unknown, count(first_free))
+    numbers = {position: number_of[labels[position]] for position in positions}
+    return Numbering(numbers, range(first_free, first_free + len(unknown)))
+
+
+def _commonest(pairs: Iterable[tuple[int | None, int | None]]) -> dict[int, int]:
+    """For each first number, the second that goes with it most often. Of equals, the oldest."""
+    votes = defaultdict[int, Counter[int]](Counter)
+    for key, value in pairs:
+        if key is not None and value is not None:
+            votes[key][value] += 1
+    return {key: min(own, key=lambda value: (-own[value], value)) for key, own in votes.items()}

@@ -1,0 +1,169 @@
+"""How a publisher or source group covered the news, alone and beside another."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass
+from statistics import median
+
+from shluk.errors import NotFoundError, UsageError
+from shluk.library.records import Outlet
+from shluk.library.reports.reader import Reader
+from shluk.library.store import near_misses, outlets, stories
+from shluk.library.store.file import LibraryFile
+from shluk.progress import first_few
+from shluk.stories.describe.publishers import publishers_meant
+from shluk.stories.describe.silence import covering
+from shluk.stories.describe.story import ranked_counts
+from shluk.stories.filters import Selection
+from shluk.stories.records import RECORDS, Story, number_of
+
+LISTED = 10
+GROUP_PREFIX = "group:"
+# A story counts as skipped if so many peers carried it.
+LEAST_PEERS = 2
+# Peers write in a language that has this share of an outlet's articles.
+OWN_LANGUAGE_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Skipped:
+    story: Story
+    peers: int
+    # Whether the outlet had some other story of the same affair.
+    covered_affair: bool
+
+
+@dataclass(frozen=True)
+class Profile:
+    outlet: Outlet
+    # Articles by language.
+    languages: Mapping[str, int]
+    story_count: int
+    covered: Sequence[Story]
+    # The languages that its peers write in. With none, every other publisher is a peer.
+    peer_languages: Sequence[str]
+    # The stories that enough peers carried, and those of them that it skipped.
+    peers_story_count: int
+    skipped_count: int
+    skipped: Sequence[Skipped]
+    # Its peers' stories on which nothing can be said, since its feeds were not read at that time.
+    unknown_count: int
+    # The stories that it shares with others and whose first report is known, and those that it led.
+    races: int
+    firsts: int
+    # Behind the first report, where it was not first.
+    median_lag_minutes: float | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Each pair holds the first outlet's value and then the second's."""
+
+    profiles: tuple[Profile, Profile]
+    shared_count: int
+    # Of the shared stories, on how many each was earlier.
+    earlier: tuple[int, int]
+    # The stories that each had and the other skipped.
+    only_counts: tuple[int, int]
+    only: tuple[Sequence[Story], Sequence[Story]]
+
+
+def outlet_meant(typed: str, publishers: Sequence[str], groups: Sequence[str]) -> Outlet:
+    """The publisher of that name, or else the source group, or else the one publisher that holds it."""
+    name = typed.strip().casefold()
+    as_group = [group for group in groups if group.casefold() == name.removeprefix(GROUP_PREFIX)]
+    meant = () if name.startswith(GROUP_PREFIX) else publishers_meant(typed, publishers)
+    if exact := [publisher for publisher in meant if publisher.casefold() == name]:
+        return Outlet(exact[0])
+    if as_group:
+        return Outlet(as_group[0], is_group=True)
+    if len(meant) > 1:
+        raise UsageError(f"“{typed}” could be any of: {first_few(meant, 8)}.")
+    if not meant:
+        raise NotFoundError(f"The library has no publisher or source group called “{typed}”.")
+    return Outlet(meant[0])
+
+
+class OutletCoverage:
+    """One outlet's presence in the stories, within the reader's time and snapshot."""
+
+    def __init__(self, file: LibraryFile, reader: Reader, outlet: Outlet) -> None:
+        self._file, self._reader, self.outlet = file, reader, outlet
+        # Of all times: an article from just before a filter's start is no skipping.
+        self.presence = outlets.presence(file, outlet, reader.selection)
+        self.in_time = {number for number, own in self.presence.items() if own.in_time}
+        addresses = {address or RECORDS for address in outlets.feeds_of(file, outlet)}
+        self._was_read = covering([feed for feed in reader.feeds if feed.address in addresses])
+
+    def profile(self, limit: int) -> Profile:
+        selection = self._reader.selection
+        languages = ranked_counts(Counter(outlets.languages(self._file, self.outlet, selection)))
+        peer_languages = self._peer_languages()
+        peers = outlets.peer_counts(self._file, self.outlet, peer_languages, selection, LEAST_PEERS)
+        skipped, unknown = self.skipped_among(peers.keys())
+        affairs = {self.presence[number].affair for number in self.in_time}
+        worst = sorted(skipped, key=lambda number: (-peers[number], number))[:limit]
+        most = sorted(self.in_time, key=lambda number: (-self.presence[number].in_time, number))
+        lags = self._lags()
+        behind = [lag for lag in lags if lag > 0]
+        return Profile(
+            outlet=self.outlet,
+            languages=languages,
+            story_count=len(self.in_time),
+            covered=self._reader.linked(most[:limit]),
+            peer_languages=peer_languages,
+            peers_story_count=len(peers),
+            skipped_count=len(skipped),
+            skipped=[
+                Skipped(story, peers[number], number_of(story.affair) in affairs)
+                for number, story in zip(worst, self._reader.linked(worst), strict=True)
+            ],
+            unknown_count=unknown,
+            races=len(lags),
+            firsts=len(lags) - len(behind),
+            median_lag_minutes=round(median(behind), 1) if behind else None,
+        )
+
+    def skipped_among(self, numbers: Set[int]) -> tuple[list[int], int]:
+        """Those that it has no article in, nor in a near twin, and how many more are in doubt."""
+        skipped, unknown, lacking = [], 0, list(numbers - self.presence.keys())
+        nearby = near_misses.of_stories(self._file, lacking)
+        for outline in stories.outlines(self._file, lacking):
+            if any(twin in self.presence for twin in nearby[outline.number].twins):
+                continue
+            if self._was_read(outline.start) and not nearby[outline.number].pruned:
+                skipped.append(outline.number)
+            else:
+                unknown += 1
+        return skipped, unknown
+
+    def _peer_languages(self) -> list[str]:
+        own = outlets.languages(self._file, self.outlet, Selection())
+        langs = sorted(lang for lang in own if own[lang] >= OWN_LANGUAGE_SHARE * sum(own.values()))
+        return langs if outlets.has_peers(self._file, self.outlet, langs, LEAST_PEERS) else []
+
+    def _lags(self) -> list[float]:
+        """In minutes, for each story that is a race."""
+        contested = outlets.contested(self._file, self.outlet, list(self.in_time))
+        return [
+            (own - outline.first).total_seconds() / 60
+            for outline in stories.outlines(self._file, contested)
+            if outline.first and (own := self.presence[outline.number].earliest)
+        ]
+
+
+def compare(reader: Reader, one: OutletCoverage, other: OutletCoverage, limit: int) -> Comparison:
+    if one.outlet == other.outlet:
+        raise UsageError(f"Both names stand for {one.outlet.name}.")
+    shared = (one.in_time | other.in_time) & one.presence.keys() & other.presence.keys()
+    times = [(one.presence[number].earliest, other.presence[number].earliest) for number in shared]
+    leads = [mine < theirs for mine, theirs in times if mine and theirs and mine != theirs]
+    mine, _ = other.skipped_among(one.in_time)
+    theirs, _ = one.skipped_among(other.in_time)
+    return Comparison(
+        profiles=(one.profile(limit), other.profile(limit)),
+        shared_count=len(shared),
+        earlier=(leads.count(True), leads.count(False)),
+        only_counts=(len(mine), len(theirs)),
+        only=(reader.leading(mine, limit), reader.leading(theirs, limit)),
+    )

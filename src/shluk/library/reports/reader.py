@@ -1,0 +1,214 @@
+"""Stories as a reader sees them: in their language, with coverage by the feeds' health.
+
+A selection chooses stories and ranks them by their share of its time. All else is of the whole story.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+
+from shluk.errors import UsageError
+from shluk.library.corrections.replay import affair_titles
+from shluk.library.demo import demo_articles
+from shluk.library.grouping.clock import is_closed
+from shluk.library.records import Nearby, StoredStory
+from shluk.library.store import affairs, articles, corrections, facts, near_misses, stories
+from shluk.library.store.coverage import shares
+from shluk.library.store.feeds import all_sources
+from shluk.library.store.file import LibraryFile
+from shluk.stories.describe.affair_names import affair_title
+from shluk.stories.describe.affairs import affair_of, in_time_order
+from shluk.stories.describe.blind_spots import BIG_STORY, blind_spots_among
+from shluk.stories.describe.ranking import rank_key, ranked
+from shluk.stories.describe.silence import Silence
+from shluk.stories.describe.story import in_language
+from shluk.stories.filters import Selection
+from shluk.stories.records import Affair, Share, Story, StoryLink, id_of_affair, number_of
+from shluk.text.languages import codes_in
+
+
+class Reader:
+    """Reads inside the caller's snapshot of the library."""
+
+    def __init__(self, file: LibraryFile, lang: str, selection: Selection | None = None) -> None:
+        self._file, self.langs = file, codes_in(lang or facts.language(file))
+        self.selection = selection or Selection()
+        self.feeds = tuple(source.feed for source in all_sources(file))
+        self._silence, self._clock = Silence(self.feeds, facts.volume(file)), facts.clock(file)
+        # Many stories share their forerunners and their affair.
+        self._current = cache(self._load_current)
+        self._loaded: dict[int, StoredStory] = {}
+        self._nearby: dict[int, Nearby] = {}
+        self._shown_by_number: dict[int, Story] = {}
+        self.affair_title = cache(self._title_of_affair)
+
+    def whole(self, story_id: str) -> Story:
+        """A story with its links and articles."""
+        return self.wholes([stories.resolve(self._file, story_id).number])[0]
+
+    def wholes(self, numbers: Sequence[int], linked: bool = True) -> list[Story]:
+        members = articles.members(self._file, numbers)
+        shown = self._linked if linked else self._shown
+        return [
+            replace(shown(stored), members=tuple(members[stored.number].values()))
+            for stored in self._with_twins(self._load(numbers))
+        ]
+
+    def linked(self, numbers: Sequence[int]) -> list[Story]:
+        """These stories with their links, but without their articles."""
+        return list(map(self._linked, self._with_twins(self._load(numbers))))
+
+    def selected(self) -> list[Story]:
+        """All chosen stories in rank order, with their links and articles."""
+        return ranked(self.wholes(list(self._story_shares)))
+
+    def headlines(self, limit: int, offset: int) -> list[Story]:
+        """One page of the stories in rank order, without their articles or links."""
+        return self._page_of(self._story_shares, limit, offset)
+
+    def leading(self, numbers: Iterable[int], limit: int) -> list[Story]:
+        """The highest in rank of these chosen stories, without their articles or links."""
+        return self._page_of({number: self._story_shares[number] for number in numbers}, limit, 0)
+
+    def blind_spots(self, absent: str) -> list[Story]:
+        # Breadth counts a language as well.
+        broad = stories.at_least_as_broad(self._file, list(self._story_shares), BIG_STORY + 1)
+        self._loaded |= {stored.number: stored for stored in broad}
+        lacking = [stored for stored in broad if self._silence.lacks(stored.story, absent)]
+        return blind_spots_among(ranked(map(self._shown, self._with_twins(lacking))), absent)
+
+    def affair(self, affair_id: str) -> Affair:
+        """An affair with all its stories and their articles."""
+        numbers = affairs.stories_in(self._file, [affairs.resolve(self._file, affair_id).number])
+        return affair_of(self.wholes(numbers))
+
+    def affairs(self, limit: int, offset: int, most_stories: int) -> list[Affair]:
+        """One page of the affairs in rank order, each with the leading of its chosen stories."""
+        numbers, page = _around_page(self._affair_shares, limit, offset)
+        chosen = defaultdict[int, dict[int, Share]](dict)
+        for story, affair in affairs.of_stories(self._file, list(self._story_shares)).items():
+            chosen[affair][story] = self._story_shares[story]
+        listed = []
+        for number in numbers:
+            leading = self._page_of(chosen[number], most_stories, offset=0)
+            listed.append(replace(self._summed(number), stories=in_time_order(leading)))
+        return ranked(listed)[page]
+
+    def affairs_of(self, found: Iterable[Story]) -> list[Affair]:
+        """The whole affairs of these stories, in rank order, without any stories."""
+        return ranked(map(self._summed, {number_of(story.affair) for story in found}))
+
+    def link(self, stored: StoredStory) -> StoryLink:
+        return in_language(stored.story, self.langs).link
+
+    @cached_property
+    def _story_shares(self) -> dict[int, Share]:
+        return shares(self._file, self.selection, "story")
+
+    @cached_property
+    def _affair_shares(self) -> dict[int, Share]:
+        return shares(self._file, self.selection, "affair")
+
+    def _load(self, numbers: Sequence[int]) -> list[StoredStory]:
+        if missing := [number for number in numbers if number not in self._loaded]:
+            self._loaded |= {own.number: own for own in stories.with_numbers(self._file, missing)}
+        return [self._loaded[number] for number in numbers]
+
+    def _with_twins(self, found: list[StoredStory]) -> list[StoredStory]:
+        """The same stories, once what lies near them has been loaded for all together."""
+        if missing := [stored.number for stored in found if stored.number not in self._nearby]:
+            self._nearby |= near_misses.of_stories(self._file, missing)
+            self._load(list({twin for number in missing for twin in self._nearby[number].twins}))
+        return found
+
+    def _load_current(self, number: int) -> StoredStory | None:
+        return self._loaded.get(number) or stories.current(self._file, number)
+
+    def _page_of(self, by_number: Mapping[int, Share], limit: int, offset: int) -> list[Story]:
+        numbers, page = _around_page(by_number, limit, offset)
+        return ranked(map(self._shown, self._with_twins(self._load(numbers))))[page]
+
+    def _summed(self, number: int) -> Affair:
+        stored = affairs.load(self._file, number)
+        affair = stored.totals
+        # Only if a language is missing must every story be asked whether it is silent.
+        if not affair or self._silence.by_language.keys() - affair.languages.counts.keys():
+            own = self._load(affairs.stories_in(self._file, [number]))
+            affair = affair_of(list(map(self._shown, self._with_twins(own))))
+        return replace(
+            affair,
+            id=id_of_affair(number),
+            title=self.affair_title(number),
+            stories=(),
+            renamed=stored.cluster in self._owners_titles,
+            in_window=self._affair_shares.get(number) if self.selection.has_time else None,
+        )
+
+    def _linked(self, stored: StoredStory) -> Story:
+        earlier = self._links(stored, stored.earlier)
+        near = self._links(stored, self._nearby[stored.number].related)
+        related = tuple(link for link in near if link not in earlier)
+        return replace(self._shown(stored), related=related, earlier=earlier)
+
+    def _links(self, source: StoredStory, numbers: Iterable[int]) -> tuple[StoryLink, ...]:
+        """Links to these stories as they are today. Some may have merged or been pruned."""
+        found = filter(None, (self._current(number) for number in numbers))
+        links = (self.link(other) for other in found if other.number != source.number)
+        return tuple(dict.fromkeys(links))
+
+    def _shown(self, stored: StoredStory) -> Story:
+        """The stored story, with all that depends on reader and time."""
+        if stored.number not in self._shown_by_number:
+            self._shown_by_number[stored.number] = self._show(stored)
+        return self._shown_by_number[stored.number]
+
+    def _show(self, stored: StoredStory) -> Story:
+        nearby = self._nearby[stored.number]
+        twins = [twin.story for twin in self._load(nearby.twins)]
+        return replace(
+            self._silence.added_to(in_language(stored.story, self.langs), twins, nearby.pruned),
+            affair=id_of_affair(stored.affair),
+            affair_title=self.affair_title(stored.affair),
+            closed=is_closed(stored.story, self._clock),
+            in_window=self._story_shares.get(stored.number) if self.selection.has_time else None,
+            invented=stored.number in self.demo.values(),
+        )
+
+    def _title_of_affair(self, number: int) -> str:
+        affair = affairs.load(self._file, number)
+        if affair.cluster in self._owners_titles:
+            return self._owners_titles[affair.cluster]
+        main = self._load([affair.main_story])[0].story
+        return affair_title(affair.names, self.langs, in_language(main, self.langs))
+
+    @cached_property
+    def _owners_titles(self) -> dict[int, str]:
+        return affair_titles(corrections.of_affairs(self._file))
+
+    @cached_property
+    def demo(self) -> dict[int, int]:
+        """The keys of the demo's articles, each with its story's number."""
+        return demo_articles(self._file)
+
+
+def refuse_negative(limit: int, offset: int) -> None:
+    if limit < 0 or offset < 0:
+        raise UsageError("A limit or offset cannot be negative.")
+
+
+def _around_page(
+    by_number: Mapping[int, Share], limit: int, offset: int
+) -> tuple[list[int], slice]:
+    """The numbers on a page and all that tie with them, and where the page lies once those are ranked.
+
+    Titles break ties, and are not known until the stories are loaded.
+    """
+    refuse_negative(limit, offset)
+    keys = {number: rank_key(share) for number, share in by_number.items()}
+    in_order = sorted(keys.values())
+    if not (page := in_order[offset:][:limit]):
+        return [], slice(0)
+    start = offset - in_order.index(page[0])
+    numbers = [number for number, key in keys.items() if page[0] <= key <= page[-1]]
+    return numbers, slice(start, start + limit)

@@ -1,0 +1,107 @@
+"""What a whole query finds: its hits, and their stories."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shluk.library.grouping.engine import Engine
+from shluk.library.records import Found, Hit
+from shluk.library.reports.reader import Reader, refuse_negative
+from shluk.library.search.meaning import Matches, by_words_alone, by_words_and_meaning
+from shluk.library.search.vectors import SearchIndex
+from shluk.library.search.words import WordSearch
+from shluk.library.store import articles, stories
+from shluk.library.store.file import LibraryFile
+from shluk.stories.records import Article, Match, Member, Story
+from shluk.text.query import parse_query
+
+# Copies of a text are found too, but do not crowd the first page.
+COPY_FACTOR = 0.5
+
+
+class Finding:
+    """One query, run inside the reader's snapshot of the library."""
+
+    def __init__(
+        self,
+        file: LibraryFile,
+        reader: Reader,
+        engine: Engine,
+        index: SearchIndex,
+        query: str,
+        words_only: bool,
+    ) -> None:
+        self._file, self.reader, self._search = file, reader, WordSearch(file)
+        self._alternatives = parse_query(query)
+        # By key, whatever the filters: the alternatives that it matches.
+        self._matching: dict[int, list[Matches]] = {}
+        for choice in self._alternatives:
+            if words_only or choice.is_literal:
+                matches = by_words_alone(file, self._search, choice)
+            else:
+                matches = by_words_and_meaning(file, self._search, choice, engine, index)
+            unwanted = self._search.holding_any(choice.excluded, matches.scores)
+            for key in matches.scores.keys() - unwanted:
+                self._matching.setdefault(key, []).append(matches)
+        selected = articles.selected(file, list(self._matching), reader.selection)
+        scores = {
+            key: self._score(key) * (COPY_FACTOR if is_copy and not words_only else 1)
+            for key, is_copy in selected.items()
+        }
+        # By key, the best first, and of equals the newest.
+        self.scores = dict(sorted(scores.items(), key=lambda item: -item[1]))
+
+    def page(self, limit: int, offset: int) -> Found:
+        refuse_negative(limit, offset)
+        keys = list(self.scores)[offset:][:limit]
+        numbers = list(dict.fromkeys(map(articles.stories_of(self._file, keys).get, keys)))
+        beside = [story for story in self.stories(list(filter(None, numbers))) if story.same_story]
+        return Found(self.hits(keys), hit_count=len(self.scores), stories=beside)
+
+    def hits(self, keys: Sequence[int]) -> list[Hit]:
+        found, numbers = articles.with_keys(self._file, keys), articles.stories_of(self._file, keys)
+        return [
+            Hit(
+                found[key],
+                self.reader.link(stories.resolve(self._file, numbers[key])),
+                round(self.scores[key], 3),
+                self._match(key, found[key]),
+                invented=key in self.reader.demo,
+            )
+            for key in keys
+        ]
+
+    def story_numbers(self) -> list[int]:
+        """The stories of all hits, the newest first."""
+        return stories.latest_first(self._file, list(self.scores))
+
+    def stories(self, numbers: Sequence[int]) -> list[Story]:
+        """These stories with their hits as members, and apart from those, other languages' articles."""
+        members = articles.members(self._file, numbers)
+        excluded = [phrase for choice in self._alternatives for phrase in choice.excluded]
+        others = {key for own in members.values() for key in own} - self._matching.keys()
+        others -= self._search.holding_any(excluded, others)
+        found = []
+        for number, story in zip(numbers, self.reader.linked(numbers), strict=True):
+            hits = self._marked(members[number])
+            langs = {member.article.lang for member in hits}
+            rest = (member for key, member in members[number].items() if key in others)
+            apart = tuple(member for member in rest if member.article.lang not in langs)
+            found.append(replace(story, members=hits, same_story=apart))
+        return found
+
+    def _marked(self, members: dict[int, Member]) -> tuple[Member, ...]:
+        return tuple(
+            replace(member, match=self._match(key, member.article))
+            for key, member in members.items()
+            if key in self.scores
+        )
+
+    def _score(self, key: int) -> float:
+        return max(matches.scores[key] for matches in self._matching[key])
+
+    def _match(self, key: int, article: Article) -> Match:
+        """The plainest reason that any alternative gives."""
+        found = [matches.match(key, article) for matches in self._matching[key]]
+        best = max(found, key=lambda match: (match.reason == "words", bool(match.words)))
+        words = (word for match in found if match.reason == best.reason for word in match.words)
+        return Match(best.reason, tuple(dict.fromkeys(words)))
