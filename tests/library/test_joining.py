@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from shluk.library.grouping import arrivals as update
 from shluk.library.grouping import joining
+from shluk.library.grouping import regroup as update
 from tests.samples import gold_partition, news, partition
 
 pytestmark = pytest.mark.slow

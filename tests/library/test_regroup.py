@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from shluk import Article
 from shluk.library.corrections.replay import Replay
-from shluk.library.grouping.regroup import regroup
+from shluk.library.grouping.placing import regroup
 from shluk.library.records import Assignment, GroupedArticle, StoryCorrection
 from shluk.stories.group.strategies import Grouping
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from shluk import Article
-from shluk.library.feeds.revisions import digest_of, recognise, revised
-from shluk.library.records import StoredArticle
+from shluk.library.feeds.revisions import recognise, revised
+from shluk.library.records import StoredArticle, digest_of
 from shluk.stories.records import Entity
 
 NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)

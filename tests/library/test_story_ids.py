@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from shluk.library.grouping.lasting_ids import heirs
-from shluk.library.grouping.regroup import carried_numbers
+from shluk.library.grouping.placing import carried_numbers
 from tests.library.helpers import ids, later, story_ids
 from tests.samples import gold_partition, news, partition
 

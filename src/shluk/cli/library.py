@@ -137,7 +137,7 @@ def _export_stories(
 
 
 def _export_gold(library: "Library", out: Path | None) -> None:
-    from shluk.library.feeds.write import write_gold
+    from shluk.library.corrections.write import write_gold
 
     if not out:
         raise UsageError("--gold needs --out FILE.")

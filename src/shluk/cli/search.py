@@ -63,8 +63,8 @@ def search(
 
     A QUERY may have "phrases", OR, -exclusions, brackets and prefix*. Put all of it in single quotes.
     """
-    from shluk.library.feeds.write import search_json, search_lines
-    from shluk.library.search.meaning import HITS
+    from shluk.library.records import HITS
+    from shluk.library.search.write import search_json, search_lines
 
     if out and as_json:
         raise UsageError("Give --out or --json, not both.")
@@ -105,7 +105,7 @@ def search(
 
 
 def _list_watch_lists(library: "Library", as_json: bool) -> None:
-    from shluk.library.feeds.write import watch_list_text
+    from shluk.library.search.write import watch_list_text
 
     watch_lists = library.watch_lists()
     if as_json:

@@ -12,47 +12,70 @@ from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS
 from shluk.bookmarks.settings import BookmarkOptions
 from shluk.config import Settings
 from shluk.encode.encoder import Encoder, with_encoder
-from shluk.errors import LibraryError, UsageError
+from shluk.errors import LibraryError
 from shluk.formats.frames import as_inputs
 from shluk.formats.read.files import as_list
 from shluk.library import demo
-from shluk.library.alerts import delivery
-from shluk.library.alerts.alerts import Alerts, open_topics
+from shluk.library.alerts import delivery, watch_lists
+from shluk.library.alerts.alerts import Alerts
 from shluk.library.alerts.targets import targets_of
 from shluk.library.bookmarks.browsers import Browsers
 from shluk.library.bookmarks.collection import Bookmarks
+from shluk.library.corrections.descriptions import Names
 from shluk.library.corrections.of_stories import Corrector
 from shluk.library.feeds import pruning
 from shluk.library.feeds.importing import import_articles
 from shluk.library.feeds.schedule import is_due, poll_request
 from shluk.library.feeds.subscriptions import find_feed
 from shluk.library.grouping.engine import Engine
-from shluk.library.records import Added, Alert, Correction, Round, Subscription, WatchList
+from shluk.library.records import (
+    HITS,
+    Added,
+    Alert,
+    Correction,
+    Found,
+    Hit,
+    Round,
+    Subscription,
+    WatchList,
+)
 from shluk.library.remembered import change_skipped_hosts, with_skipped_hosts
-from shluk.library.reports.briefing import record_briefing
-from shluk.library.store import articles, corrections, debts, facts, watch_lists
+from shluk.library.reports import choices, results
+from shluk.library.reports.briefing import make_briefing, record_briefing
+from shluk.library.reports.publishers import (
+    LISTED,
+    Comparison,
+    OutletCoverage,
+    Profile,
+    compare,
+)
+from shluk.library.reports.reader import Reader
+from shluk.library.search.articles import ArticleSearch
+from shluk.library.search.vectors import SearchIndex
+from shluk.library.store import articles, corrections, debts, facts, outlets
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
-from shluk.library.view import ALL, LibraryView
+from shluk.library.store.watch_lists import load as load_watch_lists
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
 from shluk.settings import refuse_other_options
-from shluk.stories.describe.briefing import Briefing
-from shluk.stories.filters import Filters, parse_time
+from shluk.stories.describe.briefing import ITEMS, Briefing
+from shluk.stories.filters import Filters, Selection, parse_time
 from shluk.stories.group.methods.table import chosen_weights
 from shluk.stories.read.collect import NewsInput, collect, require_readable_source
 from shluk.stories.read.downloads import download_feeds
-from shluk.stories.records import Article, id_of_story
+from shluk.stories.records import Affair, Article, Story, StoryResult
 from shluk.stories.settings import GroupingOptions
 from shluk.text.addresses import is_web
-from shluk.text.clean import one_line
-from shluk.text.query import parse_query
+from shluk.text.query import query_hint
+
+ALL = Filters()
 
 
 class LibraryOptions(GroupingOptions, BookmarkOptions, total=False):
     """The keyword arguments of `Library`."""
 
 
-class Library(LibraryView):
+class Library:
     """One SQLite file of feeds, articles, stories, corrections and bookmarks.
 
     A call that returns has been stored. Use one object in each thread.
@@ -75,11 +98,13 @@ class Library(LibraryView):
         self.settings, self._encoder = with_encoder(settings, encoder)
         if self.settings.method not in ("", *BOOKMARK_METHODS):
             chosen_weights(self.settings)  # a method of neither job is refused before any change
-        file = LibraryFile(self.path)
-        engine = Engine(file, self.settings, self._encoder)
-        super().__init__(file, engine, Bookmarks(file, self.settings, self._encoder))
+        self._file = file = LibraryFile(self.path)
+        self._engine, self._index = Engine(file, self.settings, self._encoder), SearchIndex()
+        # The languages in which headlines are shown where a story has one, as in "cs,en".
+        self.reading_language = self.settings.lang
+        self.bookmarks = Bookmarks(file, self.settings, self._encoder)
         self.browsers = Browsers(file, self.settings, self._encoder)
-        self._alerts = Alerts(file, self._reader, self._finding)
+        self._alerts = Alerts(file, self._reader, self._search)
 
     def __enter__(self) -> Self:
         return self
@@ -96,6 +121,33 @@ class Library(LibraryView):
         other._index, other.bookmarks.finder = self._index, self.bookmarks.finder
         other.browsers.finder = self.browsers.finder
         return other
+
+    @property
+    def clock(self) -> datetime | None:
+        """The newest plausible article date. Spans count back from it, and stories close by it."""
+        return facts.clock(self._file)
+
+    @property
+    def has_articles(self) -> bool:
+        return articles.exist(self._file)
+
+    @property
+    def identity(self) -> str:
+        """A random text that tells this library from every other."""
+        return facts.identity(self._file)
+
+    def languages(self) -> list[str]:
+        return choices.languages(self._file)
+
+    def source_groups(self) -> list[str]:
+        return choices.source_groups(self._file)
+
+    def publishers(self) -> list[str]:
+        return choices.publishers(self._file)
+
+    def selection(self, filters: Filters) -> Selection:
+        """What these filters stand for now."""
+        return choices.selection(self._file, filters)
 
     def add(self, inputs: NewsInput | Iterable[NewsInput]) -> Added:
         """Add all that `find_stories` takes. Feed addresses are also subscribed to."""
@@ -160,11 +212,6 @@ class Library(LibraryView):
         """The newest first."""
         return self._alerts.recent(limit)
 
-    def mark_briefed(self, briefing: Briefing) -> None:
-        """Let the next briefing start after this one, unless a filter has left some news out of it."""
-        with self._file.writing():
-            record_briefing(self._file, briefing)
-
     def web_token(self, *, renew: bool = False) -> str:
         """The secret that `shluk serve` asks visitors for. It lasts until it is renewed."""
         if renew or not facts.web_token(self._file):
@@ -188,6 +235,136 @@ class Library(LibraryView):
         with self._file.writing():
             drop_source(self._file, find_feed(name, self.feeds()).address)
 
+    def story(self, story_id: str) -> Story:
+        """The story that an id leads to today."""
+        with self._reader() as reader:
+            return reader.whole(story_id)
+
+    def stories(self, filters: Filters = ALL, match: str = "") -> StoryResult:
+        """The chosen stories, whole, as `find_stories` gives them."""
+        with self._reader(filters) as reader:
+            key = results.query_key(match, filters)
+            return results.result_of(reader, reader.selected(), key, match=match)
+
+    def headlines(self, filters: Filters = ALL, limit: int = 30, offset: int = 0) -> list[Story]:
+        """The leading stories, without their articles."""
+        with self._reader(filters) as reader:
+            return reader.headlines(limit, offset)
+
+    def affair(self, affair_id: str) -> Affair:
+        """The affair that an id leads to today, with all its stories."""
+        with self._reader() as reader:
+            return reader.affair(affair_id)
+
+    def affairs(
+        self, filters: Filters = ALL, limit: int = 30, offset: int = 0, most_stories: int = 4
+    ) -> list[Affair]:
+        """The leading affairs, each with its leading stories but without their articles."""
+        with self._reader(filters) as reader:
+            return reader.affairs(limit, offset, most_stories)
+
+    def blind_spots(self, filters: Filters = ALL, *, absent: str = "") -> list[Story]:
+        """Big stories on which some language or source group is silent, or the `absent` one.
+
+        The most surprising come first.
+        """
+        with self._reader(filters) as reader:
+            return results.blind_spots(reader, absent)
+
+    def blind_spot_report(self, filters: Filters = ALL, *, absent: str = "") -> StoryResult:
+        """The blind spots, whole, as a result that can be written."""
+        with self._reader(filters) as reader:
+            return results.blind_spot_result(reader, filters, absent)
+
+    @property
+    def has_briefed(self) -> bool:
+        return bool(facts.last_briefing(self._file))
+
+    def brief(self, filters: Filters = ALL, top: int = ITEMS, *, again: bool = False) -> Briefing:
+        """The leading affairs of the filters' time, or else since the last briefing that was marked.
+
+        With `again`, it starts where that one did.
+        """
+        with self._file.reading():
+            return make_briefing(self._file, self.reading_language, filters, top, again)
+
+    def mark_briefed(self, briefing: Briefing) -> None:
+        """Let the next briefing start after this one, unless a filter has left some news out of it."""
+        with self._file.writing():
+            record_briefing(self._file, briefing)
+
+    def publisher_counts(self, filters: Filters = ALL) -> dict[str, int]:
+        """Each publisher's articles, the most active first."""
+        return outlets.article_counts(self._file, self.selection(filters))
+
+    def profile(self, name: str, filters: Filters = ALL, limit: int = LISTED) -> Profile:
+        """What a publisher or source group covered and skipped within a time, and how early it was."""
+        with self._reader(filters) as reader:
+            return OutletCoverage(reader, name).profile(limit)
+
+    def profiles(
+        self, names: Iterable[str], filters: Filters = ALL, limit: int = LISTED
+    ) -> list[Profile]:
+        """The figures of those named, or else of the `limit` most active publishers."""
+        chosen = list(filter(None, names)) or list(self.publisher_counts(filters))[:limit]
+        return [self.profile(name, filters, limit=0) for name in chosen]
+
+    def compare(
+        self, name: str, other: str, filters: Filters = ALL, limit: int = LISTED
+    ) -> Comparison:
+        with self._reader(filters) as reader:
+            return compare(reader, name, other, limit)
+
+    def search(
+        self,
+        query: str,
+        filters: Filters = ALL,
+        limit: int = HITS,
+        offset: int = 0,
+        *,
+        words: bool = False,
+    ) -> Sequence[Hit]:
+        """One page of the articles that match. With `words`, none matches by meaning."""
+        with self._search(WatchList("", query, filters, words)) as search:
+            return search.hits(limit, offset)
+
+    def search_everything(
+        self,
+        query: str,
+        filters: Filters = ALL,
+        limit: int = HITS,
+        offset: int = 0,
+        *,
+        words: bool = False,
+    ) -> Found:
+        """Articles and, unless a filter asks for what only articles have, bookmarks."""
+        with self._search(WatchList("", query, filters, words)) as search:
+            found = search.page(limit, offset)
+        is_unfiltered = self.selection(filters) == Selection()
+        links = self.bookmarks.search(query, None, words=words) if is_unfiltered else []
+        return replace(
+            found, links=links[offset:][:limit], link_count=len(links), hint=query_hint(query)
+        )
+
+    def found_stories(
+        self, query: str, filters: Filters = ALL, limit: int | None = None, *, words: bool = False
+    ) -> StoryResult:
+        """All that a search finds, by story. The newest come first, and `limit` counts stories."""
+        with self._search(WatchList("", query, filters, words)) as search:
+            return search.result(limit, f"search {results.query_key(query, filters)}")
+
+    def watched_stories(self, name: str, limit: int | None = None) -> StoryResult:
+        """The stories that a watch list finds. Its name identifies them, whatever its query becomes."""
+        saved = self.watch_list(name)
+        with self._search(saved) as search:
+            return search.result(limit, f"watch list {saved.name}")
+
+    def watch_lists(self) -> list[WatchList]:
+        return load_watch_lists(self._file)
+
+    def watch_list(self, name: str) -> WatchList:
+        return watch_lists.named(self._file, name)
+
     def save_search(
         self,
         name: str,
@@ -198,26 +375,10 @@ class Library(LibraryView):
         overwrite: bool = False,
     ) -> None:
         """Keep a search as a watch list. Another of that name is replaced only with `overwrite`."""
-        # Both raise now for what would fail at every later run.
-        parse_query(query)
-        self.selection(filters)
-        new = WatchList(one_line(name), query, filters, words)
-        if not new.name:
-            raise UsageError("A watch list needs a name.")
-        with self._file.writing():
-            for old in self.watch_lists():
-                if old.name == new.name and old != new and not overwrite:
-                    raise UsageError(
-                        f"There is a watch list called {old.name} already, for “{old.query}”. "
-                        "Choose another name, or ask to replace it."
-                    )
-            watch_lists.save(self._file, new)
-            open_topics(self._file)
+        watch_lists.save(self._file, WatchList(name, query, filters, words), overwrite)
 
     def forget_search(self, name: str) -> None:
-        with self._file.writing():
-            watch_lists.delete(self._file, self.watch_list(name).name)
-            open_topics(self._file)
+        watch_lists.forget(self._file, name)
 
     def merge(self, *story_ids: str) -> Correction:
         """Merge stories, or affairs, into the first. The other ids then lead to it."""
@@ -249,12 +410,7 @@ class Library(LibraryView):
     def gold(self) -> list[tuple[Article, str]]:
         """The articles of corrected stories, each with its story's id."""
         with self._file.reading():
-            keys = corrections.judged_articles(self._file)
-            judged, numbers = (
-                articles.with_keys(self._file, keys),
-                articles.stories_of(self._file, keys),
-            )
-        return [(article, id_of_story(numbers[key])) for key, article in judged.items()]
+            return corrections.gold(self._file)
 
     def prune(self, before: str | datetime, dry_run: bool = False) -> int:
         """Drop the articles dated, or else added, before a time, and return their number.
@@ -262,13 +418,7 @@ class Library(LibraryView):
         A span such as 90d is their age, and so counts back from now.
         """
         limit = parse_time(str(before), spans_from=datetime.now(UTC))
-        with self._file.writing():
-            old = articles.times_before(self._file, limit)
-            if old and not dry_run:
-                pruning.prune(self._file, self._engine, old)
-        if old and not dry_run:
-            self._file.compact()
-        return len(old)
+        return pruning.prune(self._file, self._engine, limit, dry_run)
 
     def _fetch_settings(self) -> Settings:
         self.skip(*self.settings.skip)
@@ -277,4 +427,15 @@ class Library(LibraryView):
     @contextmanager
     def _corrector(self) -> Iterator[Corrector]:
         with self._file.writing():
-            yield Corrector(self._file, self._engine, self.reading_language)
+            reader = Reader(self._file, self.reading_language, Selection())
+            yield Corrector(self._file, self._engine, Names(self._file, reader.title))
+
+    @contextmanager
+    def _reader(self, filters: Filters = ALL) -> Iterator[Reader]:
+        with self._file.reading():
+            yield Reader(self._file, self.reading_language, self.selection(filters))
+
+    @contextmanager
+    def _search(self, asked: WatchList) -> Iterator[ArticleSearch]:
+        with self._reader(asked.filters) as reader:
+            yield ArticleSearch(reader, self._engine, self._index, asked)

@@ -1,5 +1,6 @@
 """The values that only a library has."""
 
+import hashlib
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -16,6 +17,9 @@ Wording = Mapping[str, Sequence[Sequence[str]]]
 Mark = tuple[str, str]
 # The marks of one address in the last export, by when each of its entries was saved.
 Exported = Mapping[datetime | None, Set[Mark]]
+# A search shows so many, unless told otherwise.
+HITS = 20
+_DIGEST_BYTES = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -231,7 +235,7 @@ class StoryCorrection:
     It names stories by their clusters.
     """
 
-    # `split_rest` is a split whose chosen articles keep the id, since they are the larger part.
+    # `split_rest` is a split whose chosen articles keep the id, while the rest gets a new one.
     kind: Literal["merge", "split", "split_rest", "move", "rename"]
     # The story that gets the articles or the name. A split makes it.
     story: int
@@ -247,6 +251,10 @@ class StoryCorrection:
     # After a prune: the articles that it had drawn along, since those that drew them may be gone.
     drawn: Set[int] = frozenset()
     number: int = 0
+
+    @property
+    def is_split(self) -> bool:
+        return self.kind in ("split", "split_rest")
 
 
 @dataclass(frozen=True, slots=True)
@@ -323,3 +331,9 @@ class Round:
     alerts: Sequence[Alert]
     # How many are still owed to its targets.
     failed_deliveries: int
+
+
+def digest_of(article: Article) -> str:
+    """What tells whether a source has changed an article's wording."""
+    content = f"{article.title}\0{article.text}".encode(errors="replace")
+    return hashlib.blake2b(content, digest_size=_DIGEST_BYTES).hexdigest()

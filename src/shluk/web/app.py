@@ -26,7 +26,7 @@ from shluk.formats.write.html import SHARED_FOLDER, Templates, install_templates
 from shluk.formats.write.serialise import to_json
 from shluk.library.alerts.wording import alert_cause, alert_headline
 from shluk.library.corrections.of_stories import LONGEST_TITLE
-from shluk.library.feeds.write import found_text, health_text, watch_list_text
+from shluk.library.feeds.write import health_text
 from shluk.library.library import Library
 from shluk.library.reports.write_publishers import (
     comparison_figures,
@@ -34,6 +34,7 @@ from shluk.library.reports.write_publishers import (
     profile_figures,
     skipped_text,
 )
+from shluk.library.search.write import found_text, watch_list_text
 from shluk.stories.write.briefing import BRIEFING_TEMPLATES
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.languages import language_name

@@ -4,7 +4,7 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.errors import NotFoundError, UsageError
-from shluk.library.feeds.write import correction_json
+from shluk.library.corrections.write import correction_json
 from shluk.library.records import Correction
 from shluk.web.context import answer_change, answer_view, library, route
 

@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
-from shluk.library.feeds.write import search_json
 from shluk.library.records import Found, WatchList
+from shluk.library.search.write import search_json
 from shluk.stories.write.atom import atom
 from shluk.text.query import LONGEST_QUERY
 from shluk.web.context import (

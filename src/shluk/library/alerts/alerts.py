@@ -15,7 +15,7 @@ from shluk.library.alerts.spread import unusual_bursts
 from shluk.library.alerts.wording import alert_line, spreading_content, watch_list_content
 from shluk.library.records import Alert, WatchList
 from shluk.library.reports.reader import Reader
-from shluk.library.search.articles import Finding
+from shluk.library.search.articles import ArticleSearch
 from shluk.library.store import alerts, articles, debts, facts, watch_lists
 from shluk.library.store.alerts import Topic
 from shluk.library.store.file import LibraryFile
@@ -46,9 +46,9 @@ class Alerts:
         self,
         file: LibraryFile,
         reading: Callable[[], AbstractContextManager[Reader]],
-        finding: Callable[[WatchList], AbstractContextManager[Finding]],
+        searching: Callable[[WatchList], AbstractContextManager[ArticleSearch]],
     ) -> None:
-        self._file, self._reading, self._finding = file, reading, finding
+        self._file, self._reading, self._searching = file, reading, searching
 
     def check(self) -> list[Alert]:
         """Store an alert for each story that a watch list has gained, or that spreads unusually fast."""
@@ -74,10 +74,10 @@ class Alerts:
 
     def _gained(self, search: WatchList, topic: Topic) -> list[_Candidate]:
         def contents(numbers: Sequence[int]) -> Iterable[dict[str, Any]]:
-            return (watch_list_content(story, search.name) for story in finding.stories(numbers))
+            return (watch_list_content(story, search.name) for story in found.stories(numbers))
 
-        with self._finding(search) as finding:
-            hits = articles.stories_of(self._file, list(finding.scores))
+        with self._searching(search) as found:
+            hits = articles.stories_of(self._file, list(found.scores))
             return self._candidates(topic, hits, contents)
 
     def _spreading(self, topic: Topic) -> list[_Candidate]:

@@ -40,10 +40,9 @@ from shluk.library.bookmarks.first_sort import (
 )
 from shluk.library.bookmarks.later_exports import with_later_export
 from shluk.library.demo import is_replaced_by, remove_links
-from shluk.library.records import SavedBookmarks
+from shluk.library.records import HITS, SavedBookmarks
 from shluk.library.remembered import change_skipped_hosts, with_remembered, with_skipped_hosts
 from shluk.library.search.links import LinkSearch
-from shluk.library.search.meaning import HITS
 from shluk.library.store import bookmark_edits
 from shluk.library.store import bookmarks as store
 from shluk.library.store.file import LibraryFile

@@ -1,10 +1,9 @@
 """How a correction's description refers to articles, stories and affairs."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from textwrap import shorten
 
-from shluk.library.reports.reader import Reader
-from shluk.library.store import articles, ids, stories
+from shluk.library.store import articles, ids
 from shluk.library.store.file import LibraryFile
 from shluk.library.store.ids import Level
 from shluk.progress import counted
@@ -15,8 +14,10 @@ PRUNED = "(pruned)"
 
 
 class Names:
-    def __init__(self, file: LibraryFile, lang: str) -> None:
-        self._file, self._reader = file, Reader(file, lang)
+    """`title_of` gives the title that the owner sees for the id of a story or an affair."""
+
+    def __init__(self, file: LibraryFile, title_of: Callable[[str], str]) -> None:
+        self._file, self._title_of = file, title_of
 
     def articles(self, keys: Collection[int]) -> str:
         (first,) = articles.with_keys(self._file, [min(keys)]).values()
@@ -24,14 +25,13 @@ class Names:
         return _quoted(first.headline) + more
 
     def stories(self, numbers: Iterable[int]) -> str:
-        links = (self._reader.link(stories.resolve(self._file, number)) for number in numbers)
-        return ", ".join(f"{link.id} {_quoted(link.title)}" for link in links)
+        return self._listed(map(id_of_story, numbers))
 
     def affairs(self, numbers: Iterable[int]) -> str:
-        title_of = self._reader.affair_title
-        return ", ".join(
-            f"{id_of_affair(number)} {_quoted(title_of(number))}" for number in numbers
-        )
+        return self._listed(map(id_of_affair, numbers))
+
+    def _listed(self, shown_ids: Iterable[str]) -> str:
+        return ", ".join(f"{id_} {_quoted(self._title_of(id_))}" for id_ in shown_ids)
 
 
 def renumbered_rests(file: LibraryFile, level: Level, stood_for: Mapping[int, int]) -> str:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from shluk.errors import UsageError
+from shluk.library.corrections.apply import apply_to_affairs, followed
 from shluk.library.corrections.descriptions import Names, renumbered_rests
-from shluk.library.grouping.affairs import followed, update_affairs
 from shluk.library.grouping.lasting_ids import Cause, is_leaving
 from shluk.library.records import AffairCorrection, Correction
 from shluk.library.store import affairs, articles, corrections, ids, stories
@@ -23,7 +23,7 @@ def merge(file: LibraryFile, names: Names, affair_ids: Sequence[str]) -> Correct
     description = f"Merged {names.affairs(others)} into {names.affairs([first])}"
     cluster, *merged = (_cluster(file, number) for number in (first, *others))
     made = _apply(file, "merge", AffairCorrection(cluster, merged=merged), keeping=cluster)
-    return _described(file, made, description, first)
+    return corrections.describe(file, made, description, first)
 
 
 def split(file: LibraryFile, names: Names, affair_id: str, story_ids: Sequence[str]) -> Correction:
@@ -42,7 +42,7 @@ def split(file: LibraryFile, names: Names, affair_id: str, story_ids: Sequence[s
         correction = replace(correction, held=leaving & _computed_in(file, [old]), only_from=old)
     made = _apply(file, "split", correction, keeping=old)
     parted = ids.standing_for(file, "affairs", [new])[new]
-    return _described(file, made, f"{description} as {id_of_affair(parted)}", parted)
+    return corrections.describe(file, made, f"{description} as {id_of_affair(parted)}", parted)
 
 
 def move(file: LibraryFile, names: Names, story_ids: Sequence[str], affair_id: str) -> Correction:
@@ -51,19 +51,21 @@ def move(file: LibraryFile, names: Names, story_ids: Sequence[str], affair_id: s
     left = ids.clusters_of(file, "affairs", affairs.of_stories(file, chosen).values())
     cluster = _cluster(file, number)
     made = _apply(file, "move", AffairCorrection(cluster, stories=chosen), keeping=cluster)
-    return _described(file, made, description + renumbered_rests(file, "affairs", left), number)
+    return corrections.describe(
+        file, made, description + renumbered_rests(file, "affairs", left), number
+    )
 
 
 def rename(file: LibraryFile, names: Names, affair_id: str, title: str) -> Correction:
     number = affairs.resolve(file, affair_id).number
     description, cluster = f"Renamed {names.affairs([number])} to “{title}”", _cluster(file, number)
     made = _apply(file, "rename", AffairCorrection(cluster, title=title), keeping=cluster)
-    return _described(file, made, description, number)
+    return corrections.describe(file, made, description, number)
 
 
 def refresh(file: LibraryFile, changed: Sequence[AffairCorrection], cause: Cause) -> None:
     """Place anew every story that these corrections could bear on."""
-    update_affairs(file, stories_concerned(file, changed), {}, cause)
+    apply_to_affairs(file, stories_concerned(file, changed), {}, cause)
 
 
 def stories_concerned(file: LibraryFile, made: Iterable[AffairCorrection]) -> list[int]:
@@ -82,11 +84,6 @@ def _apply(file: LibraryFile, kind: str, correction: AffairCorrection, keeping: 
     number = corrections.record_for_affair(file, kind, story, correction)
     refresh(file, [correction], Cause(number, keeping={keeping}))
     return number
-
-
-def _described(file: LibraryFile, number: int, description: str, affair: int) -> Correction:
-    corrections.describe(file, number, description, affair)
-    return corrections.active(file)[0]
 
 
 def _cluster(file: LibraryFile, number: int) -> int:

@@ -5,9 +5,9 @@ from collections.abc import Sequence, Set
 from typing import Literal
 
 from shluk.errors import NotFoundError, UsageError
-from shluk.library.corrections import of_affairs as correcting_affairs
+from shluk.library.corrections import of_affairs
+from shluk.library.corrections.apply import apply_corrections
 from shluk.library.corrections.descriptions import Names, renumbered_rests
-from shluk.library.grouping.arrivals import apply_corrections
 from shluk.library.grouping.engine import Engine
 from shluk.library.grouping.lasting_ids import Cause, is_leaving
 from shluk.library.records import Correction, StoryCorrection
@@ -26,13 +26,12 @@ class Corrector:
     Given an affair's id in place of a story's, it corrects that affair, whose parts are stories.
     """
 
-    def __init__(self, file: LibraryFile, engine: Engine, lang: str) -> None:
-        self._file, self._engine = file, engine
-        self._names = Names(file, lang)
+    def __init__(self, file: LibraryFile, engine: Engine, names: Names) -> None:
+        self._file, self._engine, self._names = file, engine, names
 
     def merge(self, story_ids: Sequence[str]) -> Correction:
         if story_ids and affairs.is_affair_id(story_ids[0]):
-            return correcting_affairs.merge(self._file, self._names, story_ids)
+            return of_affairs.merge(self._file, self._names, story_ids)
         numbers = list(dict.fromkeys(map(self._number, story_ids)))
         if len(numbers) < 2:
             raise UsageError("A merge needs two different stories. These ids lead to the same one.")
@@ -42,11 +41,13 @@ class Corrector:
         )
         chosen = articles.computed_in(self._file, others)
         made = StoryCorrection("merge", first, others, chosen=chosen, anchors=self._anchors(first))
-        return self._described(self._apply(made, touched=numbers), description, numbers[0])
+        return corrections.describe(
+            self._file, self._apply(made, touched=numbers), description, numbers[0]
+        )
 
     def split(self, story_id: str, article_ids: Sequence[str]) -> Correction:
         if affairs.is_affair_id(story_id):
-            return correcting_affairs.split(self._file, self._names, story_id, article_ids)
+            return of_affairs.split(self._file, self._names, story_id, article_ids)
         number, named = self._number(story_id), self._keys(article_ids)
         own = articles.in_stories(self._file, [number]).keys()
         if strangers := [id_ for id_, key in named.items() if key not in own]:
@@ -69,7 +70,9 @@ class Corrector:
             StoryCorrection(kind, new, [old], chosen=chosen, anchors=anchors), [number]
         )
         parted = self._story_of(leaving)
-        return self._described(made, f"{description} as {id_of_story(parted)}", parted)
+        return corrections.describe(
+            self._file, made, f"{description} as {id_of_story(parted)}", parted
+        )
 
     def move(self, article_ids: Sequence[str], story_id: str) -> Correction:
         if affairs.is_affair_id(story_id):
@@ -78,7 +81,7 @@ class Corrector:
                 for given in article_ids
             ):
                 raise UsageError(f"An article moves to a story, and {story_id} is an affair.")
-            return correcting_affairs.move(self._file, self._names, article_ids, story_id)
+            return of_affairs.move(self._file, self._names, article_ids, story_id)
         number = self._number(story_id)
         chosen = articles.with_copies(self._file, list(self._keys(article_ids).values()))
         description = f"Moved {self._names.articles(chosen)} to {self._names.stories([number])}"
@@ -87,19 +90,19 @@ class Corrector:
         correction = StoryCorrection("move", cluster, chosen=chosen, anchors=self._anchors(cluster))
         made = self._apply(correction, touched=[number, *left])
         description += renumbered_rests(self._file, "stories", left)
-        return self._described(made, description, number)
+        return corrections.describe(self._file, made, description, number)
 
     def rename(self, story_id: str, title: str) -> Correction:
         title = one_line(title)
         if not 0 < len(title) <= LONGEST_TITLE:
             raise UsageError(f"A name needs 1 to {LONGEST_TITLE} characters.")
         if affairs.is_affair_id(story_id):
-            return correcting_affairs.rename(self._file, self._names, story_id, title)
+            return of_affairs.rename(self._file, self._names, story_id, title)
         number = self._number(story_id)
         description = f"Renamed {self._names.stories([number])} to “{title}”"
         cluster = self._cluster(number)
         made = StoryCorrection("rename", cluster, title=title, anchors=self._anchors(cluster))
-        return self._described(self._apply(made, touched=[]), description, number)
+        return corrections.describe(self._file, self._apply(made, touched=[]), description, number)
 
     def undo(self, number: int | None) -> Correction:
         for correction in corrections.active(self._file):
@@ -111,9 +114,9 @@ class Corrector:
     def _undo(self, correction: Correction) -> None:
         cause = Cause(correction.number, is_undo=True)
         if correction.affair:
-            of_affairs = corrections.of_affairs(self._file)
+            earlier = corrections.of_affairs(self._file)
             corrections.undo(self._file, correction.number)
-            correcting_affairs.refresh(self._file, of_affairs, cause)
+            of_affairs.refresh(self._file, earlier, cause)
         else:
             of_stories = corrections.of_stories(self._file)
             corrections.undo(self._file, correction.number)
@@ -124,14 +127,9 @@ class Corrector:
         number = corrections.record(
             self._file, correction, articles.in_stories(self._file, touched)
         )
-        is_split = correction.kind in ("split", "split_rest")
-        named = set(correction.others) if is_split else {correction.story}
+        named = set(correction.others) if correction.is_split else {correction.story}
         apply_corrections(self._file, self._engine, [], cause=Cause(number, keeping=named))
         return number
-
-    def _described(self, number: int, description: str, story: int) -> Correction:
-        corrections.describe(self._file, number, description, story)
-        return corrections.active(self._file)[0]
 
     def _anchors(self, cluster: int) -> set[int]:
         return articles.computed_in(self._file, [cluster])

@@ -51,7 +51,7 @@ class Replay:
         return {cluster: title for cluster, title in self._titles.items() if self._members[cluster]}
 
     def _make(self, correction: StoryCorrection) -> StoryCorrection:
-        is_split = correction.kind in ("split", "split_rest")
+        is_split = correction.is_split
         found = self._found(correction.others[0] if is_split else correction.story, correction)
         cluster = found
         while cluster in self._merged_into:

@@ -11,13 +11,14 @@ from shluk.arrays import Array
 from shluk.encode.vectors import encode_texts
 from shluk.garbage import collecting_rarely
 from shluk.library.alerts.alerts import open_topics
+from shluk.library.corrections.apply import apply_corrections
 from shluk.library.demo import demo_articles
-from shluk.library.feeds.revisions import digest_of, recognise, revised
+from shluk.library.feeds.revisions import recognise, revised
 from shluk.library.feeds.subscriptions import after_delivery, after_move, superseded_subscription
-from shluk.library.grouping.arrivals import apply_corrections, group_arrivals
 from shluk.library.grouping.clock import QUIET
 from shluk.library.grouping.engine import Engine
-from shluk.library.records import Added, StoredArticle, Subscription
+from shluk.library.grouping.regroup import regroup
+from shluk.library.records import Added, StoredArticle, Subscription, digest_of
 from shluk.library.remembered import with_skipped_hosts
 from shluk.library.store import articles, facts, vectors
 from shluk.library.store.feeds import all_sources, drop_moved_source, put_source
@@ -125,7 +126,8 @@ class _Import:
             self._store_articles(delivery, changes, backlog=is_first)
         if arrived := changes.new | changes.rewritten:
             changes.touched |= self._store_vectors(arrived) - arrived.keys()
-            group_arrivals(self.file, self.engine, arrived, self.workers)
+            regrouped = regroup(self.file, self.engine, arrived, self.workers)
+            apply_corrections(self.file, self.engine, regrouped)
             self._admit_fresh_files(changes.new, had_news)
         if changes.touched:
             apply_corrections(self.file, self.engine, sorted(changes.touched))
@@ -160,9 +162,8 @@ class _Import:
         for article, old in self._recognised(delivery):
             if old is None:
                 new = with_page_text(self._with_id_and_date(article), self.page_texts)
-                changes.new[
-                    articles.insert(self.file, new, digest_of(article), backlog, self.now)
-                ] = new
+                key = articles.insert(self.file, new, digest_of(article), backlog, self.now)
+                changes.new[key] = new
             elif _reads_differently(old, revision := revised(old, article)):
                 rewritten = with_page_text(revision.article, self.page_texts)
                 articles.update(self.file, replace(revision, article=rewritten))

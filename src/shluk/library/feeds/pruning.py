@@ -1,22 +1,20 @@
-"""Dropping articles, so that what stays is unchanged and nothing quotes what has gone.
-
-All of this runs inside the caller's transaction.
-"""
+"""Dropping articles, so that what stays is unchanged and nothing quotes what has gone."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TypeVar
 
 from shluk.library.alerts.wording import without_articles
+from shluk.library.corrections.apply import apply_to_affairs, assignments_for, followed
 from shluk.library.corrections.descriptions import without_headlines
 from shluk.library.corrections.of_affairs import stories_concerned
 from shluk.library.corrections.replay import Replay, affair_titles, corrected_affair
-from shluk.library.grouping.affairs import followed, update_affairs
-from shluk.library.grouping.arrivals import advance_clock, assignments_for, describe_stories
 from shluk.library.grouping.engine import Engine
-from shluk.library.grouping.lasting_ids import Cause
+from shluk.library.grouping.lasting_ids import GROUPING
+from shluk.library.grouping.regroup import advance_clock
+from shluk.library.grouping.stories import describe_stories
 from shluk.library.records import AffairCorrection, StoryCorrection
 from shluk.library.store import affairs, alerts, articles, corrections, facts, near_misses, stories
 from shluk.library.store.file import LibraryFile
@@ -25,12 +23,18 @@ from shluk.stories.records import Article
 Made = TypeVar("Made", StoryCorrection, AffairCorrection)
 
 
-def prune(file: LibraryFile, engine: Engine, times: Mapping[int, datetime]) -> None:
-    """Drop the articles with these keys, and note that a feed must not bring them back."""
-    limit = max(times.values()) + timedelta(seconds=1)
-    facts.set_pruned_before(file, max(limit, facts.pruned_before(file) or limit))
-    _note_who_had_reported(file, list(times))
-    drop_articles(file, engine, list(times))
+def prune(file: LibraryFile, engine: Engine, before: datetime | None, dry_run: bool) -> int:
+    """Drop older articles, note that a feed must not bring them back, and return their number."""
+    with file.writing():
+        times = articles.times_before(file, before)
+        if dry_run or not times:
+            return len(times)
+        limit = max(times.values()) + timedelta(seconds=1)
+        facts.set_pruned_before(file, max(limit, facts.pruned_before(file) or limit))
+        _note_who_had_reported(file, list(times))
+        drop_articles(file, engine, list(times))
+    file.compact()
+    return len(times)
 
 
 def drop_articles(file: LibraryFile, engine: Engine, keys: Sequence[int]) -> None:
@@ -48,7 +52,7 @@ def drop_articles(file: LibraryFile, engine: Engine, keys: Sequence[int]) -> Non
     near_misses.drop_orphans(file)
     describe_stories(file, engine, losing)
     stories.forget_names_of_retired(file)
-    update_affairs(file, losing, {}, Cause())
+    apply_to_affairs(file, losing, {}, GROUPING)
     advance_clock(file)
 
     spent = _spent_story_corrections(file, of_stories) + _spent_affair_corrections(file, of_affairs)
@@ -79,9 +83,8 @@ def _spell_out_story_corrections(file: LibraryFile, gone: Set[int]) -> set[int]:
         clusters = {computed[key] for key in (*made.chosen, *made.anchors, *resolved.drawn)}
         if not losing.isdisjoint({*clusters, resolved.story, *resolved.others}):
             is_emptied = resolved.drawn | made.chosen <= gone
-            if (
-                is_emptied and made.kind == "split_rest"
-            ):  # only the rest is left to tell the parts by
+            if is_emptied and made.kind == "split_rest":
+                # Only the rest is left to tell the parts by.
                 resolved = replace(resolved, kind="split", drawn=replay.rests[made.number])
             corrections.rewrite(file, resolved)
             if resolved.drawn | made.chosen <= gone:

@@ -1,6 +1,5 @@
 """Whether an incoming article is new, or one that the library already has."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +7,7 @@ from datetime import timedelta
 from functools import cache
 from pathlib import PurePath
 
-from shluk.library.records import StoredArticle
+from shluk.library.records import StoredArticle, digest_of
 from shluk.stories.records import Article
 from shluk.text.addresses import is_web, same_page_key
 
@@ -18,12 +17,6 @@ ADDRESS_REUSED_AFTER = timedelta(hours=72)
 LEAST_SHARED_WORDS = 0.6
 # An id of this length is taken to be random, and so unique beyond its own file.
 _UNIQUE_ID_CHARACTERS = 16
-_DIGEST_BYTES = 12
-
-
-def digest_of(article: Article) -> str:
-    content = f"{article.title}\0{article.text}".encode(errors="replace")
-    return hashlib.blake2b(content, digest_size=_DIGEST_BYTES).hexdigest()
 
 
 def recognise(

@@ -1,1 +1,1 @@
-"""Keeping stories and affairs up to date, with ids that last. It starts in `arrivals.py`."""
+"""Keeping stories and affairs up to date, with ids that last. It starts in `regroup.py`."""

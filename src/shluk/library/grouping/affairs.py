@@ -1,12 +1,10 @@
 """Bringing the stored affairs up to date with their stories, inside the caller's transaction."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
-from shluk.library.corrections.replay import corrected_affair
 from shluk.library.grouping.lasting_ids import Cause, settle_ids
-from shluk.library.records import AffairCorrection, StoredAffair
-from shluk.library.store import affairs, articles, corrections, ids, stories
+from shluk.library.records import StoredAffair
+from shluk.library.store import affairs, articles, ids, stories
 from shluk.library.store.file import LibraryFile
 from shluk.stories.describe.affair_names import affair_names
 from shluk.stories.describe.affairs import affair_of
@@ -16,25 +14,25 @@ from shluk.stories.describe.ranking import rank_key
 NAMING_ARTICLES = 1000
 
 
-def update_affairs(
-    file: LibraryFile, story_numbers: Sequence[int], was_in: Mapping[int, int | None], cause: Cause
+def move_stories(
+    file: LibraryFile,
+    story_numbers: Sequence[int],
+    placed: Mapping[int, int],
+    was_in: Mapping[int, int | None],
+    cause: Cause,
 ) -> None:
     """Put these stories into their affairs, and store what the affairs that they touch now say.
 
-    `was_in` has the earlier story of each article that has just moved.
+    `placed` has the cluster of each story that still has articles, and `was_in` the earlier story of
+    each article that has just moved.
     """
-    made = [followed(file, correction) for correction in corrections.of_affairs(file)]
-    placed = {
-        story: corrected_affair(story, computed, made)
-        for story, computed in affairs.computed_for(file, story_numbers).items()
-    }
     touched = {
         *affairs.of_stories(file, story_numbers).values(),
         *ids.standing_for(file, "affairs", placed.values()).values(),
     }
     earlier = affairs.of_stories(file, [*story_numbers, *affairs.stories_in(file, list(touched))])
     stood_for = ids.clusters_of(file, "affairs", touched)
-    cluster_of = {story: stood_for[affair] for story, affair in earlier.items()} | placed
+    cluster_of = {story: stood_for[affair] for story, affair in earlier.items()} | dict(placed)
     story_of = articles.in_stories(file, list(cluster_of))
     number_of = settle_ids(
         file,
@@ -50,12 +48,6 @@ def update_affairs(
         affairs.retire(file, number)
     for cluster, number in number_of.items():
         affairs.save(file, _described(file, number, cluster))
-
-
-def followed(file: LibraryFile, correction: AffairCorrection) -> AffairCorrection:
-    """With the stories that its own now lead to."""
-    leads = ids.leads(file, "stories", correction.stories)
-    return replace(correction, stories=sorted(set(leads.values())))
 
 
 def _described(file: LibraryFile, number: int, cluster: int) -> StoredAffair:

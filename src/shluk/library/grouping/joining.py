@@ -11,7 +11,7 @@ from itertools import count
 import numpy as np
 
 from shluk.arrays import Array
-from shluk.library.grouping.regroup import Numbering, Regrouping, regrouping_from
+from shluk.library.grouping.placing import Numbering, Regrouping, regrouping_from
 from shluk.library.records import GroupedArticle
 from shluk.neighbours import nearest_among
 from shluk.stories.group.strategies import Grouping
@@ -36,7 +36,7 @@ def surroundings(rows: Array, is_new: Array) -> Array:
     return np.union1d(new, old[near])
 
 
-def join(
+def place_new(
     context: Sequence[GroupedArticle],
     grouping: Grouping,
     arrived: Set[int],

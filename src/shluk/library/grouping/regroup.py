@@ -1,155 +1,99 @@
-"""What should change when new articles are grouped with recent ones. Nothing is written here."""
+"""Regrouping after a poll: read the recent articles, group them, and store their clusters.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import NamedTuple
+It runs inside the caller's transaction.
+"""
 
-from shluk.arrays import Array
-from shluk.library.grouping.clock import QUIET
-from shluk.library.records import GroupedArticle, Placement
+from collections.abc import Mapping
+from datetime import timedelta
+
+import numpy as np
+
+from shluk.encode.centres import centred
+from shluk.library.demo import demo_articles
+from shluk.library.grouping.clock import NEWEST_DATES
+from shluk.library.grouping.engine import Engine
+from shluk.library.grouping.joining import (
+    is_regrouping_due,
+    place_new,
+    surroundings,
+    with_new_links,
+)
+from shluk.library.grouping.placing import MOST_UNDATED, Regrouping, place_all, spans_around
+from shluk.library.store import articles, facts, ids, near_misses, vectors
+from shluk.library.store.facts import Regrouped
+from shluk.library.store.file import LibraryFile
+from shluk.stories.describe.silence import Volume
+from shluk.stories.group.batch import Batch
 from shluk.stories.group.evidence import MOST_RELATED, MOST_TWINS
-from shluk.stories.group.strategies import Grouping
-from shluk.stories.read.spans import Span, merged_spans
+from shluk.stories.group.grouping import group_articles
 from shluk.stories.records import Article
-
-# Older articles than this still attract new ones, but no longer move themselves.
-RECONSIDERED = timedelta(hours=48)
-# How many of the undated articles that came last take part.
-MOST_UNDATED = 3000
-
-
-@dataclass(frozen=True)
-class Regrouping:
-    placements: list[Placement]
-    # The keys of the articles that have arrived, or have another story or nearest article.
-    changed: list[int]
-    new_stories: range
-    # By story, those that came close but were kept apart.
-    related: dict[int, list[int]]
-    twins: dict[int, list[int]]
-    new_affairs: range
-
-
-class Numbering(NamedTuple):
-    # By position.
-    numbers: dict[int, int]
-    new: range
-
-
-def spans_around(arrived: Iterable[Article], clock: datetime | None) -> tuple[Span, ...]:
-    """The times from which a stored article could share an open story with one of these."""
-    dates = filter(None, {article.date or clock for article in arrived})
-    return merged_spans((date - QUIET, date + QUIET) for date in dates)
+from shluk.text.dates import plausible_newest
+from shluk.text.languages import main_language
+from shluk.workers import Workers
 
 
 def regroup(
-    context: Sequence[GroupedArticle],
-    grouping: Grouping,
-    arrived: Set[int],
-    earlier_clock: datetime | None,
-    next_number: int,
-    next_affair: int,
-) -> Regrouping:
-    """The clusters of story and affair for each article of `context` that may still move.
+    file: LibraryFile, engine: Engine, arrived: Mapping[int, Article], workers: Workers
+) -> list[int]:
+    """Group articles, which are stored with their vectors under these keys, with recent ones.
 
-    `grouping` is of all of `context`. New clusters are numbered from those numbers up.
+    Returns the keys of all whose place has changed, to which the corrections must then be applied.
     """
-    movable = [
-        position
-        for position, stored in enumerate(context)
-        if stored.key in arrived or not _is_fixed(stored.article, earlier_clock)
-    ]
-    stories = _numbered(
-        [stored.computed for stored in context], grouping.labels, movable, next_number
+    earlier_clock = facts.clock(file)
+    advance_clock(file)
+    clock, new_keys = facts.clock(file), list(arrived)
+    spans = spans_around(arrived.values(), clock)
+    keys = articles.keys_around(file, new_keys, spans, MOST_UNDATED)
+    last = facts.regrouped(file) or Regrouped(earlier_clock, min(new_keys) - 1)
+    waited = clock - last.clock if clock and last.clock else timedelta()
+    added = articles.count_after(file, last.last_article)
+    is_whole = is_regrouping_due(len(keys), len(new_keys), added, waited)
+    context = articles.grouped(file, keys if is_whole else _beside(file, engine, keys, new_keys))
+    context.sort(key=lambda stored: (stored.article.order, stored.article.id))
+    plan = engine.plan
+    rows = np.stack([stored.vector for stored in context])
+    batch = Batch([stored.article for stored in context], plan.settings, rows, plan.models)
+    grouping = group_articles(batch, plan.weights, workers)
+
+    free = ids.next_number(file, "stories"), ids.next_number(file, "affairs")
+    if is_whole:
+        decided = place_all(context, grouping, arrived.keys(), earlier_clock, *free)
+        facts.set_volume(file, Volume.of(batch.articles))
+        facts.set_language(file, main_language(article.lang for article in batch.articles))
+    else:
+        decided = place_new(context, grouping, arrived.keys(), *free)
+    # A few late articles of other days are no reason to put off the regrouping of the newest.
+    is_current = is_whole and (not clock or any(start <= clock <= end for start, end in spans))
+    facts.set_regrouped(file, Regrouped(clock, articles.last_key(file)) if is_current else last)
+    ids.reserve(file, "affairs", decided.new_affairs)
+    ids.reserve(file, "stories", decided.new_stories)
+    articles.place(file, decided.placements)
+    _store_links(file, decided, is_whole)
+    return decided.changed
+
+
+def _beside(file: LibraryFile, engine: Engine, keys: list[int], new_keys: list[int]) -> list[int]:
+    stored = vectors.of_articles(file, keys)
+    rows = centred(stored.rows, stored.langs.tolist(), engine.priors)
+    return stored.keys[surroundings(rows, np.isin(stored.keys, new_keys))].tolist()
+
+
+def _store_links(file: LibraryFile, decided: Regrouping, is_whole: bool) -> None:
+    """A part of the recent articles shows only some of a story's links, so it adds to them."""
+    grown = {placement.computed for placement in decided.placements}
+    kinds: tuple[tuple[near_misses.Kind, dict[int, list[int]], int], ...] = (
+        ("related", decided.related, MOST_RELATED),
+        ("twins", decided.twins, MOST_TWINS),
     )
-    affairs = _numbered(
-        [stored.affair for stored in context], grouping.affairs, movable, next_affair
-    )
-    return regrouping_from(context, grouping, arrived, stories, affairs)
+    for kind, found, most in kinds:
+        if not is_whole:
+            known = near_misses.of_clusters(file, kind, list(found))
+            found = with_new_links(known, found, grown, most)
+        near_misses.save(file, kind, found)
 
 
-def regrouping_from(
-    context: Sequence[GroupedArticle],
-    grouping: Grouping,
-    arrived: Set[int],
-    stories: Numbering,
-    affairs: Numbering,
-) -> Regrouping:
-    """What to store for the articles that have these numbers."""
-    placements, changed = [], []
-    for position in stories.numbers:
-        stored, nearest = context[position], grouping.nearest[position]
-        placement = Placement(
-            key=stored.key,
-            computed=stories.numbers[position],
-            nearest_id=context[nearest].article.id if nearest >= 0 else "",
-            score=float(grouping.confidence[position]),
-            affair=affairs.numbers[position],
-        )
-        placements.append(placement)
-        if stored.key in arrived or _differs(stored, placement):
-            changed.append(stored.key)
-
-    story_at = [stories.numbers.get(n, stored.computed) for n, stored in enumerate(context)]
-    no_twins: dict[int, list[int]] = {story: [] for story in stories.numbers.values()}
-    return Regrouping(
-        placements,
-        changed,
-        new_stories=stories.new,
-        related=_linked(story_at, grouping.related, MOST_RELATED),
-        twins=no_twins | _linked(story_at, grouping.twins, MOST_TWINS),
-        new_affairs=affairs.new,
-    )
-
-
-def _numbered(
-    previous: Sequence[int | None], labels: Array, positions: Sequence[int], first_free: int
-) -> Numbering:
-    """Lasting numbers for the groups of the articles at `positions`."""
-    groups = labels.tolist()
-    number_of, free = carried_numbers(previous, groups), first_free
-    for position in positions:
-        if groups[position] not in number_of:
-            number_of[groups[position]] = free
-            free += 1
-    numbers = {position: number_of[groups[position]] for position in positions}
-    return Numbering(numbers, range(first_free, free))
-
-
-def carried_numbers(previous: Sequence[int | None], groups: Sequence[int]) -> dict[int, int]:
-    """The old cluster's number that each new group inherits. A group that is left out is a new one.
-
-    The largest overlaps choose first: the larger part of a split keeps the number, and so does the
-    larger side of a merge, or between equals the older.
-    """
-    overlaps = Counter(
-        (old, new) for old, new in zip(previous, groups, strict=True) if old is not None
-    )
-    inherited: dict[int, int] = {}
-    used = set()
-    for old, new in sorted(overlaps, key=lambda pair: (-overlaps[pair], pair)):
-        if new not in inherited and old not in used:
-            inherited[new] = old
-            used.add(old)
-    return inherited
-
-
-def _is_fixed(article: Article, clock: datetime | None) -> bool:
-    return bool(clock and article.date and article.date < clock - RECONSIDERED)
-
-
-def _differs(stored: GroupedArticle, new: Placement) -> bool:
-    return any(
-        getattr(stored, name) != getattr(new, name) for name in ("computed", "nearest_id", "affair")
-    )
-
-
-def _linked(stories: Sequence[int | None], pairs: Array, most: int) -> dict[int, list[int]]:
-    """By story, the stories of the articles that its own are paired with."""
-    linked = defaultdict(list)
-    for one, other in pairs.tolist():
-        if (story := stories[one]) and (near_miss := stories[other]) and story != near_miss:
-            linked[story].append(near_miss)
-    return {story: others[:most] for story, others in linked.items()}
+def advance_clock(file: LibraryFile) -> None:
+    invented = list(demo_articles(file))
+    # The demo's dates must not close the stories of a real archive that is older.
+    ignored = invented if invented and articles.count_after(file, 0) > 2 * len(invented) else []
+    facts.set_clock(file, plausible_newest(articles.newest_dates(file, NEWEST_DATES, ignored)))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from shluk.errors import UsageError
+from shluk.library.reports import choices
 from shluk.library.reports.reader import Reader
 from shluk.library.store import affairs, articles, facts
 from shluk.library.store.coverage import shares
@@ -14,6 +15,7 @@ from shluk.stories.describe.briefing import (
     Briefing,
     Period,
     Volumes,
+    check_top,
     leading_blind_spots,
     leading_items,
     period_of,
@@ -29,7 +31,28 @@ LATE_SHARE = 0.1
 LONGEST_DELAY = timedelta(hours=72)
 
 
-def briefing_period(file: LibraryFile, filters: Filters, again: bool) -> Period:
+def make_briefing(
+    file: LibraryFile, lang: str, filters: Filters, top: int, again: bool
+) -> Briefing:
+    check_top(top)
+    period = _period(file, filters, again)
+    reader = Reader(file, lang, _selection_for(period, choices.selection(file, filters)))
+    missed = (story for story in reader.blind_spots("") if _is_big_in_time(story))
+    numbers = [number_of(story.id) for story in surprising_blind_spots(missed, BLIND_SPOTS)]
+    stated = reader.selection.stated
+    return Briefing(
+        period,
+        _volumes(file, period, reader.selection),
+        leading_items(_leading_affairs(file, reader, period, top), period, reader.langs, top),
+        leading_blind_spots(reader.wholes(numbers), period, reader.langs),
+        filters={name: stated[name] for name in stated if name not in ("since", "until")},
+        failed_sources=sum(bool(feed.error) for feed in reader.feeds),
+        last_article=articles.last_key(file),
+        inputs=(file.path.resolve(),),
+    )
+
+
+def _period(file: LibraryFile, filters: Filters, again: bool) -> Period:
     """The time that the filters ask for or, without one, that since the last briefing."""
     period = period_of(filters, facts.clock(file), articles.oldest_date(file))
     last, has_time = facts.last_briefing(file), bool(filters.since or filters.until)
@@ -55,29 +78,12 @@ def record_briefing(file: LibraryFile, briefing: Briefing) -> None:
         facts.set_last_briefing(file, facts.Briefed(period.start, end, briefing.last_article))
 
 
-def selection_for(period: Period, chosen: Selection) -> Selection:
+def _selection_for(period: Period, chosen: Selection) -> Selection:
     """Where no article has a date, the chosen times hold for when each was added."""
     if not period.start:
         return chosen
     until = period.end if period.is_closed else None
     return replace(chosen, since=period.start, until=until, undated=False)
-
-
-def make_briefing(file: LibraryFile, reader: Reader, period: Period, top: int) -> Briefing:
-    """`reader` has the period's selection."""
-    missed = (story for story in reader.blind_spots("") if _is_big_in_time(story))
-    numbers = [number_of(story.id) for story in surprising_blind_spots(missed, BLIND_SPOTS)]
-    stated = reader.selection.stated
-    return Briefing(
-        period,
-        _volumes(file, period, reader.selection),
-        leading_items(_leading_affairs(file, reader, period, top), period, reader.langs, top),
-        leading_blind_spots(reader.wholes(numbers), period, reader.langs),
-        filters={name: stated[name] for name in stated if name not in ("since", "until")},
-        failed_sources=sum(bool(feed.error) for feed in reader.feeds),
-        last_article=articles.last_key(file),
-        inputs=(file.path.resolve(),),
-    )
 
 
 def _is_big_in_time(story: Story) -> bool:
@@ -87,7 +93,7 @@ def _is_big_in_time(story: Story) -> bool:
 def _leading_affairs(file: LibraryFile, reader: Reader, period: Period, top: int) -> list[Affair]:
     """Each with its stories of both periods. A filter only chooses among the affairs."""
     both = shares(
-        file, replace(selection_for(period, Selection()), since=period.earlier_start), "story"
+        file, replace(_selection_for(period, Selection()), since=period.earlier_start), "story"
     )
     leading = []
     for affair in reader.affairs(top, offset=0, most_stories=0):

@@ -7,9 +7,9 @@ from statistics import median
 
 from shluk.errors import NotFoundError, UsageError
 from shluk.library.records import Outlet
+from shluk.library.reports import choices
 from shluk.library.reports.reader import Reader
 from shluk.library.store import near_misses, outlets, stories
-from shluk.library.store.file import LibraryFile
 from shluk.progress import first_few
 from shluk.stories.describe.publishers import publishers_meant
 from shluk.stories.describe.silence import covering
@@ -87,7 +87,11 @@ def outlet_meant(typed: str, publishers: Sequence[str], groups: Sequence[str]) -
 class OutletCoverage:
     """One outlet's presence in the stories, within the reader's time and snapshot."""
 
-    def __init__(self, file: LibraryFile, reader: Reader, outlet: Outlet) -> None:
+    def __init__(self, reader: Reader, name: str) -> None:
+        if reader.selection.stated.keys() - {"since", "until"}:
+            raise UsageError("A publisher's coverage takes no filter but the time.")
+        file = reader.file
+        outlet = outlet_meant(name, choices.publishers(file), choices.source_groups(file))
         self._file, self._reader, self.outlet = file, reader, outlet
         # Of all times: an article from just before a filter's start is no skipping.
         self.presence = outlets.presence(file, outlet, reader.selection)
@@ -152,7 +156,8 @@ class OutletCoverage:
         ]
 
 
-def compare(reader: Reader, one: OutletCoverage, other: OutletCoverage, limit: int) -> Comparison:
+def compare(reader: Reader, name: str, other_name: str, limit: int) -> Comparison:
+    one, other = OutletCoverage(reader, name), OutletCoverage(reader, other_name)
     if one.outlet == other.outlet:
         raise UsageError(f"Both names stand for {one.outlet.name}.")
     shared = (one.in_time | other.in_time) & one.presence.keys() & other.presence.keys()

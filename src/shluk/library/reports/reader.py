@@ -31,9 +31,9 @@ from shluk.text.languages import codes_in
 class Reader:
     """Reads inside the caller's snapshot of the library."""
 
-    def __init__(self, file: LibraryFile, lang: str, selection: Selection | None = None) -> None:
-        self._file, self.langs = file, codes_in(lang or facts.language(file))
-        self.selection = selection or Selection()
+    def __init__(self, file: LibraryFile, lang: str, selection: Selection) -> None:
+        self.file, self.langs = file, codes_in(lang or facts.language(file))
+        self.selection = selection
         self.feeds = tuple(source.feed for source in all_sources(file))
         self._silence, self._clock = Silence(self.feeds, facts.volume(file)), facts.clock(file)
         # Many stories share their forerunners and their affair.
@@ -45,10 +45,10 @@ class Reader:
 
     def whole(self, story_id: str) -> Story:
         """A story with its links and articles."""
-        return self.wholes([stories.resolve(self._file, story_id).number])[0]
+        return self.wholes([stories.resolve(self.file, story_id).number])[0]
 
     def wholes(self, numbers: Sequence[int], linked: bool = True) -> list[Story]:
-        members = articles.members(self._file, numbers)
+        members = articles.members(self.file, numbers)
         shown = self._linked if linked else self._shown
         return [
             replace(shown(stored), members=tuple(members[stored.number].values()))
@@ -73,21 +73,21 @@ class Reader:
 
     def blind_spots(self, absent: str) -> list[Story]:
         # Breadth counts a language as well.
-        broad = stories.at_least_as_broad(self._file, list(self._story_shares), BIG_STORY + 1)
+        broad = stories.at_least_as_broad(self.file, list(self._story_shares), BIG_STORY + 1)
         self._loaded |= {stored.number: stored for stored in broad}
         lacking = [stored for stored in broad if self._silence.lacks(stored.story, absent)]
         return blind_spots_among(ranked(map(self._shown, self._with_twins(lacking))), absent)
 
     def affair(self, affair_id: str) -> Affair:
         """An affair with all its stories and their articles."""
-        numbers = affairs.stories_in(self._file, [affairs.resolve(self._file, affair_id).number])
+        numbers = affairs.stories_in(self.file, [affairs.resolve(self.file, affair_id).number])
         return affair_of(self.wholes(numbers))
 
     def affairs(self, limit: int, offset: int, most_stories: int) -> list[Affair]:
         """One page of the affairs in rank order, each with the leading of its chosen stories."""
         numbers, page = _around_page(self._affair_shares, limit, offset)
         chosen = defaultdict[int, dict[int, Share]](dict)
-        for story, affair in affairs.of_stories(self._file, list(self._story_shares)).items():
+        for story, affair in affairs.of_stories(self.file, list(self._story_shares)).items():
             chosen[affair][story] = self._story_shares[story]
         listed = []
         for number in numbers:
@@ -102,39 +102,45 @@ class Reader:
     def link(self, stored: StoredStory) -> StoryLink:
         return in_language(stored.story, self.langs).link
 
+    def title(self, shown_id: str) -> str:
+        """That of a story or an affair."""
+        if affairs.is_affair_id(shown_id):
+            return self.affair_title(number_of(shown_id))
+        return self.link(stories.resolve(self.file, shown_id)).title
+
     @cached_property
     def _story_shares(self) -> dict[int, Share]:
-        return shares(self._file, self.selection, "story")
+        return shares(self.file, self.selection, "story")
 
     @cached_property
     def _affair_shares(self) -> dict[int, Share]:
-        return shares(self._file, self.selection, "affair")
+        return shares(self.file, self.selection, "affair")
 
     def _load(self, numbers: Sequence[int]) -> list[StoredStory]:
         if missing := [number for number in numbers if number not in self._loaded]:
-            self._loaded |= {own.number: own for own in stories.with_numbers(self._file, missing)}
+            self._loaded |= {own.number: own for own in stories.with_numbers(self.file, missing)}
         return [self._loaded[number] for number in numbers]
 
     def _with_twins(self, found: list[StoredStory]) -> list[StoredStory]:
         """The same stories, once what lies near them has been loaded for all together."""
         if missing := [stored.number for stored in found if stored.number not in self._nearby]:
-            self._nearby |= near_misses.of_stories(self._file, missing)
+            self._nearby |= near_misses.of_stories(self.file, missing)
             self._load(list({twin for number in missing for twin in self._nearby[number].twins}))
         return found
 
     def _load_current(self, number: int) -> StoredStory | None:
-        return self._loaded.get(number) or stories.current(self._file, number)
+        return self._loaded.get(number) or stories.current(self.file, number)
 
     def _page_of(self, by_number: Mapping[int, Share], limit: int, offset: int) -> list[Story]:
         numbers, page = _around_page(by_number, limit, offset)
         return ranked(map(self._shown, self._with_twins(self._load(numbers))))[page]
 
     def _summed(self, number: int) -> Affair:
-        stored = affairs.load(self._file, number)
+        stored = affairs.load(self.file, number)
         affair = stored.totals
         # Only if a language is missing must every story be asked whether it is silent.
         if not affair or self._silence.by_language.keys() - affair.languages.counts.keys():
-            own = self._load(affairs.stories_in(self._file, [number]))
+            own = self._load(affairs.stories_in(self.file, [number]))
             affair = affair_of(list(map(self._shown, self._with_twins(own))))
         return replace(
             affair,
@@ -176,7 +182,7 @@ class Reader:
         )
 
     def _title_of_affair(self, number: int) -> str:
-        affair = affairs.load(self._file, number)
+        affair = affairs.load(self.file, number)
         if affair.cluster in self._owners_titles:
             return self._owners_titles[affair.cluster]
         main = self._load([affair.main_story])[0].story
@@ -184,12 +190,12 @@ class Reader:
 
     @cached_property
     def _owners_titles(self) -> dict[int, str]:
-        return affair_titles(corrections.of_affairs(self._file))
+        return affair_titles(corrections.of_affairs(self.file))
 
     @cached_property
     def demo(self) -> dict[int, int]:
         """The keys of the demo's articles, each with its story's number."""
-        return demo_articles(self._file)
+        return demo_articles(self.file)
 
 
 def refuse_negative(limit: int, offset: int) -> None:

@@ -4,34 +4,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from shluk.library.grouping.engine import Engine
-from shluk.library.records import Found, Hit
+from shluk.library.records import Found, Hit, WatchList
 from shluk.library.reports.reader import Reader, refuse_negative
+from shluk.library.reports.results import result_of
 from shluk.library.search.meaning import Matches, by_words_alone, by_words_and_meaning
 from shluk.library.search.vectors import SearchIndex
 from shluk.library.search.words import WordSearch
 from shluk.library.store import articles, stories
-from shluk.library.store.file import LibraryFile
-from shluk.stories.records import Article, Match, Member, Story
+from shluk.stories.records import Article, Match, Member, Story, StoryResult
 from shluk.text.query import parse_query
 
 # Copies of a text are found too, but do not crowd the first page.
 COPY_FACTOR = 0.5
 
 
-class Finding:
+class ArticleSearch:
     """One query, run inside the reader's snapshot of the library."""
 
     def __init__(
-        self,
-        file: LibraryFile,
-        reader: Reader,
-        engine: Engine,
-        index: SearchIndex,
-        query: str,
-        words_only: bool,
+        self, reader: Reader, engine: Engine, index: SearchIndex, asked: WatchList
     ) -> None:
-        self._file, self.reader, self._search = file, reader, WordSearch(file)
-        self._alternatives = parse_query(query)
+        file, words_only = reader.file, asked.words
+        self._file, self._reader, self._asked = file, reader, asked
+        self._search, self._alternatives = WordSearch(file), parse_query(asked.query)
         # By key, whatever the filters: the alternatives that it matches.
         self._matching: dict[int, list[Matches]] = {}
         for choice in self._alternatives:
@@ -51,28 +46,32 @@ class Finding:
         self.scores = dict(sorted(scores.items(), key=lambda item: -item[1]))
 
     def page(self, limit: int, offset: int) -> Found:
-        refuse_negative(limit, offset)
-        keys = list(self.scores)[offset:][:limit]
+        keys = self._keys(limit, offset)
         numbers = list(dict.fromkeys(map(articles.stories_of(self._file, keys).get, keys)))
         beside = [story for story in self.stories(list(filter(None, numbers))) if story.same_story]
-        return Found(self.hits(keys), hit_count=len(self.scores), stories=beside)
+        return Found(self.hits(limit, offset), hit_count=len(self.scores), stories=beside)
 
-    def hits(self, keys: Sequence[int]) -> list[Hit]:
+    def hits(self, limit: int, offset: int) -> list[Hit]:
+        keys = self._keys(limit, offset)
         found, numbers = articles.with_keys(self._file, keys), articles.stories_of(self._file, keys)
         return [
             Hit(
                 found[key],
-                self.reader.link(stories.resolve(self._file, numbers[key])),
+                self._reader.link(stories.resolve(self._file, numbers[key])),
                 round(self.scores[key], 3),
                 self._match(key, found[key]),
-                invented=key in self.reader.demo,
+                invented=key in self._reader.demo,
             )
             for key in keys
         ]
 
-    def story_numbers(self) -> list[int]:
-        """The stories of all hits, the newest first."""
-        return stories.latest_first(self._file, list(self.scores))
+    def result(self, limit: int | None, key: str) -> StoryResult:
+        """So many of the stories of all hits, the newest first. `key` names its Atom feed."""
+        numbers, query = stories.latest_first(self._file, list(self.scores)), self._asked.query
+        found = self.stories(numbers[:limit])
+        stated = {"words" if self._asked.words else "query": query}
+        result = result_of(self._reader, found, key, **stated)
+        return replace(result, title=query, left_out=len(numbers) - len(found))
 
     def stories(self, numbers: Sequence[int]) -> list[Story]:
         """These stories with their hits as members, and apart from those, other languages' articles."""
@@ -81,13 +80,17 @@ class Finding:
         others = {key for own in members.values() for key in own} - self._matching.keys()
         others -= self._search.holding_any(excluded, others)
         found = []
-        for number, story in zip(numbers, self.reader.linked(numbers), strict=True):
+        for number, story in zip(numbers, self._reader.linked(numbers), strict=True):
             hits = self._marked(members[number])
             langs = {member.article.lang for member in hits}
             rest = (member for key, member in members[number].items() if key in others)
             apart = tuple(member for member in rest if member.article.lang not in langs)
             found.append(replace(story, members=hits, same_story=apart))
         return found
+
+    def _keys(self, limit: int, offset: int) -> list[int]:
+        refuse_negative(limit, offset)
+        return list(self.scores)[offset:][:limit]
 
     def _marked(self, members: dict[int, Member]) -> tuple[Member, ...]:
         return tuple(

@@ -33,7 +33,6 @@ from shluk.text.query import Alternative, Phrase
 from shluk.text.spelling import fold
 from shluk.text.words import TOKEN, function_words, stem, words
 
-HITS = 20
 # The encoder knows words best in these. Their mean also drops what one of them is ambiguous about.
 ENCODED_IN = ("en", "de", "fr", "it")
 # The cosine that an article needs: with a translation of the words, with one that has other senses

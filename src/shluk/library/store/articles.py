@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, Literal, cast
 
-from shluk.library.feeds.revisions import digest_of
 from shluk.library.records import (
     Assignment,
     GroupedArticle,
     Placement,
     StoredArticle,
+    digest_of,
 )
 from shluk.library.store.conditions import condition_for
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of

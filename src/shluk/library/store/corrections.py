@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from shluk.library.records import AffairCorrection, Correction, StoryCorrection
-from shluk.library.store.articles import last_key
+from shluk.library.store.articles import last_key, stories_of, with_keys
 from shluk.library.store.file import LISTED, LibraryFile
-from shluk.stories.records import id_of_affair, id_of_story
+from shluk.stories.records import Article, id_of_affair, id_of_story
 
 _STANDING = "corrected_articles JOIN corrections ON id = correction AND NOT undone"
 # A correction of a story that an undone split had made has nothing to act on.
@@ -31,9 +31,10 @@ def record(file: LibraryFile, correction: StoryCorrection, seen: Iterable[int]) 
     return number
 
 
-def describe(file: LibraryFile, number: int, description: str, shown: int) -> None:
-    """`shown` is the id of the story or affair that it has made or changed."""
+def describe(file: LibraryFile, number: int, description: str, shown: int) -> Correction:
+    """Finish the newest one. `shown` is the id of the story or affair that it has made or changed."""
     file.update("corrections", number, {"description": description, "shown": shown})
+    return active(file)[0]
 
 
 def rewrite(file: LibraryFile, correction: StoryCorrection) -> None:
@@ -153,7 +154,9 @@ def reword(file: LibraryFile, number: int, description: str) -> None:
     file.update("corrections", number, {"description": description})
 
 
-def judged_articles(file: LibraryFile) -> list[int]:
-    """The articles whose story the owner has decided on. A new name decides nothing."""
+def gold(file: LibraryFile) -> list[tuple[Article, str]]:
+    """The articles whose story the owner has decided on, with its id. A new name decides nothing."""
     query = f"SELECT DISTINCT article FROM {_STANDING} WHERE kind != 'rename' AND role != 'drawn'"
-    return file.column(query)
+    keys = file.column(query)
+    numbers = stories_of(file, keys)
+    return [(article, id_of_story(numbers[key])) for key, article in with_keys(file, keys).items()]

@@ -1,20 +1,17 @@
 """The bookmark folders, whose ids last when they are renamed or moved."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 
 from shluk.bookmarks.records import FolderPath
 from shluk.library.store.bookmark_edits import Change
-from shluk.library.store.file import LISTED, LibraryFile
+from shluk.library.store.file import LibraryFile
 
 
-def paths(file: LibraryFile, ids: Iterable[int] | None = None) -> dict[int, FolderPath]:
-    """By id, of these folders or of all."""
-    if ids is None:
-        rows = file.rows("SELECT id, path FROM folders")
-    else:
-        rows = file.rows(f"SELECT id, path FROM folders WHERE id IN {LISTED}", list(ids))
+def paths(file: LibraryFile) -> dict[int, FolderPath]:
+    """By id."""
+    rows = file.rows("SELECT id, path FROM folders")
     return {id_: tuple(json.loads(path)) for id_, path in rows}
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shluk.stories.records import Match, Member, Story, StoryResult
+from shluk.stories.records import Article, Match, Member, Story, StoryResult
 from shluk.text.dates import format_date
 
 COLUMNS = (
@@ -38,3 +38,9 @@ def article_row(story: Story, member: Member) -> dict[str, Any]:
 
 def match_json(match: Match) -> dict[str, Any]:
     return dict(zip(MATCH_COLUMNS, (match.kind, match.reason, match.words), strict=True))
+
+
+def article_json(article: Article) -> dict[str, Any]:
+    """An article apart from its story."""
+    plain = {name: getattr(article, name) for name in ("id", "lang", "title", "url", "source")}
+    return {**plain, "date": format_date(article.date, article.date_exact)}

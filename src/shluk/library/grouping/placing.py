@@ -1,0 +1,155 @@
+"""Which cluster each article gets once all recent ones have been grouped. Nothing is written here."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from shluk.arrays import Array
+from shluk.library.grouping.clock import QUIET
+from shluk.library.records import GroupedArticle, Placement
+from shluk.stories.group.evidence import MOST_RELATED, MOST_TWINS
+from shluk.stories.group.strategies import Grouping
+from shluk.stories.read.spans import Span, merged_spans
+from shluk.stories.records import Article
+
+# Older articles than this still attract new ones, but no longer move themselves.
+RECONSIDERED = timedelta(hours=48)
+# How many of the undated articles that came last take part.
+MOST_UNDATED = 3000
+
+
+@dataclass(frozen=True)
+class Regrouping:
+    placements: list[Placement]
+    # The keys of the articles that have arrived, or have another story or nearest article.
+    changed: list[int]
+    new_stories: range
+    # By story, those that came close but were kept apart.
+    related: dict[int, list[int]]
+    twins: dict[int, list[int]]
+    new_affairs: range
+
+
+class Numbering(NamedTuple):
+    # By position.
+    numbers: dict[int, int]
+    new: range
+
+
+def spans_around(arrived: Iterable[Article], clock: datetime | None) -> tuple[Span, ...]:
+    """The times from which a stored article could share an open story with one of these."""
+    dates = filter(None, {article.date or clock for article in arrived})
+    return merged_spans((date - QUIET, date + QUIET) for date in dates)
+
+
+def place_all(
+    context: Sequence[GroupedArticle],
+    grouping: Grouping,
+    arrived: Set[int],
+    earlier_clock: datetime | None,
+    next_number: int,
+    next_affair: int,
+) -> Regrouping:
+    """The clusters of story and affair for each article of `context` that may still move.
+
+    `grouping` is of all of `context`. New clusters are numbered from those numbers up.
+    """
+    movable = [
+        position
+        for position, stored in enumerate(context)
+        if stored.key in arrived or not _is_fixed(stored.article, earlier_clock)
+    ]
+    stories = _numbered(
+        [stored.computed for stored in context], grouping.labels, movable, next_number
+    )
+    affairs = _numbered(
+        [stored.affair for stored in context], grouping.affairs, movable, next_affair
+    )
+    return regrouping_from(context, grouping, arrived, stories, affairs)
+
+
+def regrouping_from(
+    context: Sequence[GroupedArticle],
+    grouping: Grouping,
+    arrived: Set[int],
+    stories: Numbering,
+    affairs: Numbering,
+) -> Regrouping:
+    """What to store for the articles that have these numbers."""
+    placements, changed = [], []
+    for position in stories.numbers:
+        stored, nearest = context[position], grouping.nearest[position]
+        placement = Placement(
+            key=stored.key,
+            computed=stories.numbers[position],
+            nearest_id=context[nearest].article.id if nearest >= 0 else "",
+            score=float(grouping.confidence[position]),
+            affair=affairs.numbers[position],
+        )
+        placements.append(placement)
+        if stored.key in arrived or _differs(stored, placement):
+            changed.append(stored.key)
+
+    story_at = [stories.numbers.get(n, stored.computed) for n, stored in enumerate(context)]
+    no_twins: dict[int, list[int]] = {story: [] for story in stories.numbers.values()}
+    return Regrouping(
+        placements,
+        changed,
+        new_stories=stories.new,
+        related=_linked(story_at, grouping.related, MOST_RELATED),
+        twins=no_twins | _linked(story_at, grouping.twins, MOST_TWINS),
+        new_affairs=affairs.new,
+    )
+
+
+def _numbered(
+    previous: Sequence[int | None], labels: Array, positions: Sequence[int], first_free: int
+) -> Numbering:
+    """Lasting numbers for the groups of the articles at `positions`."""
+    groups = labels.tolist()
+    number_of, free = carried_numbers(previous, groups), first_free
+    for position in positions:
+        if groups[position] not in number_of:
+            number_of[groups[position]] = free
+            free += 1
+    numbers = {position: number_of[groups[position]] for position in positions}
+    return Numbering(numbers, range(first_free, free))
+
+
+def carried_numbers(previous: Sequence[int | None], groups: Sequence[int]) -> dict[int, int]:
+    """The old cluster's number that each new group inherits. A group that is left out is a new one.
+
+    The largest overlaps choose first: the larger part of a split keeps the number, and so does the
+    larger side of a merge, or between equals the older.
+    """
+    overlaps = Counter(
+        (old, new) for old, new in zip(previous, groups, strict=True) if old is not None
+    )
+    inherited: dict[int, int] = {}
+    used = set()
+    for old, new in sorted(overlaps, key=lambda pair: (-overlaps[pair], pair)):
+        if new not in inherited and old not in used:
+            inherited[new] = old
+            used.add(old)
+    return inherited
+
+
+def _is_fixed(article: Article, clock: datetime | None) -> bool:
+    return bool(clock and article.date and article.date < clock - RECONSIDERED)
+
+
+def _differs(stored: GroupedArticle, new: Placement) -> bool:
+    return any(
+        getattr(stored, name) != getattr(new, name) for name in ("computed", "nearest_id", "affair")
+    )
+
+
+def _linked(stories: Sequence[int | None], pairs: Array, most: int) -> dict[int, list[int]]:
+    """By story, the stories of the articles that its own are paired with."""
+    linked = defaultdict(list)
+    for one, other in pairs.tolist():
+        if (story := stories[one]) and (near_miss := stories[other]) and story != near_miss:
+            linked[story].append(near_miss)
+    return {story: others[:most] for story, others in linked.items()}

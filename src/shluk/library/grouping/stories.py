@@ -1,0 +1,118 @@
+"""Showing articles in their stories, and storing what those say, in the caller's transaction."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from shluk.arrays import Array, unit_rows
+from shluk.encode.centres import centred
+from shluk.library.grouping.engine import Engine
+from shluk.library.grouping.lasting_ids import Cause, settle_ids
+from shluk.library.grouping.predecessors import LONGEST_GAP, SHORTEST_LEAD, forerunners
+from shluk.library.records import GroupedArticle, StoryCentroid
+from shluk.library.remembered import with_remembered
+from shluk.library.store import articles, facts, ids, near_misses, stories
+from shluk.library.store.file import LibraryFile
+from shluk.progress import track
+from shluk.stories.describe.candidates import Candidate, centralities
+from shluk.stories.describe.publishers import Publishers
+from shluk.stories.describe.story import describe
+from shluk.stories.records import Story, id_of_story
+from shluk.stories.settings import StorySettings
+
+# Stories are compared with their possible forerunners this many at a time.
+FORERUNNER_BLOCK = 500
+# Which names are one publisher is learned from this many of the last articles.
+CREDITS_CONSIDERED = 20_000
+
+
+def move_articles(
+    file: LibraryFile, moves: Mapping[int, int], left: Iterable[int], cause: Cause
+) -> dict[int, int | None]:
+    """Returns the earlier story of each article that is now shown under another id.
+
+    `moves` has the new cluster of each article that moves, and `left` are the clusters that they leave.
+    """
+    touched = ids.standing_for(file, "stories", {*left, *moves.values()})
+    cluster_of = {number: cluster for cluster, number in touched.items()}
+    shown = articles.in_stories(file, list(cluster_of))
+    after = {key: cluster_of[number] for key, number in shown.items()} | dict(moves)
+    before = {key: shown.get(key) for key in after}
+    number_of = settle_ids(file, "stories", before, after, cause)
+    moved = {
+        key: number_of[cluster]
+        for key, cluster in after.items()
+        if number_of[cluster] != before[key]
+    }
+    articles.move(file, moved)
+    return {key: before[key] for key in moved}
+
+
+def describe_stories(file: LibraryFile, engine: Engine, numbers: Collection[int]) -> None:
+    """Store what these stories now say."""
+    if not numbers:
+        return
+    titles, priors = stories.names(file), engine.priors
+    langs = engine.settings.langs or (facts.language(file),)
+    publishers, story_centroids = _publishers_in(file, engine.settings), []
+    partly_pruned = near_misses.partly_pruned(file)
+    for number in track(sorted(numbers), "Describing stories", len(numbers)):
+        own = articles.grouped_in_story(file, number)
+        if not own:
+            stories.retire(file, number)
+            continue
+        story = _story_from(number, own, langs, titles.get(number), publishers)
+        centre = _centre(own, priors)
+        if number in partly_pruned:  # the earliest that is left was not the first
+            story = replace(story, first=None)
+        stories.save(file, number, story, centre)
+        articles.set_publishers(file, {stored.key: publishers.of(stored.article) for stored in own})
+        if story.start and story.end:
+            story_centroids.append(StoryCentroid(number, story.start, story.end, centre))
+    _link_forerunners(file, story_centroids, centred_already=bool(priors))
+
+
+def _publishers_in(file: LibraryFile, settings: StorySettings) -> Publishers:
+    aliases = with_remembered(settings, facts.grouping_settings(file)).publishers
+    return Publishers(articles.last_credits(file, CREDITS_CONSIDERED), aliases)
+
+
+def _story_from(
+    number: int,
+    own: Sequence[GroupedArticle],
+    langs: Sequence[str],
+    title: str | None,
+    publishers: Publishers,
+) -> Story:
+    """The story of these articles, under the owner's `title` if there is one."""
+    typical = centralities(np.zeros(len(own), dtype=np.int64), _vectors_of(own))
+    candidates = (
+        Candidate(stored.article, stored.score, centrality, stored.nearest_id)
+        for stored, centrality in zip(own, typical, strict=True)
+    )
+    story = describe(id_of_story(number), candidates, langs, publishers)
+    return replace(story, title=title) if title else story
+
+
+def _vectors_of(grouped: Sequence[GroupedArticle]) -> Array:
+    return np.stack([stored.vector for stored in grouped])
+
+
+def _centre(own: Sequence[GroupedArticle], priors: Mapping[str, Array]) -> Array:
+    rows = _vectors_of(own).astype(np.float32)
+    if priors:
+        rows = centred(rows, [stored.article.lang for stored in own], priors)
+    return unit_rows(rows.mean(axis=0, keepdims=True))[0].astype(np.float16)
+
+
+def _link_forerunners(
+    file: LibraryFile, story_centroids: Sequence[StoryCentroid], centred_already: bool
+) -> None:
+    in_order = sorted(story_centroids, key=lambda story: (story.start, story.number))
+    for first in range(0, len(in_order), FORERUNNER_BLOCK):
+        block = in_order[first : first + FORERUNNER_BLOCK]
+        candidates = stories.story_centroids(
+            file, block[0].start - LONGEST_GAP, block[-1].start - SHORTEST_LEAD
+        )
+        stories.set_forerunners(file, forerunners(block, candidates, centred_already))
