@@ -4,7 +4,7 @@ BIN = .venv/bin
 NODE = .venv/node_modules
 PARALLEL = --numprocesses 2 --dist loadfile
 
-.PHONY: demo test quick oldest lint lint-extension benchmark linker adapter
+.PHONY: demo test quick oldest lint lint-extension keywords benchmark linker adapter
 
 demo: .venv/runs
 	$(BIN)/shluk demo
@@ -29,6 +29,10 @@ lint: .venv/develops
 lint-extension: $(NODE)/ready
 	$(NODE)/.bin/tsc --project jsconfig.json
 	$(NODE)/.bin/oxlint --deny-warnings --deny suspicious src/shluk/extension
+
+keywords: .venv/develops
+	$(BIN)/python -m tests.keywords
+	$(BIN)/ruff format src/shluk/keywords.py
 
 benchmark: .venv/develops .peers/ready
 	$(BIN)/python -m benchmarks $(DATA) $(PARTS)

@@ -1,14 +1,12 @@
 """Each call takes the keyword arguments that it can obey, and refuses the rest."""
 
-from dataclasses import fields
+import ast
 
 import pytest
 
 import shluk
-from shluk.bookmarks.settings import BookmarkOptions, BookmarkSettings
-from shluk.config import Options
 from shluk.errors import UsageError
-from shluk.stories.settings import StoryOptions, StorySettings, TrainOptions
+from tests import keywords
 from tests.samples import DEMO_BOOKMARKS, DEMO_NEWS, write
 
 CALLS = {
@@ -21,16 +19,11 @@ CALLS = {
 }
 
 
-def settings_of(kind):
-    return {field.name for field in fields(kind)} - {"given"}
-
-
-def test_every_setting_is_a_keyword_argument_of_its_job():
-    assert {*StoryOptions.__annotations__, *TrainOptions.__annotations__} == settings_of(
-        StorySettings
+def test_a_type_checker_knows_every_calls_keywords():
+    written = keywords.TARGET.read_text(encoding="utf-8")
+    assert ast.dump(ast.parse(written)) == ast.dump(ast.parse(keywords.source())), (
+        "run `make keywords`"
     )
-    assert {*BookmarkOptions.__annotations__, "encoder"} == settings_of(BookmarkSettings)
-    assert set(Options.__annotations__) == settings_of(shluk.Settings)
 
 
 @pytest.mark.parametrize("call", CALLS)

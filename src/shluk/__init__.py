@@ -4,13 +4,14 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from shluk.bookmarks.records import Bookmark, BookmarkResult
+from shluk.bookmarks.records import Bookmark
 from shluk.config import Settings, load_settings
 from shluk.errors import ShlukError
 from shluk.stories.filters import Filters
-from shluk.stories.records import Affair, Article, Story, StoryResult
+from shluk.stories.records import Affair, Article, Story
 
 if TYPE_CHECKING:
+    from shluk.bookmarks.result import BookmarkResult
     from shluk.bookmarks.sort import sort_bookmarks
     from shluk.bookmarks.write.files import write_bookmarks, write_report
     from shluk.library.library import Library
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from shluk.stories.analyse import blind_spots, brief
     from shluk.stories.clusterer import StoryClusterer
     from shluk.stories.find import find_stories
+    from shluk.stories.result import StoryResult
     from shluk.stories.write.briefing import write_briefing
     from shluk.stories.write.files import write_stories
 
@@ -55,8 +57,10 @@ __all__ = [
 
 # Loaded on first use, so that `import shluk` and `shluk --help` need no numeric library.
 _HOMES = {
+    "BookmarkResult": "bookmarks.result",
     "Library": "library.library",
     "StoryClusterer": "stories.clusterer",
+    "StoryResult": "stories.result",
     "blind_spots": "stories.analyse",
     "brief": "stories.analyse",
     "evaluate": "research.evaluate",

@@ -4,18 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from shluk.bookmarks.settings import BookmarkOptions, BookmarkSettings
+from shluk.bookmarks.settings import BookmarkSettings
+from shluk.keywords import Options
 from shluk.settings import read_toml, with_values
-from shluk.stories.settings import StoryOptions, StorySettings, TrainOptions
+from shluk.stories.settings import StorySettings
 
 
 @dataclass(frozen=True)
 class Settings(StorySettings, BookmarkSettings):
     """Serves every call. Each job reads only its own part."""
-
-
-class Options(StoryOptions, BookmarkOptions, TrainOptions, total=False):
-    """Every setting as a keyword argument."""
 
 
 def load_settings(config: str | Path | None = None, /, **options: Unpack[Options]) -> Settings:

@@ -2,7 +2,14 @@
 
 
 class ShlukError(Exception):
-    """A failure whose message names the input, the cause and, where there is one, the remedy."""
+    """A failure whose message names the input, the cause and, where there is one, the remedy.
+
+    `advice` is a remedy that takes a command or an option. It ends the message, and a page leaves it out.
+    """
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}" if advice else cause)
+        self.cause, self.advice = cause, advice
 
 
 class InputError(ShlukError):

@@ -16,6 +16,11 @@ listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 stop_request: ContextVar[threading.Event | None] = ContextVar("stop_request", default=None)
 
 
+def advise(cause: str, advice: str, level: int = logging.WARNING) -> None:
+    """Log a notice that ends in advice for the command line. Its record has the `cause` apart."""
+    log.log(level, "%s", f"{cause} {advice}".rstrip(), extra={"cause": cause})
+
+
 def report(step: str, done: int, total: int | None) -> None:
     if notify := listener.get():
         notify(step, done, total)

@@ -5,8 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from shluk.library.grouping import joining
-from shluk.library.grouping import regroup as update
+from shluk.library.grouping import joining, regroup
 from tests.samples import gold_partition, news, partition
 
 pytestmark = pytest.mark.slow
@@ -15,13 +14,13 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def grouped_sizes(monkeypatch):
     monkeypatch.setattr(joining, "LEAST_CONTEXT", 20)
-    sizes, group_articles = [], update.group_articles
+    sizes, group_articles = [], regroup.group_articles
 
     def counting(batch, *rest):
         sizes.append(len(batch.articles))
         return group_articles(batch, *rest)
 
-    monkeypatch.setattr(update, "group_articles", counting)
+    monkeypatch.setattr(regroup, "group_articles", counting)
     return sizes
 
 

@@ -1,4 +1,4 @@
-"""Regrouping and pins are decided from values, with no database."""
+"""Regrouping and the replay of corrections are decided from values, with no database."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from shluk import Article
 from shluk.library.corrections.replay import Replay
-from shluk.library.grouping.placing import regroup
+from shluk.library.grouping.placing import place_all
 from shluk.library.records import Assignment, GroupedArticle, StoryCorrection
 from shluk.stories.group.strategies import Grouping
 
@@ -28,7 +28,7 @@ def decide(stored, labels):
         np.array(labels), np.ones(len(labels)), np.full(len(labels), -1), np.array(labels)
     )
     arrived = {article.key for article in context if article.computed is None}
-    return regroup(context, grouping, arrived, CLOCK, FIRST_FREE, next_affair=FIRST_FREE)
+    return place_all(context, grouping, arrived, CLOCK, FIRST_FREE, next_affair=FIRST_FREE)
 
 
 def stories(decided):

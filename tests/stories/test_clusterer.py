@@ -38,7 +38,7 @@ def test_it_clones_pickles_and_works_in_a_pipeline():
 
 
 def test_new_articles_go_to_known_stories_or_to_none(model, monkeypatch):
-    monkeypatch.setattr("shluk.stories.place.CONTEXT", 30)
+    monkeypatch.setattr("shluk.stories.place.VOTERS", 30)
     new = [next(row for row in NEWS if row["story"] == name) for name in ("ariane", "quake-crete")]
     known = [row for row in NEWS if row not in new and row["story"] != "napoli-leipzig"]
     unknown = [row for row in NEWS if row["story"] == "napoli-leipzig"]

@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from shluk.fetch.records import Page, Status
 from shluk.formats.frames import FrameKind
@@ -144,7 +142,9 @@ class Duplicates:
 
 
 @dataclass(frozen=True)
-class BookmarkResult:
+class SortedLinks:
+    """What every writer takes. A caller gets it as a `BookmarkResult`, which can also show itself."""
+
     links: tuple[PlacedLink, ...]
     tree: Collection
     original: Collection
@@ -157,29 +157,14 @@ class BookmarkResult:
     inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     frames: FrameKind = field(default=FrameKind(), compare=False)
 
-    def __repr__(self) -> str:
-        return f"<BookmarkResult: {len(self.links)} links in {len(set(self.labels))} folders>"
-
-    def _repr_html_(self) -> str:
-        return _views().notebook_view(self)
-
     @property
     def labels(self) -> list[str]:
         """Each input link's folder, as in "Science › Astronomy"."""
         return [FOLDER_SEPARATOR.join(link.folder) for link in self.links]
 
-    def to_frame(self, *, backend: str = "") -> Any:
-        """A row for each input link, in a frame of the input's kind unless `backend` names one."""
-        return _views().frame_of(self, backend)
-
     @property
     def to_review(self) -> list[PlacedLink]:
         return [link for link in self.links if link.needs_review]
-
-
-def _views() -> Any:
-    """Loaded on first use, since they build on all that builds on these records."""
-    return import_module("shluk.bookmarks.write.views")
 
 
 def is_within(path: FolderPath, folder: FolderPath) -> bool:

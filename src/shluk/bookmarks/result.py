@@ -1,14 +1,28 @@
-"""From placed links to the result that every writer takes."""
+"""From placed links to the result that a caller gets."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from shluk.bookmarks.duplicates import find_duplicates
 from shluk.bookmarks.folders.phrases import top_words
 from shluk.bookmarks.folders.texts import LinkText, link_texts
 from shluk.bookmarks.folders.tree import filed_tree
-from shluk.bookmarks.records import BookmarkResult, Collection, Duplicates, FolderPath, PlacedLink
+from shluk.bookmarks.records import Collection, Duplicates, FolderPath, PlacedLink, SortedLinks
+from shluk.bookmarks.write import views
 from shluk.formats.write.output import input_paths
+
+
+class BookmarkResult(SortedLinks):
+    def __repr__(self) -> str:
+        return f"<BookmarkResult: {len(self.links)} links in {len(set(self.labels))} folders>"
+
+    def _repr_html_(self) -> str:
+        return views.notebook_view(self)
+
+    def to_frame(self, *, backend: str = "") -> Any:
+        """A row for each input link, in a frame of the input's kind unless `backend` names one."""
+        return views.frame_of(self, backend)
 
 
 def bookmark_result(

@@ -1,9 +1,11 @@
 """The settings of the bookmarks job."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from shluk.settings import SharedOptions, SharedSettings, positive
+from shluk.settings import SharedSettings, positive, setting
+
+_sorting = partial(setting, shapes=("folders",))
 
 
 @dataclass(frozen=True)
@@ -22,16 +24,9 @@ class TopicSettings:
 
 @dataclass(frozen=True)
 class BookmarkSettings(SharedSettings):
-    folders: int | None = positive(None)
-    file_new: bool = False
-    keep: tuple[str, ...] = ()
-    topics: TopicSettings = TopicSettings()
-
-
-class BookmarkOptions(SharedOptions, total=False):
-    """The keyword arguments of `sort_bookmarks`."""
-
-    folders: int | None
-    file_new: bool
-    keep: str | Sequence[str]
-    topics: Mapping[str, float]
+    folders: int | None = _sorting(
+        None, "Make exactly this many folders, without subfolders.", positive=True
+    )
+    file_new: bool = _sorting(False, "Keep your folders, and file only loose links.")
+    keep: tuple[str, ...] = _sorting((), "Leave this folder as it is.", metavar="FOLDER")
+    topics: TopicSettings = _sorting(TopicSettings())

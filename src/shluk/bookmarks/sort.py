@@ -16,17 +16,17 @@ from shluk.bookmarks.folders.texts import LinkText, link_texts
 from shluk.bookmarks.folders.topics import Encoding
 from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS, DEFAULT_METHOD, THESIS_METHODS
 from shluk.bookmarks.read.collect import BookmarkInput, read_collection
-from shluk.bookmarks.records import Bookmark, BookmarkResult, Collection, FolderPath, PlacedLink
-from shluk.bookmarks.result import bookmark_result
-from shluk.bookmarks.settings import BookmarkOptions, BookmarkSettings
+from shluk.bookmarks.records import Bookmark, Collection, FolderPath, PlacedLink
+from shluk.bookmarks.result import BookmarkResult, bookmark_result
+from shluk.bookmarks.settings import BookmarkSettings
 from shluk.encode.encoder import Encoder, OnnxEncoder, with_encoder
 from shluk.encode.vectors import encode_texts
 from shluk.errors import InputError, UsageError
 from shluk.fetch.skipped import skipped_hosts, warn_of_unmatched_skips
-from shluk.formats.frames import as_inputs, frame_kind
-from shluk.garbage import collecting_rarely
+from shluk.formats.read.frames import as_inputs, frame_kind
+from shluk.keywords import BookmarkOptions
 from shluk.progress import log
-from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER, JobSettings, refuse_other_options
+from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER, JobSettings
 from shluk.workers import Workers, open_workers
 
 # With this share of the free links in folders already, their owner is told of --file-new.
@@ -56,8 +56,7 @@ def sort_bookmarks(
 
     `inputs` are export files, frames, dicts or `Bookmark` records. `options` overrule `settings`.
     """
-    refuse_other_options("sort_bookmarks", BookmarkOptions, options)
-    settings = (settings or BookmarkSettings()).with_options(options)
+    settings = BookmarkSettings.for_call("sort_bookmarks", settings, options)
     settings, encoder = with_encoder(settings, encoder)
     check_bookmark_settings(settings)
     inputs = as_inputs(inputs)
@@ -75,7 +74,6 @@ def sort_bookmarks(
     return replace(result, was_well_filed=sorting.was_well_filed, frames=frame_kind(inputs))
 
 
-@collecting_rarely()
 def sort_collection(
     original: Collection,
     settings: BookmarkSettings,

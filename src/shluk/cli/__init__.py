@@ -21,9 +21,9 @@ from shluk.cli import (
     watch,
 )
 from shluk.cli.console import reporting, say, use_utf8_for_data
+from shluk.cli.garbage import collecting_rarely
 from shluk.errors import ShlukError, UsageError
 from shluk.formats.write.output import exiting_on_sigterm
-from shluk.garbage import collecting_rarely
 
 
 class _Shluk(click.Group):

@@ -16,16 +16,16 @@ from shluk.formats.write.output import check_output, write_file
 from shluk.formats.write.serialise import to_json, writer_for
 from shluk.progress import counted
 from shluk.stories.filters import Filters
-from shluk.stories.records import StoryResult
 
 if TYPE_CHECKING:
     from shluk.stories.describe.briefing import Briefing
+    from shluk.stories.result import StoryResult
 
 PRINTED_BLIND_SPOTS = 20
 INPUTS = click.argument("inputs", nargs=-1, metavar="[INPUT]...")
 
 
-def _grouped(inputs: tuple[str, ...], since: str = "", until: str = "") -> StoryResult:
+def _grouped(inputs: tuple[str, ...], since: str = "", until: str = "") -> "StoryResult":
     refuse_given(
         ["path", "source", "group", "again"], "is for a library, and cannot go with an INPUT"
     )
@@ -47,17 +47,14 @@ def _refuse_grouping_options() -> None:
 @options.FILTERS
 @options.LIBRARY
 @options.JSON
-@options.COLUMNS
+@options.settings("columns")
 @options.GROUPING
 def brief(
     inputs: tuple[str, ...],
     top: int,
     out: Path | None,
     again: bool,
-    since: str,
-    until: str,
-    source: str,
-    group: str,
+    filters: Filters,
     path: Path | None,
     as_json: bool,
 ) -> None:
@@ -70,13 +67,13 @@ def brief(
     from shluk.stories.write.briefing import check_briefing_target
 
     check_top(top)
-    filters = Filters(since, until, source=source, group=group)
     filters.parsed(spans_from=datetime.now(UTC))  # a mistyped time is refused before the work
     if out:
         refuse_given(["as_json"], "cannot go with --out")
         check_briefing_target(out, [*inputs, config_file()])
     if inputs:
-        _deliver(shluk.brief(_grouped(inputs), since=since, until=until, top=top), out, as_json)
+        briefing = shluk.brief(_grouped(inputs), since=filters.since, until=filters.until, top=top)
+        _deliver(briefing, out, as_json)
         return
     _refuse_grouping_options()
     with opened(path) as library:
@@ -109,17 +106,14 @@ def _deliver(briefing: "Briefing", out: Path | None, as_json: bool) -> None:
 @options.FILTERS
 @options.LIBRARY
 @options.JSON
-@options.COLUMNS
+@options.settings("columns")
 @options.GROUPING
 def blind_spots(
     inputs: tuple[str, ...],
     absent: str,
     limit: int | None,
     out: Path | None,
-    since: str,
-    until: str,
-    source: str,
-    group: str,
+    filters: Filters,
     path: Path | None,
     as_json: bool,
 ) -> None:
@@ -131,9 +125,8 @@ def blind_spots(
     if out:
         refuse_given(["as_json", "limit"], "cannot go with --out")
     check_story_output(out, [*inputs, config_file()])
-    filters = Filters(since, until, source=source, group=group)
     if inputs:
-        result = only_blind_spots(_grouped(inputs, since=since, until=until), absent)
+        result = only_blind_spots(_grouped(inputs, filters.since, filters.until), absent)
         found = list(result.stories)
     else:
         _refuse_grouping_options()
@@ -158,9 +151,8 @@ def blind_spots(
 @click.argument("other", default="", metavar="[OTHER]")
 @click.option("--limit", type=COUNT, default=10, show_default=True, help="How long each list is.")
 @click.option("--out", type=FILE, help="Write the figures as .csv, a row for each publisher.")
-@options.since_option(default="")
-@options.until_option(default="")
-@options.LANG
+@options.filter_options("since", "until")
+@options.settings("lang")
 @options.LIBRARY
 @options.JSON
 @options.CONFIG
@@ -169,8 +161,7 @@ def publisher(
     other: str,
     limit: int,
     out: Path | None,
-    since: str,
-    until: str,
+    filters: Filters,
     path: Path | None,
     as_json: bool,
 ) -> None:
@@ -180,7 +171,6 @@ def publisher(
     """
     from shluk.library.reports import write_publishers as write
 
-    filters = Filters(since, until)
     with opened(path) as library:
         note_clock(library, filters)
         if out:

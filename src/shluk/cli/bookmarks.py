@@ -7,17 +7,15 @@ import click
 
 import shluk
 from shluk.bookmarks.read.places import PLACES
-from shluk.bookmarks.records import BookmarkResult
+from shluk.bookmarks.records import SortedLinks
 from shluk.cli import options
 from shluk.cli.console import say
 from shluk.cli.options import (
-    COUNT,
     FILE,
     config_file,
     given_options,
     given_settings,
     refuse_given,
-    setting,
 )
 from shluk.errors import UsageError
 
@@ -35,27 +33,19 @@ from shluk.errors import UsageError
 )
 @click.option("--out", type=FILE, help="Write .html for a browser, or .json, .jsonl, .csv or .md.")
 @click.option("--report", type=FILE, help="Write an .html report to read.")
-@setting("--folders", type=COUNT, help="Make exactly this many folders, without subfolders.")
-@setting("--file-new", is_flag=True, help="Keep your folders, and file only loose links.")
-@setting("--keep", multiple=True, metavar="FOLDER", help="Leave this folder as it is. Repeatable.")
-@setting(
-    "--skip", multiple=True, metavar="HOST", help="Request nothing from this host. Repeatable."
-)
+@options.settings("folders", "file_new", "keep", "skip")
 @click.option(
     "--unskip", multiple=True, metavar="HOST", help="Make the library request this host again."
 )
-@setting("--refresh", is_flag=True, help="Download cached pages again.")
+@options.settings("refresh")
 @click.option(
     "--library", type=FILE, help="Keep the collection in this library, adding only what is new."
 )
 @click.option("--undo", is_flag=True, help="Take back the library's last export or edit.")
 @click.option("--start-over", is_flag=True, help="Empty the library's collection first.")
-@options.COLUMNS
-@options.LANG
-@options.METHOD
-@options.STRATEGY
+@options.settings("columns", "lang", "method", "strategy")
 @options.COMPUTING
-@options.SCHEDULER
+@options.settings("scheduler")
 @options.NETWORK
 def bookmarks(
     files: tuple[str, ...],
@@ -117,7 +107,7 @@ def _check_outputs(out: Path | None, report: Path | None, inputs: Sequence[objec
         check_report(report, inputs)
 
 
-def _deliver(result: BookmarkResult, out: Path | None, report: Path | None) -> None:
+def _deliver(result: SortedLinks, out: Path | None, report: Path | None) -> None:
     from shluk.bookmarks.folders.vectors import THESIS_METHODS
     from shluk.bookmarks.write.files import HTML_SUFFIXES
     from shluk.bookmarks.write.importing import import_steps

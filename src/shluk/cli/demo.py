@@ -20,8 +20,7 @@ from shluk.progress import counted
 @click.option("--port", type=PORT, default=DEFAULT_PORT, help="The port for --serve.")
 @click.option("--remove", is_flag=True, help="Take the sample out of your library.")
 @options.LIBRARY
-@options.METHOD
-@options.LANG
+@options.settings("method", "lang")
 @options.COMPUTING
 def demo(serve: bool, port: int, remove: bool, path: Path | None) -> None:
     """Run both jobs on a packaged sample of invented news and links."""

@@ -35,7 +35,7 @@ def note_clock(library: "Library", filters: Filters) -> None:
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @options.LIBRARY
-@options.COLUMNS
+@options.settings("columns")
 @options.GROUPING
 def add(inputs: tuple[str, ...], path: Path | None) -> None:
     """Add articles to the library, and subscribe to feeds. INPUT is as for `stories`."""
@@ -71,7 +71,7 @@ def feeds(remove: tuple[str, ...], poll: bool, path: Path | None, as_json: bool)
 @click.command()
 @click.argument("story_id", metavar="ID")
 @options.LIBRARY
-@options.LANG
+@options.settings("lang")
 @options.JSON
 @options.CONFIG
 def show(story_id: str, path: Path | None, as_json: bool) -> None:
@@ -96,21 +96,10 @@ def show(story_id: str, path: Path | None, as_json: bool) -> None:
     "--gold", is_flag=True, help="Write your corrected stories as gold labels (.jsonl or .csv)."
 )
 @options.FILTERS
-@options.match_option(default="")
-@options.LANG
+@options.settings("match", "lang")
 @options.LIBRARY
 @options.CONFIG
-def export(
-    out: Path | None,
-    table: str,
-    gold: bool,
-    since: str,
-    until: str,
-    source: str,
-    group: str,
-    match: str,
-    path: Path | None,
-) -> None:
+def export(out: Path | None, table: str, gold: bool, filters: Filters, path: Path | None) -> None:
     """Write the library's stories, as `stories` would."""
     if gold:
         unfit = [*FILTER_NAMES, "match", "table"]
@@ -119,16 +108,12 @@ def export(
         if gold:
             _export_gold(library, out)
         else:
-            _export_stories(
-                library, Filters(since, until, source=source, group=group), match, out, table
-            )
+            _export_stories(library, filters, out, table)
 
 
-def _export_stories(
-    library: "Library", filters: Filters, match: str, out: Path | None, table: str
-) -> None:
+def _export_stories(library: "Library", filters: Filters, out: Path | None, table: str) -> None:
     check_story_output(out, [library.path, config_file()], table)
-    result = library.stories(filters, match)
+    result = library.stories(filters, options.given_options().get("match", ""))
     note_clock(library, filters)
     if not result.stories and library.clock:
         newest = f"{library.clock:%Y-%m-%d}"

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import fields
-from functools import partial
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 
 import click
 
-from shluk.config import Options, Settings, load_settings
+from shluk.config import Settings, load_settings
 from shluk.errors import UsageError
-from shluk.settings import Strategy
+from shluk.keywords import Options
+from shluk.settings import declarations
 from shluk.stories.filters import Filters
-from shluk.stories.settings import Granularity
 
 Command = TypeVar("Command", bound=Callable[..., object])
 Decorator = Callable[[Any], Any]
@@ -21,6 +21,8 @@ COUNT = click.IntRange(1, 10**9)
 PORT = click.IntRange(0, 65535)
 DEFAULT_PORT = 8750
 _GIVEN = "shluk.given"
+_DECLARED = declarations(Settings)
+_TYPES = {field.name: field.type for field in fields(Settings)}
 
 
 class Setting(click.Option):
@@ -44,8 +46,6 @@ def given_settings() -> Settings:
 def given_options() -> Options:
     given = dict(click.get_current_context().meta.get(_GIVEN, {}))
     given.pop("config", None)
-    if given.pop("no_cache", False):
-        given["cache"] = False
     if "columns" in given:
         given["columns"] = _chosen_columns(given["columns"])
     return cast(Options, given)
@@ -84,86 +84,65 @@ def _chosen_columns(pairs: Iterable[str]) -> dict[str, str]:
     return chosen
 
 
-setting = partial(click.option, cls=Setting)
+def settings(*names: str) -> Decorator:
+    """The options of these settings, as their declarations have them."""
+    return together(*map(_option_of, names))
 
-CONFIG = setting("--config", type=FILE, help="A TOML file of settings.")
-METHOD = setting("--method", metavar="NAME", help="How to compare texts.")
-STRATEGY = setting(
-    "--strategy",
-    type=click.Choice(get_args(Strategy)),
-    help="All languages at once, or each first.",
-)
-ENCODER = setting("--encoder", metavar="NAME_OR_FOLDER", help="Another sentence encoder.")
-MODELS = setting(
-    "--model",
-    "models",
-    multiple=True,
-    metavar="FILE",
-    help="A model made by `shluk train`. Repeatable.",
-)
-COLUMNS = setting(
-    "--column",
-    "columns",
-    multiple=True,
-    metavar="FIELD=NAME",
-    help="The column of a table that holds this field, as in date=Datum. Repeatable.",
-)
-LANG = setting(
-    "--lang", metavar="CODES", help="Your languages, for headlines and names, as in cs,en."
-)
-JOBS = setting("--jobs", type=COUNT, help="Workers. By default, one for each core.")
-SCHEDULER = setting("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
-COMPUTING = together(
-    CONFIG,
-    ENCODER,
-    JOBS,
-    setting("--no-cache", is_flag=True, help="Neither read nor store cached vectors."),
-)
-NETWORK = together(
-    setting("--offline", is_flag=True, help="Request no feed or page."),
-    setting(
-        "--allow-private", is_flag=True, help="Follow links to private and loopback addresses."
-    ),
-)
+
+def _option_of(name: str) -> Decorator:
+    declared, kind = _DECLARED[name], _TYPES[name]
+    given: dict[str, Any] = {"help": declared.help, "metavar": declared.metavar}
+    if kind is bool:
+        given |= {"is_flag": True, "flag_value": not getattr(Settings, name)}
+    elif get_origin(kind) is Literal:
+        given["type"] = click.Choice(get_args(kind))
+    elif get_origin(kind) in (tuple, Mapping):
+        given |= {"multiple": True, "help": f"{declared.help} Repeatable."}
+    elif declared.positive:
+        given["type"] = COUNT
+    return click.option(
+        declared.option or f"--{name.replace('_', '-')}", name, cls=Setting, **given
+    )
+
+
+CONFIG = click.option("--config", cls=Setting, type=FILE, help="A TOML file of settings.")
+COMPUTING = together(CONFIG, settings("encoder", "jobs", "cache"))
+NETWORK = settings("offline", "allow_private")
 GROUPING = together(
-    setting(
-        "--granularity",
-        type=click.Choice(get_args(Granularity)),
-        help="How much one story may span.",
-    ),
-    setting("--full-text", is_flag=True, help="Download each article's page and use its text."),
-    LANG,
-    METHOD,
-    STRATEGY,
-    MODELS,
+    settings("granularity", "full_text", "lang", "method", "strategy", "models"),
     COMPUTING,
-    SCHEDULER,
+    settings("scheduler"),
     NETWORK,
 )
 
-# These three are settings of a single run, and parameters of a command that reads a library.
-since_option = partial(
-    click.option,
-    "--since",
-    metavar="TIME",
-    help="From this date on, or a span back such as 24h or 3d.",
-)
-until_option = partial(
-    click.option, "--until", metavar="TIME", help="Up to and including this date."
-)
-match_option = partial(
-    click.option,
-    "--match",
-    metavar="TEXT",
-    help="Only stories in which some article holds this text.",
-)
-FILTERS = together(
-    since_option(default=""),
-    until_option(default=""),
-    click.option("--source", default="", metavar="NAME", help="Only this publisher."),
-    click.option("--group", default="", metavar="NAME", help="Only this source group."),
-)
-FILTER_NAMES = [field.name for field in fields(Filters)]
+_FILTER_OPTIONS = {
+    "since": ("TIME", "From this date on, or a span back such as 24h or 3d."),
+    "until": ("TIME", "Up to and including this date."),
+    "lang": ("CODES", "Only articles in these languages."),
+    "source": ("NAME", "Only this publisher."),
+    "group": ("NAME", "Only this source group."),
+}
+FILTER_NAMES = list(_FILTER_OPTIONS)
+
+
+def filter_options(*names: str) -> Decorator:
+    """Options for these filters. The command gets them as one parameter, `filters`."""
+
+    def gather(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def with_filters(**given: Any) -> None:
+            command(filters=Filters(**{name: given.pop(name) for name in names}), **given)
+
+        return with_filters
+
+    described = ((name, *_FILTER_OPTIONS[name]) for name in names)
+    return together(
+        *(click.option(f"--{name}", metavar=kind, help=text) for name, kind, text in described),
+        gather,
+    )
+
+
+FILTERS = filter_options("since", "until", "source", "group")
 LIBRARY = click.option(
     "--library",
     "path",

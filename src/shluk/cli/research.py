@@ -9,7 +9,7 @@ import click
 import shluk
 from shluk.cli import options
 from shluk.cli.console import say
-from shluk.cli.options import FILE, config_file, given_options, given_settings, setting
+from shluk.cli.options import FILE, config_file, given_options, given_settings
 from shluk.formats.write.output import check_output
 
 
@@ -33,8 +33,9 @@ def evaluate(result: Path, gold: Path, beta: float, as_json: bool) -> None:
 
 @click.command()
 @click.argument("corpora", nargs=-1, required=True, metavar="CORPUS...")
-@setting(
+@click.option(
     "--method",
+    cls=options.Setting,
     required=True,
     metavar="NAME",
     help="linker, lsa, kmeans, esa, cca, eurovoc or word2vec.",
@@ -69,7 +70,7 @@ def train(
 @click.option(
     "--data", type=FILE, help="The folder that the file's paths start from. By default, its own."
 )
-@options.JOBS
+@options.settings("jobs")
 def experiment(config: Path, out: Path | None, data: Path | None) -> None:
     """Compare a grid of methods, weights and strategies in one table."""
     from shluk.research.report import report_paths, table_lines, write_experiment

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("typed", nargs=-1, metavar="[QUERY]...")
 @click.option("--words", is_flag=True, help="Match by words alone, never by meaning.")
-@click.option("--lang", default="", metavar="CODES", help="Only articles in these languages.")
 @click.option(
     "--limit", type=COUNT, help="How many articles to print (20), or stories to write (all)."
 )
@@ -35,16 +34,15 @@ if TYPE_CHECKING:
     "--out", type=FILE, help="Write the stories found, as .atom or any format of `stories`."
 )
 @options.TABLE
-@options.FILTERS
+@options.filter_options(*FILTER_NAMES)
 @options.LIBRARY
 @options.JSON
 @options.CONFIG
-@options.ENCODER
+@options.settings("encoder")
 def search(
     typed: tuple[str, ...],
     words: bool,
     table: str,
-    lang: str,
     limit: int | None,
     page: int,
     save: str | None,
@@ -52,10 +50,7 @@ def search(
     saved: str | None,
     forget: str | None,
     out: Path | None,
-    since: str,
-    until: str,
-    source: str,
-    group: str,
+    filters: Filters,
     path: Path | None,
     as_json: bool,
 ) -> None:
@@ -78,7 +73,7 @@ def search(
         refuse_given([*FILTER_NAMES, "words"], "cannot go with --saved, which has its own terms")
     elif not typed:
         refuse_given([*FILTER_NAMES, "limit", "page", "out", "save", "words"], "needs a QUERY")
-    query, filters = " ".join(typed), Filters(since, until, lang=lang, source=source, group=group)
+    query = " ".join(typed)
     with opened(path) as library:
         check_story_output(out, [library.path], table)
         if forget:

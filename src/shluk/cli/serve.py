@@ -32,9 +32,7 @@ from shluk.cli.options import DEFAULT_PORT, PORT
 @click.option("--watch", is_flag=True, help="Poll the feeds while serving.")
 @options.ALERTING
 @options.LIBRARY
-@options.LANG
-@options.METHOD
-@options.MODELS
+@options.settings("lang", "method", "models")
 @options.COMPUTING
 @options.NETWORK
 def serve(

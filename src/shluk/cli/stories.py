@@ -8,28 +8,27 @@ import click
 import shluk
 from shluk.cli import options
 from shluk.cli.console import say
-from shluk.cli.options import COUNT, Setting, config_file, given_settings, setting
+from shluk.cli.options import config_file, given_settings
 from shluk.errors import UsageError
-from shluk.stories.records import StoryResult
+from shluk.stories.filters import Filters
+from shluk.stories.records import FoundStories
 
 
 @click.command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @options.STORIES_OUT
 @options.TABLE
-@setting("--stories", type=COUNT, help="Make exactly this many stories.")
-@options.since_option(cls=Setting)
-@options.until_option(cls=Setting)
-@options.match_option(cls=Setting)
-@options.COLUMNS
+@options.settings("stories")
+@options.filter_options("since", "until")
+@options.settings("match", "columns")
 @options.GROUPING
-def stories(inputs: tuple[str, ...], out: Path | None, table: str) -> None:
+def stories(inputs: tuple[str, ...], out: Path | None, table: str, filters: Filters) -> None:
     """Find the articles that report the same event.
 
     INPUT is a file, a folder, a ZIP archive, a feed's or site's address, a list of feeds, - for
     stdin, or the word "starter" for a packaged list of major feeds.
     """
-    settings = given_settings()
+    settings = given_settings().with_options(filters.given)
     check_story_output(out, [*inputs, *settings.models, config_file()], table)
     deliver_stories(shluk.find_stories(inputs, settings), out, table)
 
@@ -43,7 +42,7 @@ def check_story_output(out: Path | None, inputs: Iterable[object], table: str = 
         raise UsageError("--table needs --out FILE.csv.")
 
 
-def deliver_stories(result: StoryResult, out: Path | None, table: str = "") -> None:
+def deliver_stories(result: FoundStories, out: Path | None, table: str = "") -> None:
     """Write the result to `out`, or else print a summary."""
     from shluk.stories.write.terminal import stories_lines
     from shluk.stories.write.wording import stories_summary

@@ -54,7 +54,7 @@ def prepared_folder(name: str) -> Path:
         _build_atomically(source, target)
     except Exception as error:  # safetensors and json have no error in common
         if not _is_whole(target):  # otherwise another process has just built the same
-            raise ModelError(f"Cannot prepare the encoder {name}: {error}. {WAYS_OUT}") from error
+            raise ModelError(f"Cannot prepare the encoder {name}: {error}.", WAYS_OUT) from error
     return target
 
 
@@ -100,7 +100,7 @@ def _adapter_digest() -> str:
 
 def _require_files(folder: Path, name: str) -> None:
     if missing := [file for file in MODEL_FILES if not (folder / file).is_file()]:
-        raise ModelError(f"The encoder {name} lacks {', '.join(missing)}. {WAYS_OUT}")
+        raise ModelError(f"The encoder {name} lacks {', '.join(missing)}.", WAYS_OUT)
 
 
 def _download(name: str) -> Path:
@@ -119,7 +119,7 @@ def _download(name: str) -> Path:
         return Path(str(folder))
     except Exception as error:  # the hub passes on whatever its HTTP client raises
         cause = str(error).strip().partition("\n")[0].rstrip(".")
-        raise ModelError(f"Cannot download the encoder {name}: {cause}. {WAYS_OUT}") from error
+        raise ModelError(f"Cannot download the encoder {name}: {cause}.", WAYS_OUT) from error
 
 
 def _build(source: Path, target: Path) -> None:

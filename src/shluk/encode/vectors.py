@@ -11,7 +11,7 @@ from shluk.arrays import Array
 from shluk.encode.cache import VectorCache
 from shluk.encode.encoder import MAX_CHARACTERS, Encoder
 from shluk.errors import ShlukError
-from shluk.progress import log, report
+from shluk.progress import advise, report
 from shluk.settings import SharedSettings
 from shluk.workers import Workers
 
@@ -102,5 +102,5 @@ class _OptionalCache:
             self._give_up(error)
 
     def _give_up(self, error: ShlukError) -> None:
-        log.warning("%s Going on without cached vectors; `shluk cache --clear` resets them.", error)
+        advise(f"{error} Going on without cached vectors.", "`shluk cache --clear` resets them.")
         self.cache = None

@@ -18,11 +18,8 @@ import truststore
 from shluk.text.addresses import authority_of, host_of
 
 ROBOT_NAME = "shluk"
-PRIVATE = "a private or loopback address (--allow-private permits it)"
-FROM_VPN = (
-    "its name leads to 198.18.0.0/15, a private range from which some VPNs answer every name "
-    "(--allow-private permits it)"
-)
+PRIVATE = "a private or loopback address"
+FROM_VPN = "its name leads to 198.18.0.0/15, a private range from which some VPNs answer every name"
 _VPN_RANGE = ipaddress.ip_network("198.18.0.0/15")
 # These IPv6 addresses stand for the IPv4 address in their last 32 bits.
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")

@@ -5,15 +5,16 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field, replace
+from logging import INFO
 
 from shluk.fetch.cache import CachedPage, PageCache
 from shluk.fetch.extract import SNIFF_BYTES, Extract, kind_of
 from shluk.fetch.records import Page, Status
-from shluk.fetch.response import Failure, Request, Response
+from shluk.fetch.response import ALLOW_PRIVATE, Failure, Request, Response
 from shluk.fetch.skipped import SkippedHost, skipped_hosts, why_skipped
 from shluk.fetch.verdict import judge, needs_extraction
 from shluk.fetch.worker import extract_in_worker, stop_workers
-from shluk.progress import counted, log, report
+from shluk.progress import advise, counted, log, report
 from shluk.settings import SharedSettings
 from shluk.text.addresses import host_of, is_web, request_form
 from shluk.text.secrets import why_acting, why_sensitive
@@ -116,13 +117,14 @@ class _Download:
 
     def run(self, crawling: bool) -> dict[str, Page]:
         hosts = counted(len({host_of(url) for url in self.urls}), "host")
-        log.info(
-            "Asking %s for %s. --offline asks for none.", hosts, counted(len(self.urls), "page")
-        )
+        pages = counted(len(self.urls), "page")
+        advise(f"Asking {hosts} for {pages}.", "--offline asks for none.", INFO)
         self._request_all(crawling)
-        if self.private_causes and not self.any_answered:
+        if self.private_causes:
             commonest_cause, _ = self.private_causes.most_common(1)[0]
-            log.warning("No page was requested: %s.", commonest_cause)
+            refused = counted(self.private_causes.total(), "page was", "pages were")
+            which = f"{refused} not" if self.any_answered else "No page was"
+            advise(f"{which} requested: {commonest_cause}.", ALLOW_PRIVATE)
         if self._seems_offline():
             log.warning(
                 "No host could be reached (%s), so this machine seems to be offline. "

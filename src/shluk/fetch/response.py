@@ -7,6 +7,8 @@ from enum import Enum, auto
 
 from shluk.text.dates import parse_date
 
+ALLOW_PRIVATE = "--allow-private permits it."
+
 
 class Failure(Enum):
     NO_NETWORK = auto()

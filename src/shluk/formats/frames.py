@@ -1,19 +1,7 @@
-"""Rows that a program holds: pandas and Polars frames, and dicts."""
+"""Which kind of frame a caller has given, so that she gets the same kind back."""
 
-from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.util import find_spec
-from typing import Any, Protocol
-
-from shluk.errors import InputError, UsageError
-from shluk.formats.read.cells import Item, Items
-
-_LIBRARIES = ("pandas", "polars", "pyarrow")
-
-
-class Frame(Protocol):
-    @property
-    def columns(self) -> Any: ...
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -23,90 +11,3 @@ class FrameKind:
     library: str = ""
     # pandas aligns two frames by it.
     index: Any = field(default=None, compare=False)
-
-
-@dataclass(frozen=True, repr=False)
-class Rows:
-    name: str
-    items: Items
-    kind: FrameKind = FrameKind()
-
-    def __repr__(self) -> str:
-        return self.name
-
-
-def as_inputs(given: Any) -> list[Any]:
-    """One input or several, as a list in which each frame, and all dicts together, are `Rows`."""
-    is_single = isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable)
-    listed = [given] if is_single or _has_columns(given) else list(given)
-    inputs, dicts = [], Rows("rows", Items(in_memory=True))
-    for position, own in enumerate(listed):
-        if not isinstance(own, Mapping):
-            inputs.append(_frame_rows(own) if _has_columns(own) else own)
-            continue
-        if not dicts.items.found:
-            inputs.append(dicts)
-        row = {str(name): plain_value(value) for name, value in own.items()}
-        dicts.items.found.append(Item(f"row {position}", row))
-    return inputs
-
-
-def no_input_error(given: object, position: int, record: str) -> InputError:
-    return InputError(
-        f"The input's row {position} is a {type(given).__name__}. Give a path, a frame, a dict or {record}."
-    )
-
-
-def frame_kind(inputs: Sequence[object]) -> FrameKind:
-    """That of the only input, if it is a frame."""
-    return inputs[0].kind if len(inputs) == 1 and isinstance(inputs[0], Rows) else FrameKind()
-
-
-def plain_value(value: Any) -> Any:
-    """In Python's own types, with None for every kind of missing value."""
-    if isinstance(value, str):
-        return value
-    if type(value).__name__ == "datetime64":
-        value = value.astype("datetime64[us]")  # or it would turn into a bare number
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if type(value).__name__ == "NAType" or (not isinstance(value, list) and value != value):
-        return None
-    return list(value) if isinstance(value, tuple) else value
-
-
-def to_frame(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], kind: FrameKind) -> Any:
-    import narwhals
-
-    wanted = [kind.library] if kind.library else _LIBRARIES[:2]
-    if not (library := next((own for own in wanted if own in _LIBRARIES and find_spec(own)), "")):
-        raise UsageError(
-            f"A frame needs one of {', '.join(_LIBRARIES)} to be installed and chosen."
-        )
-    listed = list(rows)
-    values = {name: [row.get(name) for row in listed] for name in columns}
-    backend = narwhals.Implementation.from_string(library)
-    frame = narwhals.from_dict(values, backend=backend).to_native()  # type: ignore[arg-type]
-    return frame.set_axis(kind.index) if library == "pandas" and kind.index is not None else frame
-
-
-def _has_columns(value: object) -> bool:
-    return hasattr(type(value), "columns")
-
-
-def _frame_rows(native: Any) -> Rows:
-    import narwhals
-
-    try:
-        frame = narwhals.from_native(native)
-        frame = frame.collect() if isinstance(frame, narwhals.LazyFrame) else frame
-    except (TypeError, narwhals.exceptions.NarwhalsError) as error:
-        raise InputError(f"The frame cannot be read: {error}") from error
-    names = list(map(str, frame.columns))
-    columns = (map(plain_value, column.to_list()) for column in frame.iter_columns())
-    found = [
-        Item(f"row {position}", dict(zip(names, values, strict=True)))
-        for position, values in enumerate(zip(*columns, strict=True))
-    ]
-    kind = FrameKind(str(frame.implementation), narwhals.maybe_get_index(frame))
-    return Rows("frame", Items(found, in_memory=True), kind)

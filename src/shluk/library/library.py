@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Self, Unpack
 
 from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS
-from shluk.bookmarks.settings import BookmarkOptions
 from shluk.config import Settings
 from shluk.encode.encoder import Encoder, with_encoder
 from shluk.errors import LibraryError
-from shluk.formats.frames import as_inputs
 from shluk.formats.read.files import as_list
-from shluk.library import demo
+from shluk.formats.read.frames import as_inputs
+from shluk.keywords import LibraryOptions
 from shluk.library.alerts import delivery, watch_lists
 from shluk.library.alerts.alerts import Alerts
 from shluk.library.alerts.targets import targets_of
+from shluk.library.bookmarks import demo
 from shluk.library.bookmarks.browsers import Browsers
 from shluk.library.bookmarks.collection import Bookmarks
 from shluk.library.corrections.descriptions import Names
@@ -39,7 +39,6 @@ from shluk.library.records import (
     Subscription,
     WatchList,
 )
-from shluk.library.remembered import change_skipped_hosts, with_skipped_hosts
 from shluk.library.reports import choices, results
 from shluk.library.reports.briefing import make_briefing, record_briefing
 from shluk.library.reports.publishers import (
@@ -52,27 +51,23 @@ from shluk.library.reports.publishers import (
 from shluk.library.reports.reader import Reader
 from shluk.library.search.articles import ArticleSearch
 from shluk.library.search.vectors import SearchIndex
+from shluk.library.skipping import change_skipped_hosts, with_skipped_hosts
 from shluk.library.store import articles, corrections, debts, facts, outlets
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.library.store.watch_lists import load as load_watch_lists
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
-from shluk.settings import refuse_other_options
 from shluk.stories.describe.briefing import ITEMS, Briefing
 from shluk.stories.filters import Filters, Selection, parse_time
 from shluk.stories.group.methods.table import chosen_weights
 from shluk.stories.read.collect import NewsInput, collect, require_readable_source
 from shluk.stories.read.downloads import download_feeds
-from shluk.stories.records import Affair, Article, Story, StoryResult
-from shluk.stories.settings import GroupingOptions
+from shluk.stories.records import Affair, Article, Story
+from shluk.stories.result import StoryResult
 from shluk.text.addresses import is_web
 from shluk.text.query import query_hint
 
 ALL = Filters()
-
-
-class LibraryOptions(GroupingOptions, BookmarkOptions, total=False):
-    """The keyword arguments of `Library`."""
 
 
 class Library:
@@ -92,9 +87,8 @@ class Library:
     ) -> None:
         self.path = Path(path) if path else default_library()
         if not create and not self.path.exists():
-            raise LibraryError(f"There is no library at {self.path}. `shluk add` starts one.")
-        refuse_other_options("A library", LibraryOptions, options)
-        settings = (settings or Settings()).with_options(options)
+            raise LibraryError(f"There is no library at {self.path}.", "`shluk add` starts one.")
+        settings = Settings.for_call("Library", settings, options)
         self.settings, self._encoder = with_encoder(settings, encoder)
         if self.settings.method not in ("", *BOOKMARK_METHODS):
             chosen_weights(self.settings)  # a method of neither job is refused before any change
@@ -161,7 +155,7 @@ class Library:
 
     @property
     def has_demo(self) -> bool:
-        return bool(demo.demo_articles(self._file))
+        return bool(articles.invented(self._file))
 
     def added_since(self, mark: int) -> int:
         """How many articles have come since `last_mark` was that."""
@@ -181,10 +175,7 @@ class Library:
     def remove_demo(self) -> int:
         """Take the demo's articles and links out again, and return their number."""
         with self._file.writing():
-            keys = list(demo.demo_articles(self._file))
-            pruning.drop_articles(self._file, self._engine, keys)
-            demo.forget_source(self._file)
-            return len(keys) + demo.remove_links(self._file)
+            return pruning.drop_invented(self._file, self._engine) + demo.remove_links(self._file)
 
     def poll(self, *, patient: bool = True) -> Added:
         """Ask every feed that is not gone. One that keeps failing is left to wait if `patient`."""

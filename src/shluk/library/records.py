@@ -63,8 +63,8 @@ class Hit:
 class SearchedText(NamedTuple):
     key: int
     lang: str
-    title: str
-    text: str
+    # The title first. A phrase must stand within one of them.
+    parts: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)

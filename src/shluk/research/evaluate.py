@@ -7,14 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from shluk.bookmarks.records import BookmarkResult
+from shluk.bookmarks.result import BookmarkResult
 from shluk.errors import InputError
-from shluk.formats.frames import Frame, Rows, as_inputs, plain_value
 from shluk.formats.read.cells import cell_text
+from shluk.formats.read.frames import Frame, Rows, as_inputs, plain_value
 from shluk.progress import counted, log
 from shluk.research.metrics.gold import gold_metrics
 from shluk.research.read.labels import Label, labels_of, read_labels
-from shluk.stories.records import Member, Story, StoryResult
+from shluk.stories.records import Member, Story
+from shluk.stories.result import StoryResult
 
 Labelled = StoryResult | BookmarkResult | str | Path | Frame | Iterable[Any]
 Metrics = dict[str, float | None]

@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Unpack
 
-from shluk.config import Options
 from shluk.errors import ModelError
+from shluk.keywords import Options
 from shluk.paths import cache_folder
 from shluk.progress import log, track
 from shluk.research.read.experiment import Recipe, Run, read_experiment

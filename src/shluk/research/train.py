@@ -18,11 +18,11 @@ from shluk.formats.read.cells import Items
 from shluk.formats.read.columns import Columns, Table
 from shluk.formats.read.files import as_list
 from shluk.formats.write.output import check_output, write_file
+from shluk.keywords import TrainOptions
 from shluk.progress import counted, log, track
 from shluk.research.read.corpora import read_documents
 from shluk.research.read.labels import labelled_items, labels_of
 from shluk.research.read.vocabularies import holds_descriptors, read_descriptors, read_word_vectors
-from shluk.settings import refuse_other_options
 from shluk.stories.group.linker.fit import LabelledSet, fit_linker, fit_priors
 from shluk.stories.group.methods import eurovoc, word2vec
 from shluk.stories.group.methods.base import Concept
@@ -30,7 +30,7 @@ from shluk.stories.group.methods.table import LINKER, METHODS, TRAINED
 from shluk.stories.group.models import Model, save_model
 from shluk.stories.group.plan import shipped_linker
 from shluk.stories.read.rows import table_articles
-from shluk.stories.settings import StorySettings, TrainOptions
+from shluk.stories.settings import StorySettings
 from shluk.workers import open_workers
 
 _VECTOR_FILE = re.compile(r"([a-z]{2,3})=(.+)")
@@ -47,8 +47,7 @@ def train(
     **options: Unpack[TrainOptions],
 ) -> Model:
     """Train the model of `method` and write it to `out`."""
-    refuse_other_options("train", TrainOptions, options)
-    settings = (settings or StorySettings()).with_options(options)
+    settings = StorySettings.for_call("train", settings, options)
     listed: list[str | Path] = as_list(corpora)
     names = list(map(str, listed))
     if save_corpus and Path(save_corpus).resolve() == Path(out).resolve():

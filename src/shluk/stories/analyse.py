@@ -13,9 +13,9 @@ from shluk.stories.describe.briefing import (
     leading_items,
     period_of,
 )
-from shluk.stories.describe.result import story_result
 from shluk.stories.filters import Filters
-from shluk.stories.records import Story, StoryResult
+from shluk.stories.records import Story
+from shluk.stories.result import StoryResult, story_result
 from shluk.text.dates import plausible_newest
 
 

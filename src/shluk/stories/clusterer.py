@@ -1,6 +1,5 @@
 """The stories job as a scikit-learn clusterer."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -13,9 +12,9 @@ from sklearn.utils.validation import check_is_fitted
 from shluk.arrays import Array
 from shluk.encode.encoder import Encoder, with_encoder
 from shluk.errors import InputError, UsageError
-from shluk.formats.frames import as_inputs, plain_value
+from shluk.formats.read.frames import as_inputs, plain_value
 from shluk.stories.find import find_stories
-from shluk.stories.place import known_companions
+from shluk.stories.place import predicted_labels
 from shluk.stories.records import Article, number_of
 from shluk.stories.settings import Granularity, StorySettings
 
@@ -78,10 +77,11 @@ class StoryClusterer(ClusterMixin, BaseEstimator):
                 "It was fitted with your vectors, so it needs those of the new texts too."
             )
         settings, encoder = with_encoder(self._settings(), self.encoder)
-        by_affair = self.level == "affair"
-        companions = known_companions(self.result_, _rows(X), settings, encoder, vectors, by_affair)
-        votes = (Counter(self.labels_[rows].tolist()).most_common(1) for rows in companions)
-        return np.array([own[0][0] if own else NO_STORY for own in votes], np.int64)
+        known, by_affair = self.labels_.tolist(), self.level == "affair"
+        found = predicted_labels(
+            self.result_, known, _rows(X), settings, encoder, vectors, by_affair
+        )
+        return np.array([NO_STORY if label is None else label for label in found], np.int64)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -11,26 +11,25 @@ from numpy.typing import ArrayLike
 
 from shluk.encode.encoder import Encoder, with_encoder
 from shluk.errors import InputError
-from shluk.formats.frames import as_inputs, frame_kind
+from shluk.formats.read.frames import as_inputs, frame_kind
 from shluk.formats.write.output import input_paths
-from shluk.garbage import collecting_rarely
-from shluk.settings import refuse_other_options
+from shluk.keywords import StoryOptions
 from shluk.stories.describe.affairs import ranked_affairs
-from shluk.stories.describe.result import ranked_stories, story_result
+from shluk.stories.describe.groups import ranked_stories
 from shluk.stories.filters import Filters
 from shluk.stories.group.grouping import group_articles
 from shluk.stories.group.plan import make_plan
 from shluk.stories.read.collect import NewsInput
 from shluk.stories.read.full_text import page_texts, with_page_text
 from shluk.stories.read.reading import read_all
-from shluk.stories.records import Article, StoryResult
-from shluk.stories.settings import StoryOptions, StorySettings
+from shluk.stories.records import Article
+from shluk.stories.result import StoryResult, story_result
+from shluk.stories.settings import StorySettings
 from shluk.workers import open_workers
 
 _FILE_NAME = re.compile(r"\.[a-z0-9]{2,5}$")
 
 
-@collecting_rarely()
 def find_stories(
     inputs: NewsInput | Iterable[NewsInput],
     settings: StorySettings | None = None,
@@ -45,8 +44,7 @@ def find_stories(
     overrule `settings`, as in `lang="cs"`. `encoder` is a name, a folder, or an object of your
     own. `vectors`, with a row for each input row, take its place.
     """
-    refuse_other_options("find_stories", StoryOptions, options)
-    settings = (settings or StorySettings()).with_options(options)
+    settings = StorySettings.for_call("find_stories", settings, options)
     settings, encoder = with_encoder(settings, encoder)
     now, sources = datetime.now(UTC), as_inputs(inputs)
     _refuse_bare_texts(sources)

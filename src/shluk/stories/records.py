@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
 from shluk.formats.frames import FrameKind
-from shluk.formats.write.figure import Figure
 
 # The method of a result that comes from a library, whose story ids last.
 LIBRARY = "library"
@@ -88,6 +86,8 @@ class Feed:
     groups: tuple[str, ...] = ()
     error: str = ""
     spans: tuple[tuple[datetime, datetime], ...] = ()
+    # Its news never happened. A library says so beside each story, and can take all of it out.
+    invented: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,7 +201,7 @@ class Story:
     # The id and name of the affair that it is in, which may hold nothing else.
     affair: str = ""
     affair_title: str = ""
-    # In a library: its part within a time filter, and whether it has articles of the demo.
+    # In a library: its part within a time filter, and whether an invented source has articles in it.
     in_window: Share | None = None
     invented: bool = False
     # In a search, `members` are its hits, and these are its articles in languages without a hit.
@@ -254,7 +254,9 @@ class Affair:
 
 
 @dataclass(frozen=True)
-class StoryResult:
+class FoundStories:
+    """What every writer takes. A caller gets it as a `StoryResult`, which can also show itself."""
+
     stories: tuple[Story, ...]
     feeds: tuple[Feed, ...] = ()
     method: str = ""
@@ -276,13 +278,6 @@ class StoryResult:
     vectors: Any = field(default=None, compare=False)
     frames: FrameKind = field(default=FrameKind(), compare=False)
 
-    def __repr__(self) -> str:
-        counts = f"{self.article_count} articles, {len(self.stories)} stories"
-        return f"<StoryResult: {counts}, {len(self.affairs)} affairs>"
-
-    def _repr_html_(self) -> str:
-        return _views().notebook_view(self)
-
     @property
     def labels(self) -> list[str | None]:
         """Each input row's story id, or None if a filter left it out."""
@@ -299,17 +294,6 @@ class StoryResult:
             return list(held.values())
         return [held.get(article.id) if article else None for article in self.given]
 
-    def to_frame(self, table: str = "articles", *, backend: str = "") -> Any:
-        """A row for each input row, or another `table`: stories, affairs, counts or blind-spots.
-
-        It is a frame of the input's kind, or else of pandas or Polars, unless `backend` names one.
-        """
-        return _views().frame_of(self, table, backend)
-
-    def plot(self, top: int = 15, *, stories: bool = False) -> Figure:
-        """A timeline of the leading affairs, or of the leading stories."""
-        return _views().timeline(self, top, stories)
-
     @property
     def is_search(self) -> bool:
         """Whether its stories hold only the hits of a search."""
@@ -318,11 +302,6 @@ class StoryResult:
     @property
     def article_count(self) -> int:
         return sum(len(story.members) for story in self.stories)
-
-
-def _views() -> Any:
-    """Loaded on first use, since they build on all that builds on these records."""
-    return import_module("shluk.stories.write.views")
 
 
 def id_of_story(number: int) -> str:

@@ -1,16 +1,17 @@
 """The settings of the stories job."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import date
-from pathlib import Path
+from functools import partial
 from typing import Literal, Self
 
 from shluk.errors import UsageError
-from shluk.settings import SharedOptions, SharedSettings, WorkOptions, positive
+from shluk.settings import ALL_CALLS, SharedSettings, positive, setting
 from shluk.text.languages import checked_language
 
 Granularity = Literal["fine", "normal", "broad"]
+_grouping = partial(setting, shapes=("stories",))
+_of_one_run = partial(setting, calls=("find_stories",))
 
 
 @dataclass(frozen=True)
@@ -54,68 +55,35 @@ class ByLanguageSettings:
 
 @dataclass(frozen=True)
 class StorySettings(SharedSettings):
-    weights: Mapping[str, float] = field(default_factory=dict)
-    models: tuple[str, ...] = ()
-    stories: int | None = positive(None)
-    granularity: Granularity = "normal"
-    threshold: float | None = None
-    since: str = ""
-    until: str = ""
-    match: str = ""
-    full_text: bool = False
+    weights: Mapping[str, float] = _grouping({}, family="method")
+    models: tuple[str, ...] = _grouping(
+        (), "A model made by `shluk train`.", metavar="FILE", option="--model", family="method"
+    )
+    stories: int | None = _of_one_run(None, "Make exactly this many stories.", positive=True)
+    granularity: Granularity = _grouping(
+        "normal", "How much one story may span.", overrules=("stories", "threshold"), family="cut"
+    )
+    threshold: float | None = _grouping(None, family="cut")
+    since: str = _of_one_run("")
+    until: str = _of_one_run("")
+    match: str = _of_one_run(
+        "", "Only stories in which some article holds this text.", metavar="TEXT"
+    )
+    full_text: bool = setting(False, "Download each article's page and use its text.")
     # From a publisher's name to the one that it counts as.
-    publishers: Mapping[str, str] = field(default_factory=dict)
-    text: TextSettings = TextSettings()
-    esa: TextSettings | None = None
-    train: TrainSettings = TrainSettings()
-    by_language: ByLanguageSettings = ByLanguageSettings()
+    publishers: Mapping[str, str] = _grouping({})
+    text: TextSettings = _grouping(TextSettings(), calls=ALL_CALLS)
+    esa: TextSettings | None = setting(None, calls=("train",))
+    train: TrainSettings = setting(TrainSettings(), calls=("train",))
+    by_language: ByLanguageSettings = _grouping(ByLanguageSettings())
     # How many of the best-fitting ones stand for an article.
-    eurovoc_descriptors: int = positive(30)
-    esa_concepts: int = positive(100)
+    eurovoc_descriptors: int = _grouping(30, positive=True)
+    esa_concepts: int = _grouping(100, positive=True)
 
     def with_options(self, options: Mapping[str, object]) -> Self:
-        """A copy with `options` filled in, and without the settings that would overrule them."""
         for name in ("granularity", "threshold"):
             if options.get("stories") is not None and options.get(name) is not None:
                 raise UsageError(f"Give --stories or --{name}, not both.")
         result = super().with_options(options)
-        if options.get("method") and "weights" not in options:
-            result = replace(result, weights={})
-        if options.get("granularity"):
-            threshold = result.threshold if "threshold" in options else None
-            result = replace(result, stories=None, threshold=threshold)
         languages = tuple(map(checked_language, result.train.languages))
         return replace(result, train=replace(result.train, languages=languages))
-
-
-class GroupingOptions(SharedOptions, total=False):
-    """The keyword arguments that serve a library as well as a single run."""
-
-    weights: Mapping[str, float]
-    models: str | Path | Sequence[str | Path]
-    granularity: Granularity
-    threshold: float | None
-    full_text: bool
-    publishers: Mapping[str, str]
-    text: Mapping[str, object]
-    by_language: Mapping[str, object]
-    eurovoc_descriptors: int
-    esa_concepts: int
-
-
-class StoryOptions(GroupingOptions, total=False):
-    """The keyword arguments of `find_stories`."""
-
-    stories: int | None
-    since: str | date
-    until: str | date
-    match: str
-
-
-class TrainOptions(WorkOptions, total=False):
-    """The keyword arguments of `train`."""
-
-    encoder: str | Path
-    text: Mapping[str, object]
-    esa: Mapping[str, object] | None
-    train: Mapping[str, object]

@@ -1,7 +1,7 @@
 """Whether a text holds a query's phrase, in any inflected form."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -63,6 +63,11 @@ class WordForms:
         # Typed without its accents, a word is cut elsewhere than in the text.
         shortest = max(len(lower) - LONGEST_ENDING, SHORTEST_STEM)
         return sorted(found | {Clue(lower[:end], False) for end in range(shortest, len(lower))})
+
+    @property
+    def beginnings(self) -> set[str]:
+        """Each of its forms begins with one of these. A stemmer may have changed a stem's last letter."""
+        return {form[: max(len(form) - 1, SHORTEST_STEM)] for form in self._stems}
 
     def _is_form(self, word: str) -> bool:
         plain = fold(word) or word
@@ -146,6 +151,10 @@ class PhraseFinder:
     def _fits(self, tokens: Sequence[str]) -> bool:
         pairs = zip(self.words, tokens, strict=False)
         return len(tokens) == len(self.words) and all(own.is_form(token) for own, token in pairs)
+
+
+# For a language, a finder of each phrase that is asked for.
+Finders = Callable[[str], Sequence[PhraseFinder]]
 
 
 def _tokens(text: str) -> list[str]:

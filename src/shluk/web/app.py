@@ -67,7 +67,7 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
     with library.for_thread() as opened:
         protect(app, token, opened.identity, any_host)
     Repeats(app)
-    helpers = (choices, filters, for_page, health_text, here_with, jobs, to_json, token_hex)
+    helpers = (choices, filters, health_text, here_with, jobs, to_json, token_hex)
     search_helpers = (excerpt, feed_key, found_text, marked, search.search_address, watch_list_text)
     analysis_helpers = (
         alert_cause,
@@ -136,13 +136,13 @@ def _close_library(_: BaseException | None) -> None:
         g.library.close()
 
 
-def _error(error: Exception) -> ResponseReturnValue:
+def _error(error: ShlukError | HTTPException) -> ResponseReturnValue:
     if isinstance(error, RequestEntityTooLarge):
         message = f"An upload may have at most {MAX_UPLOAD_BYTES >> 20} MB."
     elif isinstance(error, HTTPException):
         message = error.description or ""
     else:
-        message = for_page(str(error))
+        message = for_page(error.cause)
     if wants_json():
         return jsonify(error=message), _status_of(error)
     template = "token.html" if _status_of(error) == 401 else "error.html"

@@ -9,7 +9,8 @@ from typing import Any
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
-from shluk.bookmarks.records import BookmarkResult, FolderPath, PlacedLink
+from shluk.bookmarks.records import FolderPath, PlacedLink
+from shluk.bookmarks.result import BookmarkResult
 from shluk.bookmarks.write.files import FORMATS, link_json, result_json
 from shluk.bookmarks.write.nesting import nested
 from shluk.bookmarks.write.netscape import netscape
@@ -18,8 +19,9 @@ from shluk.errors import UsageError
 from shluk.fetch.records import Status
 from shluk.formats.read.cells import list_cell
 from shluk.formats.write.serialise import to_json
+from shluk.keywords import LibraryOptions
 from shluk.library.bookmarks.editor import FOLDER_ID, LinkName
-from shluk.library.library import Library, LibraryOptions
+from shluk.library.library import Library
 from shluk.progress import counted
 from shluk.text.clean import one_line
 from shluk.web.context import (

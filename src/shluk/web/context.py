@@ -27,9 +27,10 @@ from werkzeug.utils import secure_filename
 
 from shluk.errors import NotFoundError, UsageError
 from shluk.formats.write.output import encoded
-from shluk.library.library import Library, LibraryOptions
+from shluk.keywords import LibraryOptions
+from shluk.library.library import Library
 from shluk.stories.filters import Filters
-from shluk.stories.records import StoryResult
+from shluk.stories.records import FoundStories
 from shluk.stories.write.files import FORMATS, stories_writer
 from shluk.web.jobs import Jobs
 from shluk.web.messages import UPLOAD_PREFIX, for_page
@@ -139,7 +140,7 @@ def explaining_in(template: str, **values: Any) -> Callable[[View], View]:
             except (UsageError, NotFoundError) as error:
                 if wants_json():
                     raise
-                return render_template(template, problem=for_page(str(error)), **values), 400
+                return render_template(template, problem=for_page(error.cause), **values), 400
 
         return explaining
 
@@ -165,7 +166,7 @@ def answer_change(message: str, then: str) -> ResponseReturnValue:
 
 
 def download_stories(
-    stem: str, suffix: str, filters: Filters, result: Callable[[], StoryResult]
+    stem: str, suffix: str, filters: Filters, result: Callable[[], FoundStories]
 ) -> ResponseReturnValue:
     """Its name states the filters, for which a table has no place inside."""
     table = request.args.get("table", "")

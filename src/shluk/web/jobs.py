@@ -55,11 +55,8 @@ class Jobs(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if threading.current_thread() is self._thread and len(self.state.notices) <= MOST_NOTICES:
             full = len(self.state.notices) == MOST_NOTICES
-            self.state.notices.append(
-                "Further notices are in the server's log."
-                if full
-                else for_page(record.getMessage())
-            )
+            cause = for_page(getattr(record, "cause", record.getMessage()))
+            self.state.notices.append("Further notices are in the server's log." if full else cause)
 
     def _progress(self, step: str, done: int, total: int | None) -> None:
         self.state.step, self.state.done, self.state.total = step, done, total
@@ -73,7 +70,7 @@ class Jobs(logging.Handler):
                 self.state.notices.append(message)
                 self.state.version += 1
         except ShlukError as error:
-            self.state.notices.append(for_page(str(error)))
+            self.state.notices.append(for_page(error.cause))
         except Exception:
             log.exception("The task failed because of a fault in shluk.")
         finally:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from logging import INFO
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ from shluk.bookmarks.folders.vectors import (
 )
 from shluk.bookmarks.records import UNSORTED, FolderPath
 from shluk.bookmarks.settings import BookmarkSettings
-from shluk.progress import counted, log
+from shluk.progress import advise, counted, log
 from shluk.text.languages import main_language
 from shluk.text.spelling import ngram_counts
 
@@ -229,9 +230,8 @@ def _thesis_leaves(
     """Flat folders from k-means. A part without any terms is a single folder."""
     topics = settings.topics
     if not settings.folders and len(texts) < FEW_LINKS_PER_CLUSTER * topics.clusters:
-        log.info(
-            "%d clusters are many for so few links. --folders sets their number.", topics.clusters
-        )
+        many = f"{topics.clusters} clusters are many for so few links."
+        advise(many, "--folders sets their number.", INFO)
     labels = np.zeros(len(texts), dtype=np.int64)
     fit = np.zeros(len(texts))
     parts = _language_parts(texts, settings, settings.folders or topics.clusters)

@@ -10,9 +10,9 @@ from shluk.bookmarks.read.browsers import note_unread_twins
 from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.bookmarks.records import Bookmark, Collection
 from shluk.errors import InputError
-from shluk.formats.frames import Frame, Rows, as_inputs, no_input_error
 from shluk.formats.read.columns import Columns, Table
 from shluk.formats.read.fields import GivenFields
+from shluk.formats.read.frames import Frame, Rows, as_inputs, no_input_error
 from shluk.formats.write.output import input_paths
 from shluk.progress import log
 

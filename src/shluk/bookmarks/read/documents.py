@@ -47,7 +47,7 @@ def _from_archive(name: str, data: bytes, columns: Columns) -> Collection:
         try:
             whole.extend(_from_file(member, content, columns, exports_only))
         except InputError as error:
-            cause = str(error).removeprefix(f"{member}: ").partition(". ")[0].rstrip(".")
+            cause = error.cause.removeprefix(f"{member}: ").partition(". ")[0].rstrip(".")
             unread.append(f"{member.removeprefix(f'{name}/')} ({cause})")
     listing = first_few(unread, MOST_NAMED)
     if not whole.bookmarks:

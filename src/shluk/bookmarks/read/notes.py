@@ -8,7 +8,7 @@ from typing import Any
 from shluk.bookmarks.records import Bookmark, Collection, Folder, LeftOut
 from shluk.formats.read.columns import column_hint
 from shluk.formats.read.lists import Line, listed_lines, read_line
-from shluk.progress import log
+from shluk.progress import advise
 from shluk.text.clean import one_line
 
 _MARKDOWN_LINK = re.compile(r"\]\(<?[a-z]+:|<https?://|^\[[^\]\n]+\]: +https?://", re.MULTILINE)
@@ -47,7 +47,7 @@ def read_plain(name: str, text: str) -> Collection:
             continue
         may_be_header = line is lines[0] and any(other.is_row for other in lines)
         hint = column_hint("bookmarks") if may_be_header else ""
-        log.warning("%s, line %d: skipped, since it holds no address.%s", name, line.number, hint)
+        advise(f"{name}, line {line.number}: skipped, since it holds no address.", hint)
         collection.left_out[LeftOut.NO_ADDRESS] += 1
     return collection
 

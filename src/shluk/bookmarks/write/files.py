@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from shluk.bookmarks.records import Bookmark, BookmarkResult, PlacedLink
+from shluk.bookmarks.records import Bookmark, PlacedLink, SortedLinks
 from shluk.bookmarks.write.importing import split_tags_text
 from shluk.bookmarks.write.nesting import nested
 from shluk.bookmarks.write.netscape import netscape
@@ -37,7 +37,7 @@ COLUMNS = ("url", "title", "folder", "was", "status", "score", "added", "modifie
 HTML_SUFFIXES = (".html", ".htm")
 
 
-def write_bookmarks(result: BookmarkResult, path: str | Path) -> Path:
+def write_bookmarks(result: SortedLinks, path: str | Path) -> Path:
     """Write the result in the format that the suffix names, and the original tree beside it.
 
     Returns the path of the original tree.
@@ -82,7 +82,7 @@ def check_report(target: Path, inputs: Iterable[object]) -> None:
     check_output(target, inputs)
 
 
-def write_report(result: BookmarkResult, path: str | Path) -> None:
+def write_report(result: SortedLinks, path: str | Path) -> None:
     target = Path(path)
     check_report(target, result.inputs)
     write_file(target, [report_page(result)])
@@ -122,7 +122,7 @@ def link_json(link: PlacedLink) -> dict[str, Any]:
     }
 
 
-def result_json(result: BookmarkResult) -> dict[str, Any]:
+def result_json(result: SortedLinks) -> dict[str, Any]:
     return {
         "method": result.method,
         "balance": balance(result),
@@ -142,11 +142,11 @@ def result_json(result: BookmarkResult) -> dict[str, Any]:
     }
 
 
-def _rows(result: BookmarkResult) -> Iterator[dict[str, Any]]:
+def _rows(result: SortedLinks) -> Iterator[dict[str, Any]]:
     return (link_row(link) for link in result.links if not link.binned)
 
 
-def _markdown(result: BookmarkResult) -> Iterator[str]:
+def _markdown(result: SortedLinks) -> Iterator[str]:
     yield f"# Bookmarks\n\n{balance_line(result)}.\n"
     tree = nested(result.tree)
     statuses = {link.url: Status.OK if link.archived else link.page.status for link in result.links}
@@ -172,7 +172,7 @@ def _markdown_item(link: Bookmark, status: Status) -> str:
     return f"- {' – '.join(parts)}\n"
 
 
-FORMATS: dict[str, Callable[[BookmarkResult], Iterable[str]]] = {
+FORMATS: dict[str, Callable[[SortedLinks], Iterable[str]]] = {
     ".html": lambda result: netscape(result.tree),
     ".htm": lambda result: netscape(result.tree),
     ".json": lambda result: [to_json(result_json(result), indent=1), "\n"],

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from shluk.bookmarks.records import BookmarkResult
+from shluk.bookmarks.records import SortedLinks
 from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.bookmarks.write.nesting import Node, nested
 from shluk.formats.write.charts import COLOURS, Box, treemap
@@ -27,7 +27,7 @@ class Tile:
         return int(self.box.width / LETTER_WIDTH) if has_room else 0
 
 
-def report_page(result: BookmarkResult) -> str:
+def report_page(result: SortedLinks) -> str:
     tree = nested(result.tree)
     return BOOKMARK_TEMPLATES.render(
         "bookmarks_report.html",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from shluk.bookmarks.records import UNSORTED, BookmarkResult
+from shluk.bookmarks.records import UNSORTED, SortedLinks
 from shluk.bookmarks.write.nesting import nested
 from shluk.bookmarks.write.wording import balance_line, path_text, status_line, word_counts_text
 from shluk.progress import counted
@@ -14,7 +14,7 @@ NAME_COLUMN_WIDTH = 36
 TITLE_CHARACTERS = 60
 
 
-def bookmarks_lines(result: BookmarkResult, with_addresses: bool = False) -> Iterator[str]:
+def bookmarks_lines(result: SortedLinks, with_addresses: bool = False) -> Iterator[str]:
     """The folders with their commonest words, the doubtful links, and the totals.
 
     `with_addresses` gives the thesis's listing: ten words with counts, then the links.
@@ -26,7 +26,7 @@ def bookmarks_lines(result: BookmarkResult, with_addresses: bool = False) -> Ite
     yield from _total_lines(result)
 
 
-def _folder_lines(result: BookmarkResult, with_addresses: bool) -> Iterator[str]:
+def _folder_lines(result: SortedLinks, with_addresses: bool) -> Iterator[str]:
     for node in nested(result.tree).descendants():
         path = node.folder.path
         indent = "  " * (len(path) - 1)
@@ -42,7 +42,7 @@ def _folder_lines(result: BookmarkResult, with_addresses: bool) -> Iterator[str]
                 yield f"    {link.url}"
 
 
-def _doubtful_lines(result: BookmarkResult) -> Iterator[str]:
+def _doubtful_lines(result: SortedLinks) -> Iterator[str]:
     doubtful = [
         link
         for link in result.links
@@ -57,7 +57,7 @@ def _doubtful_lines(result: BookmarkResult) -> Iterator[str]:
         yield f"  {link.title[:TITLE_CHARACTERS]} – perhaps {suggestions}"
 
 
-def _new_lines(result: BookmarkResult) -> Iterator[str]:
+def _new_lines(result: SortedLinks) -> Iterator[str]:
     new = [link for link in result.links if link.is_new and link.is_written]
     if new:
         yield from ("", f"New in the latest export: {counted(len(new), 'link')}.")
@@ -67,7 +67,7 @@ def _new_lines(result: BookmarkResult) -> Iterator[str]:
         yield f"  … and {len(new) - MOST_NEW_LINKS:,} more, which --out FILE.json marks as new."
 
 
-def _total_lines(result: BookmarkResult) -> Iterator[str]:
+def _total_lines(result: SortedLinks) -> Iterator[str]:
     yield f"Links: {status_line(result)}."
     unsorted = sum(link.folder == UNSORTED and not link.binned for link in result.links)
     share = unsorted / max(len(result.links), 1)

@@ -4,20 +4,20 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from shluk.bookmarks.records import FOLDER_SEPARATOR, BookmarkResult, PlacedLink
+from shluk.bookmarks.records import FOLDER_SEPARATOR, PlacedLink, SortedLinks
 from shluk.bookmarks.write.files import COLUMNS, link_row
 from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
-from shluk.formats.frames import to_frame
+from shluk.formats.write.frames import to_frame
 
 NOTEBOOK_ROWS = 15
 
 
-def frame_of(result: BookmarkResult, backend: str) -> Any:
+def frame_of(result: SortedLinks, backend: str) -> Any:
     kind = replace(result.frames, library=backend or result.frames.library)
     return to_frame(COLUMNS, map(_row, result.links), kind)
 
 
-def notebook_view(result: BookmarkResult) -> str:
+def notebook_view(result: SortedLinks) -> str:
     sizes = Counter(link.folder for link in result.links).most_common()
     return BOOKMARK_TEMPLATES.render(
         "folders_notebook.html",

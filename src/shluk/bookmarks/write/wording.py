@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 
 from shluk.bookmarks.records import (
     FOLDER_SEPARATOR,
-    BookmarkResult,
     FolderPath,
     LeftOut,
     PlacedLink,
+    SortedLinks,
 )
 from shluk.progress import counted
 
@@ -22,18 +22,18 @@ def word_counts_text(words: Iterable[tuple[str, int]]) -> str:
     return ", ".join(f"{word} {count}" for word, count in words)
 
 
-def left_out_counts(result: BookmarkResult) -> dict[LeftOut, int]:
+def left_out_counts(result: SortedLinks) -> dict[LeftOut, int]:
     return {why: count for why, count in result.original.left_out.items() if count > 0}
 
 
-def balance(result: BookmarkResult) -> dict[str, int]:
+def balance(result: SortedLinks) -> dict[str, int]:
     merged = sum(link.merged for link in result.links)
     binned = sum(link.binned and not link.merged for link in result.links)
     counts = {"in": len(result.links), "written": len(result.tree.bookmarks), "merged": merged}
     return counts | {"binned": binned} if binned else counts
 
 
-def balance_line(result: BookmarkResult) -> str:
+def balance_line(result: SortedLinks) -> str:
     """An account of every entry of the input: written, merged or left out."""
     counts = balance(result)
     line = (
@@ -51,7 +51,7 @@ def balance_line(result: BookmarkResult) -> str:
     return f"{line}. Also in the input, and left there: {others}"
 
 
-def status_line(result: BookmarkResult) -> str:
+def status_line(result: SortedLinks) -> str:
     counts = Counter(link.page.status for link in result.links if not link.binned)
     return ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
 

@@ -23,7 +23,7 @@ from shluk.formats.read.cells import (
 )
 from shluk.formats.read.lists import looks_like_address
 from shluk.formats.read.services import Job, name_pattern, vocabulary
-from shluk.progress import counted, first_few, log
+from shluk.progress import advise, counted, first_few, log
 from shluk.text.addresses import is_web
 
 # No service keeps a field deeper than this.
@@ -96,7 +96,7 @@ class Columns:
                 )
         for remark, files in self.remarks.items():
             others = f" and {counted(len(files) - 1, 'other file')}" if len(files) > 1 else ""
-            log.warning("%s%s: %s", files[0], others, remark)
+            advise(f"{files[0]}{others}: {remark}", "--column FIELD=NAME picks a column.")
 
 
 class Table:
@@ -132,8 +132,8 @@ class Table:
         """Refuse a table whose rows are not usable. With `linked_cells`, a hyperlink will do."""
         if not self._rows or self.usable or (linked_cells and self._has_hyperlinks()):
             return
-        hint = column_hint(self._vocabulary.job)
-        raise InputError(f"{self.name}: {problem}. It has: {_heading_list(self.headings)}.{hint}")
+        cause = f"{self.name}: {problem}. It has: {_heading_list(self.headings)}."
+        raise InputError(cause, column_hint(self._vocabulary.job))
 
     def values(self, field: str) -> Iterator[Any]:
         """Every value of a field, for what only a whole column shows."""
@@ -194,7 +194,7 @@ class Table:
             parts.append(f"read {', '.join(guesses)}")
         if unused := self._unused_names():
             parts.append(f"not used: {', '.join(unused)}")
-        return f"{'; '.join(parts)}. --column FIELD=NAME picks a column." if parts else ""
+        return f"{'; '.join(parts)}." if parts else ""
 
     def _guesses(self) -> list[str]:
         """How the headings in other languages were read."""
@@ -306,7 +306,7 @@ class Record:
 
 def column_hint(job: Job) -> str:
     field = {"news": "title", "bookmarks": "url"}.get(job)
-    return f" --column {field}=NAME picks a column." if field else ""
+    return f"--column {field}=NAME picks a column." if field else ""
 
 
 def _heading_list(headings: Iterable[str]) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 from uuid import UUID
 
 from shluk.errors import InputError
-from shluk.formats.frames import plain_value
 from shluk.formats.read.cells import cell_text
+from shluk.formats.read.frames import plain_value
 from shluk.text.dates import Moment, parse_date
 
 

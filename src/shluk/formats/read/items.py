@@ -25,7 +25,7 @@ def read_items(name: str, data: bytes, vocabulary: Vocabulary) -> Items:
 def no_header_error(name: str, vocabulary: Vocabulary) -> InputError:
     wanted = " or ".join(vocabulary.chosen.get(field, field) for field in vocabulary.essential[:2])
     return InputError(
-        f"{name}: no header with a column such as {wanted}.{column_hint(vocabulary.job)}"
+        f"{name}: no header with a column such as {wanted}.", column_hint(vocabulary.job)
     )
 
 

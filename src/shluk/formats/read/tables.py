@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from shluk.formats.formulas import FORMULA_START
 from shluk.formats.read.cells import Hyperlink, Item, Items, cell_text, plain_name
 from shluk.formats.read.files import MAX_BYTES
-from shluk.formats.write.serialise import FORMULA_START
 from shluk.progress import log
 
 HEADER_SEARCH_ROWS = 30

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from shluk.errors import InputError
+from shluk.formats.maker import is_made_by_shluk
 from shluk.formats.read.cells import Hyperlink, Item, Items, cell_text
 from shluk.formats.read.files import open_zip
 from shluk.formats.read.tables import SheetRow, under_header
-from shluk.formats.write.output import is_own_workbook
 from shluk.progress import log
 from shluk.text.addresses import is_web
 
@@ -25,7 +25,7 @@ def workbook_items(
 ) -> Items | None:
     """The rows of every sheet that has a header. With `links_alone`, addresses need none."""
     sheets = _read_sheets(name, data)
-    if is_own_workbook(io.BytesIO(data)):  # its other sheets only sum this one up
+    if is_made_by_shluk(data):  # its other sheets only sum this one up
         sheets = {title: rows for title, rows in sheets.items() if title == "Articles"}
     tables = {title: under_header(name, _rows_of(sheets, title), wanted) for title in sheets}
     if all(table is None for table in tables.values()):

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from shluk.formats.maker import HTML_MAKER
 from shluk.formats.write import charts
 from shluk.progress import counted
 from shluk.text.addresses import is_web, site_of
@@ -48,5 +49,5 @@ def install_templates(environment: "jinja2.Environment", *sets: Templates) -> No
     )
     environment.trim_blocks = environment.lstrip_blocks = True
     helpers = {helper.__name__: helper for templates in all_sets for helper in templates.helpers}
-    environment.globals.update(helpers, charts=charts)
+    environment.globals.update(helpers, charts=charts, maker=HTML_MAKER)
     environment.filters.update(helpers)

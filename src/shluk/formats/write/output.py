@@ -1,54 +1,18 @@
 """Writing a file whole or not at all, and never over an input."""
 
 import os
-import re
 import shutil
 import signal
 import sys
 import tempfile
 import threading
 import uuid
-import zipfile
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from shluk.errors import ShlukError, UsageError
-
-# How the stories begin as .csv, .jsonl, .json, .atom, .md and .html, and then tables and briefings.
-_OWN_RESULT = re.compile(
-    rb"\W*id\W+story\W+story_title\W"
-    rb'|\{"id": ".*?", "story": "s\d+", "story_title": '
-    rb'|\{"method": ".*",\n "feeds": '
-    rb"|<\?xml.*\s*<feed .*\s*<id>urn:shluk:"
-    rb"|# .*\n\n[\d,]+ articles? in \d+ languages?: "
-    rb'|(?s:<!doctype html>.*<meta name="generator" content="shluk">)'
-    rb"|\W*id\W+title\W+(?:affair\W+affair_title|stories\W+articles)\W"
-    rb"|\W*day\W+lang\W+publisher\W+articles\W+texts\W"
-    rb"|# Briefing: .*\n\n[\d,]+ articles?[;.]"
-    rb'|\{\n "since": .*\n "until": .*\n "articles": \{\n  "now": '
-)
-_RESULT_START_BYTES = 2000
-WORKBOOK_AUTHOR = "shluk"
-
-
-def is_own_result(file: BinaryIO) -> bool:
-    """Whether a file holds stories that shluk wrote."""
-    start = file.read(_RESULT_START_BYTES)
-    return is_own_workbook(file) if start.startswith(b"PK") else bool(_OWN_RESULT.match(start))
-
-
-def is_own_workbook(file: BinaryIO) -> bool:
-    """Whether shluk was the last to save it."""
-    try:
-        with zipfile.ZipFile(file).open("docProps/core.xml") as properties:
-            return f"lastModifiedBy>{WORKBOOK_AUTHOR}<".encode() in properties.read(
-                _RESULT_START_BYTES
-            )
-    except (KeyError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
-        return False
+from shluk.formats.maker import is_made_by_shluk
 
 
 def input_paths(inputs: Iterable[object]) -> tuple[Path, ...]:
@@ -57,14 +21,19 @@ def input_paths(inputs: Iterable[object]) -> tuple[Path, ...]:
     return tuple(Path(name).resolve() for name in names if os.path.exists(name))  # noqa: PTH110 (never raises on a URL)
 
 
-def check_output(target: Path, inputs: Iterable[object]) -> None:
-    """Refuse, before any work is done, a target that cannot be written or is an input."""
+def check_output(
+    target: Path, inputs: Iterable[object], is_result: Callable[[bytes], bool] = is_made_by_shluk
+) -> None:
+    """Refuse, before any work is done, a target that cannot be written or is an input.
+
+    A file in a folder of inputs is one, unless it is empty or `is_result` holds for its content.
+    """
     real = Path(os.path.realpath(target))
     try:
         if not real.parent.is_dir():
             raise UsageError(f"Cannot write {target}: the folder {real.parent} does not exist.")
         if os.path.lexists(real):
-            _check_replaceable(target, real, input_paths(inputs))
+            _check_replaceable(target, real, input_paths(inputs), is_result)
         if not _is_writable(real.parent):
             raise UsageError(f"Cannot write {target}: its folder is read-only.")
         tempfile.TemporaryFile(dir=real.parent).close()
@@ -72,19 +41,17 @@ def check_output(target: Path, inputs: Iterable[object]) -> None:
         raise UsageError(f"Cannot write {target}: {error.strerror}.") from error
 
 
-def _check_replaceable(target: Path, real: Path, inputs: Iterable[Path]) -> None:
+def _check_replaceable(
+    target: Path, real: Path, inputs: Iterable[Path], is_result: Callable[[bytes], bool]
+) -> None:
     if not real.is_file():
         raise UsageError(f"Cannot write {target}: it is a folder, or no ordinary file.")
     for source in inputs:
-        if real.samefile(source) or (real.is_relative_to(source) and not _is_empty_or_result(real)):
+        is_inside = real.is_relative_to(source) and real.stat().st_size
+        if real.samefile(source) or (is_inside and not is_result(real.read_bytes())):
             raise UsageError(f"{target} is an input, and inputs are never overwritten.")
     if not _is_writable(real):
         raise UsageError(f"Cannot write {target}: it is read-only.")
-
-
-def _is_empty_or_result(path: Path) -> bool:
-    with path.open("rb") as file:
-        return is_own_result(file) or not path.stat().st_size
 
 
 def _is_writable(path: Path) -> bool:

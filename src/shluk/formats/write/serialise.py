@@ -11,13 +11,12 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 from shluk.errors import UsageError
+from shluk.formats.formulas import FORMULA_START
 from shluk.text.addresses import is_web
 from shluk.text.clean import one_line, printable
 from shluk.text.dates import format_date
 
 Writer = TypeVar("Writer", bound=Callable[..., Iterable[str | bytes]])
-# A spreadsheet would run these as formulas. shluk's readers take the added apostrophe off again.
-FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
 
 
 def writer_for(path: Path, formats: Mapping[str, Writer]) -> Writer:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from shluk.errors import UsageError
-from shluk.formats.write.output import WORKBOOK_AUTHOR
+from shluk.formats.maker import MAKER
 from shluk.progress import log
 from shluk.text.clean import printable
 
@@ -28,7 +28,7 @@ def workbook(sheets: Mapping[str, Table]) -> bytes:
 
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        book.set_properties({"author": WORKBOOK_AUTHOR})
+        book.set_properties({"author": MAKER})
         for name, table in sheets.items():
             _add_sheet(book, name, table)
     return content.getvalue()

@@ -19,7 +19,7 @@ from shluk.library.search.articles import ArticleSearch
 from shluk.library.store import alerts, articles, debts, facts, watch_lists
 from shluk.library.store.alerts import Topic
 from shluk.library.store.file import LibraryFile
-from shluk.progress import log
+from shluk.progress import advise, log
 
 SPREAD = "spread"
 
@@ -59,7 +59,9 @@ class Alerts:
             try:
                 found = self._gained(search, topic) if search else self._spreading(topic)
             except ShlukError as error:
-                log.warning("No alerts for %s: %s", search.name if search else name, error)
+                advise(
+                    f"No alerts for {search.name if search else name}: {error.cause}", error.advice
+                )
                 continue
             with self._file.writing():
                 raised += self._store(name, topic.number, found)

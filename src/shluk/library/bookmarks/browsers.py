@@ -17,8 +17,8 @@ from shluk.bookmarks.sort import check_bookmark_settings, for_bookmarks, opened_
 from shluk.encode.encoder import Encoder
 from shluk.errors import NotFoundError
 from shluk.fetch.records import Page, Status
-from shluk.library.remembered import with_skipped_hosts
 from shluk.library.search.links import LinkSearch
+from shluk.library.skipping import with_skipped_hosts
 from shluk.library.store import bookmarks as store
 from shluk.library.store import facts
 from shluk.library.store.facts import Pairing
@@ -76,7 +76,7 @@ class Browsers:
         bookmarks = (own_bookmark(tree, link) for link in tree.links)
         links = [PlacedLink(own, own.folder, Page(Status.NOT_FETCHED), 1) for own in bookmarks]
         encoding = partial(opened_encoding, self._settings, self._encoder)
-        found = self.finder.best_first(query, links, tree.stamp, encoding, lambda _: set())
+        found = self.finder.best_first(query, links, tree.stamp, encoding)
         return [tree.links[number] for number in found]
 
 

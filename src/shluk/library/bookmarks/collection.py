@@ -9,13 +9,8 @@ from pathlib import Path
 from shluk.bookmarks.check import check_links
 from shluk.bookmarks.folders.kept import kept_folders
 from shluk.bookmarks.read.collect import BookmarkInput, read_collection
-from shluk.bookmarks.records import (
-    Bookmark,
-    BookmarkResult,
-    Collection,
-    PlacedLink,
-)
-from shluk.bookmarks.result import bookmark_result
+from shluk.bookmarks.records import Bookmark, Collection, PlacedLink
+from shluk.bookmarks.result import BookmarkResult, bookmark_result
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import (
     check_bookmark_settings,
@@ -29,7 +24,8 @@ from shluk.fetch.cache import PageCache
 from shluk.fetch.pages import hosts_to_ask
 from shluk.fetch.records import Page
 from shluk.fetch.skipped import warn_of_unmatched_skips
-from shluk.formats.frames import as_inputs
+from shluk.formats.read.frames import as_inputs
+from shluk.library.bookmarks.demo import is_replaced_by, remove_links
 from shluk.library.bookmarks.editor import Editor
 from shluk.library.bookmarks.first_sort import (
     as_in_first_sort,
@@ -39,10 +35,9 @@ from shluk.library.bookmarks.first_sort import (
     refuse_changes,
 )
 from shluk.library.bookmarks.later_exports import with_later_export
-from shluk.library.demo import is_replaced_by, remove_links
 from shluk.library.records import HITS, SavedBookmarks
-from shluk.library.remembered import change_skipped_hosts, with_remembered, with_skipped_hosts
 from shluk.library.search.links import LinkSearch
+from shluk.library.skipping import change_skipped_hosts, with_skipped_hosts
 from shluk.library.store import bookmark_edits
 from shluk.library.store import bookmarks as store
 from shluk.library.store.file import LibraryFile
@@ -214,8 +209,8 @@ class Bookmarks(Editor):
 
     def _offline(self, saved: SavedBookmarks) -> BookmarkSettings:
         """The settings for sorting, which takes its pages from the cache alone."""
-        settings = with_skipped_hosts(self._file, with_remembered(self._given, saved.first_sort))
-        return replace(settings, offline=True)
+        settings = self._given.with_remembered(saved.first_sort, "folders")
+        return replace(with_skipped_hosts(self._file, settings), offline=True)
 
     def _remember_skips(self, bookmarks: Sequence[Bookmark]) -> None:
         warn_of_unmatched_skips(self._given.skip, [bookmark.url for bookmark in bookmarks])

@@ -13,7 +13,7 @@ from shluk.fetch.records import Status
 from shluk.fetch.wayback import archived_copies, on_private_networks
 from shluk.library.bookmarks import editing
 from shluk.library.records import BookmarkEdit, SavedBookmarks
-from shluk.library.remembered import with_skipped_hosts
+from shluk.library.skipping import with_skipped_hosts
 from shluk.library.store import bookmark_edits, folders
 from shluk.library.store import bookmarks as store
 from shluk.library.store.file import LibraryFile

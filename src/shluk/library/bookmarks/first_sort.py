@@ -12,34 +12,21 @@ from shluk.bookmarks.records import UNSORTED, Collection
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.errors import UsageError
 from shluk.library.records import SavedBookmarks
-from shluk.library.remembered import given_values, with_remembered
 from shluk.progress import log
-from shluk.settings import values_of, with_values
+from shluk.settings import shaping
 from shluk.text.languages import main_language
-
-FIRST_SORT_SETTINGS = (
-    "lang",
-    "method",
-    "strategy",
-    "folders",
-    "file_new",
-    "keep",
-    "encoder",
-    "topics",
-)
 
 
 def first_sort_values(given: BookmarkSettings) -> dict[str, object]:
     """What to remember. It always has `lang`, which tells it from a library that kept nothing."""
-    return {"lang": "", **given_values(given, FIRST_SORT_SETTINGS)}
+    return {"lang": "", **given.to_remember("folders")}
 
 
 def as_in_first_sort(settings: BookmarkSettings, saved: SavedBookmarks) -> BookmarkSettings:
     """`settings` with all that shapes folders as it was then, whatever has been given since."""
-    then = {**values_of(BookmarkSettings()), **saved.first_sort}
-    shaping = {name: then[name] for name in FIRST_SORT_SETTINGS}
-    shaped = with_values(settings, shaping, "The library's settings")
-    return replace(shaped, given=shaped.given - (shaping.keys() - saved.first_sort.keys()))
+    defaults = {name: getattr(BookmarkSettings(), name) for name in shaping(settings, "folders")}
+    unshaped = replace(settings, **defaults, given=settings.given - defaults.keys())
+    return unshaped.with_remembered(saved.first_sort, "folders")
 
 
 def first_method(saved: SavedBookmarks) -> str:
@@ -96,5 +83,5 @@ def _differs(saved: SavedBookmarks, given: BookmarkSettings, name: str) -> bool:
             texts_of(saved.original.bookmarks, [link.page for link in saved.links])
         )
         return given.lang != main_language(text.lang for text in texts)
-    then = with_remembered(BookmarkSettings(), saved.first_sort)
+    then = BookmarkSettings().with_remembered(saved.first_sort, "folders")
     return bool(getattr(given, name) != getattr(then, name))

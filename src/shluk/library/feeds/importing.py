@@ -9,17 +9,15 @@ from datetime import datetime
 
 from shluk.arrays import Array
 from shluk.encode.vectors import encode_texts
-from shluk.garbage import collecting_rarely
 from shluk.library.alerts.alerts import open_topics
 from shluk.library.corrections.apply import apply_corrections
-from shluk.library.demo import demo_articles
 from shluk.library.feeds.revisions import recognise, revised
 from shluk.library.feeds.subscriptions import after_delivery, after_move, superseded_subscription
 from shluk.library.grouping.clock import QUIET
 from shluk.library.grouping.engine import Engine
 from shluk.library.grouping.regroup import regroup
 from shluk.library.records import Added, StoredArticle, Subscription, digest_of
-from shluk.library.remembered import with_skipped_hosts
+from shluk.library.skipping import with_skipped_hosts
 from shluk.library.store import articles, facts, vectors
 from shluk.library.store.feeds import all_sources, drop_moved_source, put_source
 from shluk.library.store.file import LibraryFile
@@ -54,7 +52,6 @@ class _Changes:
     touched: set[int] = field(default_factory=set)
 
 
-@collecting_rarely()
 def import_articles(
     file: LibraryFile, engine: Engine, deliveries: Sequence[Delivery], now: datetime, polling: bool
 ) -> Added:
@@ -145,7 +142,7 @@ class _Import:
             for key, article in new.items()
             if not is_web(article.feed) and (article.date or self.now) > present - QUIET
         )
-        articles.set_fresh(self.file, list(set(fresh) - demo_articles(self.file).keys()))
+        articles.set_fresh(self.file, list(set(fresh) - articles.invented(self.file).keys()))
 
     def _store_source(self, delivery: Delivery, sources: dict[str, Subscription]) -> None:
         address = delivery.feed.address

@@ -17,6 +17,7 @@ from shluk.library.grouping.regroup import advance_clock
 from shluk.library.grouping.stories import describe_stories
 from shluk.library.records import AffairCorrection, StoryCorrection
 from shluk.library.store import affairs, alerts, articles, corrections, facts, near_misses, stories
+from shluk.library.store.feeds import drop_invented_sources
 from shluk.library.store.file import LibraryFile
 from shluk.stories.records import Article
 
@@ -32,12 +33,20 @@ def prune(file: LibraryFile, engine: Engine, before: datetime | None, dry_run: b
         limit = max(times.values()) + timedelta(seconds=1)
         facts.set_pruned_before(file, max(limit, facts.pruned_before(file) or limit))
         _note_who_had_reported(file, list(times))
-        drop_articles(file, engine, list(times))
+        _drop_articles(file, engine, list(times))
     file.compact()
     return len(times)
 
 
-def drop_articles(file: LibraryFile, engine: Engine, keys: Sequence[int]) -> None:
+def drop_invented(file: LibraryFile, engine: Engine) -> int:
+    """Drop the invented sources in the caller's transaction, and return the number of their articles."""
+    keys = list(articles.invented(file))
+    _drop_articles(file, engine, keys)
+    drop_invented_sources(file)
+    return len(keys)
+
+
+def _drop_articles(file: LibraryFile, engine: Engine, keys: Sequence[int]) -> None:
     gone = list(articles.with_keys(file, keys).values())
     losing = sorted(set(articles.stories_of(file, keys).values()))
     affairs.unify_computed(file, losing)

@@ -4,45 +4,31 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from shluk.arrays import Array
 from shluk.encode.encoder import Encoder, OnnxEncoder
 from shluk.encode.spelling import SpellingEncoder
 from shluk.errors import LibraryError
 from shluk.library.records import RecordedEncoder
-from shluk.library.remembered import given_values, with_remembered
 from shluk.library.store import facts
 from shluk.library.store.file import LibraryFile
 from shluk.settings import DEFAULT_ENCODER
 from shluk.stories.group.plan import Plan, make_plan, shipped_linker
 from shluk.stories.settings import StorySettings
 
-# Giving one setting of such a set replaces all that the library remembers of the set.
-_METHOD_SETTINGS = ("method", "weights", "models")
-_CUT_SETTINGS = ("granularity", "threshold")
-GROUPING_SETTINGS = (
-    *_METHOD_SETTINGS,
-    *_CUT_SETTINGS,
-    "strategy",
-    "encoder",
-    "seed",
-    "text",
-    "by_language",
-    "eurovoc_descriptors",
-    "esa_concepts",
-    "publishers",
-)
-
 
 class Engine:
     def __init__(self, file: LibraryFile, settings: StorySettings, encoder: Encoder | None) -> None:
         self._file, self.settings, self._own_encoder = file, settings, encoder
 
+    @property
+    def remembering(self) -> StorySettings:
+        """The settings. Unless they say otherwise, a library goes on as it last did."""
+        return self.settings.with_remembered(facts.grouping_settings(self._file), "stories")
+
     @cached_property
     def plan(self) -> Plan:
-        """How to group. Unless told otherwise, a library goes on as it last did."""
-        settings = with_remembered(replace(self.settings, stories=None), self._remembered())
+        settings = replace(self.remembering, stories=None)
         recorded = facts.encoder(self._file)
         if recorded and recorded.name == SpellingEncoder.fingerprint:
             settings = replace(settings, method=settings.method or "ngrams")
@@ -51,8 +37,8 @@ class Engine:
         missing = [name for name in settings.models if not Path(name).is_file()]
         if missing and not self.settings.models:
             raise LibraryError(
-                f"{self._file.path} groups with the model {missing[0]}, which is missing. "
-                "Put it back, or give --model or --method."
+                f"{self._file.path} groups with the model {missing[0]}, which is missing.",
+                "Put it back, or give --model or --method.",
             )
         return make_plan(settings, self._own_encoder)
 
@@ -60,7 +46,7 @@ class Engine:
     def encoder(self) -> Encoder:
         """What makes the vectors. A search needs only this, and none of the models that group."""
         recorded = facts.encoder(self._file)
-        if not recorded or self._own_encoder or any(map(self.settings.is_given, GROUPING_SETTINGS)):
+        if not recorded or self._own_encoder or self.settings.to_remember("stories"):
             return self.plan.encoder or SpellingEncoder()
         if recorded.name == SpellingEncoder.fingerprint:
             return SpellingEncoder()
@@ -98,7 +84,7 @@ class Engine:
 
     def settings_to_remember(self) -> dict[str, object]:
         """The grouping settings that were given, once they have been shown to fit the library."""
-        given = given_values(self.settings, GROUPING_SETTINGS)
+        given = self.settings.to_remember("stories")
         if not given:
             return {}
         encoder = self.encoder  # fails here if the settings make no plan
@@ -111,14 +97,5 @@ class Engine:
 
     def remember(self, given: Mapping[str, object]) -> None:
         if given:
-            facts.set_grouping_settings(self._file, {**self._remembered(), **given})
-
-    def _remembered(self) -> dict[str, Any]:
-        replaced = [
-            name
-            for together in (_METHOD_SETTINGS, _CUT_SETTINGS)
-            if any(map(self.settings.is_given, together))
-            for name in together
-        ]
-        stored = facts.grouping_settings(self._file)
-        return {name: value for name, value in stored.items() if name not in replaced}
+            kept = self.settings.still_remembered(facts.grouping_settings(self._file), "stories")
+            facts.set_grouping_settings(self._file, {**kept, **given})

@@ -1,9 +1,8 @@
-"""Placing a few new articles beside their nearest, while all others stay where they are.
+"""Which cluster each article of a small poll gets, while all others stay where they are.
 
 Now and then all recent articles are grouped together instead, which lets stories merge and split.
 """
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from datetime import timedelta
 from itertools import count
@@ -13,7 +12,7 @@ import numpy as np
 from shluk.arrays import Array
 from shluk.library.grouping.placing import Numbering, Regrouping, regrouping_from
 from shluk.library.records import GroupedArticle
-from shluk.neighbours import nearest_among
+from shluk.stories.group.joining import voters, winners
 from shluk.stories.group.strategies import Grouping
 
 # Each new article is grouped with so many of its nearest, and a few with at least so many in all.
@@ -32,7 +31,7 @@ def is_regrouping_due(recent: int, arrived: int, added_since: int, waited: timed
 def surroundings(rows: Array, is_new: Array) -> Array:
     """The positions of the new rows, and of the others nearest to them."""
     new, old = np.flatnonzero(is_new), np.flatnonzero(~is_new)
-    near = nearest_among(rows[new], rows[old], max(NEAREST, LEAST_CONTEXT // len(new)))
+    near = voters(rows[old], rows[new], max(NEAREST, LEAST_CONTEXT // len(new)))
     return np.union1d(new, old[near])
 
 
@@ -79,9 +78,7 @@ def _by_majority(
 
 
 def _commonest(pairs: Iterable[tuple[int | None, int | None]]) -> dict[int, int]:
-    """For each first number, the second that goes with it most often. Of equals, the oldest."""
-    votes = defaultdict[int, Counter[int]](Counter)
-    for key, value in pairs:
-        if key is not None and value is not None:
-            votes[key][value] += 1
-    return {key: min(own, key=lambda value: (-own[value], value)) for key, own in votes.items()}
+    """Of equals, the oldest number wins. A new article has no vote."""
+    return winners(
+        sorted((key, vote) for key, vote in pairs if key is not None and vote is not None)
+    )

@@ -5,9 +5,10 @@ id they are shown. It runs inside the caller's transaction.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
+from shluk.library.grouping.placing import in_turn
 from shluk.library.store import ids
 from shluk.library.store.file import LibraryFile
 from shluk.library.store.ids import Level
@@ -53,7 +54,7 @@ def settle_ids(
     if cause.is_undo:
         wishes = [*ids.displaced_by(file, level, cause.correction).items(), *staying.items()]
         overlaps = {**retired, **live}
-        staying = _in_turn(wish for wish in wishes if wish[0] in overlaps.get(wish[1], ()))
+        staying = in_turn(wish for wish in wishes if wish[0] in overlaps.get(wish[1], ()))
         number_of = heirs(live, heirs(retired, staying, stood_for), stood_for)
     else:
         staying = {cluster: staying[cluster] for cluster in cause.keeping & staying.keys()}
@@ -91,7 +92,7 @@ def heirs(
         for cluster, count in counts.items()
         if count == max(counts.values())
     )
-    return _in_turn([*given.items(), *((cluster, number) for *_, number, cluster in bids)])
+    return in_turn([*given.items(), *((cluster, number) for *_, number, cluster in bids)])
 
 
 def is_leaving(file: LibraryFile, level: Level, chosen: Set[int], rest: Set[int]) -> bool:
@@ -103,16 +104,6 @@ def is_leaving(file: LibraryFile, level: Level, chosen: Set[int], rest: Set[int]
     if (chosen in formerly) != (rest in formerly):
         return chosen in formerly
     return len(chosen) <= len(rest)
-
-
-def _in_turn(wishes: Iterable[tuple[int, int]]) -> dict[int, int]:
-    """Of these pairs of a cluster and an id, each of which neither is taken by an earlier one."""
-    number_of, used = dict[int, int](), set[int]()
-    for cluster, number in wishes:
-        if cluster not in number_of and number not in used:
-            number_of[cluster] = number
-            used.add(number)
-    return number_of
 
 
 def _overlaps_of_retired(formerly: Mapping[int, Set[int]], after: Mapping[int, int]) -> Overlaps:

@@ -127,13 +127,19 @@ def carried_numbers(previous: Sequence[int | None], groups: Sequence[int]) -> di
     overlaps = Counter(
         (old, new) for old, new in zip(previous, groups, strict=True) if old is not None
     )
-    inherited: dict[int, int] = {}
-    used = set()
-    for old, new in sorted(overlaps, key=lambda pair: (-overlaps[pair], pair)):
-        if new not in inherited and old not in used:
-            inherited[new] = old
-            used.add(old)
-    return inherited
+    return in_turn(
+        (new, old) for old, new in sorted(overlaps, key=lambda pair: (-overlaps[pair], pair))
+    )
+
+
+def in_turn(wishes: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """Of these pairs of a group and a number, each of which neither is taken by an earlier one."""
+    number_of, used = dict[int, int](), set[int]()
+    for group, number in wishes:
+        if group not in number_of and number not in used:
+            number_of[group] = number
+            used.add(number)
+    return number_of
 
 
 def _is_fixed(article: Article, clock: datetime | None) -> bool:

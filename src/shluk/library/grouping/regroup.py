@@ -9,7 +9,6 @@ from datetime import timedelta
 import numpy as np
 
 from shluk.encode.centres import centred
-from shluk.library.demo import demo_articles
 from shluk.library.grouping.clock import NEWEST_DATES
 from shluk.library.grouping.engine import Engine
 from shluk.library.grouping.joining import (
@@ -93,7 +92,7 @@ def _store_links(file: LibraryFile, decided: Regrouping, is_whole: bool) -> None
 
 
 def advance_clock(file: LibraryFile) -> None:
-    invented = list(demo_articles(file))
-    # The demo's dates must not close the stories of a real archive that is older.
+    invented = list(articles.invented(file))
+    # Invented dates must not close the stories of a real archive that is older.
     ignored = invented if invented and articles.count_after(file, 0) > 2 * len(invented) else []
     facts.set_clock(file, plausible_newest(articles.newest_dates(file, NEWEST_DATES, ignored)))

@@ -11,7 +11,6 @@ from shluk.library.grouping.engine import Engine
 from shluk.library.grouping.lasting_ids import Cause, settle_ids
 from shluk.library.grouping.predecessors import LONGEST_GAP, SHORTEST_LEAD, forerunners
 from shluk.library.records import GroupedArticle, StoryCentroid
-from shluk.library.remembered import with_remembered
 from shluk.library.store import articles, facts, ids, near_misses, stories
 from shluk.library.store.file import LibraryFile
 from shluk.progress import track
@@ -19,7 +18,6 @@ from shluk.stories.describe.candidates import Candidate, centralities
 from shluk.stories.describe.publishers import Publishers
 from shluk.stories.describe.story import describe
 from shluk.stories.records import Story, id_of_story
-from shluk.stories.settings import StorySettings
 
 # Stories are compared with their possible forerunners this many at a time.
 FORERUNNER_BLOCK = 500
@@ -55,7 +53,8 @@ def describe_stories(file: LibraryFile, engine: Engine, numbers: Collection[int]
         return
     titles, priors = stories.names(file), engine.priors
     langs = engine.settings.langs or (facts.language(file),)
-    publishers, story_centroids = _publishers_in(file, engine.settings), []
+    credits = articles.last_credits(file, CREDITS_CONSIDERED)
+    publishers, story_centroids = Publishers(credits, engine.remembering.publishers), []
     partly_pruned = near_misses.partly_pruned(file)
     for number in track(sorted(numbers), "Describing stories", len(numbers)):
         own = articles.grouped_in_story(file, number)
@@ -71,11 +70,6 @@ def describe_stories(file: LibraryFile, engine: Engine, numbers: Collection[int]
         if story.start and story.end:
             story_centroids.append(StoryCentroid(number, story.start, story.end, centre))
     _link_forerunners(file, story_centroids, centred_already=bool(priors))
-
-
-def _publishers_in(file: LibraryFile, settings: StorySettings) -> Publishers:
-    aliases = with_remembered(settings, facts.grouping_settings(file)).publishers
-    return Publishers(articles.last_credits(file, CREDITS_CONSIDERED), aliases)
 
 
 def _story_from(

@@ -10,7 +10,6 @@ from functools import cache, cached_property
 
 from shluk.errors import UsageError
 from shluk.library.corrections.replay import affair_titles
-from shluk.library.demo import demo_articles
 from shluk.library.grouping.clock import is_closed
 from shluk.library.records import Nearby, StoredStory
 from shluk.library.store import affairs, articles, corrections, facts, near_misses, stories
@@ -178,7 +177,7 @@ class Reader:
             affair_title=self.affair_title(stored.affair),
             closed=is_closed(stored.story, self._clock),
             in_window=self._story_shares.get(stored.number) if self.selection.has_time else None,
-            invented=stored.number in self.demo.values(),
+            invented=stored.number in self.invented.values(),
         )
 
     def _title_of_affair(self, number: int) -> str:
@@ -193,9 +192,9 @@ class Reader:
         return affair_titles(corrections.of_affairs(self.file))
 
     @cached_property
-    def demo(self) -> dict[int, int]:
-        """The keys of the demo's articles, each with its story's number."""
-        return demo_articles(self.file)
+    def invented(self) -> dict[int, int]:
+        """The keys of the invented articles, each with its story's number."""
+        return articles.invented(self.file)
 
 
 def refuse_negative(limit: int, offset: int) -> None:

@@ -8,9 +8,9 @@ from shluk.library.reports import choices
 from shluk.library.reports.reader import Reader
 from shluk.library.store import facts
 from shluk.stories.describe.blind_spots import BLIND_SPOTS_TITLE, absent_meant
-from shluk.stories.describe.result import story_result
 from shluk.stories.filters import Filters
-from shluk.stories.records import LIBRARY, Story, StoryResult, number_of
+from shluk.stories.records import LIBRARY, Story, number_of
+from shluk.stories.result import StoryResult, story_result
 
 
 def result_of(reader: Reader, found: Sequence[Story], key: str, **texts: str) -> StoryResult:

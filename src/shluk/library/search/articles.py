@@ -1,7 +1,8 @@
 """What a whole query finds: its hits, and their stories."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 from shluk.library.grouping.engine import Engine
 from shluk.library.records import Found, Hit, WatchList
@@ -11,8 +12,10 @@ from shluk.library.search.meaning import Matches, by_words_alone, by_words_and_m
 from shluk.library.search.vectors import SearchIndex
 from shluk.library.search.words import WordSearch
 from shluk.library.store import articles, stories
-from shluk.stories.records import Article, Match, Member, Story, StoryResult
-from shluk.text.query import parse_query
+from shluk.library.store import words as word_index
+from shluk.stories.records import Article, Match, Member, Story
+from shluk.stories.result import StoryResult
+from shluk.text.query import Phrase, parse_query
 
 # Copies of a text are found too, but do not crowd the first page.
 COPY_FACTOR = 0.5
@@ -26,7 +29,10 @@ class ArticleSearch:
     ) -> None:
         file, words_only = reader.file, asked.words
         self._file, self._reader, self._asked = file, reader, asked
-        self._search, self._alternatives = WordSearch(file), parse_query(asked.query)
+        self._search, self._alternatives = (
+            WordSearch(partial(word_index.candidates, file)),
+            parse_query(asked.query),
+        )
         # By key, whatever the filters: the alternatives that it matches.
         self._matching: dict[int, list[Matches]] = {}
         for choice in self._alternatives:
@@ -34,7 +40,7 @@ class ArticleSearch:
                 matches = by_words_alone(file, self._search, choice)
             else:
                 matches = by_words_and_meaning(file, self._search, choice, engine, index)
-            unwanted = self._search.holding_any(choice.excluded, matches.scores)
+            unwanted = self._holding_any(choice.excluded, matches.scores)
             for key in matches.scores.keys() - unwanted:
                 self._matching.setdefault(key, []).append(matches)
         selected = articles.selected(file, list(self._matching), reader.selection)
@@ -60,7 +66,7 @@ class ArticleSearch:
                 self._reader.link(stories.resolve(self._file, numbers[key])),
                 round(self.scores[key], 3),
                 self._match(key, found[key]),
-                invented=key in self._reader.demo,
+                invented=key in self._reader.invented,
             )
             for key in keys
         ]
@@ -78,7 +84,7 @@ class ArticleSearch:
         members = articles.members(self._file, numbers)
         excluded = [phrase for choice in self._alternatives for phrase in choice.excluded]
         others = {key for own in members.values() for key in own} - self._matching.keys()
-        others -= self._search.holding_any(excluded, others)
+        others -= self._holding_any(excluded, others)
         found = []
         for number, story in zip(numbers, self._reader.linked(numbers), strict=True):
             hits = self._marked(members[number])
@@ -87,6 +93,10 @@ class ArticleSearch:
             apart = tuple(member for member in rest if member.article.lang not in langs)
             found.append(replace(story, members=hits, same_story=apart))
         return found
+
+    def _holding_any(self, phrases: Sequence[Phrase], keys: Collection[int]) -> set[int]:
+        texts = word_index.texts_of(self._file, keys) if phrases else []
+        return self._search.holding_any(phrases, texts)
 
     def _keys(self, limit: int, offset: int) -> list[int]:
         refuse_negative(limit, offset)

@@ -1,8 +1,9 @@
 """Finding saved links by their words and by meaning."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -17,12 +18,13 @@ from shluk.bookmarks.folders.topics import (
 )
 from shluk.bookmarks.records import UNSORTED, PlacedLink
 from shluk.errors import ModelError
-from shluk.progress import log
-from shluk.text.forms import SHORTEST_BEGINNING
-from shluk.text.lexicon import read_query
+from shluk.library.search.link_texts import PagesWith, all_parts, candidates, title_parts
+from shluk.library.search.words import WordSearch
+from shluk.progress import advise
+from shluk.text.languages import detect_language
+from shluk.text.lexicon import LANGUAGES, read_query
 from shluk.text.query import Alternative, Phrase, parse_query
 from shluk.text.spelling import fold
-from shluk.text.words import is_unspaced
 
 # A link's folder speaks for it at this weight, which helps one whose title is a bare name.
 FOLDER_WEIGHT = 0.35
@@ -69,7 +71,7 @@ class LinkSearch:
         links: Sequence[PlacedLink],
         state: Hashable,
         encoding: Callable[[], AbstractContextManager[Encoding | None]] | None,
-        in_pages: Callable[[Phrase], set[str]],
+        pages_with: PagesWith | None = None,
     ) -> list[int]:
         """The numbers of the links that match. `state` is equal only for equal links."""
         choices, scores = parse_query(query), dict[int, float]()
@@ -77,7 +79,7 @@ class LinkSearch:
             cosines = None
             if encoding and not choice.is_literal:
                 cosines = self._cosines(choice, links, state, encoding)
-            for number, score in _scores(links, choice, in_pages, cosines).items():
+            for number, score in _scores(links, choice, pages_with, cosines).items():
                 scores[number] = max(score, scores.get(number, score))
         return sorted(scores, key=lambda number: (-scores[number], number))
 
@@ -97,52 +99,39 @@ class LinkSearch:
                     last = self._last = (state, LinkVectors.of(links, encoding))
                 return last[1].cosines(query, encoding)
         except ModelError as error:
-            log.warning("Bookmarks are searched by words only. %s", error)
+            advise(f"Bookmarks are searched by words only. {error.cause}", error.advice)
             return None
 
 
 def _scores(
     links: Sequence[PlacedLink],
     query: Alternative,
-    in_pages: Callable[[Phrase], set[str]],
+    pages_with: PagesWith | None,
     cosines: Array | None,
 ) -> dict[int, float]:
-    """By number, the links that match. `in_pages` gives the addresses whose pages hold a phrase."""
-    titles = [f" {fold(' '.join([link.title, *link.bookmark.tags]))} " for link in links]
-    rest = [
-        f" {fold(' '.join([link.page.title, link.bookmark.note, link.url, *link.folder]))} "
-        for link in links
-    ]
+    """By number, the links that match."""
 
-    def holding(phrase: Phrase, texts: Sequence[str]) -> Array:
-        wanted = _sought(phrase)
-        return np.array([wanted in text for text in texts], dtype=bool)
-
-    def anywhere(phrase: Phrase) -> Array:
-        pages = in_pages(phrase)
-        in_page = np.array([link.bookmark.url in pages for link in links], dtype=bool)
-        return holding(phrase, titles) | holding(phrase, rest) | in_page
-
-    found = np.all(list(map(anywhere, query.required)), axis=0)
-    in_title = np.all([holding(phrase, titles) for phrase in query.required], axis=0)
-    scores = WORDS_BONUS * found + TITLE_BONUS * in_title
+    found = _holding(query.required, dict(enumerate(links)), all_parts, pages_with)
+    in_title = _holding(query.required, {n: links[n] for n in found}, title_parts)
+    scores = {n: WORDS_BONUS + TITLE_BONUS * (n in in_title) for n in found}
     if cosines is not None:
-        found |= cosines >= max(LEAST_COSINE, cosines.max() - LONGEST_LAG)
-        scores += cosines
+        near = np.flatnonzero(cosines >= max(LEAST_COSINE, cosines.max() - LONGEST_LAG))
+        scores = {n: scores.get(n, 0) + float(cosines[n]) for n in {*found, *near.tolist()}}
     for phrase in query.excluded:
-        found &= ~anywhere(phrase)
-    return {number: float(scores[number]) for number in np.flatnonzero(found).tolist()}
+        unwanted = _holding([phrase], {n: links[n] for n in scores}, all_parts, pages_with)
+        scores = {n: score for n, score in scores.items() if n not in unwanted}
+    return scores
 
 
-def _sought(phrase: Phrase) -> str:
-    """As it stands in a folded text. A long word may go on, which finds its plural and compounds."""
-    text = " ".join(phrase.words)
-    if any(map(is_unspaced, text)):
-        return fold(text)
-    may_go_on = phrase.is_prefix or (
-        len(phrase.words[-1]) >= SHORTEST_BEGINNING and not phrase.is_quoted
-    )
-    return f" {fold(text)}" if may_go_on else f" {fold(text)} "
+def _holding(
+    phrases: Sequence[Phrase],
+    links: Mapping[int, PlacedLink],
+    parts_of: Callable[[PlacedLink], list[str]],
+    pages_with: PagesWith | None = None,
+) -> Set[int]:
+    words = [word for phrase in phrases for word in phrase.words]
+    search = WordSearch(partial(candidates, links, parts_of, pages_with, read_query(words).lang))
+    return search.holding_all(phrases, {*LANGUAGES, detect_language(" ".join(words))}).keys()
 
 
 def _translations(words: Sequence[str]) -> list[str]:

@@ -1,38 +1,40 @@
-"""Search by words alone. The index of stems proposes articles, and their own words decide."""
+"""Whether an article or a link has a query's words. An index only proposes texts, and this decides."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from shluk.library.records import SearchedText
-from shluk.library.store import words
-from shluk.library.store.file import LibraryFile
-from shluk.text.forms import PhraseFinder
+from shluk.text.forms import Finders, PhraseFinder
 from shluk.text.query import Phrase
+
+# The texts that may hold all the phrases, as those are inflected in these languages.
+Candidates = Callable[[Finders, Iterable[str]], Iterable[SearchedText]]
 
 
 class WordSearch:
-    """Serves one query, inside the caller's snapshot of the library."""
+    """Serves one query."""
 
-    def __init__(self, file: LibraryFile) -> None:
-        self._file, self._finder = file, cache(PhraseFinder)
+    def __init__(self, candidates: Candidates) -> None:
+        self._candidates, self._finder = candidates, cache(PhraseFinder)
 
     def holding_all(
         self, phrases: Sequence[Phrase], langs: Iterable[str]
     ) -> dict[int, tuple[str, ...]]:
-        """By key, the articles that hold every phrase, each with its words that match."""
+        """By key, the texts that hold every phrase, each with its words that match."""
+
+        def finders(lang: str) -> list[PhraseFinder]:
+            return [self._finder(phrase, lang) for phrase in phrases]
+
         found = {}
-        for lang in langs:
-            finders = [self._finder(phrase, lang) for phrase in phrases]
-            for text in words.candidates(self._file, finders, lang):
-                own = [finder.found_in(text.title, text.text) for finder in finders]
-                if all(own):
-                    found[text.key] = tuple(dict.fromkeys(word for part in own for word in part))
+        for text in self._candidates(finders, langs):
+            by_phrase = [self._words_in(text, phrase) for phrase in phrases]
+            if all(by_phrase):
+                found[text.key] = tuple(dict.fromkeys(word for part in by_phrase for word in part))
         return found
 
-    def holding_any(self, phrases: Sequence[Phrase], keys: Collection[int]) -> set[int]:
-        """Those of the keys whose articles hold one of the phrases."""
-        texts = words.texts_of(self._file, list(keys)) if phrases else []
-        return {text.key for text in texts if any(self._holds(text, phrase) for phrase in phrases)}
+    def holding_any(self, phrases: Sequence[Phrase], texts: Iterable[SearchedText]) -> set[int]:
+        """The keys of those that hold one of the phrases."""
+        return {text.key for text in texts if any(self._words_in(text, one) for one in phrases)}
 
-    def _holds(self, text: SearchedText, phrase: Phrase) -> bool:
-        return bool(self._finder(phrase, text.lang).found_in(text.title, text.text))
+    def _words_in(self, text: SearchedText, phrase: Phrase) -> list[str]:
+        return self._finder(phrase, text.lang).found_in(*text.parts)

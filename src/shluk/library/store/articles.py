@@ -232,10 +232,12 @@ def groups(file: LibraryFile) -> set[str]:
     return {group for stored in distinct(file, "groups") for group in _tuple_of(stored)}
 
 
-def with_urls(file: LibraryFile, urls: Sequence[str]) -> dict[int, int]:
-    """The keys of the articles at these addresses, each with its story's number."""
-    rows = file.rows(f"SELECT key, story FROM articles WHERE url IN {LISTED}", urls)
-    return {row["key"]: row["story"] for row in rows}
+def invented(file: LibraryFile) -> dict[int, int]:
+    """The keys of the articles of invented sources, each with its story's number."""
+    query = (
+        "SELECT key, story FROM articles WHERE feed IN (SELECT address FROM feeds WHERE invented)"
+    )
+    return dict(map(tuple, file.rows(query)))
 
 
 def latest_in_stories(file: LibraryFile, numbers: Sequence[int], limit: int) -> list[Article]:

@@ -15,10 +15,9 @@ from shluk.library.store.bookmark_edits import Change, Row, Table, revision
 from shluk.library.store.facts import read_fact
 from shluk.library.store.file import LISTED, LibraryFile, time_of
 from shluk.library.store.folders import FolderIds
-from shluk.text.forms import SHORTEST_BEGINNING
-from shluk.text.query import Phrase
 
 _LINK_ID = re.compile(r"b(\d{1,15})")
+_MARKED_RUN = re.compile(r"\x02[^\x03]*\x03(?:[^\w\x02]*\x02[^\x03]*\x03)*")
 
 
 def load(file: LibraryFile) -> SavedBookmarks:
@@ -111,11 +110,13 @@ def renamed_folders(file: LibraryFile) -> dict[FolderPath, FolderPath]:
     return dict(_with_tuples(json.loads(read_fact(file, "renamed_folders") or "[]")))
 
 
-def pages_with(file: LibraryFile, phrase: Phrase) -> set[str]:
-    """The addresses of the pages that hold it. Its words are quoted, so that none is syntax."""
-    is_prefix = phrase.is_prefix or len(phrase.words[-1]) >= SHORTEST_BEGINNING
-    expression = f'"{" ".join(phrase.words)}"{"*" if is_prefix and not phrase.is_quoted else ""}'
-    return set(file.column("SELECT url FROM bookmark_pages WHERE text MATCH ?", expression))
+def pages_with(file: LibraryFile, beginnings: Iterable[str]) -> dict[str, list[str]]:
+    """By address, a page's runs of words that have one of these beginnings."""
+    # They are quoted, so that none is syntax.
+    expression = " OR ".join(f'"{beginning}"*' for beginning in beginnings)
+    query = """SELECT url, highlight(bookmark_pages, 1, char(2), char(3)) FROM bookmark_pages
+        WHERE text MATCH ?"""
+    return {url: list(set(_MARKED_RUN.findall(text))) for url, text in file.rows(query, expression)}
 
 
 def index_pages(file: LibraryFile, texts: Mapping[str, str]) -> None:

@@ -8,7 +8,7 @@ from shluk.library.records import Subscription
 from shluk.library.store.file import LibraryFile, time_of
 from shluk.stories.records import Feed
 
-_FEED_FIELDS = ("address", "title", "langs", "groups", "error", "spans")
+_FEED_FIELDS = ("address", "title", "langs", "groups", "error", "spans", "invented")
 _HEALTH_FIELDS = ("trusted", "validators", "polls", "failures", "succeeded", "not_before", "gone")
 
 
@@ -31,6 +31,10 @@ def drop_source(file: LibraryFile, address: str) -> None:
     file.rows("DELETE FROM feeds WHERE address = ?", address)
 
 
+def drop_invented_sources(file: LibraryFile) -> None:
+    file.rows("DELETE FROM feeds WHERE invented")
+
+
 def drop_moved_source(file: LibraryFile, old_address: str, new_address: str) -> None:
     """Drop a feed's old address. Its articles get the new one, so that it can still correct them."""
     drop_source(file, old_address)
@@ -48,6 +52,7 @@ def _subscription_of(row: sqlite3.Row) -> Subscription:
             (datetime.fromtimestamp(start, UTC), datetime.fromtimestamp(end, UTC))
             for start, end in json.loads(row["spans"])
         ),
+        invented=bool(row["invented"]),
     )
     return Subscription(
         feed=feed,

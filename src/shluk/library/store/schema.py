@@ -384,10 +384,20 @@ CREATE INDEX links_by_folder ON links (folder, binned, merged_into);
 CREATE INDEX links_with_suggestions ON links (suggestions) WHERE suggestions != '[]';
 """
 
+_VERSION_6 = """
+ALTER TABLE feeds ADD COLUMN invented INTEGER NOT NULL DEFAULT 0;
+UPDATE feeds SET invented = address GLOB '*shluk?data?demo_news.jsonl';
+CREATE INDEX articles_by_feed ON articles (feed);
+-- The time of a story's first report, if that is known.
+ALTER TABLE stories ADD COLUMN first REAL;
+UPDATE stories SET first = json_extract(summary, '$.first[3]'), summary = json_remove(summary, '$.first[3]');
+"""
+
 MIGRATIONS: tuple[Migration, ...] = (
     _VERSION_1,
     _VERSION_2,
     _VERSION_3,
     _VERSION_4,
     (_VERSION_5, give_links_ids, hide_feed_keys),
+    _VERSION_6,
 )

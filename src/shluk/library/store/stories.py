@@ -26,9 +26,7 @@ def current(file: LibraryFile, number: int) -> StoredStory | None:
 
 
 def outlines(file: LibraryFile, numbers: Sequence[int]) -> list[StoryOutline]:
-    query = (
-        f"SELECT id, start, json_extract(summary, '$.first[3]') FROM stories WHERE id IN {LISTED}"
-    )
+    query = f"SELECT id, start, first FROM stories WHERE id IN {LISTED}"
     return [
         StoryOutline(number, time_of(start), time_of(first))
         for number, start, first in file.rows(query, numbers)
@@ -105,12 +103,13 @@ def save(file: LibraryFile, number: int, story: Story, centre: Array) -> None:
     first = story.first
     summary = {
         **{name: getattr(story, name) for name in (*_PLAIN_FIELDS, *_TUPLE_FIELDS)},
-        "first": [first.id, first.source, first.lang, first.date] if first else None,
+        "first": [first.id, first.source, first.lang] if first else None,
         "languages": story.languages.counts,
         "groups": story.groups.counts,
     }
-    ranking = {name: getattr(story, name) for name in ("size", "breadth", "start", "end")}
-    file.update("stories", number, {**ranking, "centre": centre, "summary": summary})
+    columns = {name: getattr(story, name) for name in ("size", "breadth", "start", "end")}
+    columns |= {"first": first and first.date, "centre": centre, "summary": summary}
+    file.update("stories", number, columns)
     file.run_many(
         "UPDATE articles SET why = ?, copy_of = ? WHERE id = ?",
         (
@@ -122,7 +121,7 @@ def save(file: LibraryFile, number: int, story: Story, centre: Array) -> None:
 
 def retire(file: LibraryFile, number: int) -> None:
     """Empty a story that has lost all its articles."""
-    emptied = dict.fromkeys(["start", "end", "centre", "summary", "cluster"])
+    emptied = dict.fromkeys(["start", "end", "first", "centre", "summary", "cluster"])
     file.update("stories", number, {**emptied, "size": 0, "breadth": 0})
 
 
@@ -135,8 +134,8 @@ def _stored_of(row: sqlite3.Row) -> StoredStory:
     summary: dict[str, Any] = json.loads(row["summary"])
     first = None
     if summary["first"]:
-        id_, source, lang, seconds = summary["first"]
-        first = Article(id_, source=source, lang=lang, date=time_of(seconds))
+        id_, source, lang = summary["first"]
+        first = Article(id_, source=source, lang=lang, date=time_of(row["first"]))
     names, words, activity = (tuple(summary[name]) for name in _TUPLE_FIELDS)
     story = Story(
         id=id_of_story(row["id"]),

@@ -1,15 +1,14 @@
 """Looking articles up by their words."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from shluk.library.records import SearchedText, Wording
 from shluk.library.store.file import LISTED, LibraryFile
-from shluk.text.forms import SHORTEST_BEGINNING, Clue, PhraseFinder
+from shluk.text.forms import SHORTEST_BEGINNING, Clue, Finders, PhraseFinder
 from shluk.text.lexicon import sought_stems
 from shluk.text.words import has_stems
 
-_TEXTS = "SELECT key, lang, title, text FROM articles"
 _MATCHING = "SELECT rowid FROM article_stems WHERE article_stems MATCH ?"
 
 
@@ -23,22 +22,32 @@ def with_wording(file: LibraryFile, wording: Wording, title_only: bool = False) 
     return set(file.column(_MATCHING, " OR ".join(by_language))) if wording else set()
 
 
-def candidates(file: LibraryFile, finders: Sequence[PhraseFinder], lang: str) -> list[SearchedText]:
-    """The articles of a language that may hold all these phrases. None that does is missing."""
+def candidates(file: LibraryFile, finders: Finders, langs: Iterable[str]) -> list[SearchedText]:
+    """The articles of these languages that may hold all the phrases. None that does is missing."""
+    return [text for lang in langs for text in _candidates(file, finders(lang), lang)]
+
+
+def texts_of(file: LibraryFile, keys: Collection[int]) -> list[SearchedText]:
+    return _texts(file, f"key IN {LISTED}", list(keys))
+
+
+def _candidates(
+    file: LibraryFile, finders: Sequence[PhraseFinder], lang: str
+) -> list[SearchedText]:
     tests, values = ["+lang = ?"], [lang]
-    if clues := [word.clues for own in finders if not own.is_unspaced for word in own.words]:
+    if clues := [word.clues for one in finders if not one.is_unspaced for word in one.words]:
         tests.append(f"key IN ({_MATCHING})")
         values.append(_expression(clues, lang, "{title text}"))
     for finder in finders:
         if finder.is_unspaced:
             tests.append("instr(title || ' ' || text, ?)")
             values.append(finder.text)
-    rows = file.rows(f"{_TEXTS} WHERE {' AND '.join(tests)}", *values)
-    return [SearchedText(*row) for row in rows]
+    return _texts(file, " AND ".join(tests), *values)
 
 
-def texts_of(file: LibraryFile, keys: Sequence[int]) -> list[SearchedText]:
-    return [SearchedText(*row) for row in file.rows(f"{_TEXTS} WHERE key IN {LISTED}", keys)]
+def _texts(file: LibraryFile, condition: str, *values: object) -> list[SearchedText]:
+    rows = file.rows(f"SELECT key, lang, title, text FROM articles WHERE {condition}", *values)
+    return [SearchedText(key, lang, parts) for key, lang, *parts in rows]
 
 
 def _clue(text: str, lang: str) -> Clue:

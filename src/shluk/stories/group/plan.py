@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from logging import INFO
 
 from shluk.arrays import Array
 from shluk.encode.centres import PREFIX, lie_near_centre
@@ -10,7 +11,7 @@ from shluk.encode.encoder import Encoder, OnnxEncoder
 from shluk.encode.vectors import encode_texts
 from shluk.errors import UsageError
 from shluk.paths import PACKAGED
-from shluk.progress import log
+from shluk.progress import advise, log
 from shluk.settings import DEFAULT_ENCODER
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.table import (
@@ -124,12 +125,14 @@ def _with_linker(plan: Plan, fits: Callable[[Model], bool]) -> Plan:
     if LINKER in plan.models or LINKER in first_stage_weights(plan.settings):
         name = linker.info["encoder_name"]
         raise UsageError(
-            f"That linker was fitted to other vectors, from {name}. Use that --encoder, or train again."
+            f"That linker was fitted to other vectors, from {name}.",
+            "Use that --encoder, or train again.",
         )
     if LINKER in plan.weights:
-        log.info(
-            "The linker was fitted to another encoder, so a blend of cosine and n-grams is used. "
-            "`shluk train --method linker` fits one."
+        advise(
+            "The linker was fitted to another encoder, so a blend of cosine and n-grams is used.",
+            "`shluk train --method linker` fits one.",
+            INFO,
         )
         return replace(plan, weights=BLEND)
     return plan

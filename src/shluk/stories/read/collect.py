@@ -1,6 +1,5 @@
 """From what the user named to articles: files, folders, archives, addresses and lists of feeds."""
 
-import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from shluk.errors import InputError
-from shluk.formats.frames import Frame, Rows, no_input_error
 from shluk.formats.read.columns import Columns
 from shluk.formats.read.fields import GivenFields
 from shluk.formats.read.files import STDIN, files_in, files_in_archive, is_archive, read_bytes
-from shluk.formats.write.output import is_own_result
+from shluk.formats.read.frames import Frame, Rows, no_input_error
 from shluk.paths import DEMO_NEWS, PACKAGED
 from shluk.progress import log
 from shluk.stories.read.deliveries import Delivery, dated, failed, groups_of_both
 from shluk.stories.read.documents import read_articles, read_table
 from shluk.stories.read.downloads import FeedRequest, download_feeds
 from shluk.stories.read.finishing import finished
+from shluk.stories.read.results import is_result
 from shluk.stories.read.wrappers import unwrapped
 from shluk.stories.records import RECORDS, Article, Feed
 from shluk.stories.settings import StorySettings
@@ -144,7 +143,7 @@ class _FileReader:
                 return self._archive(name, data)
             return self._document(name, data, named)
         except InputError as error:
-            return [failed(Feed(name), str(error))]
+            return [failed(Feed(name), error.cause, error.advice)]
 
     def _archive(self, name: str, data: bytes) -> list[Delivery]:
         deliveries = []
@@ -158,15 +157,17 @@ class _FileReader:
         return deliveries
 
     def _document(self, name: str, data: bytes, named: bool) -> list[Delivery]:
-        if not named and is_own_result(io.BytesIO(data)):
+        if not named and is_result(data):
             log.info("%s: skipped, since shluk wrote it. Name it to have it read.", name)
             return []
-        # The demo's own labels are nothing to tell its user about.
-        columns = None if name == str(DEMO_NEWS) else self.columns
+        invented = Path(name).parts[-3:] == DEMO_NEWS.parts[-3:]
         try:
-            return [dated(read_articles(name, data, columns=columns), self.now, downloaded=False)]
+            # Its column of labels is nothing to tell its user about.
+            found = read_articles(name, data, columns=None if invented else self.columns)
         except InputError as error:
-            return [failed(Feed(name), str(error))]
+            return [failed(Feed(name), error.cause, error.advice)]
+        found = replace(found, feed=replace(found.feed, invented=invented))
+        return [dated(found, self.now, downloaded=False)]
 
 
 def _without_lists(deliveries: Iterable[Delivery]) -> list[Delivery]:

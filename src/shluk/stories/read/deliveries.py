@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from shluk.progress import counted, log
+from shluk.progress import advise, counted, log
 from shluk.stories.read.spans import spans_of
 from shluk.stories.records import Article, Feed
 from shluk.text.dates import EARLIEST
@@ -51,11 +51,11 @@ class Delivery:
         return self.found_on or self.moved_from or self.feed.address
 
 
-def failed(feed: Feed, cause: str) -> Delivery:
+def failed(feed: Feed, cause: str, advice: str = "") -> Delivery:
     """The delivery of a source that could not be read, after a notice."""
     name = without_secrets(feed.address)
     cause = cause.removeprefix(f"{name}: ").rstrip(".")
-    log.warning("%s: %s.", name, cause)
+    advise(f"{name}: {cause}.", advice)
     return Delivery(replace(feed, error=cause, spans=()))
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from http import HTTPStatus
 
 from shluk.errors import InputError
-from shluk.fetch.response import Request, Response, retry_delay
+from shluk.fetch.response import ALLOW_PRIVATE, Failure, Request, Response, retry_delay
 from shluk.fetch.skipped import skipped_hosts, why_skipped
 from shluk.formats.read.columns import Columns
 from shluk.formats.read.files import unpacked
@@ -54,7 +54,9 @@ def download_feeds(
     requests = []
     for address, asked in by_address.items():
         if cause := _why_not_requested(address, settings.offline, refuse):
-            results[address] = replace(failed(asked.feed, cause), typed=asked.typed, unasked=True)
+            advice = "Leave out --offline." if settings.offline and is_web(address) else ""
+            unread = failed(asked.feed, cause, advice)
+            results[address] = replace(unread, typed=asked.typed, unasked=True)
         else:
             requests.append(
                 Request(
@@ -97,7 +99,7 @@ def _why_not_requested(address: str, offline: bool, refuse: Callable[[str], str]
     if not is_web(address):
         return "not an http(s) address"
     if offline:
-        return "not requested, since shluk is set to work offline (--offline)"
+        return "not requested, since shluk is set to work offline"
     return refuse(address)
 
 
@@ -110,7 +112,7 @@ def _result(
     except InputError as error:
         if asked.may_be_page and isinstance(error, PageError) and error.feeds:
             return _advertised(asked, error.feeds)
-        return _failure(asked, response, str(error), now)
+        return _failure(asked, response, error, now)
 
 
 def _advertised(page: FeedRequest, feeds: Sequence[str]) -> FeedRequest:
@@ -130,9 +132,10 @@ def _advertised(page: FeedRequest, feeds: Sequence[str]) -> FeedRequest:
     )
 
 
-def _failure(asked: FeedRequest, response: Response, cause: str, now: datetime) -> Delivery:
+def _failure(asked: FeedRequest, response: Response, error: InputError, now: datetime) -> Delivery:
+    advice = ALLOW_PRIVATE if response.failure is Failure.PRIVATE else error.advice
     return replace(
-        failed(asked.feed, cause),
+        failed(asked.feed, error.cause, advice),
         typed=asked.typed,
         retry_seconds=retry_delay(response, now) or 0,
         found_on=asked.found_on,

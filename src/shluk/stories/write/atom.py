@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from shluk.stories.records import LIBRARY, Story, StoryResult
+from shluk.formats.maker import ATOM_ID_PREFIX
+from shluk.stories.records import LIBRARY, FoundStories, Story
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.stories.write.wording import scope_text, title_text
 from shluk.text.addresses import is_web
@@ -16,7 +17,7 @@ _NAMESPACE = "http://www.w3.org/2005/Atom"
 _URN_DIGITS = 24
 
 
-def atom(result: StoryResult) -> Iterator[str]:
+def atom(result: FoundStories) -> Iterator[str]:
     from lxml import etree
     from lxml.builder import ElementMaker
 
@@ -34,7 +35,7 @@ def atom(result: StoryResult) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="utf-8"?>\n' + document
 
 
-def _entry(make: Any, story: Story, result: StoryResult, newest: datetime) -> Any:
+def _entry(make: Any, story: Story, result: FoundStories, newest: datetime) -> Any:
     entry = make.entry(
         make.id(_entry_id(story, result)),
         make.title(printable(title_text(story))),
@@ -48,7 +49,7 @@ def _entry(make: Any, story: Story, result: StoryResult, newest: datetime) -> An
     return entry
 
 
-def _entry_id(story: Story, result: StoryResult) -> str:
+def _entry_id(story: Story, result: FoundStories) -> str:
     if result.method == LIBRARY:
         return _urn(result.identity, story.id)
     # Outside a library a story's id is only its rank, so its earliest article names it.
@@ -58,4 +59,4 @@ def _entry_id(story: Story, result: StoryResult) -> str:
 
 def _urn(*parts: str) -> str:
     digest = hashlib.sha256(printable(" ".join(parts)).encode()).hexdigest()
-    return f"urn:shluk:{digest[:_URN_DIGITS]}"
+    return ATOM_ID_PREFIX + digest[:_URN_DIGITS]

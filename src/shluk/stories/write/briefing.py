@@ -6,11 +6,13 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+from shluk.formats.maker import MARKDOWN_MAKER
 from shluk.formats.write.html import Templates
 from shluk.formats.write.output import check_output, write_file
 from shluk.formats.write.serialise import markdown_link, markdown_text, to_json, writer_for
 from shluk.progress import counted
 from shluk.stories.describe.briefing import Briefing, BriefItem, Lead, Trend
+from shluk.stories.read.results import is_result
 from shluk.stories.records import Member
 from shluk.stories.write.files import share_json, story_json
 from shluk.stories.write.wording import INVENTED, blind_spot_text, filters_text
@@ -29,7 +31,7 @@ def write_briefing(briefing: Briefing, path: str | Path) -> None:
 
 def check_briefing_target(target: Path, inputs: Iterable[object]) -> None:
     writer_for(target, FORMATS)
-    check_output(target, inputs)
+    check_output(target, inputs, is_result)
 
 
 def briefing_title(briefing: Briefing) -> str:
@@ -179,6 +181,7 @@ def _markdown(briefing: Briefing) -> Iterator[str]:
         yield "\n## Blind spots\n\n"
     for spot in briefing.blind_spots:
         yield f"- {cited(spot.link)}: {markdown_text(blind_spot_text(spot.story))}\n"
+    yield MARKDOWN_MAKER
 
 
 def _length_text(length: timedelta) -> str:

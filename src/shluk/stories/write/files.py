@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from shluk.errors import UsageError
+from shluk.formats.maker import MARKDOWN_MAKER
 from shluk.formats.write.output import check_output, write_file
 from shluk.formats.write.serialise import (
     csv_lines,
@@ -16,10 +17,19 @@ from shluk.formats.write.serialise import (
     writer_for,
 )
 from shluk.formats.write.spreadsheet import workbook
-from shluk.garbage import collecting_rarely
 from shluk.stories.describe.blind_spots import blind_spots_among, surprising_blind_spots
 from shluk.stories.describe.ranking import ranked
-from shluk.stories.records import Affair, Article, Coverage, Feed, Member, Share, Story, StoryResult
+from shluk.stories.read.results import is_result
+from shluk.stories.records import (
+    Affair,
+    Article,
+    Coverage,
+    Feed,
+    FoundStories,
+    Member,
+    Share,
+    Story,
+)
 from shluk.stories.write.atom import atom
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.stories.write.rows import article_columns, article_row
@@ -42,11 +52,10 @@ from shluk.text.secrets import without_secrets
 GRID_ROWS = 25
 BLIND_SPOTS = 10
 
-Writer = Callable[[StoryResult], Iterable[str | bytes]]
+Writer = Callable[[FoundStories], Iterable[str | bytes]]
 
 
-@collecting_rarely()
-def write_stories(result: StoryResult, path: str | Path, *, table: str = "") -> None:
+def write_stories(result: FoundStories, path: str | Path, *, table: str = "") -> None:
     """Write the stories to a file, in the format that its suffix names.
 
     `table` picks one of a workbook's sheets for a .csv file.
@@ -59,7 +68,7 @@ def write_stories(result: StoryResult, path: str | Path, *, table: str = "") -> 
 def check_target(target: Path, inputs: Iterable[object], table: str = "") -> None:
     """Refuse, before any work is done, a file that `write_stories` could not write."""
     stories_writer(target, table)
-    check_output(target, inputs)
+    check_output(target, inputs, is_result)
 
 
 def stories_writer(target: Path, table: str = "") -> Writer:
@@ -151,11 +160,11 @@ def shown_address(feed: Feed) -> str:
     return without_secrets(feed.address) if "://" in feed.address else Path(feed.address).name
 
 
-def _rows(result: StoryResult) -> Iterator[dict[str, Any]]:
+def _rows(result: FoundStories) -> Iterator[dict[str, Any]]:
     return (article_row(story, member) for story in result.stories for member in story.members)
 
 
-def _json(result: StoryResult) -> Iterator[str]:
+def _json(result: FoundStories) -> Iterator[str]:
     """One JSON document, with a line for each affair and each story."""
     feeds = to_json([feed_json(feed) for feed in result.feeds])
     yield f'{{"method": {to_json(result.method)},\n "feeds": {feeds},\n'
@@ -176,7 +185,7 @@ def _json_list(items: Iterable[dict[str, Any]]) -> Iterator[str]:
     yield "\n]"
 
 
-def _markdown(result: StoryResult) -> Iterator[str]:
+def _markdown(result: FoundStories) -> Iterator[str]:
     yield f"# {markdown_text(result.title)}\n\n{stories_summary(result)}\n"
     if missed := surprising_blind_spots(result.stories, BLIND_SPOTS):
         yield "\n**Blind spots**\n\n"
@@ -194,6 +203,7 @@ def _markdown(result: StoryResult) -> Iterator[str]:
             if story.same_story:
                 yield f"\n{SAME_STORY}:\n\n"
                 yield from map(_markdown_item, story.same_story)
+    yield MARKDOWN_MAKER
 
 
 def _markdown_item(member: Member) -> str:
@@ -219,7 +229,7 @@ def _credit_text(member: Member) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _html(result: StoryResult) -> Iterable[str]:
+def _html(result: FoundStories) -> Iterable[str]:
     failed = [(shown_address(feed), feed.error) for feed in result.feeds if feed.error]
     missed = surprising_blind_spots(result.stories, BLIND_SPOTS)
     return [

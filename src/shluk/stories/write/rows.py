@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shluk.stories.records import Article, Match, Member, Story, StoryResult
+from shluk.stories.records import Article, FoundStories, Match, Member, Story
 from shluk.text.dates import format_date
 
 COLUMNS = (
@@ -12,7 +12,7 @@ COLUMNS = (
 MATCH_COLUMNS = ("matched", "reason", "words")
 
 
-def article_columns(result: StoryResult) -> tuple[str, ...]:
+def article_columns(result: FoundStories) -> tuple[str, ...]:
     return COLUMNS + MATCH_COLUMNS if result.is_search else COLUMNS
 
 

@@ -9,7 +9,7 @@ from shluk.errors import UsageError
 from shluk.formats.write.spreadsheet import Table
 from shluk.stories.describe.blind_spots import blind_spots_among, least_chance, silent_on
 from shluk.stories.filters import Filters
-from shluk.stories.records import Affair, Member, Story, StoryResult
+from shluk.stories.records import Affair, FoundStories, Member, Story
 from shluk.stories.write.rows import article_columns, article_row
 from shluk.stories.write.wording import stories_summary
 
@@ -20,7 +20,7 @@ _STORY_COLUMNS = (
 )
 
 
-def affairs_table(result: StoryResult) -> Table:
+def affairs_table(result: FoundStories) -> Table:
     rows = (
         {"id": affair.id, "title": affair.title, "stories": affair.story_count, **_totals(affair)}
         for affair in result.affairs
@@ -28,11 +28,11 @@ def affairs_table(result: StoryResult) -> Table:
     return Table(("id", "title", "stories", *_TOTALS, *_more_columns(result.affairs)), rows)
 
 
-def stories_table(result: StoryResult) -> Table:
+def stories_table(result: FoundStories) -> Table:
     return Table((*_STORY_COLUMNS, *_more_columns(result.stories)), map(_story_row, result.stories))
 
 
-def blind_spots_table(result: StoryResult) -> Table:
+def blind_spots_table(result: FoundStories) -> Table:
     stories = blind_spots_among(result.stories, result.filters.get("absent", ""))
     rows = (
         _story_row(story) | {"chance": least_chance(story, result.filters.get("absent", ""))}
@@ -41,13 +41,13 @@ def blind_spots_table(result: StoryResult) -> Table:
     return Table((*_STORY_COLUMNS, "chance", *_more_columns(stories)), rows)
 
 
-def articles_table(result: StoryResult) -> Table:
+def articles_table(result: FoundStories) -> Table:
     more = ("publisher", "copy_of", "date_exact", "groups", "invented")
     rows = (table_row(story, member) for story in result.stories for member in story.members)
     return Table((*article_columns(result), *more), rows)
 
 
-def counts_table(result: StoryResult) -> Table:
+def counts_table(result: FoundStories) -> Table:
     """Only within a time filter, since the stories hold just some of the articles of other days."""
     times = Filters(result.filters.get("since", ""), result.filters.get("until", ""))
     selection = times.parsed(spans_from=datetime.now(UTC))
@@ -70,7 +70,7 @@ def counts_table(result: StoryResult) -> Table:
     )
 
 
-TABLES: Mapping[str, Callable[[StoryResult], Table]] = {
+TABLES: Mapping[str, Callable[[FoundStories], Table]] = {
     "affairs": affairs_table,
     "stories": stories_table,
     "articles": articles_table,
@@ -79,13 +79,13 @@ TABLES: Mapping[str, Callable[[StoryResult], Table]] = {
 }
 
 
-def table_named(name: str) -> Callable[[StoryResult], Table]:
+def table_named(name: str) -> Callable[[FoundStories], Table]:
     if name not in TABLES:
         raise UsageError(f"There is no table {name!r}. There are: {', '.join(TABLES)}.")
     return TABLES[name]
 
 
-def sheets(result: StoryResult) -> dict[str, Table]:
+def sheets(result: FoundStories) -> dict[str, Table]:
     about = {"summary": stories_summary(result), "time zone": "UTC", **result.filters}
     rows = [{"about": name, "value": value} for name, value in about.items()]
     tables = {name.replace("-", " ").capitalize(): table(result) for name, table in TABLES.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from shluk.progress import counted
 from shluk.stories.describe.ranking import ranked
-from shluk.stories.records import Affair, Member, Story, StoryResult
+from shluk.stories.records import Affair, FoundStories, Member, Story
 from shluk.stories.write.wording import (
     blind_spot_text,
     coverage_line,
@@ -23,7 +23,7 @@ MOST_NAMES = 4
 MOST_WORDS = 4
 
 
-def stories_lines(result: StoryResult) -> Iterator[str]:
+def stories_lines(result: FoundStories) -> Iterator[str]:
     yield stories_summary(result)
     for affair in result.affairs[:MOST_AFFAIRS]:
         yield ""

@@ -5,23 +5,24 @@ from dataclasses import replace
 from typing import Any
 
 from shluk.errors import UsageError
-from shluk.formats.frames import FrameKind, to_frame
+from shluk.formats.frames import FrameKind
 from shluk.formats.write.figure import Figure
-from shluk.stories.records import Affair, Story, StoryResult
+from shluk.formats.write.frames import to_frame
+from shluk.stories.records import Affair, FoundStories, Story
 from shluk.stories.write.html import STORY_TEMPLATES, known_times, members_of
 from shluk.stories.write.tables import articles_table, table_named, table_row
 
 NOTEBOOK_ROWS = 10
 
 
-def frame_of(result: StoryResult, table: str, backend: str) -> Any:
+def frame_of(result: FoundStories, table: str, backend: str) -> Any:
     kind = replace(result.frames, library=backend or result.frames.library)
     if table == "articles":
         return to_frame(articles_table(result).columns, _in_given_order(result), kind)
     return to_frame(*table_named(table)(result), FrameKind(kind.library))
 
 
-def timeline(result: StoryResult, top: int, stories: bool) -> Figure:
+def timeline(result: FoundStories, top: int, stories: bool) -> Figure:
     leading: list[Story | Affair] = [*(result.stories if stories else result.affairs)][
         : max(top, 1)
     ]
@@ -33,13 +34,13 @@ def timeline(result: StoryResult, top: int, stories: bool) -> Figure:
     return Figure(STORY_TEMPLATES.render("timeline.svg", **values))
 
 
-def notebook_view(result: StoryResult) -> str:
+def notebook_view(result: FoundStories) -> str:
     return STORY_TEMPLATES.render(
         "notebook.html", result=result, top=result.affairs[:NOTEBOOK_ROWS]
     )
 
 
-def _in_given_order(result: StoryResult) -> Iterator[dict[str, Any]]:
+def _in_given_order(result: FoundStories) -> Iterator[dict[str, Any]]:
     """A column has one type, so an approximate time is in UTC too."""
     for row, place in enumerate(result.places()):
         if place:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from shluk.progress import counted
 from shluk.stories.describe.blind_spots import silent_on
-from shluk.stories.records import Affair, Coverage, Match, Reason, Story, StoryResult
+from shluk.stories.records import Affair, Coverage, FoundStories, Match, Reason, Story
 from shluk.text.dates import parse_date, time_text
 from shluk.text.languages import UNKNOWN_LANGUAGE, language_name
 
@@ -80,7 +80,7 @@ def filters_text(filters: Mapping[str, str]) -> str:
     return f"Filter: {', '.join(parts)}." if parts else ""
 
 
-def scope_text(result: StoryResult) -> str:
+def scope_text(result: FoundStories) -> str:
     """What a result is not all of."""
     parts = [filters_text(result.filters)]
     if result.is_search:
@@ -120,7 +120,7 @@ def blind_spot_text(story: Story, every: bool = False) -> str:
     return " · ".join([INVENTED, *parts] if story.invented else parts)
 
 
-def stories_summary(result: StoryResult) -> str:
+def stories_summary(result: FoundStories) -> str:
     several = sum(story.size > 1 for story in result.stories)
     langs = {member.article.lang for story in result.stories for member in story.members}
     langs.discard(UNKNOWN_LANGUAGE)

@@ -1,24 +1,13 @@
-"""Settings that a library keeps, so that a later command need not repeat them."""
+"""The hosts from which a library requests nothing, whichever command runs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 from shluk.errors import UsageError
 from shluk.fetch.skipped import skipped_hosts
 from shluk.library.store import facts
 from shluk.library.store.file import LibraryFile
-from shluk.settings import JobSettings, SharedSettings, values_of, with_values
-
-
-def given_values(settings: SharedSettings, names: Iterable[str]) -> dict[str, object]:
-    values = values_of(settings)
-    return {name: values[name] for name in names if settings.is_given(name)}
-
-
-def with_remembered(settings: JobSettings, remembered: Mapping[str, object]) -> JobSettings:
-    """`settings`, with remembered values wherever this run was given none."""
-    missing = {name: value for name, value in remembered.items() if not settings.is_given(name)}
-    return with_values(settings, missing, "The library's settings")
+from shluk.settings import JobSettings
 
 
 def with_skipped_hosts(file: LibraryFile, settings: JobSettings) -> JobSettings:

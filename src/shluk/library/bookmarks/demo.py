@@ -1,33 +1,17 @@
-"""Finding the packaged sample in a library, and taking it out. Its addresses exist nowhere else."""
+"""The demo's links in a library. They are known by their addresses, which exist nowhere else."""
 
-import json
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
 from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.bookmarks.records import Collection, Folder, is_within
 from shluk.library.store import articles, bookmark_edits, bookmarks
-from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
-from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
-
-
-def demo_articles(file: LibraryFile) -> dict[int, int]:
-    """The keys of its articles, each with its story's number."""
-    return articles.with_urls(file, _addresses())
-
-
-def forget_source(file: LibraryFile) -> None:
-    for source in all_sources(file):
-        # Another installation may have added it.
-        if Path(source.feed.address).parts[-3:] == DEMO_NEWS.parts[-3:]:
-            drop_source(file, source.feed.address)
+from shluk.paths import DEMO_BOOKMARKS
 
 
 def is_replaced_by(file: LibraryFile, known: Collection, export: Collection) -> bool:
     """Whether the library has the demo and no other links, and the export is a real one."""
-    if not known.entries or not export.bookmarks or not demo_articles(file):
+    if not known.entries or not export.bookmarks or not articles.invented(file):
         return False
     sample = _urls_of(read_bookmarks(DEMO_BOOKMARKS))
     return _urls_of(known) <= sample and sample.isdisjoint(_urls_of(export))
@@ -60,8 +44,3 @@ def remove_links(file: LibraryFile) -> int:
     bookmark_edits.forget_edits(file)  # or an undo would bring them back
     bookmarks.save(file, replace(saved, original=Collection(entries), links=links))
     return len(saved.links) - len(links)
-
-
-@cache
-def _addresses() -> list[str]:
-    return [json.loads(line)["url"] for line in DEMO_NEWS.read_bytes().splitlines()]

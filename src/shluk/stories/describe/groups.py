@@ -1,14 +1,13 @@
-"""From a grouping to ranked stories, and from stories to the result that every writer takes."""
+"""From a grouping to ranked stories in named affairs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from shluk.arrays import Array, first_members, members
-from shluk.formats.write.output import input_paths
 from shluk.progress import track
 from shluk.stories.describe.affair_names import affair_names, affair_title
-from shluk.stories.describe.affairs import in_time_order, ranked_affairs
+from shluk.stories.describe.affairs import ranked_affairs
 from shluk.stories.describe.candidates import Candidate, centralities
 from shluk.stories.describe.publishers import Credit, Publishers
 from shluk.stories.describe.ranking import ranked
@@ -16,43 +15,7 @@ from shluk.stories.describe.silence import Silence, Volume
 from shluk.stories.describe.story import describe
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.strategies import Grouping
-from shluk.stories.records import Affair, Feed, Story, StoryResult, id_of_affair, id_of_story
-from shluk.text.spelling import fold
-
-
-def story_result(
-    stories: Iterable[Story],
-    affairs: Iterable[Affair],
-    feeds: Iterable[Feed],
-    *,
-    method: str,
-    langs: Sequence[str],
-    filters: Mapping[str, str],
-    identity: str,
-    inputs: Iterable[object],
-) -> StoryResult:
-    """A result of the stories that hold the filters' `match`, in their given order.
-
-    The `affairs` are whole and ranked. Each keeps its counts, but lists only those stories.
-    """
-    kept = _matching(stories, filters.get("match", ""))
-    by_affair = defaultdict(list)
-    for story in kept:
-        by_affair[story.affair].append(story)
-    return StoryResult(
-        tuple(kept),
-        tuple(feeds),
-        method,
-        affairs=tuple(
-            replace(affair, stories=in_time_order(by_affair[affair.id]))
-            for affair in affairs
-            if affair.id in by_affair
-        ),
-        filters={name: value for name, value in filters.items() if value},
-        langs=tuple(langs),
-        identity=identity,
-        inputs=input_paths(inputs),
-    )
+from shluk.stories.records import Affair, Feed, Story, id_of_affair, id_of_story
 
 
 def ranked_stories(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> list[Story]:
@@ -123,15 +86,3 @@ def _paired(label_pairs: Array) -> defaultdict[int, list[int]]:
         if other != label and other not in others[label]:
             others[label].append(other)
     return others
-
-
-def _matching(stories: Iterable[Story], text: str) -> list[Story]:
-    """The whole of each story in which some article holds `text`, whatever its case and accents."""
-    if not text:
-        return list(stories)
-    wanted = fold(text)
-    return [
-        story
-        for story in stories
-        if any(wanted in fold(member.article.content) for member in story.members)
-    ]
