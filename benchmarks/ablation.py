@@ -44,7 +44,7 @@ VARIANTS = {
 
 
 def window_set(data, day, adapted):
-    rows = datasets.own_window(data, day)
+    rows = datasets.labelled_window(data, day)
     return fit_linker.unseen(data, day, rows) if adapted else fit_linker.labelled(rows)
 
 

@@ -39,7 +39,7 @@ def terms(data):
 
 def sets(data):
     for name in datasets.fitting_windows(data):
-        yield "labelled", name, datasets.own_window(data, name)
+        yield "labelled", name, datasets.labelled_window(data, name)
     for rows in unlabelled_runs(data):
         found = stories(rows)
         yield "grouped", "", [{**row, "story": found[row["id"]]} for row in rows]

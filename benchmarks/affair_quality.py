@@ -57,12 +57,14 @@ def report(data):
     windows = datasets.test_windows(data)
     sets = {
         "Four windows": windows,
-        "With Italian, mostly without leads": [datasets.own_window(data, datasets.ITALIAN_WINDOW)],
-        "Czech, with some English": [datasets.own_window(data, datasets.CZECH_WINDOW)],
+        "With Italian, mostly without leads": [
+            datasets.labelled_window(data, datasets.ITALIAN_WINDOW)
+        ],
+        "Czech, with some English": [datasets.labelled_window(data, datasets.CZECH_WINDOW)],
     }
     levels = []
-    for name, own in sets.items():
-        of_stories, of_affairs = np.mean([level_scores(rows) for rows in own], axis=0)
+    for name, listed in sets.items():
+        of_stories, of_affairs = np.mean([level_scores(rows) for rows in listed], axis=0)
         levels += [(name, "stories", *of_stories), (name, "affairs", *of_affairs)]
     false, kept = silence(windows)
     figures = {

@@ -86,7 +86,7 @@ def scores(rows):
 def report(data):
     rows = []
     for kind, found in (("curated", curated(data)), ("personal", personal(data))):
-        scored = {name: scores(own) for name, own in found.items()}
+        scored = {name: scores(results) for name, results in found.items()}
         held_out = [values for name, values in scored.items() if name not in TUNED_ON]
         rows += [
             [f"{name}{' (tuned on)' if name in TUNED_ON else ''}", *scored[name]] for name in scored

@@ -66,8 +66,8 @@ def test_windows(data):
     affairs = json.loads(listing.read_bytes()) if listing.is_file() else {}
     windows = []
     for path in sorted(folder.glob("*.jsonl")):
-        own = affairs.get(path.stem, {})
-        affair_of = {story: name for name, stories in own.items() for story in stories}
+        window_affairs = affairs.get(path.stem, {})
+        affair_of = {story: name for name, stories in window_affairs.items() for story in stories}
         windows.append(_with_affairs(read_rows(path), affair_of))
     return windows
 
@@ -80,7 +80,7 @@ def fitting_windows(data):
     return tuple(name for name in FITTING_WINDOWS if name.startswith("2024"))
 
 
-def own_window(data, name):
+def labelled_window(data, name):
     """One of this project's model-labelled windows, in the format of docs/labelling.md."""
     lines = (LABELS / f"{name}.txt").read_text().splitlines()
     story_of = {id_: f"{name}/{n}" for n, line in enumerate(lines) for id_ in line.split()}

@@ -45,7 +45,7 @@ return (performance.now() - started) / 1000;
 
 def owners_tree(data, count):
     """Links of the personal collections, in numbered piles, so that every one has to move."""
-    rows = (row for own in bookmark_quality.personal(data).values() for row in own)
+    rows = (row for collection in bookmark_quality.personal(data).values() for row in collection)
     web = {row["url"]: row for row in rows if row["url"].startswith("https://")}
     folders = defaultdict(list)
     for number, row in enumerate(list(web.values())[:count]):

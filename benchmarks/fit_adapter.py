@@ -95,8 +95,8 @@ class Pool:
         starts = range(0, len(texts), BATCH)
         vectors = torch.cat([encode([t.content for t in texts[n : n + BATCH]]) for n in starts])
         stories = torch.tensor(self.stories, device=DEVICE)
-        for rows, own in zip(vectors.split(BATCH), stories.split(BATCH), strict=True):
-            cosines = (rows @ vectors.T).masked_fill(own[:, None] == stories, -1)
+        for rows, labels in zip(vectors.split(BATCH), stories.split(BATCH), strict=True):
+            cosines = (rows @ vectors.T).masked_fill(labels[:, None] == stories, -1)
             self.rivals += cosines.topk(NEAREST).indices.tolist()
 
     def batch(self, random):

@@ -35,22 +35,26 @@ def labelled(rows, encoder=None):
 def unseen(data, window, rows):
     """Rows from a window's days, by a stand-in's vectors, moved to lie around the shipped centres."""
     stand_in = stand_ins.encoder_without(window)
-    own, shipped = _centres(data, stand_in), _centres(data, ENCODER)
+    of_stand_in, shipped = _centres(data, stand_in), _centres(data, ENCODER)
     found = labelled(rows, stand_in)
     keys = [PREFIX + article.lang for article in found.articles]
-    return replace(found, vectors=found.vectors + np.stack([shipped[k] - own[k] for k in keys]))
+    return replace(
+        found, vectors=found.vectors + np.stack([shipped[k] - of_stand_in[k] for k in keys])
+    )
 
 
 @cache
 def _centres(data, encoder):
     names = datasets.fitting_windows(data)
-    seen = labelled([row for name in names for row in datasets.own_window(data, name)], encoder)
+    seen = labelled(
+        [row for name in names for row in datasets.labelled_window(data, name)], encoder
+    )
     return fit_centres(seen.vectors, [article.lang for article in seen.articles])
 
 
 def priors(data):
     names = datasets.fitting_windows(data)
-    news = [row for name in names for row in datasets.own_window(data, name)]
+    news = [row for name in names for row in datasets.labelled_window(data, name)]
     wmt = [row for row in datasets.translations(data, "wmt_newstest") if row["use"] != "test"]
     seen = labelled(news + wmt)
     # Only for the centres of languages that nothing else covers, and that no figure rests on.
@@ -63,7 +67,9 @@ def priors(data):
 
 
 def story_sets(data):
-    windows = {name: datasets.own_window(data, name) for name in datasets.fitting_windows(data)}
+    windows = {
+        name: datasets.labelled_window(data, name) for name in datasets.fitting_windows(data)
+    }
     sets = [
         unseen(data, name, datasets.at_full_density(data, rows) if name > "2024" else rows)
         for name, rows in windows.items()
@@ -81,7 +87,9 @@ def story_sets(data):
 
 def affair_sets(data):
     """Sets whose `story` is the affair. Those without such labels have one affair for each story."""
-    windows = [(name, datasets.own_window(data, name)) for name in datasets.fitting_windows(data)]
+    windows = [
+        (name, datasets.labelled_window(data, name)) for name in datasets.fitting_windows(data)
+    ]
     of_stream = [(name, rows) for name, rows in windows if name > "2024"]
     windows += [(name, datasets.at_full_density(data, rows)) for name, rows in of_stream[::3]]
     sets = [

@@ -53,7 +53,7 @@ class Scene:
         return datasets.write_rows(self.folder / "poll.jsonl", itertools.islice(self.later, 10))
 
     def shluk(self, *arguments):
-        named = [own() if callable(own) else own for own in arguments]
+        named = [argument() if callable(argument) else argument for argument in arguments]
         library = [] if named[0] in ("stories", "bookmarks") else ["--library", self.library.path]
         measured(sys.executable, "-m", "shluk", *named, *library)
 
@@ -89,8 +89,8 @@ def _browser_tree(links):
     folders = {}
     for number, link in enumerate(links):
         name = " ".join(link.folder)
-        own = folders.setdefault(name, {"id": f"folder {name}", "title": name, "children": []})
-        own["children"].append({"id": f"link {number}", "title": link.title, "url": link.url})
+        folder = folders.setdefault(name, {"id": f"folder {name}", "title": name, "children": []})
+        folder["children"].append({"id": f"link {number}", "title": link.title, "url": link.url})
     return {
         "id": "0",
         "title": "",
@@ -205,7 +205,7 @@ def _times(scene):
 def _inputs(data):
     stream = datasets.stream(data)
     rows = itertools.chain(
-        *(own for name, own in bookmark_quality.personal(data).items() if name != "arrowes")
+        *(links for name, links in bookmark_quality.personal(data).items() if name != "arrowes")
     )
     return stream, [{"url": row["url"], "title": row["title"]} for row in rows]
 
@@ -254,9 +254,16 @@ def small_jobs(data):
             "`add` of one article to them": lambda: ("add", one(), "--no-cache", *stored),
         }
         commands = {f"`{BASELINE}`": lambda: ("-c", BASELINE)}
-        commands |= {job: lambda own=own: ("-m", "shluk", *own()) for job, own in jobs.items()}
-        rounds = [[measured(sys.executable, *own()) for own in commands.values()] for _ in range(5)]
-    costs = [sorted(own, key=lambda cost: cost.seconds)[2] for own in zip(*rounds, strict=True)]
+        commands |= {
+            job: lambda typed=typed: ("-m", "shluk", *typed()) for job, typed in jobs.items()
+        }
+        rounds = [
+            [measured(sys.executable, *command()) for command in commands.values()]
+            for _ in range(5)
+        ]
+    costs = [
+        sorted(repeated, key=lambda cost: cost.seconds)[2] for repeated in zip(*rounds, strict=True)
+    ]
     rows = [
         (
             job,

@@ -61,8 +61,8 @@ def precisions(hits):
         np.mean(
             [
                 sum(fits.get((topic, article.id), False) for article in found) / DEPTH
-                for (own, topic), found in hits.items()
-                if own == lang
+                for (asked_in, topic), found in hits.items()
+                if asked_in == lang
             ]
         )
         for lang in LANGUAGES

@@ -50,7 +50,7 @@ def windows(data):
                 for row, label in zip(rows, labels, strict=True)
             }
             found[name].append([*story_quality.scored(rows, stories), cost.seconds, cost.megabytes])
-    own = np.median(found["shluk"], axis=0)[3]
+    of_shluk = np.median(found["shluk"], axis=0)[3]
     rows = []
     for name, runs in found.items():
         seconds = np.median(runs, axis=0)[3]
@@ -59,7 +59,7 @@ def windows(data):
                 name,
                 *np.mean(runs, axis=0)[:3],
                 f"{seconds:.1f} s",
-                f"{seconds / own:.1f}",
+                f"{seconds / of_shluk:.1f}",
                 f"{np.max(runs, axis=0)[4]:.0f} MB",
             ]
         )

@@ -109,7 +109,9 @@ def runs(data):
     whole = world_day(data)
     encode([datasets.content(row) for row in whole], cache=True)
     windows = ({row["id"] for row in window} for window in datasets.test_windows(data))
-    small = [shluk_run("stories", [row for row in whole if row["id"] in own])[1] for own in windows]
+    small = [
+        shluk_run("stories", [row for row in whole if row["id"] in window])[1] for window in windows
+    ]
     rows = [("Each window alone", None, None, *quality(data, list(itertools.chain(*small))))]
     for part in (world_day(data, SIZE // 4), whole):
         rows.append(_row(data, f"{len(part):,} in one run", *shluk_run("stories", part)))

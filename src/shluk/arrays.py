@@ -118,9 +118,11 @@ def _sparse_pair_dots(matrix: Sparse, left: Array, right: Array) -> Array:
     ends = np.searchsorted(longer[order], starts)
     dots, table = np.zeros(len(left), np.float32), np.zeros(step * width, np.float32)
     for number, start in enumerate(starts[:-1].tolist()):
-        pairs, own = order[ends[number] : ends[number + 1]], lengths[start : start + step]
-        span = slice(matrix.indptr[start], matrix.indptr[start + len(own)])
-        cells = matrix.indices[span] + np.repeat(np.arange(len(own)) * width, own)
+        pairs, block_lengths = order[ends[number] : ends[number + 1]], lengths[start : start + step]
+        span = slice(matrix.indptr[start], matrix.indptr[start + len(block_lengths)])
+        cells = matrix.indices[span] + np.repeat(
+            np.arange(len(block_lengths)) * width, block_lengths
+        )
         table[cells] = matrix.data[span]
         picking = matrix[shorter[pairs]]
         offsets = ((longer[pairs] - start) * width).astype(picking.indices.dtype)

@@ -217,7 +217,7 @@ def drawn_article(draw, title, feed):
 
 
 def drawn_cases(distinct_titles):
-    """Stored articles and a delivery, 500 times, and the same on every run."""
+    """Stored articles and a harvest, 500 times, and the same on every run."""
     draw = random.Random(0)
     for _ in range(500):
         feed, size = draw.choice([FEED, ROW.feed]), draw.randint(1, 4)
@@ -227,7 +227,7 @@ def drawn_cases(distinct_titles):
         yield stored, [drawn_article(draw, title, feed) for title in titles]
 
 
-def after_delivery(incoming, stored):
+def after_harvest(incoming, stored):
     """The store as an import would leave it."""
     by_key = {old.key: old for old in stored}
     for article, old in zip(incoming, recognise(incoming, stored), strict=True):
@@ -261,5 +261,5 @@ def test_the_order_of_a_delivery_is_irrelevant():
 
 def test_seeing_the_same_delivery_again_changes_nothing():
     for stored, incoming in drawn_cases(distinct_titles=False):
-        once = after_delivery(incoming, stored)
-        assert after_delivery(incoming, once) == once, (stored, incoming)
+        once = after_harvest(incoming, stored)
+        assert after_harvest(incoming, once) == once, (stored, incoming)

@@ -10,7 +10,7 @@ from typing import Unpack
 
 from shluk.bookmarks.check import check_links
 from shluk.bookmarks.duplicates import merged
-from shluk.bookmarks.folders.choose import new_folders, own_folders
+from shluk.bookmarks.folders.choose import new_folders, owners_folders
 from shluk.bookmarks.folders.kept import kept_folders, movable_links, staying_folders
 from shluk.bookmarks.folders.texts import LinkText, link_texts
 from shluk.bookmarks.folders.topics import Encoding
@@ -93,7 +93,7 @@ def sort_collection(
         to_place = {position: text for position, text in texts.items() if position in moving}
         if settings.file_new and to_place:
             filed = [(text, bookmarks[n].folder) for n, text in texts.items() if n in examples]
-            chosen = own_folders(filed, list(to_place.values()), settings, encoding)
+            chosen = owners_folders(filed, list(to_place.values()), settings, encoding)
         else:
             taken_names = sorted({path[0] for path in staying})
             chosen = new_folders(list(to_place.values()), settings, encoding, taken_names)

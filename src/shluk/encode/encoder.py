@@ -61,8 +61,8 @@ class OnnxEncoder:
     def _graph(self) -> Path:
         """An encoder that the adapter does not fit has one graph for both purposes."""
         folder = prepared_folder(self.name)
-        own = folder / f"{self.purpose}.onnx"
-        return own if own.exists() else folder / "topics.onnx"
+        prepared = folder / f"{self.purpose}.onnx"
+        return prepared if prepared.exists() else folder / "topics.onnx"
 
 
 class _Runtime:

@@ -27,7 +27,9 @@ def save_vocabulary(tokenizer_file: Path, folder: Path) -> None:
 
     spec = json.loads(tokenizer_file.read_bytes()) | {"truncation": None, "padding": None}
     whole = Tokenizer.from_str(json.dumps(spec)).compile()
-    framed, bare = (whole.encode("a", add_special_tokens=own).ids for own in (True, False))
+    framed, bare = (
+        whole.encode("a", add_special_tokens=is_framed).ids for is_framed in (True, False)
+    )
     start = framed.index(bare[0])
     model = spec["model"]
     vocabulary = model.pop("vocab")
@@ -43,23 +45,25 @@ def save_vocabulary(tokenizer_file: Path, folder: Path) -> None:
     is_spelled = model.get("type") != "WordLevel" and not model.get("end_of_word_suffix")
     always = [
         number
-        for number, own in enumerate(written)
-        if not (is_spelled and alphabet.issuperset(own)) or own.startswith("<0x")
+        for number, piece in enumerate(written)
+        if not (is_spelled and alphabet.issuperset(piece)) or piece.startswith("<0x")
     ]
     unknown = [model["unk_id"]] if model.get("unk_id") is not None else []
     unknown += [vocabulary[model["unk_token"]]] if model.get("unk_token") else []
     # What an unknown letter costs derives from the lowest score.
     always += [*unknown, *([int(np.argmin(scores))] if scores else [])]
-    keys = np.array([_key(own) for own in written], dtype=np.uint64)
-    pairs = (own.split(" ") if isinstance(own, str) else own for own in model.get("merges", []))
-    merges = [[vocabulary[own] for own in (left, right, left + right)] for left, right in pairs]
+    keys = np.array([_key(piece) for piece in written], dtype=np.uint64)
+    pairs = (
+        merge.split(" ") if isinstance(merge, str) else merge for merge in model.get("merges", [])
+    )
+    merges = [[vocabulary[piece] for piece in (left, right, left + right)] for left, right in pairs]
     if "merges" in model:
         model["merges"] = []
     arrays: dict[str, Array] = {
         "keys": np.sort(keys),
         "by_key": np.argsort(keys).astype(np.int32),
         "ends": np.cumsum([0, *map(len, pieces)], dtype=np.int32),
-        "letters": np.array([ord(own) if len(own) == 1 else 0 for own in written], np.uint32),
+        "letters": np.array([ord(piece) if len(piece) == 1 else 0 for piece in written], np.uint32),
         "always": np.unique(always).astype(np.int32),
         "unknown": np.array(unknown, dtype=np.int32),
         "scores": np.array(scores, dtype=np.float64),
@@ -70,7 +74,7 @@ def save_vocabulary(tokenizer_file: Path, folder: Path) -> None:
     (folder / "pieces.txt").write_bytes("".join(pieces).encode())
     # The special tokens are added here, and their names in a text are plain text.
     spec |= {"post_processor": None, "decoder": None}
-    spec["added_tokens"] = [own for own in spec["added_tokens"] if not own["special"]]
+    spec["added_tokens"] = [token for token in spec["added_tokens"] if not token["special"]]
     kept = {"spec": spec, "before": framed[:start], "after": framed[start + len(bare) :]}
     (folder / SPEC_FILE).write_text(json.dumps(kept))
 
@@ -92,7 +96,7 @@ class Vocabulary:
         tokenizer, ids = self._tokenizer_of(self._pieces_in(texts), with_added_tokens=True)
         room = most_tokens - len(self._before) - len(self._after)
         cut = (tokenizer.encode(text).ids[:room] for text in texts)
-        return [[*self._before, *ids[own].tolist(), *self._after] for own in cut]
+        return [[*self._before, *ids[span].tolist(), *self._after] for span in cut]
 
     def _pieces_in(self, texts: Sequence[str]) -> Array:
         """The ids of all that these texts could be cut into, once they are normalised."""
@@ -122,9 +126,9 @@ class Vocabulary:
         if "merges" in model:
             model["merges"] = [[pieces[a], pieces[b]] for a, b in self._merges_among(ids)]
         added = self._spec["added_tokens"] if with_added_tokens else []
-        numbered = [own | {"id": number} for number, own in enumerate(added, len(ids))]
+        numbered = [token | {"id": number} for number, token in enumerate(added, len(ids))]
         spec = self._spec | {"model": model, "added_tokens": numbered}
-        true_ids = np.array([*ids.tolist(), *(own["id"] for own in added)])
+        true_ids = np.array([*ids.tolist(), *(token["id"] for token in added)])
         return Tokenizer.from_str(json.dumps(spec)).compile(), true_ids
 
     def _merges_among(self, ids: Array) -> list[list[int]]:

@@ -95,7 +95,7 @@ export class Choices {
     };
     box.addEventListener("change", () => {
       for (const move of moves) set[box.checked === adds ? "add" : "delete"](move.link);
-      for (const own of this.#refreshers) own();
+      for (const refresh of this.#refreshers) refresh();
       this.onChange();
     });
     this.#refreshers.push(refresh);

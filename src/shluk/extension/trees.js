@@ -12,7 +12,7 @@ const VIVALDI_SEPARATOR = "http://bookmark.placeholder.url/";
  * @param {(entry: Entry) => Node[]} controls For each folder.
  */
 export function showTree(place, root, controls = () => []) {
-  const open = new Set([...place.querySelectorAll("li:has(> [open])")].map((own) => own.id));
+  const open = new Set([...place.querySelectorAll("li:has(> [open])")].map((element) => element.id));
 
   /**
    * @param {Entry} entry
@@ -21,11 +21,11 @@ export function showTree(place, root, controls = () => []) {
   function item(entry) {
     if (!entry.children) return make("li", { dir: "auto" }, (isLink(entry) && (entry.title || entry.url)) || "―");
     const { children } = entry;
-    const own = folder(entry.title, sizeOf(entry), () => children.map(item), ...controls(entry));
-    own.id = `${place.id} ${entry.id}`;
+    const element = folder(entry.title, sizeOf(entry), () => children.map(item), ...controls(entry));
+    element.id = `${place.id} ${entry.id}`;
     const isFullTop = root.children?.includes(entry) && children.length > 0;
-    own.firstElementChild?.toggleAttribute("open", open.size ? open.has(own.id) : isFullTop);
-    return own;
+    element.firstElementChild?.toggleAttribute("open", open.size ? open.has(element.id) : isFullTop);
+    return element;
   }
 
   place.replaceChildren(listOf((root.children ?? []).map(item)));

@@ -146,23 +146,23 @@ class Library:
     def add(self, inputs: NewsInput | Iterable[NewsInput]) -> Added:
         """Add all that `find_stories` takes. Feed addresses are also subscribed to."""
         now = datetime.now(UTC)
-        deliveries = collect(as_inputs(inputs), self._fetch_settings(), now)
-        added = import_articles(self._file, self._engine, deliveries, now, polling=False)
-        has_feeds = any(is_web(source.feed.address) for source in deliveries)
+        harvests = collect(as_inputs(inputs), self._fetch_settings(), now)
+        added = import_articles(self._file, self._engine, harvests, now, polling=False)
+        has_feeds = any(is_web(source.feed.address) for source in harvests)
         if not (self.settings.offline and has_feeds):  # subscribing needs no request
-            require_readable_source(deliveries)
+            require_readable_source(harvests)
         return replace(added, alerts=self._alerts.check()) if added.new or added.updated else added
 
     @property
     def has_demo(self) -> bool:
         return bool(articles.invented(self._file))
 
-    def added_since(self, mark: int) -> int:
-        """How many articles have come since `last_mark` was that."""
-        return articles.count_after(self._file, mark)
+    def added_since(self, key: int) -> int:
+        """How many articles have come since `last_article` was that."""
+        return articles.count_after(self._file, key)
 
     @property
-    def last_mark(self) -> int:
+    def last_article(self) -> int:
         return articles.last_key(self._file)
 
     def add_demo(self) -> None:
@@ -181,8 +181,8 @@ class Library:
         """Ask every feed that is not gone. One that keeps failing is left to wait if `patient`."""
         now, feeds = datetime.now(UTC), self.feeds()
         due = [poll_request(source) for source in feeds if is_due(source, now, patient)]
-        deliveries = download_feeds(due, self._fetch_settings(), now)
-        added = import_articles(self._file, self._engine, deliveries, now, polling=True)
+        harvests = download_feeds(due, self._fetch_settings(), now)
+        added = import_articles(self._file, self._engine, harvests, now, polling=True)
         return replace(added, skipped_sources=len(feeds) - len(due), alerts=self._alerts.check())
 
     def poll_and_alert(
@@ -276,7 +276,7 @@ class Library:
 
         With `again`, it starts where that one did.
         """
-        with self._file.reading():
+        with self._file.snapshot():
             return make_briefing(self._file, self.reading_language, filters, top, again)
 
     def mark_briefed(self, briefing: Briefing) -> None:
@@ -400,7 +400,7 @@ class Library:
 
     def gold(self) -> list[tuple[Article, str]]:
         """The articles of corrected stories, each with its story's id."""
-        with self._file.reading():
+        with self._file.snapshot():
             return corrections.gold(self._file)
 
     def prune(self, before: str | datetime, dry_run: bool = False) -> int:
@@ -423,7 +423,7 @@ class Library:
 
     @contextmanager
     def _reader(self, filters: Filters = ALL) -> Iterator[Reader]:
-        with self._file.reading():
+        with self._file.snapshot():
             yield Reader(self._file, self.reading_language, self.selection(filters))
 
     @contextmanager

@@ -14,9 +14,9 @@ from shluk.stories.records import Affair, Article, Feed, Match, Story, StoryLink
 # What an article must hold, by its language: of each term, one of the phrases.
 Wording = Mapping[str, Sequence[Sequence[str]]]
 # Something that the owner has put on a link, as its kind and its text: ("tag", "vegan").
-Mark = tuple[str, str]
-# The marks of one address in the last export, by when each of its entries was saved.
-Exported = Mapping[datetime | None, Set[Mark]]
+Annotation = tuple[str, str]
+# The annotations of one address in the last export, by when each of its entries was saved.
+Exported = Mapping[datetime | None, Set[Annotation]]
 # A search shows so many, unless told otherwise.
 HITS = 20
 _DIGEST_BYTES = 12
@@ -89,7 +89,7 @@ class Correction:
 
 @dataclass(frozen=True)
 class Added:
-    """How many articles were new, corrected or known already."""
+    """How many articles were new, revised or known already."""
 
     new: int = 0
     updated: int = 0
@@ -149,7 +149,7 @@ class Assignment:
 
 @dataclass(frozen=True, slots=True)
 class StoredStory:
-    """A story without its articles, and the numbers of its forerunners and its affair."""
+    """A story without its articles, and the numbers of its predecessors and its affair."""
 
     number: int
     story: Story
@@ -269,7 +269,7 @@ class AffairCorrection:
     merged: Sequence[int] = ()
     title: str | None = None
     # The stories that grouping had in these affairs then. Regrouping does not take them out.
-    held: Set[int] = frozenset()
+    anchors: Set[int] = frozenset()
     # For a split of the larger part: `stories` are the rest, and leave only this affair.
     only_from: int | None = None
     number: int = 0

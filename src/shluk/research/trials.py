@@ -134,9 +134,9 @@ def _read_translations(setup: Setup, path: str, workers: Workers) -> LabelledArt
 
 
 def _read_news(setup: Setup, path: str, gold_path: str, workers: Workers) -> LabelledArticles:
-    deliveries = collect([path], Settings(), datetime.now(UTC))
-    require_readable_source(deliveries)
-    articles = with_ids(article for delivery in deliveries for article in delivery.articles)
+    harvests = collect([path], Settings(), datetime.now(UTC))
+    require_readable_source(harvests)
+    articles = with_ids(article for harvest in harvests for article in harvest.articles)
     items = [Label(article.id, article.url, article.lang, group=()) for article in articles]
     gold = _gold_by_position(items, gold_path, setup)
     labelled = [articles[position] for position in gold]

@@ -65,7 +65,7 @@ class StoryClusterer(ClusterMixin, BaseEstimator):
             _rows(X), self._settings(), encoder=self.encoder, vectors=vectors
         )
         ids = self.result_.labels if self.level == "story" else self.result_.affair_labels
-        self.labels_ = np.array([number_of(own) - 1 if own else NO_STORY for own in ids], np.int64)
+        self.labels_ = np.array([number_of(id_) - 1 if id_ else NO_STORY for id_ in ids], np.int64)
         self.vectors_, self._were_vectors_given = self.result_.vectors, vectors is not None
         return self
 
@@ -101,7 +101,7 @@ def _rows(given: Any) -> list[Any]:
         return as_inputs(given)
     if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
         raise InputError(f"Give a list of texts or a frame, not one {type(given).__name__}.")
-    return as_inputs([_row(plain_value(own), position) for position, own in enumerate(given)])
+    return as_inputs([_row(plain_value(item), position) for position, item in enumerate(given)])
 
 
 def _row(given: Any, position: int) -> object:

@@ -20,8 +20,8 @@ from shluk.stories.filters import Filters
 from shluk.stories.group.grouping import group_articles
 from shluk.stories.group.plan import make_plan
 from shluk.stories.read.collect import NewsInput
+from shluk.stories.read.corpus import read_all
 from shluk.stories.read.full_text import page_texts, with_page_text
-from shluk.stories.read.reading import read_all
 from shluk.stories.records import Article
 from shluk.stories.result import StoryResult, story_result
 from shluk.stories.settings import StorySettings
@@ -52,24 +52,24 @@ def find_stories(
     # Settings that make no plan are refused before anything is downloaded.
     plan = make_plan(settings, encoder) if vectors is None else None
 
-    reading = read_all(sources, settings, selection, now)
-    articles, own_vectors = reading.articles, None
+    corpus = read_all(sources, settings, selection, now)
+    articles, given_vectors = corpus.articles, None
     if plan is None:
-        own_vectors = reading.in_own_order(vectors)
-        plan = make_plan(settings, vectors=own_vectors)
+        given_vectors = corpus.in_canonical_order(vectors)
+        plan = make_plan(settings, vectors=given_vectors)
     with open_workers(settings) as workers:
         if settings.full_text:
             texts = page_texts(articles, settings, workers)
             articles = [with_page_text(article, texts) for article in articles]
-        batch = plan.batch(articles, workers, own_vectors)
+        batch = plan.batch(articles, workers, given_vectors)
         grouping = group_articles(batch, plan.weights, workers)
-        stories = ranked_stories(batch, grouping, reading.feeds)
+        stories = ranked_stories(batch, grouping, corpus.feeds)
 
     names = sorted(str(source) for source in sources if not isinstance(source, Article))
     result = story_result(
         stories,
         ranked_affairs(stories),
-        reading.feeds,
+        corpus.feeds,
         method=plan.name,
         langs=batch.reading_languages,
         filters={**selection.stated, "match": settings.match},
@@ -78,8 +78,8 @@ def find_stories(
     )
     return replace(
         result,
-        given=tuple(reading.given),
-        vectors=reading.in_given_order(batch.vectors) if len(batch.vectors) else None,
+        given=tuple(corpus.given),
+        vectors=corpus.in_given_order(batch.vectors) if len(batch.vectors) else None,
         frames=frame_kind(sources),
     )
 

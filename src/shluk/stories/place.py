@@ -15,7 +15,7 @@ from shluk.stories.group.batch import Batch
 from shluk.stories.group.grouping import group_articles
 from shluk.stories.group.joining import voters, winners
 from shluk.stories.group.plan import make_plan
-from shluk.stories.read.reading import read_all
+from shluk.stories.read.corpus import read_all
 from shluk.stories.result import StoryResult
 from shluk.stories.settings import StorySettings
 from shluk.workers import Workers, open_workers
@@ -38,14 +38,14 @@ def predicted_labels(
     `labels` are those of the known rows. A row that repeats a known one has its label.
     """
     settings, now = replace(settings, stories=None), datetime.now(UTC)
-    reading = read_all(inputs, settings, Filters().parsed(spans_from=now), now)
-    own_vectors = None if vectors is None else reading.in_own_order(vectors)
-    plan = make_plan(settings, encoder, vectors=own_vectors)
+    corpus = read_all(inputs, settings, Filters().parsed(spans_from=now), now)
+    given_vectors = None if vectors is None else corpus.in_canonical_order(vectors)
+    plan = make_plan(settings, encoder, vectors=given_vectors)
     old = {row: place[1].article for row, place in enumerate(known.places()) if place}
-    if not old or not reading.articles:
-        return [None] * len(reading.given)
+    if not old or not corpus.articles:
+        return [None] * len(corpus.given)
     with open_workers(settings) as workers:
-        new, rows = plan.batch(reading.articles, workers, own_vectors), list(old)
+        new, rows = plan.batch(corpus.articles, workers, given_vectors), list(old)
         both_vectors = new.vectors
         if known.vectors is not None:
             _check_width(known.vectors, new.vectors)
@@ -59,9 +59,9 @@ def predicted_labels(
     repeated = {(article.content, article.date): labels[row] for row, article in old.items()}
     by_row = {
         row: repeated.get((article.content, article.date), won.get(group))
-        for row, article, group in zip(reading.rows, new.articles, groups[len(rows) :], strict=True)
+        for row, article, group in zip(corpus.rows, new.articles, groups[len(rows) :], strict=True)
     }
-    return list(map(by_row.get, range(len(reading.given))))
+    return list(map(by_row.get, range(len(corpus.given))))
 
 
 def _check_width(known: Array, new: Array) -> None:

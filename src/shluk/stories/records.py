@@ -41,13 +41,13 @@ class Article:
     entities: tuple[Entity, ...] = ()
     # What the feed or row calls it, unique or not.
     guid: str = ""
-    # In a library: the headlines that it had before a correction.
+    # In a library: the headlines that it had before its publisher revised it.
     earlier_titles: tuple[str, ...] = ()
     # The start or end of the title that its source gives every headline, such as " | Sport".
     label: str = ""
 
     @property
-    def own_title(self) -> str:
+    def plain_title(self) -> str:
         """The title without its source's label."""
         if self.title.endswith(self.label):
             return self.title.removesuffix(self.label)
@@ -56,7 +56,7 @@ class Article:
     @property
     def content(self) -> str:
         """Title and text as one string, the title said once."""
-        title = self.own_title
+        title = self.plain_title
         if self.text.startswith(title):
             return self.text
         return f"{title}\n{self.text}".strip()
@@ -73,7 +73,7 @@ class Article:
         opening = self.text
         if len(opening) > HEADLINE_CHARACTERS:
             opening = opening[:HEADLINE_CHARACTERS].rsplit(" ", 1)[0] + "…"
-        return self.own_title or " ".join(opening.split()) or self.url or "(empty item)"
+        return self.plain_title or " ".join(opening.split()) or self.url or "(empty item)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -289,10 +289,12 @@ class FoundStories:
 
     def places(self) -> list[tuple[Story, Member] | None]:
         """For each input row. A library's result has its articles story by story."""
-        held = {own.article.id: (story, own) for story in self.stories for own in story.members}
+        by_id = {
+            member.article.id: (story, member) for story in self.stories for member in story.members
+        }
         if not self.given:
-            return list(held.values())
-        return [held.get(article.id) if article else None for article in self.given]
+            return list(by_id.values())
+        return [by_id.get(article.id) if article else None for article in self.given]
 
     @property
     def is_search(self) -> bool:

@@ -59,7 +59,7 @@ class WordForms:
     def clues(self) -> list[Clue]:
         lower = self._typed.lower()
         stems = {*self._stems, stem(lower + "s", self._lang), lower}
-        found = {Clue(own, self._is_prefix or len(own) >= SHORTEST_BEGINNING) for own in stems}
+        found = {Clue(form, self._is_prefix or len(form) >= SHORTEST_BEGINNING) for form in stems}
         # Typed without its accents, a word is cut elsewhere than in the text.
         shortest = max(len(lower) - LONGEST_ENDING, SHORTEST_STEM)
         return sorted(found | {Clue(lower[:end], False) for end in range(shortest, len(lower))})
@@ -150,7 +150,9 @@ class PhraseFinder:
 
     def _fits(self, tokens: Sequence[str]) -> bool:
         pairs = zip(self.words, tokens, strict=False)
-        return len(tokens) == len(self.words) and all(own.is_form(token) for own, token in pairs)
+        return len(tokens) == len(self.words) and all(
+            forms.is_form(token) for forms, token in pairs
+        )
 
 
 # For a language, a finder of each phrase that is asked for.

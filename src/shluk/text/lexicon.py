@@ -57,7 +57,7 @@ class Term(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     """A query, taken to be in one language."""
 
     lang: str
@@ -72,16 +72,16 @@ class Reading:
         return " ".join(next(iter(term.phrases(lang)), term.typed) for term in self.terms)
 
 
-def read_query(words: Sequence[str]) -> Reading:
-    """The reading in the language whose entries fit these words best."""
+def interpret(words: Sequence[str]) -> Interpretation:
+    """The interpretation in the language whose entries fit these words best."""
 
-    def merit(reading: Reading) -> tuple[int, int]:
-        unknown = sum(not term.senses for term in reading.terms)
-        fits = sum(term.fit * len(term.typed.split()) for term in reading.terms)
+    def merit(interpretation: Interpretation) -> tuple[int, int]:
+        unknown = sum(not term.senses for term in interpretation.terms)
+        fits = sum(term.fit * len(term.typed.split()) for term in interpretation.terms)
         return fits, -unknown
 
-    best = max((Reading(lang, _terms(words, lang)) for lang in LANGUAGES), key=merit)
-    return best if best.is_known else Reading("", list(map(Term, words)))
+    best = max((Interpretation(lang, _terms(words, lang)) for lang in LANGUAGES), key=merit)
+    return best if best.is_known else Interpretation("", list(map(Term, words)))
 
 
 def means_something_else(term: Term, lang: str) -> bool:
@@ -91,19 +91,21 @@ def means_something_else(term: Term, lang: str) -> bool:
     if term.typed.lower() in function_words(lang):
         return True
     other = _term(term.typed, lang) if lang in LANGUAGES else Term(term.typed)
-    own = {word for sense in term.senses for word in sense["en"]}
-    return other.fit > BY_STEM and own.isdisjoint(other.phrases("en"))
+    meanings = {word for sense in term.senses for word in sense["en"]}
+    return other.fit > BY_STEM and meanings.isdisjoint(other.phrases("en"))
 
 
 def indexed_stems(text: str, lang: str) -> list[str]:
     """The stems by which a text is found. Acronyms, plain spellings and parts of compounds follow them."""
-    own = stems(text, lang)
-    found = [*own, *(acronym + ACRONYM for acronym in _CAPITALS.findall(text))]
+    whole_words = stems(text, lang)
+    found = [*whole_words, *(acronym + ACRONYM for acronym in _CAPITALS.findall(text))]
     found += [part for parts in NUMBERED.findall(text) for part in stems(" ".join(parts), lang)]
     if _BARRED.search(text):
-        found += [fold(whole) for whole in own if _BARRED.search(whole)]
+        found += [fold(whole) for whole in whole_words if _BARRED.search(whole)]
     return (
-        found + [part for whole in own for part in compound_parts(whole)] if lang == "de" else found
+        found + [part for whole in whole_words for part in compound_parts(whole)]
+        if lang == "de"
+        else found
     )
 
 
@@ -116,8 +118,10 @@ def is_acronym(typed: str, lang: str) -> bool:
     """Whether only its capitals tell it from another word. WHO is no "who", and OMS no form of "OM"."""
     if not _CAPITALS.fullmatch(typed):
         return False
-    own = stem(typed.lower(), lang)
-    return (own != typed.lower() and len(own) <= 2) or typed.lower() in function_words(lang)
+    its_stem = stem(typed.lower(), lang)
+    return (its_stem != typed.lower() and len(its_stem) <= 2) or typed.lower() in function_words(
+        lang
+    )
 
 
 def is_common_word(word: str, lang: str) -> bool:

@@ -77,10 +77,10 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
         profile_figures,
         skipped_text,
     )
-    own = Templates(
+    pages = Templates(
         Path(__file__).parent / "templates", (*helpers, *search_helpers, *analysis_helpers)
     )
-    install_templates(app.jinja_env, own, STORY_TEMPLATES, BRIEFING_TEMPLATES, BOOKMARK_TEMPLATES)
+    install_templates(app.jinja_env, pages, STORY_TEMPLATES, BRIEFING_TEMPLATES, BOOKMARK_TEMPLATES)
     app.jinja_env.globals.update(
         upload_limit=MAX_UPLOAD_BYTES >> 20,
         default_span=DEFAULT_SPAN,

@@ -93,9 +93,9 @@ def review() -> ResponseReturnValue:
         last_edit=_last_edit(),
         sites=library().bookmarks.sites_to_check(result.links),
         duplicates=[
-            (same.kind, own)
-            for same, own in zip(result.duplicates, written, strict=True)
-            if len(own) > 1
+            (same.kind, numbers)
+            for same, numbers in zip(result.duplicates, written, strict=True)
+            if len(numbers) > 1
         ],
         was_checked=any(
             link.page.checked or link.page.status not in UNASKED for link in result.links
@@ -108,11 +108,11 @@ def add() -> ResponseReturnValue:
     on_disk, fetching = upload(), bool(request.form.get("fetch"))
     options: LibraryOptions = {"file_new": True} if request.form.get("file_new") else {}
 
-    def task(own: Library) -> Iterator[str]:
+    def task(opened: Library) -> Iterator[str]:
         with on_disk() as path:
-            yield f"From titles: {balance_line(own.bookmarks.add(path, download=False))}."
+            yield f"From titles: {balance_line(opened.bookmarks.add(path, download=False))}."
         if fetching:
-            yield from _check(own, refresh=False)
+            yield from _check(opened, refresh=False)
 
     return in_background("Sorting by titles", task, url_for(".browse"), fetching, **options)
 
@@ -152,7 +152,7 @@ def archive() -> ResponseReturnValue:
         return _back(library().bookmarks.archive(chosen))
     return in_background(
         "Asking the Wayback Machine",
-        lambda own: [f"{own.bookmarks.archive(chosen)}."],
+        lambda opened: [f"{opened.bookmarks.archive(chosen)}."],
         url_for(".review"),
         stoppable=True,
     )
@@ -236,12 +236,12 @@ def _whole_json(result: BookmarkResult, folder_ids: Mapping[FolderPath, str]) ->
     return whole
 
 
-def _check(own: Library, refresh: bool) -> Iterator[str]:
-    asked = own.bookmarks.check(refresh=refresh, unchecked_only=not refresh)
-    if own.settings.offline:
+def _check(opened: Library, refresh: bool) -> Iterator[str]:
+    asked = opened.bookmarks.check(refresh=refresh, unchecked_only=not refresh)
+    if opened.settings.offline:
         yield "No page was asked for, since shluk is set to work offline."
         return
-    total = len(own.bookmarks.result(with_words=False).tree.bookmarks)
+    total = len(opened.bookmarks.result(with_words=False).tree.bookmarks)
     troubled = sum(link.needs_review for link in asked)
     text = f"Checked {len(asked):,} of {counted(total, 'link')} just now: {troubled:,} dead or unreachable."
     if len(asked) < total:

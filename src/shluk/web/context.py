@@ -79,8 +79,8 @@ def in_background(
     served: Library = current_app.config["LIBRARY"]
 
     def with_library() -> Iterator[str]:
-        with served.for_thread(**options) as own:
-            yield from task(own)
+        with served.for_thread(**options) as opened:
+            yield from task(opened)
 
     jobs().start(step, with_library, stoppable)
     jobs().wait(QUICK_SECONDS)

@@ -35,7 +35,10 @@ class Sorts:
 
 @views.get("/extension")
 def page(code: str = "") -> ResponseReturnValue:
-    paired = [(own, datetime.fromtimestamp(own.made, UTC)) for own in library().browsers.pairings()]
+    paired = [
+        (pairing, datetime.fromtimestamp(pairing.made, UTC))
+        for pairing in library().browsers.pairings()
+    ]
     return render_template(
         "extension.html", paired=paired, code=code, loading_advice=LOADING_ADVICE
     )
@@ -73,8 +76,8 @@ def sort() -> ResponseReturnValue:
     sorts: Sorts = current_app.config["SORTS"]
 
     def task() -> Iterator[str]:
-        with served.for_thread() as own:
-            proposal = own.browsers.propose(
+        with served.for_thread() as opened:
+            proposal = opened.browsers.propose(
                 tree,
                 wishes,
                 file_new=bool(message.get("file_new")),
@@ -121,7 +124,9 @@ def search() -> ResponseReturnValue:
     message = _message()
     tree = tree_from_json(message.get("tree"))
     found = library().browsers.search(tree, str(message.get("query", "")))
-    return jsonify(count=len(found), links=[messages.link_json(tree, own) for own in found[:HITS]])
+    return jsonify(
+        count=len(found), links=[messages.link_json(tree, link) for link in found[:HITS]]
+    )
 
 
 def _message() -> Json:

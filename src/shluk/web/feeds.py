@@ -42,7 +42,7 @@ def add() -> ResponseReturnValue:
     if not (address := written if written == STARTER else typed_address(written)):
         raise UsageError("Give a feed's or a site's address, such as https://example.org/feed.")
     return in_background(
-        "Reading feeds", lambda own: [added_text(own.add(address))], url_for(".feeds")
+        "Reading feeds", lambda opened: [added_text(opened.add(address))], url_for(".feeds")
     )
 
 
@@ -50,9 +50,9 @@ def add() -> ResponseReturnValue:
 def add_file() -> ResponseReturnValue:
     on_disk = upload()
 
-    def task(own: Library) -> Iterator[str]:
+    def task(opened: Library) -> Iterator[str]:
         with on_disk() as path:
-            yield added_text(own.add(path))
+            yield added_text(opened.add(path))
 
     return in_background("Reading the file", task, url_for("affairs.front"))
 
@@ -60,7 +60,7 @@ def add_file() -> ResponseReturnValue:
 @route(views, "/feeds/poll", "POST")
 def poll() -> ResponseReturnValue:
     return in_background(
-        "Polling", lambda own: [added_text(own.poll(patient=False))], url_for(".feeds")
+        "Polling", lambda opened: [added_text(opened.poll(patient=False))], url_for(".feeds")
     )
 
 
@@ -72,8 +72,8 @@ def remove() -> ResponseReturnValue:
 
 @route(views, "/demo", "POST")
 def demo() -> ResponseReturnValue:
-    def task(own: Library) -> Iterator[str]:
-        own.add_demo()
+    def task(opened: Library) -> Iterator[str]:
+        opened.add_demo()
         yield "The sample was added. All of its news and links are invented."
 
     return in_background("Adding the sample", task, url_for("affairs.front"))

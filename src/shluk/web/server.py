@@ -32,11 +32,11 @@ def run_server(
     import waitress
 
     check_token(host, token)
-    own_token = library.web_token() if is_private and not token else ""
+    library_token = library.web_token() if is_private and not token else ""
     # Requests open it anew. An idle connection would keep their writes in SQLite's side file,
     # where a backup of the library misses them.
     library.close()
-    app = create_app(library, token or own_token, any_host=bool(token))
+    app = create_app(library, token or library_token, any_host=bool(token))
     try:
         server = waitress.create_server(
             app,
@@ -51,7 +51,7 @@ def run_server(
     port = getattr(server, "effective_port", None) or server.effective_listen[0][1]
     shown_host = f"[{host}]" if ":" in host else host
     address = f"http://{shown_host}:{port}/"
-    query = "?token=YOUR-TOKEN" if token else own_token and f"?token={own_token}"
+    query = "?token=YOUR-TOKEN" if token else library_token and f"?token={library_token}"
     # No full stop follows the address, since a terminal would take it for a part of the token.
     log.info("Serving %s at %s%s (Ctrl-C stops it)", library.path, address, query)
     stop = threading.Event()
@@ -76,5 +76,5 @@ def _has_desktop() -> bool:
 
 
 def _watch(polling: Polling, library: Library, stop: threading.Event) -> None:
-    with library.for_thread() as own:
-        polling(own, stop)
+    with library.for_thread() as opened:
+        polling(opened, stop)

@@ -8,10 +8,10 @@ from tests.bookmarks.folders.helpers import LINKS
 
 
 def test_file_new_uses_the_owners_folders_and_leaves_doubts_loose(model):
-    own_folders = {"code": ("Work", "Snakes"), "kitchen": ("Yum",), "plot": ("Outside",)}
+    owners_folders = {"code": ("Work", "Snakes"), "kitchen": ("Yum",), "plot": ("Outside",)}
     filed = [
         replace(saved, folder=path)
-        for site, path in own_folders.items()
+        for site, path in owners_folders.items()
         for saved in LINKS
         if saved.url.startswith(f"https://{site}.example/")
     ]
@@ -30,4 +30,4 @@ def test_file_new_uses_the_owners_folders_and_leaves_doubts_loose(model):
     assert python.folder == ("Work", "Snakes")
     assert soup.folder == ("Yum",)
     assert passport.folder == ()
-    assert set(passport.suggestions) == set(own_folders.values())
+    assert set(passport.suggestions) == set(owners_folders.values())

@@ -93,13 +93,13 @@ class NameFinder:
         if self._meanings:
             common = (
                 phrase.text
-                for own in phrases
-                for phrase in own
+                for found in phrases
+                for phrase in found
                 if phrase.share >= LEAST_PHRASE_SHARE
             )
-            self._meanings.learn([*common, *(path[-1] for own in folders for path in own)])
+            self._meanings.learn([*common, *(path[-1] for paths in folders for path in paths)])
         each = track(zip(groups, phrases, folders, strict=True), "Naming folders", len(groups))
-        return [self._candidates(*own) for own in each]
+        return [self._candidates(*about_group) for about_group in each]
 
     def _candidates(
         self, group: Array, phrases: list[Phrase], folders: dict[FolderPath, float]
@@ -121,9 +121,9 @@ class NameFinder:
         names = [Name(text, merit(fit), fit) for text, fit in fits]
         if not has_topics(self._lang):
             names += [
-                Name(own.text, UNTRANSLATED_FACTOR + own.merit)
-                for own in common
-                if own.share >= MOST
+                Name(phrase.text, UNTRANSLATED_FACTOR + phrase.merit)
+                for phrase in common
+                if phrase.share >= MOST
             ]
         names += [*self._topics(meaning, group), *_owners_names(meaning, folders)]
         return Candidates(_best_first(names), phrases, site, self._parents(meaning))
@@ -142,15 +142,15 @@ class NameFinder:
             >= LEAST_OWN_SHARE
         ]
         widest = sorted(pairs, key=lambda pair: -is_near[list(pair)].any(axis=0).mean())[:1]
-        for own in [*zip(topics), *widest]:
-            texts = [self._topic_names[topic] for topic in own]
+        for combination in [*zip(topics), *widest]:
+            texts = [self._topic_names[topic] for topic in combination]
             if len(" ".join(texts).split()) > MOST_NAME_WORDS:
                 continue
-            fit = meaning.of_topics(own, written=self._phrases.share_with_any(texts, group))
+            fit = meaning.of_topics(combination, written=self._phrases.share_with_any(texts, group))
             if not _is_usable(fit):
                 continue
             factor = 1 if has_topics(self._lang) else UNTRANSLATED_FACTOR
-            roots = {topic_lineages()[topic][-1] for topic in own}
+            roots = {topic_lineages()[topic][-1] for topic in combination}
             broad = (
                 self._topic_names[roots.pop()] if len(roots) == 1 and has_topics(self._lang) else ""
             )

@@ -21,7 +21,7 @@ from shluk.bookmarks.folders.vectors import (
     THESIS_METHODS,
     LinkRows,
     link_rows,
-    with_own_folders,
+    with_owners_folders,
     without_language,
     word_rows,
 )
@@ -113,7 +113,7 @@ def new_folders(
     return choices
 
 
-def own_folders(
+def owners_folders(
     filed: Sequence[tuple[LinkText, FolderPath]],
     loose: Sequence[LinkText],
     settings: BookmarkSettings,
@@ -155,7 +155,7 @@ def _named_leaves(
     rows, meaning, meanings = _described(texts, settings, encoding)
     finder = NameFinder(texts, lang, meanings)
     labels = _clusters(
-        texts, with_own_folders(rows, [text.folder for text in texts], meaning), settings
+        texts, with_owners_folders(rows, [text.folder for text in texts], meaning), settings
     )
     if settings.folders:
         paths = flat_paths(finder.candidates(members(labels)), taken)

@@ -132,7 +132,11 @@ def _split_up_to(rows: Array, clusters: Array, count: int) -> Array:
     for _ in range(count - len(sizes)):
         shares[((sizes - shares) / shares).argmax()] += 1
     present = track(enumerate(members(clusters)), "Making folders", len(sizes))
-    parts = [part for number, own in present for part in split(rows, own, int(shares[number]))]
+    parts = [
+        part
+        for number, positions in present
+        for part in split(rows, positions, int(shares[number]))
+    ]
     labels = np.zeros(len(rows), dtype=np.int64)
     for number, part in enumerate(parts):
         labels[part] = number

@@ -49,7 +49,10 @@ def file_links(filed: LinkRows, folders: Array, new: LinkRows) -> list[Filing]:
         for block in blocks
         for pair in zip(block.likeness(filed), block.likeness(means), strict=True)
     )
-    return [_filing(filed, folders, *own) for own in track(cosines, "Filing links", len(new))]
+    return [
+        _filing(filed, folders, *link_cosines)
+        for link_cosines in track(cosines, "Filing links", len(new))
+    ]
 
 
 def _filing(filed: LinkRows, folders: Array, to_links: Array, to_means: Array) -> Filing:

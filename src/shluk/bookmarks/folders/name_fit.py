@@ -92,11 +92,16 @@ class GroupMeaning:
 
     def of_topics(self, topics: Sequence[int], written: float) -> Fit:
         """Of one topic, or of two together."""
-        own = list(topics)
-        centre_cosine = float(self.centre_cosines[own].mean())
-        breadth = float(np.log(topic_breadths()[own].sum()))
+        listed = list(topics)
+        centre_cosine = float(self.centre_cosines[listed].mean())
+        breadth = float(np.log(topic_breadths()[listed].sum()))
         return self._fit(
-            self.covering[own].max(axis=0), centre_cosine, written, breadth, False, len(own) > 1
+            self.covering[listed].max(axis=0),
+            centre_cosine,
+            written,
+            breadth,
+            False,
+            len(listed) > 1,
         )
 
     def of_phrase(self, phrase: str, written: float) -> Fit:
@@ -151,4 +156,4 @@ def _narrower_topics() -> dict[int, list[int]]:
     for lineage in topic_lineages():
         for broad in lineage:
             below[broad].append(lineage[0])
-    return {broad: own for broad, own in below.items() if len(own) > 1}
+    return {broad: narrower for broad, narrower in below.items() if len(narrower) > 1}

@@ -41,8 +41,8 @@ def tree_paths(groups: Sequence[Candidates], taken: Sequence[str]) -> list[Folde
 
 def _parent(group: Candidates, chosen: str) -> str:
     """A packaged name's own broad topic, or else one that has been measured to cover the group."""
-    own = next((name.broad for name in group.names if name.text == chosen), "")
-    return own or next(iter(group.parents), "")
+    broad = next((name.broad for name in group.names if name.text == chosen), "")
+    return broad or next(iter(group.parents), "")
 
 
 def _distinct(groups: Sequence[Candidates], taken: Sequence[str]) -> list[str]:

@@ -40,13 +40,13 @@ class Phrase:
     text: str
     key: PhraseKey
     # For each link of a group, whether it holds the phrase.
-    held: Array
+    in_links: Array
     # The share that does, less that in the whole collection, with a bonus for each word.
     merit: float
 
     @property
     def share(self) -> float:
-        return float(self.held.mean())
+        return float(self.in_links.mean())
 
 
 class Phrases:
@@ -69,7 +69,7 @@ class Phrases:
 
     def of(self, group: Array) -> list[Phrase]:
         links = list(map(self._of_link, group.tolist()))
-        counts = Counter(key for own in links for key in own)
+        counts = Counter(key for found in links for key in found)
         merits = {
             key: (count / (len(links) + 1) - self._usual_shares.get(key, 0))
             * (1 + WORD_BONUS * len(key))
@@ -78,9 +78,9 @@ class Phrases:
         }
         return [
             Phrase(
-                _as_name(Counter(own[key] for own in links if key in own), self._lang),
+                _as_name(Counter(found[key] for found in links if key in found), self._lang),
                 key,
-                np.array([key in own for own in links]),
+                np.array([key in found for found in links]),
                 merits[key],
             )
             for key in sorted(merits, key=lambda key: (-merits[key], key))[:MOST_CANDIDATES]

@@ -98,7 +98,7 @@ def link_rows(
     return LinkRows(np.hstack(parts), tfidf(telling) * WORD_WEIGHT**0.5)
 
 
-def with_own_folders(rows: LinkRows, folders: Sequence[FolderPath], meaning: Array) -> LinkRows:
+def with_owners_folders(rows: LinkRows, folders: Sequence[FolderPath], meaning: Array) -> LinkRows:
     """With the evidence that some links lay in one folder of their owner's."""
     labels = codes(folder or number for number, folder in enumerate(folders))
     sums, sizes = membership(labels) @ meaning, np.bincount(labels)

@@ -46,14 +46,16 @@ def is_possible(tree: Tree, move: Move) -> bool:
 
 def arranged(tree: Tree, moves: Sequence[Move], kept: Set[str] = frozenset()) -> Tree:
     """What stays keeps its order. After it come new folders, by name, and then moved links."""
-    nodes, children = dict(tree.nodes), {key: list(own) for key, own in tree.children.items()}
+    nodes, children = dict(tree.nodes), {key: list(listed) for key, listed in tree.children.items()}
     closed = with_subfolders(tree, kept)
     named = {
         (tree.parents[folder], path[-1]): folder
         for folder, path in reversed(tree.paths.items())
         if path and folder not in closed and not nodes[folder].is_fixed
     }
-    taken = {(tree.parents.get(own), nodes[own].title) for own in closed} - named.keys()
+    taken = {
+        (tree.parents.get(folder_id), nodes[folder_id].title) for folder_id in closed
+    } - named.keys()
 
     def folder_at(parent: str, path: FolderPath) -> str:
         for wanted in path:

@@ -70,7 +70,9 @@ def _with_ids(tree: Tree, ids: Mapping[str, str]) -> Tree:
         new[name]: node if new[name] == name else node._replace(id=new[name])
         for name, node in tree.nodes.items()
     }
-    children = {new[name]: [new[child] for child in own] for name, own in tree.children.items()}
+    children = {
+        new[name]: [new[child] for child in listed] for name, listed in tree.children.items()
+    }
     return Tree(new[tree.root], nodes, children)
 
 
@@ -102,7 +104,7 @@ def _merged(staying: Sequence[str], order: Sequence[str], arriving: Set[str]) ->
             followers[last].append(child)
         elif child in anchors:
             last = child
-    return [*followers[""], *(own for child in staying for own in (child, *followers[child]))]
+    return [*followers[""], *(entry for child in staying for entry in (child, *followers[child]))]
 
 
 def _without_empty(tree: Tree, folders: Set[str]) -> Tree:

@@ -21,8 +21,8 @@ def whole_collection(tree: Tree) -> Collection:
     return Collection(entries)
 
 
-def own_bookmark(tree: Tree, link: Node, is_toolbar_free: bool = False) -> Bookmark:
-    folder = tree.own_paths[tree.parents[link.id]]
+def bookmark_of(tree: Tree, link: Node, is_toolbar_free: bool = False) -> Bookmark:
+    folder = tree.folder_paths[tree.parents[link.id]]
     stays = link.top is Top.TOOLBAR and not (is_toolbar_free and len(folder) > 1)
     return Bookmark(link.url, link.title, folder, Root.TOOLBAR if stays else Root.NONE)
 

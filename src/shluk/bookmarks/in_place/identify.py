@@ -54,8 +54,10 @@ def present_ids(earlier: Sequence[Tree], made: Mapping[str, Node], present: Tree
     for tree in earlier:
         for folder in tree.paths:
             if folder not in found and (parent := found.get(tree.parents[folder])):
-                siblings = [unclaimed[own] for own in present.children[parent] if own in unclaimed]
-                folders = (own for own in siblings if own.kind is Kind.FOLDER)
+                siblings = [
+                    unclaimed[child] for child in present.children[parent] if child in unclaimed
+                ]
+                folders = (node for node in siblings if node.kind is Kind.FOLDER)
                 match({folder: tree.nodes[folder]}, folders, lambda node: node.title)
     return found
 

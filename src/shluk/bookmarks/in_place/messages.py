@@ -43,12 +43,12 @@ def proposal_json(tree: Tree, proposal: Proposal) -> Json:
     groups: Json = {"children": {}}
     by_name = sorted(proposal.moves, key=lambda move: _group_order(tree, move))
     for move in by_name:
-        own = groups["children"].setdefault(
+        level = groups["children"].setdefault(
             move.into, _group(path_text(tree.paths[move.into]), None)
         )
         for depth, name in enumerate(move.path, 1):
-            own = own["children"].setdefault(name, _group(name, move.path[:depth]))
-        own["moves"].append(described(move))
+            level = level["children"].setdefault(name, _group(name, move.path[:depth]))
+        level["moves"].append(described(move))
     return {
         "moves": [list(vars(move).values()) for move in proposal.moves],
         "parkable": list(map(described, proposal.parkable)),
@@ -62,8 +62,8 @@ def preview_json(message: Json) -> Json:
         proposal = Proposal(
             [_move(*values) for values in message["moves"]],
             [
-                _move(*(own[name] for name in Move.__dataclass_fields__))
-                for own in message["parkable"]
+                _move(*(entry[name] for name in Move.__dataclass_fields__))
+                for entry in message["parkable"]
             ],
         )
         names = {tuple(map(str, path)): str(name) for path, name in message.get("names", [])}
@@ -86,9 +86,9 @@ def steps_json(message: Json) -> Json:
     with _reading("made"):
         made = {
             name: Node(
-                str(own["id"]), Kind.FOLDER, str(own["title"]), added=float(own["dateAdded"])
+                str(made["id"]), Kind.FOLDER, str(made["title"]), added=float(made["dateAdded"])
             )
-            for name, own in message.get("made", {}).items()
+            for name, made in message.get("made", {}).items()
         }
     outcome = carried_over(base, target, present, made)
     return {
@@ -103,7 +103,7 @@ def steps_json(message: Json) -> Json:
 
 def offer_json(tree: Tree, offer: Offer | None) -> Json | None:
     def folder(name: str) -> Json:
-        return {"id": name, "name": path_text(tree.own_paths[name] or tree.paths[name])}
+        return {"id": name, "name": path_text(tree.folder_paths[name] or tree.paths[name])}
 
     if not offer:
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from shluk.bookmarks.in_place.collection import own_bookmark
+from shluk.bookmarks.in_place.collection import bookmark_of
 from shluk.bookmarks.in_place.propose import folders_by_path, kept_ids
 from shluk.bookmarks.in_place.tree import Kind, Node, Top, Tree
 from shluk.bookmarks.records import Bookmark, Collection
@@ -43,7 +43,7 @@ def offer_for(
     """None if there is no folder to offer, or the link lies in the best one."""
     closed, source = kept_ids(tree, kept), tree.parents[link.id]
     others = (
-        own_bookmark(tree, other)
+        bookmark_of(tree, other)
         for other in tree.links
         if other.id != link.id
         and other.syncing == link.syncing
@@ -57,10 +57,10 @@ def offer_for(
     settings = replace(settings, file_new=True, folders=None, keep=(), offline=True)
     placed = sort_collection(Collection([*filed, loose]), settings, encoder).links[-1]
     paths = [placed.folder] if placed.folder else placed.suggestions
-    if paths[0] == tree.own_paths[source]:
+    if paths[0] == tree.folder_paths[source]:
         return None
     by_path = folders_by_path(tree, closed)
-    folders = [by_path[link.syncing, path] for path in paths if path != tree.own_paths[source]]
+    folders = [by_path[link.syncing, path] for path in paths if path != tree.folder_paths[source]]
     # Firefox announces no import, but it never imports into "Other Bookmarks" by default.
     is_loose = source in tree.tops and link.top is Top.OTHER
     return Offer(link, source, folders, may_file=bool(placed.folder) and is_loose)

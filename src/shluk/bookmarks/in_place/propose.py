@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from shluk.bookmarks.duplicates import find_duplicates
-from shluk.bookmarks.in_place.collection import own_bookmark, with_subfolders
+from shluk.bookmarks.in_place.collection import bookmark_of, with_subfolders
 from shluk.bookmarks.in_place.tree import Node, Top, Tree
 from shluk.bookmarks.records import Collection, FolderPath, PlacedLink, Root
 from shluk.bookmarks.settings import BookmarkSettings
@@ -54,7 +54,7 @@ def propose(
 ) -> Proposal:
     links, kept = [link for link in tree.links if not link.is_fixed], kept_ids(tree, wishes.kept)
     bookmarks = [
-        replace(own_bookmark(tree, link, wishes.toolbar), private=link.url in wishes.private)
+        replace(bookmark_of(tree, link, wishes.toolbar), private=link.url in wishes.private)
         for link in links
     ]
     is_free = [
@@ -69,27 +69,28 @@ def propose(
             "You can let the toolbar's folders be sorted too."
         )
     # Loose links all have the empty path, so those of a kept top folder are passed over below.
-    kept_paths = {tree.own_paths[folder] for folder in kept} - {()}
+    kept_paths = {tree.folder_paths[folder] for folder in kept} - {()}
     placed = sort_collection(Collection(list(bookmarks)), settings, encoder, kept_paths).links
-    free = {link.id for link, own in zip(links, is_free, strict=True) if own}
+    free = {link.id for link, may_move in zip(links, is_free, strict=True) if may_move}
     homes, folders = _homes(tree, free, kept), folders_by_path(tree, kept)
 
     def move(link: Node, path: FolderPath, reason: str = "") -> Move:
-        is_own_folder = settings.file_new and not reason
-        into = folders.get((link.syncing, path)) if is_own_folder else homes.get(link.syncing)
+        is_owners_folder = settings.file_new and not reason
+        into = folders.get((link.syncing, path)) if is_owners_folder else homes.get(link.syncing)
         source = tree.parents[link.id]
         if into is None:
             return Move(link.id, link.url, source, source, (), reason)
-        names = () if is_own_folder else tuple(map(str.strip, path))
+        names = () if is_owners_folder else tuple(map(str.strip, path))
         return Move(link.id, link.url, source, into, names, reason)
 
     moves = (
-        move(link, own.folder)
-        for link, own in zip(links, placed, strict=True)
-        if link.id in free and not (settings.file_new and own.folder == own.bookmark.folder)
+        move(link, placed_link.folder)
+        for link, placed_link in zip(links, placed, strict=True)
+        if link.id in free
+        and not (settings.file_new and placed_link.folder == placed_link.bookmark.folder)
     )
     return Proposal(
-        [own for own in moves if _is_a_change(tree, own)],
+        [wish for wish in moves if _is_a_change(tree, wish)],
         [move(link, path, why) for link, path, why in _parkable(links, placed, free)],
     )
 
@@ -103,7 +104,7 @@ def kept_ids(tree: Tree, chosen: Sequence[str]) -> set[str]:
 def folders_by_path(tree: Tree, kept: Set[str]) -> dict[tuple[bool, FolderPath], str]:
     """The folders that take links, by whether they sync and their path."""
     return {
-        (tree.nodes[folder].syncing, tree.own_paths[folder]): folder
+        (tree.nodes[folder].syncing, tree.folder_paths[folder]): folder
         for folder in reversed(tree.paths)
         if folder not in kept and not tree.nodes[folder].is_fixed
     }
@@ -128,9 +129,9 @@ def _parkable(
     links: Sequence[Node], placed: Sequence[PlacedLink], free: Set[str]
 ) -> Iterator[tuple[Node, FolderPath, str]]:
     """The dead, and of each set of duplicates all but one, which is a fixed or filed one if it can be."""
-    dead = {number for number, own in enumerate(placed) if own.page.status.dead}
+    dead = {number for number, link in enumerate(placed) if link.page.status.dead}
     reasons = {number: (DEAD, str(placed[number].page.status)) for number in sorted(dead)}
-    for same in find_duplicates([own.bookmark for own in placed], [own.page for own in placed]):
+    for same in find_duplicates([link.bookmark for link in placed], [link.page for link in placed]):
         others = sorted(
             (n for n in same.links if n not in reasons and placed[n].folder[:1] != (PARKED,)),
             key=lambda n: (links[n].id in free, placed[n].bookmark.loose),

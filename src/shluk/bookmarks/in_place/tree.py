@@ -75,7 +75,7 @@ class Tree:
 
     @cached_property
     def parents(self) -> dict[str, str]:
-        return {child: folder for folder, own in self.children.items() for child in own}
+        return {child: folder for folder, listed in self.children.items() for child in listed}
 
     @cached_property
     def paths(self) -> dict[str, FolderPath]:
@@ -87,7 +87,7 @@ class Tree:
         return paths
 
     @cached_property
-    def own_paths(self) -> dict[str, FolderPath]:
+    def folder_paths(self) -> dict[str, FolderPath]:
         """As their owner thinks of them: "Other bookmarks" and the menu are no folders of theirs.
 
         Spaces after its name tell a folder from an earlier namesake.
@@ -141,7 +141,9 @@ def tree_from_json(root: Any) -> Tree:
             )
         nodes[node.id] = node
         if node.kind is Kind.FOLDER:
-            children[node.id] = [read(own, node, depth + 1) for own in given.get("children", ())]
+            children[node.id] = [
+                read(child, node, depth + 1) for child in given.get("children", ())
+            ]
         return node.id
 
     tree = Tree(read(root, None, 0), nodes, children)

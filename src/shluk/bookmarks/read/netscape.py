@@ -32,7 +32,7 @@ _PARAGRAPH_MARKS = re.compile(r"(?:</?(?:p|dt|ul)>\s*){1,20}\Z", re.IGNORECASE)
 _PART_OF_NOTE = ("a", "li", "h1", "h2", "h3")
 _QUOTED_CHARACTERS = 60
 _SAFARI_TOOLBARS = ("Favorites", "Favourites", "Favoris", "Favoriten", "Preferiti", "Oblíbené")
-_OWN_ATTRIBUTES = frozenset(
+_KNOWN_ATTRIBUTES = frozenset(
     [
         "href",
         "add_date",
@@ -126,7 +126,7 @@ def _bookmark(attributes: dict[str, str], title: str, parent: Folder, unread: bo
         private=is_true(attributes.get("private")),
         to_read=unread or is_true(attributes.get("toread")),
         extra=tuple(
-            (key, value) for key, value in attributes.items() if key not in _OWN_ATTRIBUTES
+            (key, value) for key, value in attributes.items() if key not in _KNOWN_ATTRIBUTES
         ),
     )
 

@@ -69,7 +69,7 @@ def _given_bookmark(
     table: Table, record: Record, folders: "_Folders", day_first: bool | None
 ) -> Bookmark:
     if not record.address():
-        column = next((own.column for own in record.sources.get("url", ())), "url")
+        column = next((source.column for source in record.sources.get("url", ())), "url")
         table.complain(record, column, "there is no address", "")
     return _bookmark(table, record, folders, day_first)
 

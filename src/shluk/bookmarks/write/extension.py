@@ -20,8 +20,8 @@ def write_extension(folder: Path) -> None:
     manifest = folder / "manifest.json"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        is_own = manifest.is_file() and b'"name": "shluk"' in manifest.read_bytes()
-        if not is_own and any(folder.iterdir()):
+        is_shluks = manifest.is_file() and b'"name": "shluk"' in manifest.read_bytes()
+        if not is_shluks and any(folder.iterdir()):
             raise UsageError(
                 f"{folder} holds other files. Choose a new or empty folder with --out."
             )

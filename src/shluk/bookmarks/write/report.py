@@ -42,8 +42,8 @@ def report_page(result: SortedLinks) -> str:
 def _tiles(tree: Node) -> Iterator[Tile]:
     """For each top folder, a tile for its own links and one for each subfolder."""
     for number, (top, area) in enumerate(treemap(_by_size(tree.folders), CANVAS)):
-        own = [(top, len(top.links))] if top.links else []
-        for node, box in treemap(own + _by_size(top.folders), area):
+        direct = [(top, len(top.links))] if top.links else []
+        for node, box in treemap(direct + _by_size(top.folders), area):
             yield Tile(node, box, f"c{number % COLOURS}")
 
 

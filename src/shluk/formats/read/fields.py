@@ -22,7 +22,7 @@ class GivenFields:
         """A lone name is a list of one."""
         value = plain_value(getattr(self._record, name))
         listed = value if isinstance(value, list) else [value] if value else []
-        return tuple(self._text(name, own) for own in listed)
+        return tuple(self._text(name, item) for item in listed)
 
     def moment(self, name: str) -> Moment | None:
         value = plain_value(getattr(self._record, name))

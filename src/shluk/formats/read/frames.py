@@ -29,13 +29,13 @@ def as_inputs(given: Any) -> list[Any]:
     is_single = isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable)
     listed = [given] if is_single or _has_columns(given) else list(given)
     inputs, dicts = [], Rows("rows", Items(in_memory=True))
-    for position, own in enumerate(listed):
-        if not isinstance(own, Mapping):
-            inputs.append(_frame_rows(own) if _has_columns(own) else own)
+    for position, source in enumerate(listed):
+        if not isinstance(source, Mapping):
+            inputs.append(_frame_rows(source) if _has_columns(source) else source)
             continue
         if not dicts.items.found:
             inputs.append(dicts)
-        row = {str(name): plain_value(value) for name, value in own.items()}
+        row = {str(name): plain_value(value) for name, value in source.items()}
         dicts.items.found.append(Item(f"row {position}", row))
     return inputs
 

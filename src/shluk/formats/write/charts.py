@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 Key = TypeVar("Key")
 # The languages that have a colour to themselves.
-_OWN_COLOURS = ("en", "cs", "de", "fr", "it", "pl", "es")
+_FIXED_COLOURS = ("en", "cs", "de", "fr", "it", "pl", "es")
 COLOURS = 10
 # At each end of a time axis, so that a mark there stays whole.
 _MARGIN = 2
@@ -31,10 +31,10 @@ class Segment(NamedTuple):
 
 def colour(name: str) -> str:
     """The style class that colours a name. The commonest languages never share one."""
-    if name in _OWN_COLOURS:
-        return f"c{_OWN_COLOURS.index(name)}"
-    spare = COLOURS - len(_OWN_COLOURS)
-    return f"c{len(_OWN_COLOURS) + zlib.crc32(name.encode(errors='replace')) % spare}"
+    if name in _FIXED_COLOURS:
+        return f"c{_FIXED_COLOURS.index(name)}"
+    spare = COLOURS - len(_FIXED_COLOURS)
+    return f"c{len(_FIXED_COLOURS) + zlib.crc32(name.encode(errors='replace')) % spare}"
 
 
 def hue(name: str) -> str:

@@ -14,7 +14,9 @@ def to_frame(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], kind: Fr
     import narwhals
 
     wanted = [kind.library] if kind.library else _LIBRARIES[:2]
-    if not (library := next((own for own in wanted if own in _LIBRARIES and find_spec(own)), "")):
+    if not (
+        library := next((name for name in wanted if name in _LIBRARIES and find_spec(name)), "")
+    ):
         raise UsageError(
             f"A frame needs one of {', '.join(_LIBRARIES)} to be installed and chosen."
         )

@@ -45,7 +45,7 @@ def install_templates(environment: "jinja2.Environment", *sets: Templates) -> No
     shared = Templates(SHARED_FOLDER, [counted, is_web, language_name, site_of, time_text])
     all_sets = (*sets, shared)
     environment.loader = jinja2.FileSystemLoader(
-        list(dict.fromkeys(own.folder for own in all_sets))
+        list(dict.fromkeys(templates.folder for templates in all_sets))
     )
     environment.trim_blocks = environment.lstrip_blocks = True
     helpers = {helper.__name__: helper for templates in all_sets for helper in templates.helpers}

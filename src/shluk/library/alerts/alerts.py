@@ -45,10 +45,10 @@ class Alerts:
     def __init__(
         self,
         file: LibraryFile,
-        reading: Callable[[], AbstractContextManager[Reader]],
-        searching: Callable[[WatchList], AbstractContextManager[ArticleSearch]],
+        open_reader: Callable[[], AbstractContextManager[Reader]],
+        open_search: Callable[[WatchList], AbstractContextManager[ArticleSearch]],
     ) -> None:
-        self._file, self._reading, self._searching = file, reading, searching
+        self._file, self._open_reader, self._open_search = file, open_reader, open_search
 
     def check(self) -> list[Alert]:
         """Store an alert for each story that a watch list has gained, or that spreads unusually fast."""
@@ -71,14 +71,14 @@ class Alerts:
 
     def recent(self, limit: int = 50) -> list[Alert]:
         """The newest first."""
-        with self._file.reading():
+        with self._file.snapshot():
             return alerts.newest(self._file, limit)
 
     def _gained(self, search: WatchList, topic: Topic) -> list[_Candidate]:
         def contents(numbers: Sequence[int]) -> Iterable[dict[str, Any]]:
             return (watch_list_content(story, search.name) for story in found.stories(numbers))
 
-        with self._searching(search) as found:
+        with self._open_search(search) as found:
             hits = articles.stories_of(self._file, list(found.scores))
             return self._candidates(topic, hits, contents)
 
@@ -86,7 +86,7 @@ class Alerts:
         def contents(numbers: Sequence[int]) -> Iterable[dict[str, Any]]:
             return map(spreading_content, reader.wholes(numbers), map(bursts.__getitem__, numbers))
 
-        with self._reading() as reader:
+        with self._open_reader() as reader:
             if not (clock := facts.clock(self._file)):
                 return []
             checked = facts.spread_checked(self._file)

@@ -68,7 +68,7 @@ def deliver(file: LibraryFile, targets: Sequence[Target]) -> int:
     waiting = [target for target in targets if due[target.digest]]
     with ExitStack() as locks:
         free = [target for target in waiting if _lock(file, target, locks)]
-        with file.reading():
+        with file.snapshot():
             deliveries = [
                 _Delivery(target, alerts.with_numbers(file, debts.owed(file, target.digest)))
                 for target in free

@@ -35,9 +35,9 @@ def unusual_bursts(
     if all(len(times) < LEAST_PUBLISHERS for times in arrivals_since(since - BURST).values()):
         return {}
     arrivals = arrivals_since(clock - USUAL_DAYS - BURST)
-    speeds = sorted(_fastest(own, clock - USUAL_DAYS).publishers for own in arrivals.values())
+    speeds = sorted(_fastest(times, clock - USUAL_DAYS).publishers for times in arrivals.values())
     usual = speeds[int(SLOWER_SHARE * len(speeds))] if len(speeds) >= LEAST_STORIES else 0
-    recent = {number: _fastest(own, since) for number, own in arrivals.items()}
+    recent = {number: _fastest(times, since) for number, times in arrivals.items()}
     least = max(LEAST_PUBLISHERS, usual)
     return {number: burst for number, burst in recent.items() if burst.publishers >= least}
 

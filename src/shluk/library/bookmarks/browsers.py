@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from shluk.bookmarks.in_place.collection import own_bookmark
+from shluk.bookmarks.in_place.collection import bookmark_of
 from shluk.bookmarks.in_place.offer import Offer, offer_for, saved_by_hand
 from shluk.bookmarks.in_place.propose import Proposal, Wishes, propose
 from shluk.bookmarks.in_place.tree import Node, Tree
@@ -46,12 +46,14 @@ class Browsers:
     def revoke(self, digest: str) -> None:
         with self._file.writing():
             paired = self.pairings()
-            if all(own.digest != digest for own in paired):
+            if all(pairing.digest != digest for pairing in paired):
                 raise NotFoundError("There is no such pairing.")
-            facts.set_pairings(self._file, (own for own in paired if own.digest != digest))
+            facts.set_pairings(
+                self._file, (pairing for pairing in paired if pairing.digest != digest)
+            )
 
     def admits(self, token: str) -> bool:
-        return _digest(token) in (own.digest for own in self.pairings())
+        return _digest(token) in (pairing.digest for pairing in self.pairings())
 
     def propose(self, tree: Tree, wishes: Wishes, *, file_new: bool, download: bool) -> Proposal:
         settings = replace(
@@ -62,7 +64,7 @@ class Browsers:
         )
         check_bookmark_settings(settings)
         # A browser has no such mark, so an export of the same links is all that can tell.
-        with self._file.reading():
+        with self._file.snapshot():
             marked = store.load(self._file).original.bookmarks
         private = frozenset(link.url for link in marked if link.private)
         return propose(tree, replace(wishes, private=private), settings, self._encoder)
@@ -73,8 +75,11 @@ class Browsers:
 
     def search(self, tree: Tree, query: str) -> list[Node]:
         """The links that match, the best first."""
-        bookmarks = (own_bookmark(tree, link) for link in tree.links)
-        links = [PlacedLink(own, own.folder, Page(Status.NOT_FETCHED), 1) for own in bookmarks]
+        bookmarks = (bookmark_of(tree, link) for link in tree.links)
+        links = [
+            PlacedLink(bookmark, bookmark.folder, Page(Status.NOT_FETCHED), 1)
+            for bookmark in bookmarks
+        ]
         encoding = partial(opened_encoding, self._settings, self._encoder)
         found = self.finder.best_first(query, links, tree.stamp, encoding)
         return [tree.links[number] for number in found]

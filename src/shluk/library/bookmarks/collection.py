@@ -170,7 +170,7 @@ class Bookmarks(Editor):
         return STARTED_OVER
 
     def _load(self) -> SavedBookmarks:
-        with self._file.reading():
+        with self._file.snapshot():
             return store.load(self._file)
 
     def _change(
@@ -241,7 +241,7 @@ class Bookmarks(Editor):
                 url = link.bookmark.url
                 known = [link.page, page, downloaded.get(url, page)]
                 # Of equals the last wins, unless none was ever asked for.
-                newest = max(reversed(known), key=lambda own: own.checked or 0)
+                newest = max(reversed(known), key=lambda version: version.checked or 0)
                 links.append(replace(link, page=newest) if newest.checked else link)
                 if page.text and (whole := cache.get(request_form(url))):
                     texts[url] = whole.page.text

@@ -7,7 +7,7 @@ from shluk.bookmarks.folders.tree import filed_tree
 from shluk.bookmarks.records import Folder, FolderPath, PlacedLink, Root, is_within
 from shluk.bookmarks.write.wording import path_text
 from shluk.errors import NotFoundError, UsageError
-from shluk.library.bookmarks.marks import last_exported, with_links, with_marks_of
+from shluk.library.bookmarks.annotations import last_exported, with_annotations_of, with_links
 from shluk.library.records import SavedBookmarks
 from shluk.text.clean import one_line
 
@@ -53,8 +53,10 @@ def kept_alone(saved: SavedBookmarks, number: int, others: Collection[int]) -> S
     going = [
         link.bookmark for n, link in enumerate(links) if n in others or link.merged_into in others
     ]
-    links[number] = replace(links[number], bookmark=with_marks_of(links[number].bookmark, going))
-    # The browser has not seen these marks here, so its next export does not delete them.
+    links[number] = replace(
+        links[number], bookmark=with_annotations_of(links[number].bookmark, going)
+    )
+    # The browser has not seen these annotations here, so its next export does not delete them.
     namesakes = (n for n, link in enumerate(links) if link.bookmark.url == url)
     saved = replace(saved, exported={**saved.exported, url: last_exported(saved, url, namesakes)})
     return binned(kept(with_links(saved, links), [number]), others, is_binned=True)

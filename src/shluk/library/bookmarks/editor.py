@@ -62,7 +62,7 @@ class Editor:
 
     def archive(self, urls: Sequence[LinkName]) -> str:
         """Ask the Wayback Machine for copies, and replace the addresses of which it has one."""
-        with self._file.reading():
+        with self._file.snapshot():
             part, numbers = self._part_with(urls)
         private = {link.bookmark.url for link in part.links if _is_private(link)}
         links = [part.links[number] for number in sorted(numbers)]
@@ -136,7 +136,7 @@ class Editor:
 
     def folder_ids(self) -> dict[FolderPath, str]:
         """By path, each folder's lasting id, such as f3."""
-        with self._file.reading():
+        with self._file.snapshot():
             return {path: f"f{number}" for path, number in folders.present(self._file).items()}
 
     def folder_path(self, folder: str | FolderPath) -> FolderPath:

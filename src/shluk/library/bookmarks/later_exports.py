@@ -16,8 +16,8 @@ from shluk.bookmarks.records import (
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import sort_collection
 from shluk.encode.encoder import Encoder
+from shluk.library.bookmarks.annotations import with_owners_edits
 from shluk.library.bookmarks.editing import moved_by_owner, present_folders
-from shluk.library.bookmarks.marks import with_owners_edits
 from shluk.library.bookmarks.unwrapping import unwrapped
 from shluk.library.records import SavedBookmarks
 from shluk.progress import counted, log

@@ -20,7 +20,7 @@ def unwrapped(
 ) -> list[Bookmark]:
     """`present` are the library's folders, whose toolbar may have another name than the browser's."""
     wrappers = sorted(_wrappers(export, past_folders), key=len, reverse=True)
-    own_tops = {root: path for path, root in present.items() if root and len(path) == 1}
+    library_tops = {root: path for path, root in present.items() if root and len(path) == 1}
 
     def plain(link: Bookmark) -> Bookmark:
         if link.folder in past_folders.get(link.url, ()):
@@ -28,8 +28,8 @@ def unwrapped(
         if wrapper := next((path for path in wrappers if is_within(link.folder, path)), None):
             folder = link.folder[len(wrapper) :]
             return replace(link, folder=folder, root=present.get(folder[:1], Root.NONE))
-        if link.root in own_tops and link.folder[:1] not in present:
-            return replace(link, folder=own_tops[link.root] + link.folder[1:])
+        if link.root in library_tops and link.folder[:1] not in present:
+            return replace(link, folder=library_tops[link.root] + link.folder[1:])
         return link
 
     return list(map(plain, export))

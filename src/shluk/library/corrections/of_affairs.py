@@ -28,18 +28,18 @@ def merge(file: LibraryFile, names: Names, affair_ids: Sequence[str]) -> Correct
 
 def split(file: LibraryFile, names: Names, affair_id: str, story_ids: Sequence[str]) -> Correction:
     number, chosen = affairs.resolve(file, affair_id).number, set(_numbers(file, story_ids))
-    own = set(affairs.stories_in(file, [number]))
-    if strangers := [id_of_story(story) for story in sorted(chosen - own)]:
+    present = set(affairs.stories_in(file, [number]))
+    if strangers := [id_of_story(story) for story in sorted(chosen - present)]:
         raise UsageError(f"The affair {affair_id} does not hold {', '.join(strangers)}.")
-    if chosen == own:
+    if chosen == present:
         raise UsageError("A split needs some of the affair's stories, but not all of them.")
     old, new = _cluster(file, number), ids.new_number(file, "affairs")
-    parts = (articles.in_stories(file, list(part)).keys() for part in (chosen, own - chosen))
-    leaving = chosen if is_leaving(file, "affairs", *parts) else own - chosen
+    parts = (articles.in_stories(file, list(part)).keys() for part in (chosen, present - chosen))
+    leaving = chosen if is_leaving(file, "affairs", *parts) else present - chosen
     description = f"Split {names.stories(sorted(leaving))} off {names.affairs([number])}"
     correction = AffairCorrection(new, stories=sorted(leaving))
     if leaving != chosen:
-        correction = replace(correction, held=leaving & _computed_in(file, [old]), only_from=old)
+        correction = replace(correction, anchors=leaving & _computed_in(file, [old]), only_from=old)
     made = _apply(file, "split", correction, keeping=old)
     parted = ids.standing_for(file, "affairs", [new])[new]
     return corrections.describe(file, made, f"{description} as {id_of_affair(parted)}", parted)
@@ -79,8 +79,8 @@ def stories_concerned(file: LibraryFile, made: Iterable[AffairCorrection]) -> li
 def _apply(file: LibraryFile, kind: str, correction: AffairCorrection, keeping: int) -> int:
     """Returns its number. `keeping` is the cluster that keeps its id."""
     story = [*correction.stories, *_stories_in(file, [correction.affair])][0]
-    held = correction.held | _computed_in(file, [correction.affair, *correction.merged])
-    correction = replace(correction, held=held)
+    anchors = correction.anchors | _computed_in(file, [correction.affair, *correction.merged])
+    correction = replace(correction, anchors=anchors)
     number = corrections.record_for_affair(file, kind, story, correction)
     refresh(file, [correction], Cause(number, keeping={keeping}))
     return number

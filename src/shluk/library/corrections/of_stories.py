@@ -49,11 +49,11 @@ class Corrector:
         if affairs.is_affair_id(story_id):
             return of_affairs.split(self._file, self._names, story_id, article_ids)
         number, named = self._number(story_id), self._keys(article_ids)
-        own = articles.in_stories(self._file, [number]).keys()
-        if strangers := [id_ for id_, key in named.items() if key not in own]:
+        present = articles.in_stories(self._file, [number]).keys()
+        if strangers := [id_ for id_, key in named.items() if key not in present]:
             raise UsageError(f"The story {story_id} does not hold {', '.join(strangers)}.")
         chosen = articles.with_copies(self._file, list(named.values()))
-        if chosen == own:
+        if chosen == present:
             raise UsageError(
                 "A split needs some of the story's articles, but not all of them. Copies go with "
                 "their original."
@@ -62,7 +62,9 @@ class Corrector:
         anchors = self._anchors(old)
         alerts.keep_known(self._file, number)
         leaving = (
-            chosen if is_leaving(self._file, "stories", chosen, own - chosen) else own - chosen
+            chosen
+            if is_leaving(self._file, "stories", chosen, present - chosen)
+            else present - chosen
         )
         description = f"Split {self._names.articles(leaving)} off {self._names.stories([number])}"
         kind: Literal["split", "split_rest"] = "split" if leaving == chosen else "split_rest"

@@ -97,15 +97,17 @@ class Replay:
 
     def _merge(self, correction: StoryCorrection, target: int) -> set[int]:
         # Those that regrouping has since taken elsewhere stay too, unless the owner moved them.
-        held = self._with_later({*correction.chosen, *correction.anchors}, correction)
-        self._put({k for k in held if self.cluster_of[k] == self.assignments[k].computed}, target)
+        staying = self._with_later({*correction.chosen, *correction.anchors}, correction)
+        self._put(
+            {k for k in staying if self.cluster_of[k] == self.assignments[k].computed}, target
+        )
         for other in correction.others:
             if other != target:
                 self._put(self._members[other], target)
                 self._merged_into[other] = target
                 if other in self._titles:
                     self._titles.setdefault(target, self._titles.pop(other))
-        return {key for key in held if self.assignments[key].computed != target}
+        return {key for key in staying if self.assignments[key].computed != target}
 
     def _rename(self, correction: StoryCorrection, target: int) -> set[int]:
         self._titles[target] = correction.title or ""
@@ -144,9 +146,9 @@ def corrected_affair(story: int, computed: int, corrections: Iterable[AffairCorr
     """The cluster of a story's affair, after these corrections have been made in order."""
     affair = computed
     for correction in corrections:
-        is_held = story in correction.held and affair == computed
+        is_anchored = story in correction.anchors and affair == computed
         is_moved = story in correction.stories and correction.only_from in (None, affair)
-        if is_held or is_moved or affair in correction.merged:
+        if is_anchored or is_moved or affair in correction.merged:
             affair = correction.affair
     return affair
 

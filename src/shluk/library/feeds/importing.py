@@ -1,4 +1,4 @@
-"""Storing what sources delivered: new articles, corrections of old ones, and each feed's health.
+"""Storing what sources have brought: new articles, revisions of old ones, and each feed's health.
 
 Downloading and encoding take most of the time, so they are done before the library is locked.
 """
@@ -12,7 +12,7 @@ from shluk.encode.vectors import encode_texts
 from shluk.library.alerts.alerts import open_topics
 from shluk.library.corrections.apply import apply_corrections
 from shluk.library.feeds.revisions import recognise, revised
-from shluk.library.feeds.subscriptions import after_delivery, after_move, superseded_subscription
+from shluk.library.feeds.subscriptions import after_harvest, after_move, superseded_subscription
 from shluk.library.grouping.clock import QUIET
 from shluk.library.grouping.engine import Engine
 from shluk.library.grouping.regroup import regroup
@@ -23,8 +23,8 @@ from shluk.library.store.feeds import all_sources, drop_moved_source, put_source
 from shluk.library.store.file import LibraryFile
 from shluk.progress import log
 from shluk.stories.filters import Selection
-from shluk.stories.read.deliveries import Delivery
 from shluk.stories.read.full_text import page_texts, with_page_text
+from shluk.stories.read.harvests import Harvest
 from shluk.stories.read.ids import possible_ids
 from shluk.stories.records import Article
 from shluk.text.addresses import is_web
@@ -53,26 +53,26 @@ class _Changes:
 
 
 def import_articles(
-    file: LibraryFile, engine: Engine, deliveries: Sequence[Delivery], now: datetime, polling: bool
+    file: LibraryFile, engine: Engine, harvests: Sequence[Harvest], now: datetime, polling: bool
 ) -> Added:
-    """Store and group what the deliveries hold, in one transaction."""
+    """Store and group what the harvests hold, in one transaction."""
     settings = with_skipped_hosts(file, engine.settings)
     to_remember = engine.settings_to_remember()
     with open_workers(settings) as workers:
-        delivered = [article for delivery in deliveries for article in delivery.articles]
+        harvested = [article for harvest in harvests for article in harvest.articles]
         pages = {}
         if settings.full_text:
-            feeds = [delivery.feed.address for delivery in deliveries]
+            feeds = [harvest.feed.address for harvest in harvests]
             earlier = articles.latest_of_feeds(file, feeds, EARLIER_PAGES)
-            pages = page_texts(delivered, settings, workers, earlier)
+            pages = page_texts(harvested, settings, workers, earlier)
         job = _Import(file, engine, workers, pages, now, polling)
-        with file.reading():
-            texts = job.foreseen_texts(deliveries)
+        with file.snapshot():
+            texts = job.foreseen_texts(harvests)
         while True:
             job.encode(texts)
             try:
                 with file.writing():
-                    added = job.store(deliveries)
+                    added = job.store(harvests)
                     engine.remember(to_remember)
                 return added
             except _NotEncodedError as error:
@@ -89,11 +89,11 @@ class _Import:
     polling: bool
     vectors_by_text: dict[str, Array] = field(default_factory=dict)
 
-    def foreseen_texts(self, deliveries: Sequence[Delivery]) -> Sequence[str]:
+    def foreseen_texts(self, harvests: Sequence[Harvest]) -> Sequence[str]:
         """The texts that will need a vector, unless the library changes before it is locked."""
         foreseen = []
-        for delivery in deliveries:
-            for article, old in self._recognised(delivery):
+        for harvest in harvests:
+            for article, old in self._recognised(harvest):
                 if old is None:
                     foreseen.append(with_page_text(article, self.page_texts))
                 elif _reads_differently(old, revision := revised(old, article)):
@@ -110,17 +110,17 @@ class _Import:
             rows = encode_texts(texts, self.engine.encoder, self.workers, self.engine.settings)
             self.vectors_by_text.update(zip(texts, rows, strict=True))
 
-    def store(self, deliveries: Sequence[Delivery]) -> Added:
+    def store(self, harvests: Sequence[Harvest]) -> Added:
         sources = {source.feed.address: source for source in all_sources(self.file)}
         if self.polling:  # a feed that was removed meanwhile stays removed
-            deliveries = [delivery for delivery in deliveries if delivery.asked_for in sources]
+            harvests = [harvest for harvest in harvests if harvest.asked_for in sources]
         open_topics(self.file)
         had_news, changes = facts.clock(self.file) is not None, _Changes()
-        for delivery in sorted(deliveries, key=lambda delivery: delivery.feed.address):
-            known = sources.get(delivery.asked_for) or sources.get(delivery.feed.address)
+        for harvest in sorted(harvests, key=lambda harvest: harvest.feed.address):
+            known = sources.get(harvest.asked_for) or sources.get(harvest.feed.address)
             is_first = not known or (is_web(known.feed.address) and not known.succeeded)
-            self._store_source(delivery, sources)
-            self._store_articles(delivery, changes, backlog=is_first)
+            self._store_source(harvest, sources)
+            self._store_articles(harvest, changes, backlog=is_first)
         if arrived := changes.new | changes.rewritten:
             changes.touched |= self._store_vectors(arrived) - arrived.keys()
             regrouped = regroup(self.file, self.engine, arrived, self.workers)
@@ -130,8 +130,8 @@ class _Import:
             apply_corrections(self.file, self.engine, sorted(changes.touched))
 
         updated = len(changes.rewritten.keys() - changes.new.keys())
-        total = sum(len(delivery.articles) for delivery in deliveries)
-        failed = sum(bool(delivery.feed.error) for delivery in deliveries)
+        total = sum(len(harvest.articles) for harvest in harvests)
+        failed = sum(bool(harvest.feed.error) for harvest in harvests)
         return Added(len(changes.new), updated, total - len(changes.new) - updated, failed)
 
     def _admit_fresh_files(self, new: Mapping[int, Article], had_news: bool) -> None:
@@ -144,19 +144,19 @@ class _Import:
         )
         articles.set_fresh(self.file, list(set(fresh) - articles.invented(self.file).keys()))
 
-    def _store_source(self, delivery: Delivery, sources: dict[str, Subscription]) -> None:
-        address = delivery.feed.address
-        if moved := superseded_subscription(sources, delivery):
+    def _store_source(self, harvest: Harvest, sources: dict[str, Subscription]) -> None:
+        address = harvest.feed.address
+        if moved := superseded_subscription(sources, harvest):
             del sources[moved.feed.address]
             drop_moved_source(self.file, moved.feed.address, address)
             sources[address] = after_move(moved, sources.get(address), address)
         known, settings = sources.get(address), self.engine.settings
-        if source := after_delivery(known, delivery, settings, self.now, self.polling):
+        if source := after_harvest(known, harvest, settings, self.now, self.polling):
             put_source(self.file, source)
             sources[address] = source
 
-    def _store_articles(self, delivery: Delivery, changes: _Changes, backlog: bool) -> None:
-        for article, old in self._recognised(delivery):
+    def _store_articles(self, harvest: Harvest, changes: _Changes, backlog: bool) -> None:
+        for article, old in self._recognised(harvest):
             if old is None:
                 new = with_page_text(self._with_id_and_date(article), self.page_texts)
                 key = articles.insert(self.file, new, digest_of(article), backlog, self.now)
@@ -180,11 +180,11 @@ class _Import:
         self.engine.record_encoder()
         return set(texts)
 
-    def _recognised(self, delivery: Delivery) -> list[tuple[Article, StoredArticle | None]]:
-        """The delivery's articles in canonical order, each with the stored one that it repeats."""
-        wanted = delivery.articles
+    def _recognised(self, harvest: Harvest) -> list[tuple[Article, StoredArticle | None]]:
+        """The harvest's articles in canonical order, each with the stored one that it repeats."""
+        wanted = harvest.articles
         # What was pruned may linger in a live feed.
-        if is_web(delivery.feed.address) and (pruned := facts.pruned_before(self.file)):
+        if is_web(harvest.feed.address) and (pruned := facts.pruned_before(self.file)):
             wanted = [article for article in wanted if Selection(since=pruned).covers(article.date)]
         wanted = sorted(wanted, key=lambda article: (article.order, article.guid))
         stored = recognise(wanted, articles.lookalikes(self.file, wanted))

@@ -106,7 +106,7 @@ def _spell_out_affair_corrections(file: LibraryFile, losing: Set[int]) -> set[in
     concerned = set()
     for made in corrections.of_affairs(file):
         corrections.set_moved_stories(file, followed(file, made))
-        if not losing.isdisjoint([*stories_concerned(file, [made]), *made.held]):
+        if not losing.isdisjoint([*stories_concerned(file, [made]), *made.anchors]):
             concerned.add(made.number)
     return concerned
 
@@ -124,8 +124,8 @@ def _spent_story_corrections(file: LibraryFile, candidates: Set[int]) -> list[in
 
 def _spent_affair_corrections(file: LibraryFile, candidates: Set[int]) -> list[int]:
     standing = [followed(file, made) for made in corrections.of_affairs(file)]
-    held = [story for made in standing for story in made.held]
-    computed = affairs.computed_for(file, [*stories_concerned(file, standing), *held])
+    anchors = [story for made in standing for story in made.anchors]
+    computed = affairs.computed_for(file, [*stories_concerned(file, standing), *anchors])
 
     def outcome(made: Sequence[AffairCorrection]) -> object:
         titles = affair_titles(made)

@@ -13,7 +13,7 @@ from shluk.text.addresses import is_web, same_page_key
 
 # An address such as /live that comes again this much later may be another article's.
 ADDRESS_REUSED_AFTER = timedelta(hours=72)
-# Of the words of two rows that have only their id in common, for one to correct the other.
+# Of the words of two rows that have only their id in common, for one to revise the other.
 LEAST_SHARED_WORDS = 0.6
 # An id of this length is taken to be random, and so unique beyond its own file.
 _UNIQUE_ID_CHARACTERS = 16
@@ -22,7 +22,7 @@ _UNIQUE_ID_CHARACTERS = 16
 def recognise(
     incoming: Sequence[Article], stored: Sequence[StoredArticle]
 ) -> list[StoredArticle | None]:
-    """For each article of one delivery, the stored one that it repeats or corrects."""
+    """For each article of one harvest, the stored one that it repeats or revises."""
     rules = _Rules(incoming, stored)
     matches: list[StoredArticle | None] = [None] * len(incoming)
     taken = set()
@@ -40,7 +40,7 @@ def recognise(
 
 
 class _Rules:
-    """The ways to recognise an article of one delivery. Each lists the stored ones that it may be."""
+    """The ways to recognise an article of one harvest. Each lists the stored ones that it may be."""
 
     def __init__(self, incoming: Sequence[Article], stored: Sequence[StoredArticle]) -> None:
         # Every rule asks for it, and parsing an address is most of their work.
@@ -139,9 +139,9 @@ class _Rules:
 def revised(old: StoredArticle, new: Article) -> StoredArticle:
     """The stored article after it was seen again. It keeps its id, and its earlier headlines."""
     kept = replace(old.article, groups=tuple(dict.fromkeys(old.article.groups + new.groups)))
-    # An old headline coming back is a stale copy of the feed, not a correction.
+    # An old headline coming back is a stale copy of the feed, not a revision.
     is_stale = new.title != kept.title and new.title in kept.earlier_titles
-    if is_stale or not _may_correct(new, kept):
+    if is_stale or not _may_revise(new, kept):
         return replace(old, article=kept)
     if new.date and new.date_exact and not (kept.date and kept.date_exact):
         kept = replace(kept, date=new.date, date_exact=True)
@@ -151,7 +151,7 @@ def revised(old: StoredArticle, new: Article) -> StoredArticle:
     earlier_titles = kept.earlier_titles
     if kept.title and kept.title != new.title:
         earlier_titles += (kept.title,)
-    corrected = replace(
+    rewritten = replace(
         kept,
         title=new.title,
         text=new.text,
@@ -160,7 +160,7 @@ def revised(old: StoredArticle, new: Article) -> StoredArticle:
         label=new.label,
         earlier_titles=earlier_titles,
     )
-    return StoredArticle(old.key, corrected, digest_of(new))
+    return StoredArticle(old.key, rewritten, digest_of(new))
 
 
 def _link_is_enough(new: Article, old: Article) -> bool:
@@ -171,8 +171,8 @@ def _link_is_enough(new: Article, old: Article) -> bool:
     return _resembles(new, old) or _has_path(new.url)
 
 
-def _may_correct(new: Article, old: Article) -> bool:
-    # Two live feeds that word one article differently would otherwise correct each other forever.
+def _may_revise(new: Article, old: Article) -> bool:
+    # Two live feeds that word one article differently would otherwise revise each other forever.
     return new.feed == old.feed or not (is_web(new.feed) and is_web(old.feed))
 
 
@@ -183,7 +183,7 @@ def _shares_ids(new: Article, old: Article) -> bool:
     """
     same_list = PurePath(new.feed).name == PurePath(old.feed).name
     same_scope = same_list or (bool(new.source) and not _has_row_id(new))
-    return new.source == old.source and same_scope and _may_correct(new, old)
+    return new.source == old.source and same_scope and _may_revise(new, old)
 
 
 def _may_have_moved(new: Article, old: Article) -> bool:

@@ -31,5 +31,5 @@ def poll_request(source: Subscription) -> FeedRequest:
 
 def back_off(failures: int, interval: timedelta, asked_seconds: float) -> timedelta:
     """The wait on top of the usual one. It doubles, and a single failure costs none."""
-    own_seconds = interval.total_seconds() * (2 ** min(failures - 1, MOST_DOUBLINGS) - 1)
-    return timedelta(seconds=min(max(own_seconds, asked_seconds), LONGEST_WAIT.total_seconds()))
+    doubled_seconds = interval.total_seconds() * (2 ** min(failures - 1, MOST_DOUBLINGS) - 1)
+    return timedelta(seconds=min(max(doubled_seconds, asked_seconds), LONGEST_WAIT.total_seconds()))

@@ -1,4 +1,4 @@
-"""What becomes of a source's record when it delivers, fails or moves."""
+"""What becomes of a source's record when it answers, fails or moves."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from shluk.errors import NotFoundError
 from shluk.library.feeds.schedule import back_off
 from shluk.library.records import Subscription
 from shluk.settings import SharedSettings
-from shluk.stories.read.deliveries import Delivery, groups_of_both
+from shluk.stories.read.harvests import Harvest, groups_of_both
 from shluk.stories.read.spans import merged_spans
 from shluk.stories.records import Feed
 from shluk.text.addresses import authority_of, feed_address, is_web
@@ -31,11 +31,11 @@ def find_feed(name: str, sources: Sequence[Subscription]) -> Feed:
 
 
 def superseded_subscription(
-    sources: Mapping[str, Subscription], delivery: Delivery
+    sources: Mapping[str, Subscription], harvest: Harvest
 ) -> Subscription | None:
     """The record of a feed that has moved, or of a page that has turned out to name this feed."""
-    page = sources.get(delivery.found_on)
-    return page if page and not page.succeeded else sources.get(delivery.moved_from)
+    page = sources.get(harvest.found_on)
+    return page if page and not page.succeeded else sources.get(harvest.moved_from)
 
 
 def after_move(moved: Subscription, existing: Subscription | None, address: str) -> Subscription:
@@ -46,58 +46,58 @@ def after_move(moved: Subscription, existing: Subscription | None, address: str)
     return replace(existing, feed=replace(existing.feed, groups=groups))
 
 
-def after_delivery(
+def after_harvest(
     known: Subscription | None,
-    delivery: Delivery,
+    harvest: Harvest,
     settings: SharedSettings,
     now: datetime,
     polling: bool,
 ) -> Subscription | None:
     """The source's new record. None for a mistyped address or an unreadable file, which is not kept."""
-    feed = delivery.feed
-    worth_polling = is_web(feed.address) and (settings.offline or not delivery.typed)
-    if delivery.is_unread and not known and not worth_polling:
+    feed = harvest.feed
+    worth_polling = is_web(feed.address) and (settings.offline or not harvest.typed)
+    if harvest.is_unread and not known and not worth_polling:
         return None
     source = known or Subscription(replace(feed, error=""))
     source = replace(
         source,
         feed=replace(source.feed, groups=groups_of_both(source.feed, feed)),
-        trusted=source.trusted or delivery.typed,
-        private_hosts=source.private_hosts | _allowed_hosts(delivery, settings, polling),
+        trusted=source.trusted or harvest.typed,
+        private_hosts=source.private_hosts | _allowed_hosts(harvest, settings, polling),
     )
     if settings.columns and not polling:
         source = replace(source, columns=settings.columns)
     interval = timedelta(minutes=settings.fetch.poll_minutes)
-    if delivery.is_unread:
-        return _after_failure(source, delivery, interval, now)
-    return _after_success(source, delivery, interval, now)
+    if harvest.is_unread:
+        return _after_failure(source, harvest, interval, now)
+    return _after_success(source, harvest, interval, now)
 
 
 def _after_failure(
-    source: Subscription, delivery: Delivery, interval: timedelta, now: datetime
+    source: Subscription, harvest: Harvest, interval: timedelta, now: datetime
 ) -> Subscription:
-    if delivery.unasked or not is_web(delivery.feed.address):
+    if harvest.unasked or not is_web(harvest.feed.address):
         return source
     failures = source.failures + 1
     return replace(
         source,
-        feed=replace(source.feed, error=delivery.feed.error),
+        feed=replace(source.feed, error=harvest.feed.error),
         failures=failures,
-        not_before=now + back_off(failures, interval, delivery.retry_seconds),
-        gone=delivery.gone,
+        not_before=now + back_off(failures, interval, harvest.retry_seconds),
+        gone=harvest.gone,
     )
 
 
 def _after_success(
-    source: Subscription, delivery: Delivery, interval: timedelta, now: datetime
+    source: Subscription, harvest: Harvest, interval: timedelta, now: datetime
 ) -> Subscription:
-    new_spans = delivery.feed.spans
-    if delivery.unchanged:
+    new_spans = harvest.feed.spans
+    if harvest.unchanged:
         new_spans = ((source.succeeded or now, now),)
     feed = replace(
-        delivery.feed,
-        title=delivery.feed.title or source.feed.title,
-        langs=delivery.feed.langs or source.feed.langs,
+        harvest.feed,
+        title=harvest.feed.title or source.feed.title,
+        langs=harvest.feed.langs or source.feed.langs,
         groups=source.feed.groups,
         spans=merged_spans(source.feed.spans + new_spans, bridging=_BRIDGED_POLLS * interval),
     )
@@ -106,7 +106,7 @@ def _after_success(
     return replace(
         source,
         feed=feed,
-        validators=delivery.validators,
+        validators=harvest.validators,
         polls=source.polls + 1,
         # One that was cut off has failed too, but is worth asking again at once.
         failures=source.failures + 1 if feed.error else 0,
@@ -116,12 +116,12 @@ def _after_success(
     )
 
 
-def _allowed_hosts(delivery: Delivery, settings: SharedSettings, polling: bool) -> frozenset[str]:
+def _allowed_hosts(harvest: Harvest, settings: SharedSettings, polling: bool) -> frozenset[str]:
     """The private servers for which this run's --allow-private goes on holding."""
-    own = frozenset([authority_of(delivery.feed.address)])
-    if not settings.allow_private or not is_web(delivery.feed.address):
+    its_host = frozenset([authority_of(harvest.feed.address)])
+    if not settings.allow_private or not is_web(harvest.feed.address):
         return frozenset()
     if settings.offline:
-        return own
+        return its_host
     # Nobody watches where the redirects of a poll lead.
-    return delivery.private_hosts & own if polling else delivery.private_hosts
+    return harvest.private_hosts & its_host if polling else harvest.private_hosts

@@ -51,12 +51,12 @@ def move_stories(
 
 
 def _described(file: LibraryFile, number: int, cluster: int) -> StoredAffair:
-    own = affairs.stories_in(file, [number])
-    if len(own) == 1:
-        return StoredAffair(number, cluster, own[0], names={})
-    found = stories.with_numbers(file, own)
+    story_numbers = affairs.stories_in(file, [number])
+    if len(story_numbers) == 1:
+        return StoredAffair(number, cluster, story_numbers[0], names={})
+    found = stories.with_numbers(file, story_numbers)
     main = min(found, key=lambda stored: rank_key(stored.story))
-    names = affair_names(articles.latest_in_stories(file, own, NAMING_ARTICLES))
+    names = affair_names(articles.latest_in_stories(file, story_numbers, NAMING_ARTICLES))
     return StoredAffair(
         number, cluster, main.number, names, affair_of([stored.story for stored in found])
     )

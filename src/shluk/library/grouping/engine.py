@@ -19,7 +19,7 @@ from shluk.stories.settings import StorySettings
 
 class Engine:
     def __init__(self, file: LibraryFile, settings: StorySettings, encoder: Encoder | None) -> None:
-        self._file, self.settings, self._own_encoder = file, settings, encoder
+        self._file, self.settings, self._given_encoder = file, settings, encoder
 
     @property
     def remembering(self) -> StorySettings:
@@ -40,13 +40,13 @@ class Engine:
                 f"{self._file.path} groups with the model {missing[0]}, which is missing.",
                 "Put it back, or give --model or --method.",
             )
-        return make_plan(settings, self._own_encoder)
+        return make_plan(settings, self._given_encoder)
 
     @cached_property
     def encoder(self) -> Encoder:
         """What makes the vectors. A search needs only this, and none of the models that group."""
         recorded = facts.encoder(self._file)
-        if not recorded or self._own_encoder or self.settings.to_remember("stories"):
+        if not recorded or self._given_encoder or self.settings.to_remember("stories"):
             return self.plan.encoder or SpellingEncoder()
         if recorded.name == SpellingEncoder.fingerprint:
             return SpellingEncoder()

@@ -9,7 +9,7 @@ from shluk.arrays import Array, unit_rows
 from shluk.encode.centres import centred
 from shluk.library.grouping.engine import Engine
 from shluk.library.grouping.lasting_ids import Cause, settle_ids
-from shluk.library.grouping.predecessors import LONGEST_GAP, SHORTEST_LEAD, forerunners
+from shluk.library.grouping.predecessors import LONGEST_GAP, SHORTEST_LEAD, predecessors
 from shluk.library.records import GroupedArticle, StoryCentroid
 from shluk.library.store import articles, facts, ids, near_misses, stories
 from shluk.library.store.file import LibraryFile
@@ -19,8 +19,8 @@ from shluk.stories.describe.publishers import Publishers
 from shluk.stories.describe.story import describe
 from shluk.stories.records import Story, id_of_story
 
-# Stories are compared with their possible forerunners this many at a time.
-FORERUNNER_BLOCK = 500
+# Stories are compared with their possible predecessors this many at a time.
+PREDECESSOR_BLOCK = 500
 # Which names are one publisher is learned from this many of the last articles.
 CREDITS_CONSIDERED = 20_000
 
@@ -57,33 +57,35 @@ def describe_stories(file: LibraryFile, engine: Engine, numbers: Collection[int]
     publishers, story_centroids = Publishers(credits, engine.remembering.publishers), []
     partly_pruned = near_misses.partly_pruned(file)
     for number in track(sorted(numbers), "Describing stories", len(numbers)):
-        own = articles.grouped_in_story(file, number)
-        if not own:
+        members = articles.grouped_in_story(file, number)
+        if not members:
             stories.retire(file, number)
             continue
-        story = _story_from(number, own, langs, titles.get(number), publishers)
-        centre = _centre(own, priors)
+        story = _story_from(number, members, langs, titles.get(number), publishers)
+        centre = _centre(members, priors)
         if number in partly_pruned:  # the earliest that is left was not the first
             story = replace(story, first=None)
         stories.save(file, number, story, centre)
-        articles.set_publishers(file, {stored.key: publishers.of(stored.article) for stored in own})
+        articles.set_publishers(
+            file, {stored.key: publishers.of(stored.article) for stored in members}
+        )
         if story.start and story.end:
             story_centroids.append(StoryCentroid(number, story.start, story.end, centre))
-    _link_forerunners(file, story_centroids, centred_already=bool(priors))
+    _link_predecessors(file, story_centroids, centred_already=bool(priors))
 
 
 def _story_from(
     number: int,
-    own: Sequence[GroupedArticle],
+    members: Sequence[GroupedArticle],
     langs: Sequence[str],
     title: str | None,
     publishers: Publishers,
 ) -> Story:
     """The story of these articles, under the owner's `title` if there is one."""
-    typical = centralities(np.zeros(len(own), dtype=np.int64), _vectors_of(own))
+    typical = centralities(np.zeros(len(members), dtype=np.int64), _vectors_of(members))
     candidates = (
         Candidate(stored.article, stored.score, centrality, stored.nearest_id)
-        for stored, centrality in zip(own, typical, strict=True)
+        for stored, centrality in zip(members, typical, strict=True)
     )
     story = describe(id_of_story(number), candidates, langs, publishers)
     return replace(story, title=title) if title else story
@@ -93,20 +95,20 @@ def _vectors_of(grouped: Sequence[GroupedArticle]) -> Array:
     return np.stack([stored.vector for stored in grouped])
 
 
-def _centre(own: Sequence[GroupedArticle], priors: Mapping[str, Array]) -> Array:
-    rows = _vectors_of(own).astype(np.float32)
+def _centre(members: Sequence[GroupedArticle], priors: Mapping[str, Array]) -> Array:
+    rows = _vectors_of(members).astype(np.float32)
     if priors:
-        rows = centred(rows, [stored.article.lang for stored in own], priors)
+        rows = centred(rows, [stored.article.lang for stored in members], priors)
     return unit_rows(rows.mean(axis=0, keepdims=True))[0].astype(np.float16)
 
 
-def _link_forerunners(
+def _link_predecessors(
     file: LibraryFile, story_centroids: Sequence[StoryCentroid], centred_already: bool
 ) -> None:
     in_order = sorted(story_centroids, key=lambda story: (story.start, story.number))
-    for first in range(0, len(in_order), FORERUNNER_BLOCK):
-        block = in_order[first : first + FORERUNNER_BLOCK]
+    for first in range(0, len(in_order), PREDECESSOR_BLOCK):
+        block = in_order[first : first + PREDECESSOR_BLOCK]
         candidates = stories.story_centroids(
             file, block[0].start - LONGEST_GAP, block[-1].start - SHORTEST_LEAD
         )
-        stories.set_forerunners(file, forerunners(block, candidates, centred_already))
+        stories.set_predecessors(file, predecessors(block, candidates, centred_already))

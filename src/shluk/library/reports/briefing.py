@@ -98,12 +98,12 @@ def _leading_affairs(file: LibraryFile, reader: Reader, period: Period, top: int
     leading = []
     for affair in reader.affairs(top, offset=0, most_stories=0):
         stored = affairs.resolve(file, affair.id)
-        own = [
+        shown = [
             n
             for n in affairs.stories_in(file, [stored.number])
             if n in both or n == stored.main_story
         ]
-        leading.append(replace(affair, stories=tuple(reader.wholes(own, linked=False))))
+        leading.append(replace(affair, stories=tuple(reader.wholes(shown, linked=False))))
     return leading
 
 

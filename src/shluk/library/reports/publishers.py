@@ -22,7 +22,7 @@ GROUP_PREFIX = "group:"
 # A story counts as skipped if so many peers carried it.
 LEAST_PEERS = 2
 # Peers write in a language that has this share of an outlet's articles.
-OWN_LANGUAGE_SHARE = 0.1
+PEER_LANGUAGE_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class OutletCoverage:
         self._file, self._reader, self.outlet = file, reader, outlet
         # Of all times: an article from just before a filter's start is no skipping.
         self.presence = outlets.presence(file, outlet, reader.selection)
-        self.in_time = {number for number, own in self.presence.items() if own.in_time}
+        self.in_time = {number for number, presence in self.presence.items() if presence.in_time}
         addresses = {address or RECORDS for address in outlets.feeds_of(file, outlet)}
         self._was_read = covering([feed for feed in reader.feeds if feed.address in addresses])
 
@@ -142,17 +142,19 @@ class OutletCoverage:
         return skipped, unknown
 
     def _peer_languages(self) -> list[str]:
-        own = outlets.languages(self._file, self.outlet, Selection())
-        langs = sorted(lang for lang in own if own[lang] >= OWN_LANGUAGE_SHARE * sum(own.values()))
+        counts = outlets.languages(self._file, self.outlet, Selection())
+        langs = sorted(
+            lang for lang in counts if counts[lang] >= PEER_LANGUAGE_SHARE * sum(counts.values())
+        )
         return langs if outlets.has_peers(self._file, self.outlet, langs, LEAST_PEERS) else []
 
     def _lags(self) -> list[float]:
         """In minutes, for each story that is a race."""
         contested = outlets.contested(self._file, self.outlet, list(self.in_time))
         return [
-            (own - outline.first).total_seconds() / 60
+            (earliest - outline.first).total_seconds() / 60
             for outline in stories.outlines(self._file, contested)
-            if outline.first and (own := self.presence[outline.number].earliest)
+            if outline.first and (earliest := self.presence[outline.number].earliest)
         ]
 
 

@@ -35,7 +35,7 @@ class Reader:
         self.selection = selection
         self.feeds = tuple(source.feed for source in all_sources(file))
         self._silence, self._clock = Silence(self.feeds, facts.volume(file)), facts.clock(file)
-        # Many stories share their forerunners and their affair.
+        # Many stories share their predecessors and their affair.
         self._current = cache(self._load_current)
         self._loaded: dict[int, StoredStory] = {}
         self._nearby: dict[int, Nearby] = {}
@@ -117,7 +117,9 @@ class Reader:
 
     def _load(self, numbers: Sequence[int]) -> list[StoredStory]:
         if missing := [number for number in numbers if number not in self._loaded]:
-            self._loaded |= {own.number: own for own in stories.with_numbers(self.file, missing)}
+            self._loaded |= {
+                stored.number: stored for stored in stories.with_numbers(self.file, missing)
+            }
         return [self._loaded[number] for number in numbers]
 
     def _with_twins(self, found: list[StoredStory]) -> list[StoredStory]:
@@ -139,8 +141,8 @@ class Reader:
         affair = stored.totals
         # Only if a language is missing must every story be asked whether it is silent.
         if not affair or self._silence.by_language.keys() - affair.languages.counts.keys():
-            own = self._load(affairs.stories_in(self.file, [number]))
-            affair = affair_of(list(map(self._shown, self._with_twins(own))))
+            its_stories = self._load(affairs.stories_in(self.file, [number]))
+            affair = affair_of(list(map(self._shown, self._with_twins(its_stories))))
         return replace(
             affair,
             id=id_of_affair(number),

@@ -104,7 +104,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
     return {
         "profiles": list(map(profile_json, comparison.profiles)),
         **{name: getattr(comparison, name) for name in ("shared_count", "earlier", "only_counts")},
-        "only": [list(map(story_json, own)) for own in comparison.only],
+        "only": [list(map(story_json, listed)) for listed in comparison.only],
     }
 
 

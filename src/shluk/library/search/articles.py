@@ -83,7 +83,7 @@ class ArticleSearch:
         """These stories with their hits as members, and apart from those, other languages' articles."""
         members = articles.members(self._file, numbers)
         excluded = [phrase for choice in self._alternatives for phrase in choice.excluded]
-        others = {key for own in members.values() for key in own} - self._matching.keys()
+        others = {key for by_key in members.values() for key in by_key} - self._matching.keys()
         others -= self._holding_any(excluded, others)
         found = []
         for number, story in zip(numbers, self._reader.linked(numbers), strict=True):

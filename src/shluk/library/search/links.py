@@ -22,7 +22,7 @@ from shluk.library.search.link_texts import PagesWith, all_parts, candidates, ti
 from shluk.library.search.words import WordSearch
 from shluk.progress import advise
 from shluk.text.languages import detect_language
-from shluk.text.lexicon import LANGUAGES, read_query
+from shluk.text.lexicon import LANGUAGES, interpret
 from shluk.text.query import Alternative, Phrase, parse_query
 from shluk.text.spelling import fold
 
@@ -49,8 +49,8 @@ class LinkVectors:
         names = [link.folder[-1] if link.folder else "" for link in links]
         folders = space.centred(encoding.encode(list(map(topic_prompt, dict.fromkeys(names)))))
         is_filed = np.array([link.folder not in ((), UNSORTED) for link in links])[:, None]
-        own = space.centred(encoding.encode([text.prompt for text in texts]))
-        return cls(unit_rows(own + FOLDER_WEIGHT * is_filed * folders[codes(names)]), space)
+        by_text = space.centred(encoding.encode([text.prompt for text in texts]))
+        return cls(unit_rows(by_text + FOLDER_WEIGHT * is_filed * folders[codes(names)]), space)
 
     def cosines(self, query: Alternative, encoding: Encoding) -> Array:
         """The encoder knows a lone Czech word poorly, so translations go along."""
@@ -130,7 +130,7 @@ def _holding(
     pages_with: PagesWith | None = None,
 ) -> Set[int]:
     words = [word for phrase in phrases for word in phrase.words]
-    search = WordSearch(partial(candidates, links, parts_of, pages_with, read_query(words).lang))
+    search = WordSearch(partial(candidates, links, parts_of, pages_with, interpret(words).lang))
     return search.holding_all(phrases, {*LANGUAGES, detect_language(" ".join(words))}).keys()
 
 
@@ -140,5 +140,5 @@ def _translations(words: Sequence[str]) -> list[str]:
     for topic in topic_vocabulary():
         if any(fold(topic[lang]) == typed for lang in TOPIC_LANGUAGES):
             return [topic[lang] for lang in TOPIC_LANGUAGES]
-    reading = read_query(words)
-    return [reading.text_in("en")] if reading.lang not in ("", "en") else []
+    interpretation = interpret(words)
+    return [interpretation.text_in("en")] if interpretation.lang not in ("", "en") else []

@@ -21,11 +21,11 @@ from shluk.text.forms import SHORTEST_BEGINNING
 from shluk.text.languages import detect_language
 from shluk.text.lexicon import (
     BY_STEM,
-    Reading,
+    Interpretation,
     Term,
     indexed_stems,
+    interpret,
     means_something_else,
-    read_query,
     sought_stems,
 )
 from shluk.text.names import name_sounds
@@ -81,8 +81,8 @@ class Matches:
         lang = article.lang
         phrases = (phrase for term in self.translation.get(lang, ()) for phrase in term)
         sought = {fold(part) for phrase in phrases for part in _telling(phrase, lang)}
-        own = dict.fromkeys(TOKEN.findall(f"{article.title} {article.text}"))
-        return tuple(word for word in own if sought & set(map(fold, indexed_stems(word, lang))))
+        tokens = dict.fromkeys(TOKEN.findall(f"{article.title} {article.text}"))
+        return tuple(word for word in tokens if sought & set(map(fold, indexed_stems(word, lang))))
 
 
 def by_words_alone(file: LibraryFile, search: WordSearch, query: Alternative) -> Matches:
@@ -94,27 +94,29 @@ def by_words_and_meaning(
     file: LibraryFile, search: WordSearch, query: Alternative, engine: Engine, index: SearchIndex
 ) -> Matches:
     langs = articles.distinct(file, "lang")
-    reading = _with_names(file, read_query(query.words), langs)
-    typed = _typed(reading, langs)
+    interpretation = _with_names(file, interpret(query.words), langs)
+    typed = _typed(interpretation, langs)
     by_words = search.holding_all(query.required, typed)
     if indexed := _vectors(file, engine, index):
         keys, text = indexed.stored.keys, " ".join(query.words)
-        cosines = indexed.cosines(_query_vector(text, reading, engine, index, indexed))
+        cosines = indexed.cosines(_query_vector(text, interpretation, engine, index, indexed))
         nearest = keys[np.argsort(-cosines, kind="stable")[:SPELLING_EXAMPLES]]
-        reading = _with_spellings(reading, articles.with_keys(file, nearest.tolist()).values())
+        interpretation = _with_spellings(
+            interpretation, articles.with_keys(file, nearest.tolist()).values()
+        )
     else:
-        plain = _translated(reading, langs, Term.plain_phrases)
+        plain = _translated(interpretation, langs, Term.plain_phrases)
         keys = np.array(sorted({*by_words, *with_wording(file, plain)}), dtype=np.int64)
         cosines = np.full(len(keys), LEAST_COSINE)
 
     def holding(wording: Wording, title_only: bool = False) -> Array:
         return np.isin(keys, list(with_wording(file, wording, title_only)))
 
-    translated = _translated(reading, langs, Term.phrases)
-    is_plain = holding(_translated(reading, langs, Term.plain_phrases))
+    translated = _translated(interpretation, langs, Term.phrases)
+    is_plain = holding(_translated(interpretation, langs, Term.plain_phrases))
     least = np.where(is_plain, LEAST_COSINE_TRANSLATED, LEAST_COSINE_AMBIGUOUS)
     # Harry has the stem of Harris, but is neither a form nor a translation of it.
-    telling = tuple(Phrase((word,)) for term in reading.terms for word in term.typed.split())
+    telling = tuple(Phrase((word,)) for term in interpretation.terms for word in term.typed.split())
     true_forms = by_words if telling == query.required else search.holding_all(telling, typed)
     is_lookalike = holding(typed) & ~np.isin(keys, list(true_forms))
     is_translated = holding(translated) & (cosines >= least) & ~is_lookalike
@@ -122,7 +124,7 @@ def by_words_and_meaning(
     in_title = holding(typed, title_only=True) | holding(translated, title_only=True)
     scores = cosines + has_words * (WORDS_BONUS + TITLE_BONUS * in_title)
     is_mate = np.isin(keys, articles.story_mates(file, keys[has_words].tolist()))
-    in_story, alone = _least_cosines(reading, is_named=bool(by_words))
+    in_story, alone = _least_cosines(interpretation, is_named=bool(by_words))
     found = has_words | (cosines >= np.where(is_mate, in_story, alone))
     return Matches(
         dict(zip(keys[found].tolist(), scores[found].clip(0, 1).tolist(), strict=True)),
@@ -133,18 +135,18 @@ def by_words_and_meaning(
     )
 
 
-def _least_cosines(reading: Reading, is_named: bool) -> tuple[float, float]:
+def _least_cosines(interpretation: Interpretation, is_named: bool) -> tuple[float, float]:
     """What an article without the words needs: in a story that has them, and elsewhere."""
-    if len(reading.terms) > 1:
+    if len(interpretation.terms) > 1:
         return LEAST_COSINE_IN_STORY, LEAST_COSINE
-    if reading.is_known:
+    if interpretation.is_known:
         return LEAST_COSINE_IN_STORY, LEAST_COSINE_ONE_TERM
-    if is_named and reading.terms[0].typed[0].isupper():
+    if is_named and interpretation.terms[0].typed[0].isupper():
         return LEAST_COSINE, LEAST_COSINE_NAME
     return LEAST_COSINE_IN_STORY, LEAST_COSINE
 
 
-def _with_spellings(reading: Reading, nearest: Iterable[Article]) -> Reading:
+def _with_spellings(interpretation: Interpretation, nearest: Iterable[Article]) -> Interpretation:
     """With the spellings of its names in these articles: Zelensky and Selenskyj for Zelenskyj."""
     spellings = defaultdict(set)
     for article in nearest:
@@ -154,41 +156,50 @@ def _with_spellings(reading: Reading, nearest: Iterable[Article]) -> Reading:
 
     def spelled(term: Term) -> Term:
         stems = (stem(term.typed.lower(), lang) for lang in INFLECTING_NAMES)
-        forms = {term.typed, *(own for own in stems if len(own) >= SHORTEST_BEGINNING)}
+        forms = {term.typed, *(form for form in stems if len(form) >= SHORTEST_BEGINNING)}
         return term._replace(
             spellings=sorted({w for f in forms for w in spellings[name_sounds(f)]})
         )
 
-    return replace(reading, terms=list(map(spelled, reading.terms)))
+    return replace(interpretation, terms=list(map(spelled, interpretation.terms)))
 
 
-def _with_names(file: LibraryFile, reading: Reading, langs: Sequence[str]) -> Reading:
-    """The reading without guesses that the library belies, as that Gaza is a form of French "gaz"."""
+def _with_names(
+    file: LibraryFile, interpretation: Interpretation, langs: Sequence[str]
+) -> Interpretation:
+    """The interpretation without guesses that the library belies, as that Gaza is a form of French "gaz"."""
 
     def is_name(term: Term) -> bool:
         if term.fit != BY_STEM:
             return False
-        own, others = (
+        in_its_language, others = (
             len(with_wording(file, {lang: [[term.typed]] for lang in part}))
-            for part in ([reading.lang], set(langs) - {reading.lang})
+            for part in ([interpretation.lang], set(langs) - {interpretation.lang})
         )
-        return others >= max(own, LEAST_NAMINGS)
+        return others >= max(in_its_language, LEAST_NAMINGS)
 
-    return replace(reading, terms=[Term(t.typed) if is_name(t) else t for t in reading.terms])
+    return replace(
+        interpretation, terms=[Term(t.typed) if is_name(t) else t for t in interpretation.terms]
+    )
 
 
-def _typed(reading: Reading, langs: Sequence[str]) -> Wording:
+def _typed(interpretation: Interpretation, langs: Sequence[str]) -> Wording:
     return {
-        lang: [[word] for term in reading.terms for word in term.typed.split()]
+        lang: [[word] for term in interpretation.terms for word in term.typed.split()]
         for lang in langs
-        if lang == reading.lang or not all(means_something_else(t, lang) for t in reading.terms)
+        if lang == interpretation.lang
+        or not all(means_something_else(t, lang) for t in interpretation.terms)
     }
 
 
 def _translated(
-    reading: Reading, langs: Sequence[str], phrases_of: Callable[[Term, str], list[str]]
+    interpretation: Interpretation,
+    langs: Sequence[str],
+    phrases_of: Callable[[Term, str], list[str]],
 ) -> Wording:
-    by_language = {lang: [phrases_of(term, lang) for term in reading.terms] for lang in langs}
+    by_language = {
+        lang: [phrases_of(term, lang) for term in interpretation.terms] for lang in langs
+    }
     return {lang: terms for lang, terms in by_language.items() if all(terms)}
 
 
@@ -206,12 +217,18 @@ def _vectors(file: LibraryFile, engine: Engine, index: SearchIndex) -> CentredVe
 
 
 def _query_vector(
-    query: str, reading: Reading, engine: Engine, index: SearchIndex, indexed: CentredVectors
+    query: str,
+    interpretation: Interpretation,
+    engine: Engine,
+    index: SearchIndex,
+    indexed: CentredVectors,
 ) -> Array:
     is_long = len(query.split()) >= LEAST_WORDS_TO_DETECT
-    texts = {reading.lang or (detect_language(query) if is_long else "en"): query}
-    if reading.is_known:
-        texts |= {lang: reading.text_in(lang) for lang in ENCODED_IN if lang != reading.lang}
+    texts = {interpretation.lang or (detect_language(query) if is_long else "en"): query}
+    if interpretation.is_known:
+        texts |= {
+            lang: interpretation.text_in(lang) for lang in ENCODED_IN if lang != interpretation.lang
+        }
     rows = centred(engine.encoder.encode(list(texts.values())), list(texts), indexed.prior)
     mean = unit_rows(rows.mean(axis=0, keepdims=True))[0]
     brevity = index.brevity(engine.encoder, indexed.prior)

@@ -188,7 +188,9 @@ def _collection(
         past[bookmark.url].update(map(tuple, state["past"]))
         if "exported" in state:
             versions = _with_tuples(state["exported"])
-            exported[bookmark.url] = {time_of(added): frozenset(marks) for added, marks in versions}
+            exported[bookmark.url] = {
+                time_of(added): frozenset(annotations) for added, annotations in versions
+            }
     return SavedBookmarks(
         Collection([entries[position] for position in sorted(entries)]),
         links,
@@ -222,7 +224,7 @@ def _states(saved: SavedBookmarks) -> Iterable[dict[str, Any]]:
             state["kept"] = True
         if url in saved.exported:
             state["exported"] = [
-                (added, sorted(marks)) for added, marks in saved.exported[url].items()
+                (added, sorted(annotations)) for added, annotations in saved.exported[url].items()
             ]
         yield state
 

@@ -87,7 +87,7 @@ def record_for_affair(
         "moved_stories": correction.stories,
         "merged_affairs": correction.merged,
         "title": correction.title,
-        "held_stories": sorted(correction.held),
+        "held_stories": sorted(correction.anchors),
         "others": [correction.only_from] if correction.only_from else [],
     }
     return file.insert("corrections", values)

@@ -120,7 +120,7 @@ class Pairing(NamedTuple):
 
 
 def pairings(file: LibraryFile) -> list[Pairing]:
-    return [Pairing(*own) for own in json.loads(read_fact(file, "pairings") or "[]")]
+    return [Pairing(*stored) for stored in json.loads(read_fact(file, "pairings") or "[]")]
 
 
 def set_pairings(file: LibraryFile, paired: Iterable[Pairing]) -> None:

@@ -36,7 +36,7 @@ def drop_invented_sources(file: LibraryFile) -> None:
 
 
 def drop_moved_source(file: LibraryFile, old_address: str, new_address: str) -> None:
-    """Drop a feed's old address. Its articles get the new one, so that it can still correct them."""
+    """Drop a feed's old address. Its articles get the new one, so that it can still revise them."""
     drop_source(file, old_address)
     file.rows("UPDATE articles SET feed = ? WHERE feed = ?", new_address, old_address)
 

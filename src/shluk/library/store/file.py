@@ -46,15 +46,15 @@ class LibraryFile:
         return transaction(self._db, self.path)
 
     @contextmanager
-    def reading(self) -> Iterator[None]:
+    def snapshot(self) -> Iterator[None]:
         """One consistent view, whatever a writer does meanwhile."""
         with translating_errors(self.path):
-            self._db.execute("SAVEPOINT reading")
+            self._db.execute("SAVEPOINT snapshot")
             try:
                 yield
             finally:
                 if self._db.in_transaction:
-                    self._db.execute("RELEASE reading")
+                    self._db.execute("RELEASE snapshot")
 
     def rows(self, query: str, *values: Any) -> list[sqlite3.Row]:
         with translating_errors(self.path):

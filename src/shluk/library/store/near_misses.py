@@ -65,16 +65,16 @@ def of_stories(file: LibraryFile, numbers: Sequence[int]) -> dict[int, Nearby]:
     query = f"SELECT DISTINCT computed FROM articles WHERE story IN {LISTED}"
     clusters = file.column(query, numbers)
     related, twins = of_clusters(file, "related", clusters), of_clusters(file, "twins", clusters)
-    holders, held = defaultdict(list), defaultdict(list)
+    holders, clusters_of = defaultdict(list), defaultdict(list)
     mentioned = {*clusters, *chain(*related.values(), *twins.values())}
     for cluster, story in file.rows(_HOLDERS, list(mentioned)):
         holders[cluster].append(story)
-        held[story].append(cluster)
+        clusters_of[story].append(cluster)
 
     def stories_near(
         number: int, first: Sequence[int], links: Mapping[int, list[int]]
     ) -> list[int]:
-        in_turns = chain(*zip_longest(*(links.get(cluster, ()) for cluster in held[number])))
+        in_turns = chain(*zip_longest(*(links.get(cluster, ()) for cluster in clusters_of[number])))
         found = (story for cluster in chain(first, in_turns) for story in holders.get(cluster, ()))
         return [story for story in dict.fromkeys(found) if story != number]
 
@@ -82,7 +82,7 @@ def of_stories(file: LibraryFile, numbers: Sequence[int]) -> dict[int, Nearby]:
     return {
         number: Nearby(
             stories_near(number, (), related),
-            stories_near(number, held[number], twins),
+            stories_near(number, clusters_of[number], twins),
             pruned.get(number, frozenset()),
         )
         for number in numbers

@@ -22,7 +22,7 @@ def presence(file: LibraryFile, outlet: Outlet, selection: Selection) -> dict[in
     condition, values = condition_for(selection)
     rows = file.rows(
         f"""SELECT story, (SELECT affair FROM stories WHERE id = story), sum({condition}),
-        min(iif(date_exact, date, NULL)) FROM articles WHERE {_own(outlet)} GROUP BY +story""",
+        min(iif(date_exact, date, NULL)) FROM articles WHERE {_by(outlet)} GROUP BY +story""",
         *values,
         outlet.name,
     )
@@ -32,17 +32,17 @@ def presence(file: LibraryFile, outlet: Outlet, selection: Selection) -> dict[in
 def languages(file: LibraryFile, outlet: Outlet, selection: Selection) -> dict[str, int]:
     condition, values = condition_for(selection)
     query = (
-        f"SELECT lang, count(*) FROM articles WHERE {condition} AND {_own(outlet)} GROUP BY +lang"
+        f"SELECT lang, count(*) FROM articles WHERE {condition} AND {_by(outlet)} GROUP BY +lang"
     )
     return dict(map(tuple, file.rows(query, *values, outlet.name)))
 
 
 def feeds_of(file: LibraryFile, outlet: Outlet) -> set[str]:
-    return set(file.column(f"SELECT DISTINCT feed FROM articles WHERE {_own(outlet)}", outlet.name))
+    return set(file.column(f"SELECT DISTINCT feed FROM articles WHERE {_by(outlet)}", outlet.name))
 
 
 def has_peers(file: LibraryFile, outlet: Outlet, langs: Sequence[str], least: int) -> bool:
-    query = f"SELECT DISTINCT publisher FROM articles WHERE {_other(outlet)} AND lang IN {LISTED} LIMIT ?"
+    query = f"SELECT DISTINCT publisher FROM articles WHERE {_by_others(outlet)} AND lang IN {LISTED} LIMIT ?"
     return len(file.rows(query, outlet.name, langs, least)) == least
 
 
@@ -52,22 +52,22 @@ def peer_counts(
     """By story, how many other publishers carried it in these languages, if at least so many did."""
     condition, values = condition_for(replace(selection, lang=",".join(langs)))
     query = f"""SELECT story, count(DISTINCT publisher) AS peers FROM articles
-        WHERE {condition} AND {_other(outlet)} GROUP BY +story HAVING peers >= ?"""
+        WHERE {condition} AND {_by_others(outlet)} GROUP BY +story HAVING peers >= ?"""
     return dict(map(tuple, file.rows(query, *values, outlet.name, least)))
 
 
 def contested(file: LibraryFile, outlet: Outlet, numbers: Sequence[int]) -> list[int]:
     """Those of the stories that some other publisher has too."""
     query = f"""SELECT value FROM json_each(?) AS listed
-        WHERE EXISTS (SELECT 1 FROM articles WHERE story = listed.value AND {_other(outlet)})"""
+        WHERE EXISTS (SELECT 1 FROM articles WHERE story = listed.value AND {_by_others(outlet)})"""
     return file.column(query, numbers, outlet.name)
 
 
-def _own(outlet: Outlet) -> str:
+def _by(outlet: Outlet) -> str:
     if outlet.is_group:
         return "(groups != '[]' AND ? IN (SELECT value FROM json_each(groups)))"
     return "publisher = ?"
 
 
-def _other(outlet: Outlet) -> str:
-    return f"+publisher != '' AND NOT {_own(outlet)}"
+def _by_others(outlet: Outlet) -> str:
+    return f"+publisher != '' AND NOT {_by(outlet)}"

@@ -221,7 +221,7 @@ CREATE TABLE bookmark_edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT, description TEXT NOT NULL, made REAL NOT NULL, before TEXT NOT NULL
 );
 
--- True if it came with its source's first delivery, and so was no news to the library.
+-- True if it came with its source's first harvest, and so was no news to the library.
 ALTER TABLE articles ADD COLUMN backlog INTEGER NOT NULL DEFAULT 0;
 -- A topic is a watch list, or the stories that spread fast. Its known articles were there before it,
 -- or were `told` in one of its alerts. Its known stories are those that they were in then.

@@ -125,7 +125,7 @@ def retire(file: LibraryFile, number: int) -> None:
     file.update("stories", number, {**emptied, "size": 0, "breadth": 0})
 
 
-def set_forerunners(file: LibraryFile, by_number: Mapping[int, list[int]]) -> None:
+def set_predecessors(file: LibraryFile, by_number: Mapping[int, list[int]]) -> None:
     for number, others in by_number.items():
         file.update("stories", number, {"earlier": others})
 

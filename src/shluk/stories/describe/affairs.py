@@ -50,13 +50,15 @@ def _silent_on_all(stories: Sequence[Story]) -> dict[str, float]:
     """The languages that are silent on every story, with the chance of that."""
     chances = dict(stories[0].languages.chances)
     for story in stories[1:]:
-        own = story.languages.chances
-        chances = {lang: chance * own[lang] for lang, chance in chances.items() if lang in own}
+        of_story = story.languages.chances
+        chances = {
+            lang: chance * of_story[lang] for lang, chance in chances.items() if lang in of_story
+        }
     return chances
 
 
 def _summed(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
     total = Counter[str]()
-    for own in counts:
-        total.update(own)
+    for part in counts:
+        total.update(part)
     return ranked_counts(total)

@@ -10,7 +10,7 @@ from typing import Literal
 
 from shluk.errors import UsageError
 from shluk.stories.describe.blind_spots import BIG_STORY, surprising_blind_spots
-from shluk.stories.describe.first import STRAY_SCORE
+from shluk.stories.describe.first import OUTLIER_SCORE
 from shluk.stories.describe.ranking import rank_key
 from shluk.stories.describe.story import ranked_counts
 from shluk.stories.filters import Filters
@@ -24,7 +24,7 @@ BLIND_SPOTS = 3
 # The bars of a chart, in the period and in the one before it.
 STEPS = 12
 # So few older articles, such as previews, do not make a matter old.
-STRAY_SHARE = 0.2
+OUTLIER_SHARE = 0.2
 # A name fits a period if one of its words begins alike in this share of the readable headlines.
 NAME_SHARE = 0.2
 NAME_LETTERS = 4
@@ -166,7 +166,7 @@ def _item(affair: Affair, period: Period, langs: Sequence[str]) -> BriefItem:
         (story for story in affair.stories if trends[story.id].now.size),
         key=lambda story: (rank_key(trends[story.id].now), story.title),
     )
-    # A lone article is the likeliest stray of an affair, so it speaks for none that has more.
+    # A lone article is the likeliest outlier of an affair, so it speaks for none that has more.
     telling = [story for story in active if trends[story.id].now.size > 1] or active
     leading = telling[:LINKS]
     title, latest = _title(affair, leading[0], period, langs), _latest(leading, period, langs)
@@ -193,7 +193,8 @@ def _title(affair: Affair, leading: Story, period: Period, langs: Sequence[str])
     articles = (member.article for member in _within(affair.stories, period))
     headlines = [fold(article.headline) for article in articles if article.lang == best.lang]
     counts = (
-        sum(word[:NAME_LETTERS] in own for own in headlines) for word in fold(affair.title).split()
+        sum(word[:NAME_LETTERS] in headline for headline in headlines)
+        for word in fold(affair.title).split()
     )
     is_borne_out = not is_headline and max(counts, default=0) >= NAME_SHARE * len(headlines)
     return affair.title if is_borne_out else best.headline
@@ -204,8 +205,8 @@ def _trend(whole: Story | Affair, stories: Sequence[Story], period: Period) -> T
     before = _share(
         [m for story in stories for m in story.members if period.follows(m.article.date)]
     )
-    has_only_strays = not before.size and whole.size - now.size <= STRAY_SHARE * now.size
-    if whole.start is None or period.holds(whole.start) or has_only_strays:
+    has_only_outliers = not before.size and whole.size - now.size <= OUTLIER_SHARE * now.size
+    if whole.start is None or period.holds(whole.start) or has_only_outliers:
         return Trend("new", now, before)
     if now.size != before.size:
         return Trend("growing" if now.size > before.size else "fading", now, before)
@@ -257,12 +258,12 @@ def _best_to_read(story: Story, period: Period, langs: Sequence[str]) -> list[Me
 
 
 def _latest(stories: Sequence[Story], period: Period, langs: Sequence[str]) -> Member:
-    """The newest in the reader's best language. A copy is no news, and a stray may not belong."""
+    """The newest in the reader's best language. A copy is no news, and an outlier may not belong."""
     members = []
     for story in stories:
-        own = _within([story], period)
-        least = STRAY_SCORE * median(member.score for member in own)
-        members += [member for member in own if member.score >= least] or own
+        in_period = _within([story], period)
+        least = OUTLIER_SCORE * median(member.score for member in in_period)
+        members += [member for member in in_period if member.score >= least] or in_period
     best = min(_language_rank(member, langs) for member in members)
     readable = [member for member in members if _language_rank(member, langs) == best]
     return max(readable, key=lambda member: (not member.copy_of, member.article.order))

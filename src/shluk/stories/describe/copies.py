@@ -30,7 +30,7 @@ def originals(articles: Sequence[Article], publishers: Publishers) -> list[int]:
         if source == position and article.url:
             source = first_with.setdefault((article.url, article.title), position)
         if source == position and article.source and article.title:
-            headline = (publishers.of(article), article.lang, article.own_title.casefold())
+            headline = (publishers.of(article), article.lang, article.plain_title.casefold())
             source = first_with.setdefault(headline, position)
         if source != position:
             original_of.append(original_of[source])

@@ -12,7 +12,7 @@ from shluk.stories.records import Article
 # A bare day or an unknown zone can be off by this much.
 APPROXIMATE_BY = timedelta(hours=38)
 # An article with less than this share of its story's median score may not belong to it.
-STRAY_SCORE = 0.75
+OUTLIER_SCORE = 0.75
 # News is taken up within hours. What stands alone for longer before all else may be a preview.
 TAKEN_UP_WITHIN = timedelta(hours=3)
 # Fewer articles show no pace to judge that by.
@@ -33,13 +33,13 @@ def first_report(candidates: Sequence[Candidate], publishers: Publishers) -> Art
         return None
     if dated[0][0] + APPROXIMATE_BY < earliest:
         return None
-    if _is_stray(first, candidates) or _may_be_preview([time for time, _ in exact]):
+    if _is_outlier(first, candidates) or _may_be_preview([time for time, _ in exact]):
         return None
     return replace(first.article, source=name)
 
 
-def _is_stray(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
-    return candidate.score < STRAY_SCORE * median(other.score for other in candidates)
+def _is_outlier(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
+    return candidate.score < OUTLIER_SCORE * median(other.score for other in candidates)
 
 
 def _may_be_preview(times: Sequence[datetime]) -> bool:

@@ -47,8 +47,8 @@ def _described(batch: Batch, grouping: Grouping, langs: Sequence[str]) -> Iterat
     credits = (Credit(article.source, article.url) for article in batch.articles)
     publishers = Publishers(credits, batch.settings.publishers)
     for label, positions in enumerate(track(groups, "Describing stories", len(groups))):
-        own = [candidates[position] for position in positions.tolist()]
-        yield describe(str(label), own, langs, publishers)
+        in_group = [candidates[position] for position in positions.tolist()]
+        yield describe(str(label), in_group, langs, publishers)
 
 
 def _with_named_affairs(stories: Sequence[Story], langs: Sequence[str]) -> list[Story]:
@@ -64,8 +64,10 @@ def _with_named_affairs(stories: Sequence[Story], langs: Sequence[str]) -> list[
 
 
 def _title(affair: Affair, langs: Sequence[str]) -> str:
-    own = (member for story in affair.stories for member in story.members if not member.copy_of)
-    names = affair_names(member.article for member in own) if affair.story_count > 1 else {}
+    originals = (
+        member for story in affair.stories for member in story.members if not member.copy_of
+    )
+    names = affair_names(member.article for member in originals) if affair.story_count > 1 else {}
     return affair_title(names, langs, ranked(affair.stories)[0])
 
 

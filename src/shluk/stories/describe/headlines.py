@@ -19,9 +19,9 @@ def headlines_of(candidates: Sequence[Candidate]) -> dict[str, str]:
     def merit(position: int) -> tuple[bool, bool, float]:
         candidate = candidates[position]
         lateness = position / dated if candidate.article.date else 0.0
-        # The least central article is the likeliest stray, and no better for being late.
-        is_stray = len(candidates) > 2 and candidate.centrality == least_central
-        is_late = 2 * position >= dated - 1 and not is_stray
+        # The least central article is the likeliest outlier, and no better for being late.
+        is_outlier = len(candidates) > 2 and candidate.centrality == least_central
+        is_late = 2 * position >= dated - 1 and not is_outlier
         value = round(candidate.centrality, 3) + RECENCY_BONUS * lateness
         return bool(candidate.article.title), is_late, value
 

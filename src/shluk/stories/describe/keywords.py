@@ -66,7 +66,7 @@ def capitalised(article: Article) -> dict[NameKeys, Capitalised]:
     """The runs of capitalised words in an article's title and opening, and its tagged entities."""
     common = function_words(article.lang)
     capital_nouns = article.lang in CAPITALISE_NOUNS
-    title = article.own_title
+    title = article.plain_title
     runs: dict[NameKeys, Capitalised] = {}
     for text, capitals_mislead in (
         (title, capital_nouns or _is_title_case(title)),
@@ -166,15 +166,17 @@ class Names:
 
     def usual_forms(self, lang: str) -> dict[str, Name]:
         """For each word of a name, the name that it usually stands in: "North Korea" for "Korea"."""
-        own = [position for position, article in enumerate(self.articles) if article.lang == lang]
+        positions = [
+            position for position, article in enumerate(self.articles) if article.lang == lang
+        ]
         in_lower_case = {
             word
-            for position in own
+            for position in positions
             for word in words(self.articles[position].content[:READ_CHARACTERS])
             if word.islower()
         }
         uses: Counter[Name] = Counter()
-        for position in own:
+        for position in positions:
             for name, weight in self._weighted_names(self.runs[position]):
                 if self.proper.issuperset(name.keys) and name.spelling.lower() not in in_lower_case:
                     uses[name] += weight
@@ -234,7 +236,7 @@ def key_words(articles: Sequence[Article], lang: str, names: Sequence[str]) -> t
     for article in articles:
         if article.lang != lang:
             continue
-        for text in (article.own_title, article.text[:READ_CHARACTERS]):
+        for text in (article.plain_title, article.text[:READ_CHARACTERS]):
             word_of_stem = {stem(word.lower(), lang): word for word in content_words(text, lang)}
             counts.update(word_of_stem.keys())
             for key, word in word_of_stem.items():

@@ -140,7 +140,9 @@ def _in_slices(
     if count is not None or not len(batch.vectors):
         return group(batch, weights, count)
     slices = slices_of(
-        publication_hours(batch.articles), batch.vectors, [own.lang for own in batch.articles]
+        publication_hours(batch.articles),
+        batch.vectors,
+        [article.lang for article in batch.articles],
     )
     if len(slices) == 1 and not batch.settings.scheduler:
         return group(batch, weights)

@@ -37,17 +37,17 @@ def _merges(scores: Sparse, sizes: Array, cut: float) -> _Merges:
     rounds = [_Merges(nodes[:0], nodes[:0], sizes[:0])]
     while sums.nnz:
         partner, height = _best_partners(sums, sizes)
-        own = np.arange(len(nodes))
+        positions = np.arange(len(nodes))
         # A mean never exceeds its parts, so a node below the cut now will stay below it.
         active = height > cut
-        mutual = partner[partner] == own
-        lower = np.flatnonzero(active & mutual & (own < partner))
+        mutual = partner[partner] == positions
+        lower = np.flatnonzero(active & mutual & (positions < partner))
         if not len(lower):
             break
         rounds.append(_Merges(nodes[lower], nodes[partner[lower]], height[lower]))
-        merged_into = own.copy()
+        merged_into = positions.copy()
         merged_into[partner[lower]] = lower
-        survivors = active & (merged_into == own)
+        survivors = active & (merged_into == positions)
         pool = membership(merged_into)[np.flatnonzero(survivors)]
         sums = pool @ sums @ pool.T
         sums = ((sums + sums.T) / 2).tocsr()  # rounding must not make two nodes disagree

@@ -89,9 +89,9 @@ def make_plan(
     if plan.methods & {LINKER, "encoder"}:
         if vectors is not None:
             return _with_linker(plan, lambda linker: lie_near_centre(vectors, linker.arrays))
-        own = encoder or OnnxEncoder(settings.encoder, "events")
-        plan = _with_linker(plan, lambda linker: linker.info["encoder"] == own.fingerprint)
-        return replace(plan, encoder=own)
+        used = encoder or OnnxEncoder(settings.encoder, "events")
+        plan = _with_linker(plan, lambda linker: linker.info["encoder"] == used.fingerprint)
+        return replace(plan, encoder=used)
     if vectors is not None:
         raise UsageError(f"The method {plan.name} has no use for vectors.")
     if settings.encoder != DEFAULT_ENCODER:
@@ -145,12 +145,12 @@ def _up_to_date(linker: Model) -> Model:
     language centres are vectors, and so give way to those of today's adapter.
     """
     shipped = shipped_linker()
-    own, current = linker.info["encoder"], shipped.info["encoder"]
-    if own.partition("+")[0] != current.partition("+")[0]:
+    fitted_to, current = linker.info["encoder"], shipped.info["encoder"]
+    if fitted_to.partition("+")[0] != current.partition("+")[0]:
         return linker
     kept = {
         name: array
         for name, array in linker.arrays.items()
-        if own == current or not name.startswith(PREFIX)
+        if fitted_to == current or not name.startswith(PREFIX)
     }
     return replace(linker, info=shipped.info, arrays={**shipped.arrays, **kept})

@@ -33,7 +33,7 @@ def repeat_labels(articles: Sequence[Article], vectors: Array) -> Array:
     originals: list[int] = []
     for position, article in enumerate(articles):
         day = article.date.date() if article.date else None
-        text_key = (article.lang, day, article.own_title, article.text)
+        text_key = (article.lang, day, article.plain_title, article.text)
         first = first_with_text.setdefault(text_key, position)
         originals.append(position if first == position else originals[first])
         if not len(vectors):
@@ -65,14 +65,14 @@ def _with_crowds(articles: Sequence[Article], vectors: Array, originals: Array) 
 
 def _bare_headline(article: Article) -> str:
     """The longest part of the title between dashes or bars, without the publisher's name."""
-    title = article.own_title
+    title = article.plain_title
     if article.source:
         title = title.replace(article.source, "")
     return max(_LABEL_EDGE.split(title), key=lambda part: len(part.split())).strip(" -–—|•·:,()[]")
 
 
 def _title_and_opening(article: Article) -> list[str]:
-    return [part for part in (article.own_title, article.text[:OPENING_CHARACTERS]) if part]
+    return [part for part in (article.plain_title, article.text[:OPENING_CHARACTERS]) if part]
 
 
 def _same_meaning(one: Array, other: Array) -> bool:

@@ -40,8 +40,8 @@ def slices_of(hours: Array, vectors: Array, langs: Sequence[str]) -> list[Slice]
         if len(period.positions) <= LARGEST_SLICE:
             slices.append(period)
             continue
-        own_langs = [langs[position] for position in period.positions]
-        for part in subjects(centred(vectors[period.positions], own_langs, {})):
+        period_langs = [langs[position] for position in period.positions]
+        for part in subjects(centred(vectors[period.positions], period_langs, {})):
             owned = part.is_own & period.owned[part.positions]
             slices.append(Slice(period.positions[part.positions], owned, is_subject=True))
     return slices
@@ -96,7 +96,7 @@ def join_slices(slices: Sequence[Slice], labels: Sequence[Array]) -> Array:
     # Groups are numbered through, so that no two slices share a label.
     counts = [groups.max() + 1 for groups in labels]
     groups = np.concatenate(
-        [own + start for own, start in zip(labels, np.cumsum([0, *counts]), strict=False)]
+        [of_slice + start for of_slice, start in zip(labels, np.cumsum([0, *counts]), strict=False)]
     )
     positions = np.concatenate([part.positions for part in slices])
     owned = np.concatenate([part.owned for part in slices])

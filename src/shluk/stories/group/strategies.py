@@ -93,12 +93,12 @@ def _within_languages(
     groups = np.arange(len(langs))
     for positions in members(langs):
         part = batch.only(positions)
-        own_weights = _weights_within_language(part, weights)
-        state = _singletons(part, own_weights)
+        first_weights = _weights_within_language(part, weights)
+        state = _singletons(part, first_weights)
         *early_cuts, last = state.scorer.cuts
         if batch.settings.by_language.cut is not None:
             last = batch.settings.by_language.cut
-        elif LINKER not in own_weights:
+        elif LINKER not in first_weights:
             last *= WITHIN_SHARE_OF_CUT
         groups_elsewhere = len(np.unique(groups)) - len(positions)
         for cut in (*early_cuts, last):

@@ -48,11 +48,11 @@ def without_boilerplate(articles: Sequence[Article]) -> list[Article]:
     for position, article in enumerate(articles):
         by_source[article.source].append(position)
     for positions in by_source.values():
-        own = _with_labels([result[position] for position in positions])
+        of_source = _with_labels([result[position] for position in positions])
         # An aggregator has a template of its own, and so may each publisher within it.
         if len(by_source) > 1:
-            own = _without_template(own)
-        for position, article in zip(positions, own, strict=True):
+            of_source = _without_template(of_source)
+        for position, article in zip(positions, of_source, strict=True):
             result[position] = article
     return result
 
@@ -181,7 +181,7 @@ def _is_subject(sample: Sequence[Article], repeated: str) -> bool:
     if not stems:
         return False
     needed = min(_LEAST_SHARED_STEMS, len(stems))
-    headlines = [article.own_title for article in _with_labels(sample)]
+    headlines = [article.plain_title for article in _with_labels(sample)]
     repeating = sum(len(stems & stems_in(headline)) >= needed for headline in headlines)
     return 2 * repeating >= len(sample)
 

@@ -14,10 +14,10 @@ from shluk.formats.read.files import STDIN, files_in, files_in_archive, is_archi
 from shluk.formats.read.frames import Frame, Rows, no_input_error
 from shluk.paths import DEMO_NEWS, PACKAGED
 from shluk.progress import log
-from shluk.stories.read.deliveries import Delivery, dated, failed, groups_of_both
 from shluk.stories.read.documents import read_articles, read_table
 from shluk.stories.read.downloads import FeedRequest, download_feeds
 from shluk.stories.read.finishing import finished
+from shluk.stories.read.harvests import Harvest, dated, failed, groups_of_both
 from shluk.stories.read.results import is_result
 from shluk.stories.read.wrappers import unwrapped
 from shluk.stories.records import RECORDS, Article, Feed
@@ -30,43 +30,43 @@ NewsInput = str | Path | Article | Mapping[str, Any] | Frame
 STARTER = "starter"
 
 
-def collect(inputs: Iterable[object], settings: StorySettings, now: datetime) -> list[Delivery]:
-    """A delivery for each source, downloads last. One that failed has its error, and has been reported."""
+def collect(inputs: Iterable[object], settings: StorySettings, now: datetime) -> list[Harvest]:
+    """A harvest for each source, downloads last. One that failed has its error, and has been reported."""
     columns = Columns("news", settings.columns)
     files = _FileReader(columns, now)
-    deliveries: list[Delivery] = []
+    harvests: list[Harvest] = []
     records: list[Article] = []
     typed, place_of_records = [], 0
     for position, source in enumerate(inputs):
         if isinstance(source, Article):
-            place_of_records = place_of_records if records else len(deliveries)
+            place_of_records = place_of_records if records else len(harvests)
             records.append(_normalised(source, position))
         elif isinstance(source, Rows):
-            delivery = read_table(source.name, source.items, columns)
-            deliveries.append(dated(delivery, now, downloaded=False))
+            harvest = read_table(source.name, source.items, columns)
+            harvests.append(dated(harvest, now, downloaded=False))
         elif not isinstance(source, str | Path):
             raise no_input_error(source, position, "an Article")
         elif address := _address_meant_by(source):
             typed.append(FeedRequest(Feed(address), typed=True))
         else:
-            deliveries += files.read(source)
+            harvests += files.read(source)
     if records:
-        deliveries.insert(place_of_records, _from_records(records, now))
-    deliveries = _with_downloads(deliveries, typed, settings, now, columns)
+        harvests.insert(place_of_records, _from_records(records, now))
+    harvests = _with_downloads(harvests, typed, settings, now, columns)
     # Once more, because a typed address may have turned out to be a list of feeds.
-    deliveries = _with_downloads(deliveries, [], settings, now, columns)
-    if not all(delivery.is_unread for delivery in deliveries):
+    harvests = _with_downloads(harvests, [], settings, now, columns)
+    if not all(harvest.is_unread for harvest in harvests):
         columns.report()
     return [
-        failed(delivery.feed, "a list of feeds inside another is not followed")
-        if delivery.listed
-        else delivery
-        for delivery in deliveries
+        failed(harvest.feed, "a list of feeds inside another is not followed")
+        if harvest.listed
+        else harvest
+        for harvest in harvests
     ]
 
 
-def require_readable_source(deliveries: Sequence[Delivery]) -> None:
-    if deliveries and all(delivery.is_unread for delivery in deliveries):
+def require_readable_source(harvests: Sequence[Harvest]) -> None:
+    if harvests and all(harvest.is_unread for harvest in harvests):
         raise InputError("No input could be read.")
 
 
@@ -78,36 +78,36 @@ def _address_meant_by(name: str | Path) -> str:
 
 
 def _with_downloads(
-    deliveries: Sequence[Delivery],
+    harvests: Sequence[Harvest],
     typed: Sequence[FeedRequest],
     settings: StorySettings,
     now: datetime,
     columns: Columns,
-) -> list[Delivery]:
-    """The deliveries with the typed feeds added, and each list replaced by the feeds on it."""
-    listed = [FeedRequest(feed) for delivery in deliveries for feed in delivery.listed]
-    kept = [delivery for delivery in deliveries if not delivery.listed]
-    delivered = {delivery.feed.address for delivery in kept}
-    requests = [request for request in [*typed, *listed] if request.feed.address not in delivered]
+) -> list[Harvest]:
+    """The harvests with the typed feeds added, and each list replaced by the feeds on it."""
+    listed = [FeedRequest(feed) for harvest in harvests for feed in harvest.listed]
+    kept = [harvest for harvest in harvests if not harvest.listed]
+    harvested = {harvest.feed.address for harvest in kept}
+    requests = [request for request in [*typed, *listed] if request.feed.address not in harvested]
     return kept + _each_feed_once(download_feeds(requests, settings, now, columns))
 
 
-def _each_feed_once(deliveries: Iterable[Delivery]) -> list[Delivery]:
-    """One delivery for a feed that several addresses led to, in the groups of all of them."""
-    by_address: dict[str, Delivery] = {}
-    for delivery in deliveries:
-        address = delivery.feed.address
+def _each_feed_once(harvests: Iterable[Harvest]) -> list[Harvest]:
+    """One harvest for a feed that several addresses led to, in the groups of all of them."""
+    by_address: dict[str, Harvest] = {}
+    for harvest in harvests:
+        address = harvest.feed.address
         if address not in by_address:
-            by_address[address] = delivery
+            by_address[address] = harvest
             continue
         first = by_address[address]
-        groups = groups_of_both(first.feed, delivery.feed)
+        groups = groups_of_both(first.feed, harvest.feed)
         articles = [replace(article, groups=groups or article.groups) for article in first.articles]
         by_address[address] = replace(
             first,
             feed=replace(first.feed, groups=groups),
             articles=articles,
-            moved_from=first.moved_from or delivery.moved_from,
+            moved_from=first.moved_from or harvest.moved_from,
         )
     return list(by_address.values())
 
@@ -119,23 +119,23 @@ class _FileReader:
     columns: Columns
     now: datetime
 
-    def read(self, path: str | Path) -> list[Delivery]:
+    def read(self, path: str | Path) -> list[Harvest]:
         if path == STARTER and not os.path.lexists(STARTER):
             return self._file(str(PACKAGED / "starter.opml"), named=True)
         if os.path.isdir(path):  # noqa: PTH112 (never raises, whatever the name)
             return self._folder(Path(path))
         return self._file(str(path), named=True)
 
-    def _folder(self, folder: Path) -> list[Delivery]:
+    def _folder(self, folder: Path) -> list[Harvest]:
         paths = list(files_in(folder))
         if not paths:
             return [failed(Feed(str(folder)), "the folder holds no files")]
-        deliveries = []
+        harvests = []
         for path in paths:
-            deliveries += _without_lists(self._file(str(path), named=False))
-        return deliveries
+            harvests += _without_lists(self._file(str(path), named=False))
+        return harvests
 
-    def _file(self, path: str, named: bool) -> list[Delivery]:
+    def _file(self, path: str, named: bool) -> list[Harvest]:
         name = "stdin" if path == STDIN else path
         try:
             data = read_bytes(path)
@@ -145,18 +145,18 @@ class _FileReader:
         except InputError as error:
             return [failed(Feed(name), error.cause, error.advice)]
 
-    def _archive(self, name: str, data: bytes) -> list[Delivery]:
-        deliveries = []
+    def _archive(self, name: str, data: bytes) -> list[Harvest]:
+        harvests = []
         for member, content in files_in_archive(name, data):
-            deliveries += self._document(member, content, named=False)
-        if not deliveries:
+            harvests += self._document(member, content, named=False)
+        if not harvests:
             return [failed(Feed(name), "the archive holds no news")]
-        if any(delivery.articles for delivery in deliveries):
-            return _without_lists(deliveries)
+        if any(harvest.articles for harvest in harvests):
+            return _without_lists(harvests)
         # Naming an archive that holds only a list of feeds is naming that list.
-        return deliveries
+        return harvests
 
-    def _document(self, name: str, data: bytes, named: bool) -> list[Delivery]:
+    def _document(self, name: str, data: bytes, named: bool) -> list[Harvest]:
         if not named and is_result(data):
             log.info("%s: skipped, since shluk wrote it. Name it to have it read.", name)
             return []
@@ -170,22 +170,20 @@ class _FileReader:
         return [dated(found, self.now, downloaded=False)]
 
 
-def _without_lists(deliveries: Iterable[Delivery]) -> list[Delivery]:
+def _without_lists(harvests: Iterable[Harvest]) -> list[Harvest]:
     kept = []
-    for delivery in deliveries:
-        if delivery.listed:
-            log.info(
-                "%s: a list of feeds is followed only when you name it.", delivery.feed.address
-            )
+    for harvest in harvests:
+        if harvest.listed:
+            log.info("%s: a list of feeds is followed only when you name it.", harvest.feed.address)
         else:
-            kept.append(delivery)
+            kept.append(harvest)
     return kept
 
 
-def _from_records(records: Sequence[Article], now: datetime) -> Delivery:
+def _from_records(records: Sequence[Article], now: datetime) -> Harvest:
     articles = finished(unwrapped(records))
     feed = Feed(RECORDS, langs=tuple(sorted({article.lang for article in articles})))
-    return dated(Delivery(feed, articles), now, downloaded=False)
+    return dated(Harvest(feed, articles), now, downloaded=False)
 
 
 def _normalised(record: Article, position: int) -> Article:

@@ -12,7 +12,7 @@ from shluk.formats.read.nested import json_values, looks_like_json, nested_items
 from shluk.formats.read.tables import csv_items
 from shluk.formats.read.xml import after_stray_text, is_html_root, root_name
 from shluk.progress import log
-from shluk.stories.read.deliveries import Delivery
+from shluk.stories.read.harvests import Harvest
 from shluk.stories.read.json_feed import is_json_feed, read_json_feed
 from shluk.stories.read.opml import read_opml
 from shluk.stories.read.rows import table_articles
@@ -41,7 +41,7 @@ def read_articles(
     base: str = "",
     charset: str | None = None,
     columns: Columns | None = None,
-) -> Delivery:
+) -> Harvest:
     """A document's articles, or the feeds that it lists.
 
     `base` is the address after redirects, for a document that was downloaded.
@@ -55,7 +55,7 @@ def read_articles(
         raise InputError(f"{name}: nested too deeply.") from error
 
 
-def _from_text(name: str, text: str, base: str, columns: Columns) -> Delivery:
+def _from_text(name: str, text: str, base: str, columns: Columns) -> Harvest:
     vocabulary = columns.vocabulary
     if not text.strip():
         if base:
@@ -74,7 +74,7 @@ def _from_text(name: str, text: str, base: str, columns: Columns) -> Delivery:
         log.warning("%s: skipped the text before the feed: %r.", name, excerpt)
     root = root_name(text)
     if root == "opml":
-        return Delivery(Feed(name), listed=read_opml(name, text))
+        return Harvest(Feed(name), listed=read_opml(name, text))
     if root in FEED_ROOTS:
         return read_xml_feed(name, text, base)
     if is_html_root(root):
@@ -84,13 +84,13 @@ def _from_text(name: str, text: str, base: str, columns: Columns) -> Delivery:
     if items := csv_items(name, text, vocabulary.essential_names):
         return read_table(name, items, columns)
     if listed := _listed_feeds(name, text):
-        return Delivery(Feed(name), listed=listed)
+        return Harvest(Feed(name), listed=listed)
     if base:
         raise InputError(f"{name}: not a feed, but plain text.")
     raise no_header_error(name, vocabulary)
 
 
-def read_table(name: str, items: Items, columns: Columns) -> Delivery:
+def read_table(name: str, items: Items, columns: Columns) -> Harvest:
     table = Table(name, items, columns)
     table.require("not a feed, and no row has a title or a text")
     by_row = table_articles(table)
@@ -99,7 +99,7 @@ def read_table(name: str, items: Items, columns: Columns) -> Delivery:
         log.warning("%s holds no articles.", name)
     langs = tuple(sorted({article.lang for article in articles}))
     withdrawn = [row for row, article in enumerate(by_row) if not article]
-    return Delivery(Feed(name, langs=langs), articles, withdrawn=withdrawn)
+    return Harvest(Feed(name, langs=langs), articles, withdrawn=withdrawn)
 
 
 def _listed_feeds(name: str, text: str) -> list[Feed]:

@@ -1,4 +1,4 @@
-"""From feeds' addresses to deliveries, through moves, refusals and pages that only name a feed."""
+"""From feeds' addresses to harvests, through moves, refusals and pages that only name a feed."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -13,8 +13,8 @@ from shluk.fetch.skipped import skipped_hosts, why_skipped
 from shluk.formats.read.columns import Columns
 from shluk.formats.read.files import unpacked
 from shluk.progress import counted, log, report
-from shluk.stories.read.deliveries import Delivery, dated, failed, groups_of_both
 from shluk.stories.read.documents import PageError, read_articles
+from shluk.stories.read.harvests import Harvest, dated, failed, groups_of_both
 from shluk.stories.records import Article, Feed
 from shluk.stories.settings import StorySettings
 from shluk.text.addresses import authority_of, is_web, request_form
@@ -46,11 +46,11 @@ def download_feeds(
     settings: StorySettings,
     now: datetime,
     columns: Columns | None = None,
-) -> list[Delivery]:
-    """A delivery for each address. That of a page is the one of the first feed that it names."""
+) -> list[Harvest]:
+    """A harvest for each address. That of a page is the one of the first feed that it names."""
     by_address = _merged(feed_requests)
     refuse = partial(why_skipped, skipped_hosts(settings.skip))
-    results: dict[str, Delivery | FeedRequest] = {}
+    results: dict[str, Harvest | FeedRequest] = {}
     requests = []
     for address, asked in by_address.items():
         if cause := _why_not_requested(address, settings.offline, refuse):
@@ -78,11 +78,11 @@ def download_feeds(
 
         download(requests, handle, settings.fetch, settings.allow_private)
     in_order = [results[address] for address in by_address]
-    deliveries = [result for result in in_order if isinstance(result, Delivery)]
+    harvests = [result for result in in_order if isinstance(result, Harvest)]
     advertised = [result for result in in_order if isinstance(result, FeedRequest)]
     if advertised:
-        deliveries += download_feeds(advertised, settings, now, columns)
-    return deliveries
+        harvests += download_feeds(advertised, settings, now, columns)
+    return harvests
 
 
 def _merged(feed_requests: Iterable[FeedRequest]) -> dict[str, FeedRequest]:
@@ -105,10 +105,10 @@ def _why_not_requested(address: str, offline: bool, refuse: Callable[[str], str]
 
 def _result(
     asked: FeedRequest, response: Response, now: datetime, columns: Columns | None
-) -> Delivery | FeedRequest:
-    """The response as a delivery or, if it is a page that names a feed, a request for that feed."""
+) -> Harvest | FeedRequest:
+    """The response as a harvest or, if it is a page that names a feed, a request for that feed."""
     try:
-        return _delivery(asked, response, now, asked.columns or columns)
+        return _harvest(asked, response, now, asked.columns or columns)
     except InputError as error:
         if asked.may_be_page and isinstance(error, PageError) and error.feeds:
             return _advertised(asked, error.feeds)
@@ -132,7 +132,7 @@ def _advertised(page: FeedRequest, feeds: Sequence[str]) -> FeedRequest:
     )
 
 
-def _failure(asked: FeedRequest, response: Response, error: InputError, now: datetime) -> Delivery:
+def _failure(asked: FeedRequest, response: Response, error: InputError, now: datetime) -> Harvest:
     advice = ALLOW_PRIVATE if response.failure is Failure.PRIVATE else error.advice
     return replace(
         failed(asked.feed, error.cause, advice),
@@ -144,9 +144,9 @@ def _failure(asked: FeedRequest, response: Response, error: InputError, now: dat
     )
 
 
-def _delivery(
+def _harvest(
     asked: FeedRequest, response: Response, now: datetime, columns: Columns | None
-) -> Delivery:
+) -> Harvest:
     listing = asked.feed
     name = without_secrets(listing.address)
     validators = {
@@ -156,7 +156,7 @@ def _delivery(
     }
     unchanged = response.status == HTTPStatus.NOT_MODIFIED and bool(asked.validators)
     if unchanged:
-        document = Delivery(listing)
+        document = Harvest(listing)
         validators = {**asked.validators, **validators}
     else:
         document = _read_body(name, response, columns)
@@ -176,7 +176,7 @@ def _delivery(
         langs=document.feed.langs or listing.langs,
         groups=listing.groups,
     )
-    delivery = Delivery(
+    harvest = Harvest(
         feed=feed,
         articles=articles,
         listed=document.listed,
@@ -187,14 +187,14 @@ def _delivery(
         found_on=asked.found_on,
         private_hosts=response.private_hosts,
     )
-    delivery = dated(delivery, now, downloaded=True)
-    return _cut_off(delivery) if document.is_cut_off else delivery
+    harvest = dated(harvest, now, downloaded=True)
+    return _cut_off(harvest) if document.is_cut_off else harvest
 
 
-def _cut_off(delivery: Delivery) -> Delivery:
+def _cut_off(harvest: Harvest) -> Harvest:
     """Its silence means nothing, and without validators the next poll gets the whole feed."""
-    feed = replace(delivery.feed, error="its answer was cut off", spans=())
-    return replace(delivery, feed=feed, validators={})
+    feed = replace(harvest.feed, error="its answer was cut off", spans=())
+    return replace(harvest, feed=feed, validators={})
 
 
 def _without_keys(name: str, articles: Sequence[Article], keys: FeedKeys) -> list[Article]:
@@ -218,7 +218,7 @@ def _without_keys(name: str, articles: Sequence[Article], keys: FeedKeys) -> lis
     return articles
 
 
-def _read_body(name: str, response: Response, columns: Columns | None) -> Delivery:
+def _read_body(name: str, response: Response, columns: Columns | None) -> Harvest:
     if response.problem:
         is_gone = response.status == HTTPStatus.GONE
         raise InputError("gone for good (HTTP 410)" if is_gone else response.problem)

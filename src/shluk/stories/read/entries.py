@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from shluk.progress import log
 from shluk.stories.read.boilerplate import without_boilerplate
-from shluk.stories.read.deliveries import Delivery
+from shluk.stories.read.harvests import Harvest
 from shluk.stories.read.wrappers import unwrapped
 from shluk.stories.records import Article, Feed
 from shluk.text.addresses import host_of, site_of
@@ -49,7 +49,7 @@ class Channel:
     built: str = ""
 
 
-def feed_delivery(name: str, channel: Channel, entries: Sequence[Entry]) -> Delivery:
+def feed_harvest(name: str, channel: Channel, entries: Sequence[Entry]) -> Harvest:
     """The feed and its finished articles."""
     title = without_secrets_in(channel.title)
     declared = language_code(channel.lang)
@@ -66,7 +66,7 @@ def feed_delivery(name: str, channel: Channel, entries: Sequence[Entry]) -> Deli
         lang = article.lang or detect_language(article.content, hint)
         articles.append(replace(article, lang=lang, source=article.source or publisher, feed=name))
     feed = Feed(name, title, _feed_languages(articles, declared))
-    return Delivery(feed, _without_dates_after(channel.built, articles))
+    return Harvest(feed, _without_dates_after(channel.built, articles))
 
 
 def lead_and_body(lead: str, body: str) -> str:

@@ -84,5 +84,5 @@ def _without_repeats(articles: Sequence[Article], texts: Sequence[str]) -> list[
 
 def _is_about(article: Article, text: str) -> bool:
     """This tells an offer from an article where the site has shown it only once."""
-    known, body = stems_in(article.content), text.removeprefix(article.own_title)
+    known, body = stems_in(article.content), text.removeprefix(article.plain_title)
     return len(known) < _LEAST_KNOWN_WORDS or len(known & stems_in(body)) >= _LEAST_SHARED_WORDS

@@ -4,8 +4,8 @@ from typing import Any
 
 from shluk.formats.read.cells import Row, cell_text
 from shluk.progress import log
-from shluk.stories.read.deliveries import Delivery
-from shluk.stories.read.entries import Channel, Entry, absolute_link, feed_delivery
+from shluk.stories.read.entries import Channel, Entry, absolute_link, feed_harvest
+from shluk.stories.read.harvests import Harvest
 from shluk.stories.records import Article
 from shluk.text.clean import one_line, plain_title, strip_html
 
@@ -18,7 +18,7 @@ def is_json_feed(document: Any) -> bool:
     )
 
 
-def read_json_feed(name: str, document: Row, base: str) -> Delivery:
+def read_json_feed(name: str, document: Row, base: str) -> Harvest:
     channel = Channel(
         title=_text(document, "title"),
         home=_text(document, "home_page_url"),
@@ -31,7 +31,7 @@ def read_json_feed(name: str, document: Row, base: str) -> Delivery:
             entries.append(_entry(item, base))
         else:
             log.warning("%s, item %d: skipped, since it is not an object.", name, number)
-    return feed_delivery(name, channel, entries)
+    return feed_harvest(name, channel, entries)
 
 
 def _entry(item: Row, base: str) -> Entry:

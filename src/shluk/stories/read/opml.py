@@ -23,15 +23,15 @@ def read_opml(name: str, text: str) -> list[Feed]:
 
 
 def _feed(outline: Element) -> Feed:
-    own = _attributes(outline)
+    attributes = _attributes(outline)
     ancestors = [_attributes(ancestor) for ancestor in outline.iterancestors("{*}outline")]
     folders = [_title(ancestor) for ancestor in reversed(ancestors) if "xmlurl" not in ancestor]
     # The nearest declaration holds.
-    declared = [level["language"] for level in [own, *ancestors] if "language" in level]
+    declared = [level["language"] for level in [attributes, *ancestors] if "language" in level]
     lang = language_code(declared[0]) if declared else ""
     return Feed(
-        address=typed_address(own["xmlurl"]) or own["xmlurl"],
-        title=without_secrets_in(_title(own)),
+        address=typed_address(attributes["xmlurl"]) or attributes["xmlurl"],
+        title=without_secrets_in(_title(attributes)),
         langs=(lang,) if lang else (),
         groups=tuple(folder for folder in folders if folder),
     )

@@ -14,15 +14,15 @@ from shluk.formats.read.xml import (
     text_of,
 )
 from shluk.progress import counted, log
-from shluk.stories.read.deliveries import Delivery
 from shluk.stories.read.entries import (
     Channel,
     Entry,
     absolute_link,
-    feed_delivery,
+    feed_harvest,
     joined_link,
     lead_and_body,
 )
+from shluk.stories.read.harvests import Harvest
 from shluk.stories.records import Article, Entity
 from shluk.text.addresses import is_web
 from shluk.text.clean import one_line, strip_html, undeclared_text, undeclared_title
@@ -35,7 +35,7 @@ _ITEM_TAG = re.compile(r"<(/?)(?:[\w.-]+:)?(?:item|entry)(?=[\s>]|\Z)", re.IGNOR
 _CLOSING = re.compile(r"</(?:[\w.-]+:)?(?:channel|rss|feed|rdf)\b", re.IGNORECASE)
 
 
-def read_xml_feed(name: str, text: str, base: str) -> Delivery:
+def read_xml_feed(name: str, text: str, base: str) -> Harvest:
     root, flaw = parse_xml(name, text)
     whole_part = _before_cut(text) if flaw else None
     if whole_part is not None:
@@ -52,7 +52,7 @@ def read_xml_feed(name: str, text: str, base: str) -> Delivery:
         log.warning("%s: cut off after %s.", name, counted(len(entries), "whole item"))
     elif flaw:
         log.warning("%s: flawed XML (%s); %s recovered.", name, flaw, counted(len(entries), "item"))
-    return replace(feed_delivery(name, channel, entries), is_cut_off=whole_part is not None)
+    return replace(feed_harvest(name, channel, entries), is_cut_off=whole_part is not None)
 
 
 def _before_cut(text: str) -> str | None:

@@ -28,7 +28,10 @@ def timeline(result: FoundStories, top: int, stories: bool) -> Figure:
     ]
     if not (times := known_times(leading)):
         raise UsageError("A timeline needs articles with dates.")
-    lanes = [(own, members_of(own) if isinstance(own, Affair) else own.members) for own in leading]
+    lanes = [
+        (whole, members_of(whole) if isinstance(whole, Affair) else whole.members)
+        for whole in leading
+    ]
     langs = sorted({member.article.lang for _, members in lanes for member in members})
     values = {"lanes": lanes, "langs": langs, "start": min(times), "end": max(times)}
     return Figure(STORY_TEMPLATES.render("timeline.svg", **values))

@@ -115,8 +115,10 @@ def fit_affairs(sets: Sequence[LabelledSet], linker: Mapping[str, Array]) -> dic
         pairs = [affairs.affair_pairs(view.linker.traits, view.state.groups) for view in views]
         examples = []
         for view, own_pairs, weight in zip(views, pairs, view_weights, strict=True):
-            own = _pair_examples(own_pairs, view.state.groups, view.stories, AFFAIR_WEIGHT_POWER)
-            examples.append(replace(own, weight=weight * own.weight))
+            of_window = _pair_examples(
+                own_pairs, view.state.groups, view.stories, AFFAIR_WEIGHT_POWER
+            )
+            examples.append(replace(of_window, weight=weight * of_window.weight))
         weights |= _fit(network, examples, start={})
         ensemble = Ensemble.stored_in(weights, network)
         for view, own_pairs in zip(views, pairs, strict=True):

@@ -73,7 +73,7 @@ def _ngram_bags(
     counts = ngram_counts(texts)
     frequency = document_frequency(counts) + PRIOR_DOCUMENTS * prior_rate.astype(np.float32)
     idf = _idf(len(texts) + PRIOR_DOCUMENTS, frequency)
-    titles = [article.own_title or article.text[:OPENING_CHARACTERS] for article in articles]
+    titles = [article.plain_title or article.text[:OPENING_CHARACTERS] for article in articles]
     title_counts = ngram_counts([title[:TITLE_CHARACTERS] for title in titles])
     return {"ngrams": tfidf(counts, idf), "title": tfidf(title_counts, idf)}
 

@@ -22,7 +22,7 @@ from shluk.progress import track
 from shluk.settings import with_values
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.base import Concept, corpus_languages
-from shluk.stories.group.methods.terms import Preprocessor, kept_terms, own_stop_words, weighted
+from shluk.stories.group.methods.terms import Preprocessor, extra_stop_words, kept_terms, weighted
 from shluk.stories.group.models import Model
 from shluk.stories.settings import StorySettings, TextSettings
 
@@ -51,7 +51,7 @@ def term_spaces(concepts: Sequence[Concept], text: TextSettings) -> dict[str, Te
 
 
 def _term_space(concepts: Sequence[Concept], lang: str, text: TextSettings) -> TermSpace:
-    prepare = Preprocessor(lang, text, own_stop_words(text))
+    prepare = Preprocessor(lang, text, extra_stop_words(text))
     tracked = track(concepts, f"Counting terms ({lang})", len(concepts))
     counts, terms = count_matrix(prepare(concept.texts.get(lang, "")) for concept in tracked)
     has_language = np.array([lang in concept.texts for concept in concepts])
@@ -85,7 +85,7 @@ def term_model(
         "terms": {lang: space.terms for lang, space in spaces.items()},
         "width": next(iter(maps.values())).shape[1],
         "text": asdict(settings.text),
-        "stop_words": own_stop_words(settings.text),
+        "stop_words": extra_stop_words(settings.text),
         "train": asdict(settings.train),
     }
     return Model(method, info, arrays)

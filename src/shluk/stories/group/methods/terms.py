@@ -17,11 +17,11 @@ class Preprocessor:
     """Turns one language's texts into terms."""
 
     def __init__(
-        self, lang: str, settings: TextSettings, own_stop_words: Iterable[str] = ()
+        self, lang: str, settings: TextSettings, extra_stop_words: Iterable[str] = ()
     ) -> None:
         self.lang = lang
         self.settings = settings
-        self.stop_words = set(own_stop_words)
+        self.stop_words = set(extra_stop_words)
         if settings.stop_words:
             self.stop_words.update(function_words(lang))
         self._term_of_word: dict[str, str] = {}
@@ -45,7 +45,7 @@ class Preprocessor:
         return stem(word, self.lang) if self.settings.stem else word
 
 
-def own_stop_words(settings: TextSettings) -> list[str]:
+def extra_stop_words(settings: TextSettings) -> list[str]:
     """The words in the user's `stop_word_files`."""
     return sorted({word for name in settings.stop_word_files for word in _word_list(name)})
 

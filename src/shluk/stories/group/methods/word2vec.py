@@ -13,7 +13,7 @@ from shluk.progress import track
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.base import Concept, Method, corpus_languages
 from shluk.stories.group.methods.term_space import TermSpace, mapped, term_model
-from shluk.stories.group.methods.terms import Preprocessor, own_stop_words
+from shluk.stories.group.methods.terms import Preprocessor, extra_stop_words
 from shluk.stories.group.models import Model
 from shluk.stories.settings import StorySettings, TextSettings
 
@@ -39,7 +39,7 @@ def train(concepts: Sequence[Concept], settings: StorySettings) -> Model:
     langs = corpus_languages(concepts)
     learned = {}
     for lang in track(langs, "Training word vectors", len(langs)):
-        prepare = Preprocessor(lang, text, own_stop_words(text))
+        prepare = Preprocessor(lang, text, extra_stop_words(text))
         sentences = [prepare(concept.texts[lang]) for concept in concepts if lang in concept.texts]
         try:
             trained = Word2Vec(

@@ -3,13 +3,13 @@
 from shluk.arrays import Sparse, count_matrix
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.methods.base import Method
-from shluk.stories.group.methods.terms import Preprocessor, kept_terms, own_stop_words, weighted
+from shluk.stories.group.methods.terms import Preprocessor, extra_stop_words, kept_terms, weighted
 
 
 def vectors(batch: Batch) -> Sparse:
     text = batch.settings.text
     langs = {article.lang for article in batch.articles}
-    prepare = {lang: Preprocessor(lang, text, own_stop_words(text)) for lang in langs}
+    prepare = {lang: Preprocessor(lang, text, extra_stop_words(text)) for lang in langs}
     counts = count_matrix(prepare[article.lang](article.content) for article in batch.articles)[0]
     counts = counts[:, kept_terms(counts, text)]
     return weighted(counts, text)

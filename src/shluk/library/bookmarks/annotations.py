@@ -1,7 +1,7 @@
 """Taking over what the owner has added, changed or deleted on a link since the last export.
 
 Browsers drop what they cannot hold, as Chrome does tags, and one address may come from several
-services. So a mark counts as deleted only if the same entry had it, and the export can hold its kind.
+services. So an annotation counts as deleted only if the same entry had it, and the export can hold its kind.
 """
 
 from collections import Counter, defaultdict
@@ -10,16 +10,16 @@ from dataclasses import replace
 
 from shluk.bookmarks.duplicates import OTHER_KEYWORD, OTHER_TITLE
 from shluk.bookmarks.records import Bookmark, PlacedLink
-from shluk.library.records import Exported, Mark, SavedBookmarks
+from shluk.library.records import Annotation, Exported, SavedBookmarks
 from shluk.progress import counted, log
 
 TAG, NOTE, KEYWORD, PRIVATE, TO_READ = "tag", "note", "keyword", "private mark", "to-read mark"
-# If fewer of the links that had a kind of mark still have it, a browser has dropped it.
-LEAST_SHARE_HELD = 0.2
+# If fewer of the links that had a kind of annotation still have it, a browser has dropped it.
+LEAST_SHARE_LEFT = 0.2
 
 
 def with_owners_edits(saved: SavedBookmarks, export: Sequence[Bookmark]) -> SavedBookmarks:
-    """The collection with the titles and marks of a later export."""
+    """The collection with the titles and annotations of a later export."""
     numbers, entries = defaultdict(list), defaultdict(list)
     for number, link in enumerate(saved.links):
         numbers[link.bookmark.url].append(number)
@@ -29,13 +29,15 @@ def with_owners_edits(saved: SavedBookmarks, export: Sequence[Bookmark]) -> Save
             entries[entry.url].append(entry)
     before = {url: last_exported(saved, url, numbers[url]) for url in entries}
     now = {url: _by_saving(later) for url, later in entries.items()}
-    held = _kinds_held(before, now)
+    supported = _supported_kinds(before, now)
 
     links, exported, changed = list(saved.links), dict(saved.exported), 0
     for url, later in entries.items():
-        had = {mark for added in now[url] for mark in before[url].get(added, ())}
-        has = {mark for marks in now[url].values() for mark in marks}
-        deleted = {mark for mark in had - has if mark[0] in held | _kinds(has)}
+        had = {annotation for added in now[url] for annotation in before[url].get(added, ())}
+        has = {annotation for annotations in now[url].values() for annotation in annotations}
+        deleted = {
+            annotation for annotation in had - has if annotation[0] in supported | _kinds(has)
+        }
         same = [links[number] for number in numbers[url]]
         edited = _edited(same, later, has - had, deleted)
         changed += edited != [link.bookmark for link in same]
@@ -45,7 +47,7 @@ def with_owners_edits(saved: SavedBookmarks, export: Sequence[Bookmark]) -> Save
         dropped = had - has - deleted
         exported[url] = {
             **before[url],
-            **{added: marks | dropped for added, marks in now[url].items()},
+            **{added: annotations | dropped for added, annotations in now[url].items()},
         }
         if _filled(exported[url]) == _filled(_by_saving(edited)):
             del exported[url]
@@ -64,11 +66,13 @@ def last_exported(saved: SavedBookmarks, url: str, numbers: Iterable[int]) -> Ex
 def with_links(saved: SavedBookmarks, links: Sequence[PlacedLink]) -> SavedBookmarks:
     """With these links in place of its own, also among the entries as they were saved."""
     edited = (link.bookmark for link in links)
-    entries = [next(edited) if isinstance(own, Bookmark) else own for own in saved.original.entries]
+    entries = [
+        next(edited) if isinstance(entry, Bookmark) else entry for entry in saved.original.entries
+    ]
     return replace(saved, original=replace(saved.original, entries=entries), links=links)
 
 
-def with_marks_of(bookmark: Bookmark, others: Sequence[Bookmark]) -> Bookmark:
+def with_annotations_of(bookmark: Bookmark, others: Sequence[Bookmark]) -> Bookmark:
     """With their notes, tags and private mark too, and with their keyword if it has none."""
     entries = [bookmark, *others]
     return replace(
@@ -80,25 +84,27 @@ def with_marks_of(bookmark: Bookmark, others: Sequence[Bookmark]) -> Bookmark:
     )
 
 
-def _marks(entry: Bookmark) -> list[Mark]:
-    marks = [(TAG, tag) for tag in entry.tags] + [(KEYWORD, entry.keyword)]
+def _annotations(entry: Bookmark) -> list[Annotation]:
+    annotations = [(TAG, tag) for tag in entry.tags] + [(KEYWORD, entry.keyword)]
     for line in map(str.strip, entry.note.splitlines()):
         # shluk itself writes this line, for a merged duplicate.
         is_keyword = line.startswith(OTHER_KEYWORD)
-        marks.append((KEYWORD, line.removeprefix(OTHER_KEYWORD)) if is_keyword else (NOTE, line))
-    marks += [(PRIVATE, "yes" * entry.private), (TO_READ, "yes" * entry.to_read)]
-    return [mark for mark in marks if mark[1]]
+        annotations.append(
+            (KEYWORD, line.removeprefix(OTHER_KEYWORD)) if is_keyword else (NOTE, line)
+        )
+    annotations += [(PRIVATE, "yes" * entry.private), (TO_READ, "yes" * entry.to_read)]
+    return [annotation for annotation in annotations if annotation[1]]
 
 
 def _by_saving(entries: Iterable[Bookmark]) -> Exported:
-    marks = defaultdict(set)
+    annotations = defaultdict(set)
     for entry in entries:
-        marks[entry.added].update(_marks(entry))
-    return dict(marks)
+        annotations[entry.added].update(_annotations(entry))
+    return dict(annotations)
 
 
 def _filled(exported: Exported) -> Exported:
-    return {added: marks for added, marks in exported.items() if marks}
+    return {added: annotations for added, annotations in exported.items() if annotations}
 
 
 def _is_older(entry: Bookmark, stored: Bookmark) -> bool:
@@ -108,56 +114,66 @@ def _is_older(entry: Bookmark, stored: Bookmark) -> bool:
     return entry.modified < stored.modified
 
 
-def _kinds_held(before: Mapping[str, Exported], now: Mapping[str, Exported]) -> set[str]:
+def _supported_kinds(before: Mapping[str, Exported], now: Mapping[str, Exported]) -> set[str]:
     """The kinds that the export can hold, since enough of the links that had one still do."""
     had, still = Counter[str](), Counter[str]()
     for url, by_saving in now.items():
-        for added, marks in by_saving.items():
+        for added, annotations in by_saving.items():
             kinds = _kinds(before[url].get(added, ()))
             had.update(kinds)
-            still.update(kinds & _kinds(marks))
-    lost = {kind for kind in had if still[kind] < LEAST_SHARE_HELD * had[kind]}
+            still.update(kinds & _kinds(annotations))
+    lost = {kind for kind in had if still[kind] < LEAST_SHARE_LEFT * had[kind]}
     for kind in sorted(lost):
         log.info("The export lacks your %ss, so the library keeps them.", kind)
     return had.keys() - lost
 
 
-def _kinds(marks: Iterable[Mark]) -> set[str]:
-    return {kind for kind, _ in marks}
+def _kinds(annotations: Iterable[Annotation]) -> set[str]:
+    return {kind for kind, _ in annotations}
 
 
 def _edited(
-    same: Sequence[PlacedLink], later: Sequence[Bookmark], added: Set[Mark], deleted: Set[Mark]
+    same: Sequence[PlacedLink],
+    later: Sequence[Bookmark],
+    added: Set[Annotation],
+    deleted: Set[Annotation],
 ) -> list[Bookmark]:
     """The links of one address. All lose what was deleted, and the first gains what is new."""
     stored = [link.bookmark for link in same]
     titles = {title for link in same for title in (link.bookmark.title, link.page.title)}
-    known = {mark for bookmark in stored for mark in _marks(bookmark)}
+    known = {annotation for bookmark in stored for annotation in _annotations(bookmark)}
     known |= {(NOTE, OTHER_TITLE + title) for title in titles}
-    new = [mark for entry in later for mark in _marks(entry) if mark in added and mark not in known]
+    new = [
+        annotation
+        for entry in later
+        for annotation in _annotations(entry)
+        if annotation in added and annotation not in known
+    ]
     first, *others = (
-        _with_marks(bookmark, deleted, [] if number else new, later)
+        _with_annotations(bookmark, deleted, [] if number else new, later)
         for number, bookmark in enumerate(stored)
     )
     title = next((entry.title for entry in later if entry.title not in {"", *titles}), first.title)
     return [replace(first, title=title), *others]
 
 
-def _with_marks(
-    stored: Bookmark, deleted: Set[Mark], new: Sequence[Mark], later: Sequence[Bookmark]
+def _with_annotations(
+    stored: Bookmark, deleted: Set[Annotation], new: Sequence[Annotation], later: Sequence[Bookmark]
 ) -> Bookmark:
-    if not new and deleted.isdisjoint(_marks(stored)):
+    if not new and deleted.isdisjoint(_annotations(stored)):
         return stored
-    marks = dict.fromkeys([*(mark for mark in _marks(stored) if mark not in deleted), *new])
+    annotations = dict.fromkeys(
+        [*(annotation for annotation in _annotations(stored) if annotation not in deleted), *new]
+    )
 
     def texts(wanted: str) -> list[str]:
-        return [text for kind, text in marks if kind == wanted]
+        return [text for kind, text in annotations if kind == wanted]
 
     # An entry with just these lines has them in the owner's order and layout.
     notes = (
         entry.note
         for entry in (stored, *later)
-        if {text for kind, text in _marks(entry) if kind == NOTE} == set(texts(NOTE))
+        if {text for kind, text in _annotations(entry) if kind == NOTE} == set(texts(NOTE))
     )
     return replace(
         stored,

@@ -1,4 +1,4 @@
-"""What every source's delivery goes through, from a file or from the web."""
+"""What every source's harvest goes through, from a file or from the web."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ FUTURE = timedelta(hours=15)
 
 
 @dataclass(frozen=True)
-class Delivery:
+class Harvest:
     """What one document held: articles, or in a list the feeds to follow."""
 
     feed: Feed
@@ -51,19 +51,19 @@ class Delivery:
         return self.found_on or self.moved_from or self.feed.address
 
 
-def failed(feed: Feed, cause: str, advice: str = "") -> Delivery:
-    """The delivery of a source that could not be read, after a notice."""
+def failed(feed: Feed, cause: str, advice: str = "") -> Harvest:
+    """The harvest of a source that could not be read, after a notice."""
     name = without_secrets(feed.address)
     cause = cause.removeprefix(f"{name}: ").rstrip(".")
     advise(f"{name}: {cause}.", advice)
-    return Delivery(replace(feed, error=cause, spans=()))
+    return Harvest(replace(feed, error=cause, spans=()))
 
 
-def dated(delivery: Delivery, now: datetime, downloaded: bool) -> Delivery:
-    """The delivery without impossible dates, its feed with the times and groups that it covers."""
+def dated(harvest: Harvest, now: datetime, downloaded: bool) -> Harvest:
+    """The harvest without impossible dates, its feed with the times and groups that it covers."""
     articles = []
     impossible = 0
-    for article in delivery.articles:
+    for article in harvest.articles:
         if article.date and not EARLIEST < article.date < now + FUTURE:
             impossible += 1
             article = replace(article, date=None)
@@ -71,16 +71,16 @@ def dated(delivery: Delivery, now: datetime, downloaded: bool) -> Delivery:
     if impossible:
         log.warning(
             "%s: %s in the future or before 1970, taken as unknown.",
-            without_secrets(delivery.feed.address),
+            without_secrets(harvest.feed.address),
             counted(impossible, "date"),
         )
     dates = (article.date for article in articles if article.date)
     spans = spans_of(dates, seen_at=now if downloaded else None)
-    groups = delivery.feed.groups
+    groups = harvest.feed.groups
     if not groups:
         groups = tuple(sorted({group for article in articles for group in article.groups}))
-    feed = replace(delivery.feed, spans=spans, groups=groups)
-    return replace(delivery, feed=feed, articles=articles)
+    feed = replace(harvest.feed, spans=spans, groups=groups)
+    return replace(harvest, feed=feed, articles=articles)
 
 
 def groups_of_both(first: Feed, second: Feed) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ UNIT_TOLERANCE = 0.01
 
 
 @dataclass(frozen=True)
-class Reading:
+class Corpus:
     feeds: list[Feed]
     # For each row of the input. None where a service has withdrawn it.
     given: list[Article | None]
@@ -36,7 +36,7 @@ class Reading:
         result[self.rows] = vectors
         return result
 
-    def in_own_order(self, given: Any) -> Array:
+    def in_canonical_order(self, given: Any) -> Array:
         """A caller's vectors as an encoder's would be."""
         try:
             vectors = np.asarray(given, dtype=np.float32)
@@ -57,22 +57,22 @@ class Reading:
 
 def read_all(
     inputs: Sequence[object], settings: StorySettings, selection: Selection, now: datetime
-) -> Reading:
-    deliveries = collect(inputs, settings, now)
-    require_readable_source(deliveries)
-    feeds = [delivery.feed for delivery in deliveries]
+) -> Corpus:
+    harvests = collect(inputs, settings, now)
+    require_readable_source(harvests)
+    feeds = [harvest.feed for harvest in harvests]
     given: list[Article | None] = []
-    for delivery in deliveries:
+    for harvest in harvests:
         start = len(given)
-        given += delivery.articles
-        for row in delivery.withdrawn:
+        given += harvest.articles
+        for row in harvest.withdrawn:
             given.insert(start + row, None)
     rows = [row for row, article in enumerate(given) if article]
-    by_row = {rows[n]: own for n, own in identified(list(filter(None, given))).items()}
+    by_row = {rows[n]: article for n, article in identified(list(filter(None, given))).items()}
     addresses = [feed.address for feed in feeds] + [article.url for article in by_row.values()]
     warn_of_unmatched_skips(settings.skip, addresses)
     selected = {row: article for row, article in by_row.items() if selection.covers(article.date)}
     if left_out := len(by_row) - len(selected):
         log.info("Left out %s outside the time asked for.", counted(left_out, "article"))
     given = list(map(by_row.get, range(len(given))))
-    return Reading(feeds, given, list(selected.values()), list(selected))
+    return Corpus(feeds, given, list(selected.values()), list(selected))
