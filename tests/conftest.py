@@ -79,7 +79,7 @@ def model(encoders):
 
 
 @pytest.fixture(autouse=True)
-def owners_folders(tmp_path, monkeypatch, encoders):
+def private_folders(tmp_path, monkeypatch, encoders):
     (tmp_path / "cache").mkdir()
     (tmp_path / "cache/encoders").symlink_to(encoders)
     monkeypatch.setenv("SHLUK_CACHE", str(tmp_path / "cache"))

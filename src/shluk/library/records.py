@@ -49,7 +49,6 @@ class Hit:
     story: StoryLink
     score: float
     match: Match
-    invented: bool = False
 
     @property
     def matched(self) -> Literal["words", "meaning"]:

@@ -45,6 +45,8 @@ class Article:
     earlier_titles: tuple[str, ...] = ()
     # The start or end of the title that its source gives every headline, such as " | Sport".
     label: str = ""
+    # It never happened. A library says so beside its story, and can take all such articles out.
+    invented: bool = False
 
     @property
     def plain_title(self) -> str:
@@ -86,8 +88,6 @@ class Feed:
     groups: tuple[str, ...] = ()
     error: str = ""
     spans: tuple[tuple[datetime, datetime], ...] = ()
-    # Its news never happened. A library says so beside each story, and can take all of it out.
-    invented: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,7 +201,7 @@ class Story:
     # The id and name of the affair that it is in, which may hold nothing else.
     affair: str = ""
     affair_title: str = ""
-    # In a library: its part within a time filter, and whether an invented source has articles in it.
+    # In a library: its part within a time filter, and whether it has invented articles.
     in_window: Share | None = None
     invented: bool = False
     # In a search, `members` are its hits, and these are its articles in languages without a hit.

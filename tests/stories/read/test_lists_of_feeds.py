@@ -30,7 +30,8 @@ def test_opml_that_merely_lies_in_a_folder_is_not_followed(opml, server):
 
 
 @pytest.mark.parametrize(
-    ("options", "cause"), [({}, "private"), ({"offline": True, "allow_private": True}, "--offline")]
+    ("options", "cause"),
+    [({}, "private"), ({"offline": True, "allow_private": True}, "work offline")],
 )
 def test_opml_is_not_followed_to_a_private_address_or_offline(opml, server, options, cause):
     assert cause in gather(opml, **options)[0].feed.error

@@ -137,12 +137,9 @@ class _Import:
     def _admit_fresh_files(self, new: Mapping[int, Article], had_news: bool) -> None:
         """Every file is read for the first time, so only its old articles are a backlog."""
         present = min(facts.clock(self.file) or self.now, self.now) if had_news else self.now
-        fresh = (
-            key
-            for key, article in new.items()
-            if not is_web(article.feed) and (article.date or self.now) > present - QUIET
-        )
-        articles.set_fresh(self.file, list(set(fresh) - articles.invented(self.file).keys()))
+        of_files = (key for key, one in new.items() if not (is_web(one.feed) or one.invented))
+        fresh = [key for key in of_files if (new[key].date or self.now) > present - QUIET]
+        articles.set_fresh(self.file, fresh)
 
     def _store_source(self, harvest: Harvest, sources: dict[str, Subscription]) -> None:
         address = harvest.feed.address

@@ -39,10 +39,10 @@ def prune(file: LibraryFile, engine: Engine, before: datetime | None, dry_run: b
 
 
 def drop_invented(file: LibraryFile, engine: Engine) -> int:
-    """Drop the invented sources in the caller's transaction, and return the number of their articles."""
+    """Drop the invented articles in the caller's transaction, and return their number."""
     keys = list(articles.invented(file))
-    _drop_articles(file, engine, keys)
     drop_invented_sources(file)
+    _drop_articles(file, engine, keys)
     return len(keys)
 
 

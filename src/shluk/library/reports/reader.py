@@ -35,6 +35,7 @@ class Reader:
         self.selection = selection
         self.feeds = tuple(source.feed for source in all_sources(file))
         self._silence, self._clock = Silence(self.feeds, facts.volume(file)), facts.clock(file)
+        self._invented = set(articles.invented(file).values())
         # Many stories share their predecessors and their affair.
         self._current = cache(self._load_current)
         self._loaded: dict[int, StoredStory] = {}
@@ -179,7 +180,7 @@ class Reader:
             affair_title=self.affair_title(stored.affair),
             closed=is_closed(stored.story, self._clock),
             in_window=self._story_shares.get(stored.number) if self.selection.has_time else None,
-            invented=stored.number in self.invented.values(),
+            invented=stored.number in self._invented,
         )
 
     def _title_of_affair(self, number: int) -> str:
@@ -192,11 +193,6 @@ class Reader:
     @cached_property
     def _owners_titles(self) -> dict[int, str]:
         return affair_titles(corrections.of_affairs(self.file))
-
-    @cached_property
-    def invented(self) -> dict[int, int]:
-        """The keys of the invented articles, each with its story's number."""
-        return articles.invented(self.file)
 
 
 def refuse_negative(limit: int, offset: int) -> None:

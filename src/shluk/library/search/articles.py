@@ -66,7 +66,6 @@ class ArticleSearch:
                 self._reader.link(stories.resolve(self._file, numbers[key])),
                 round(self.scores[key], 3),
                 self._match(key, found[key]),
-                invented=key in self._reader.invented,
             )
             for key in keys
         ]

@@ -41,7 +41,7 @@ def search_lines(found: Found, offset: int) -> Iterator[str]:
         article = hit.article
         facts = [article.source, time_text(article.date, article.date_exact), article.id]
         facts.append(match_text(hit.match))
-        facts.append(INVENTED if hit.invented else "")
+        facts.append(INVENTED if article.invented else "")
         yield f"{hit.story.id:7} [{article.lang}] {article.headline}"
         yield f"{'':7} {' · '.join(filter(None, facts))}"
     if found.stories:

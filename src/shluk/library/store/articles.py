@@ -233,11 +233,8 @@ def groups(file: LibraryFile) -> set[str]:
 
 
 def invented(file: LibraryFile) -> dict[int, int]:
-    """The keys of the articles of invented sources, each with its story's number."""
-    query = (
-        "SELECT key, story FROM articles WHERE feed IN (SELECT address FROM feeds WHERE invented)"
-    )
-    return dict(map(tuple, file.rows(query)))
+    """The keys of the invented articles, each with its story's number."""
+    return dict(map(tuple, file.rows("SELECT key, story FROM articles WHERE invented")))
 
 
 def latest_in_stories(file: LibraryFile, numbers: Sequence[int], limit: int) -> list[Article]:
@@ -294,6 +291,7 @@ def _article_of(row: sqlite3.Row) -> Article:
         **{name: row[name] for name in _PLAIN_COLUMNS},
         date=time_of(row["date"]),
         date_exact=bool(row["date_exact"]),
+        invented=bool(row["invented"]),
         groups=_tuple_of(row["groups"]),
         entities=tuple(Entity(id_, name) for id_, name in _tuple_of(row["entities"])),
         earlier_titles=_tuple_of(row["earlier_titles"]),
@@ -318,7 +316,7 @@ def _member_of(row: sqlite3.Row) -> Member:
 
 
 def _columns_of(article: Article, digest: str) -> dict[str, object]:
-    names = (*_PLAIN_COLUMNS, "date", "date_exact", "groups", "earlier_titles")
+    names = (*_PLAIN_COLUMNS, "date", "date_exact", "invented", "groups", "earlier_titles")
     return {
         **{name: getattr(article, name) for name in names},
         "entities": [(entity.id, entity.name) for entity in article.entities],

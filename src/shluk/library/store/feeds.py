@@ -8,7 +8,7 @@ from shluk.library.records import Subscription
 from shluk.library.store.file import LibraryFile, time_of
 from shluk.stories.records import Feed
 
-_FEED_FIELDS = ("address", "title", "langs", "groups", "error", "spans", "invented")
+_FEED_FIELDS = ("address", "title", "langs", "groups", "error", "spans")
 _HEALTH_FIELDS = ("trusted", "validators", "polls", "failures", "succeeded", "not_before", "gone")
 
 
@@ -32,7 +32,9 @@ def drop_source(file: LibraryFile, address: str) -> None:
 
 
 def drop_invented_sources(file: LibraryFile) -> None:
-    file.rows("DELETE FROM feeds WHERE invented")
+    """Those that have brought nothing else."""
+    query = "SELECT feed FROM articles GROUP BY feed HAVING min(invented)"
+    file.rows(f"DELETE FROM feeds WHERE address IN ({query}) AND address NOT LIKE 'http%'")
 
 
 def drop_moved_source(file: LibraryFile, old_address: str, new_address: str) -> None:
@@ -52,7 +54,6 @@ def _subscription_of(row: sqlite3.Row) -> Subscription:
             (datetime.fromtimestamp(start, UTC), datetime.fromtimestamp(end, UTC))
             for start, end in json.loads(row["spans"])
         ),
-        invented=bool(row["invented"]),
     )
     return Subscription(
         feed=feed,

@@ -1,7 +1,10 @@
 """The library's schema. A released script never changes: a new version appends one."""
 
+import sqlite3
+
 from shluk.database import Migration
 from shluk.library.store.format_5 import give_links_ids, hide_feed_keys
+from shluk.stories.read.demo import demo_addresses
 
 APPLICATION_ID = 0x73686C6B  # "shlk"
 
@@ -385,13 +388,17 @@ CREATE INDEX links_with_suggestions ON links (suggestions) WHERE suggestions != 
 """
 
 _VERSION_6 = """
-ALTER TABLE feeds ADD COLUMN invented INTEGER NOT NULL DEFAULT 0;
-UPDATE feeds SET invented = address GLOB '*shluk?data?demo_news.jsonl';
-CREATE INDEX articles_by_feed ON articles (feed);
+ALTER TABLE articles ADD COLUMN invented INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX invented_articles ON articles (story) WHERE invented;
 -- The time of a story's first report, if that is known.
 ALTER TABLE stories ADD COLUMN first REAL;
 UPDATE stories SET first = json_extract(summary, '$.first[3]'), summary = json_remove(summary, '$.first[3]');
 """
+
+
+def _mark_demo(db: sqlite3.Connection) -> None:
+    db.executemany("UPDATE articles SET invented = TRUE WHERE url = ?", zip(demo_addresses()))
+
 
 MIGRATIONS: tuple[Migration, ...] = (
     _VERSION_1,
@@ -399,5 +406,5 @@ MIGRATIONS: tuple[Migration, ...] = (
     _VERSION_3,
     _VERSION_4,
     (_VERSION_5, give_links_ids, hide_feed_keys),
-    _VERSION_6,
+    (_VERSION_6, _mark_demo),
 )

@@ -160,14 +160,12 @@ class _FileReader:
         if not named and is_result(data):
             log.info("%s: skipped, since shluk wrote it. Name it to have it read.", name)
             return []
-        invented = Path(name).parts[-3:] == DEMO_NEWS.parts[-3:]
+        # The demo's labels are nothing to tell its user about.
+        columns = None if name == str(DEMO_NEWS) else self.columns
         try:
-            # Its column of labels is nothing to tell its user about.
-            found = read_articles(name, data, columns=None if invented else self.columns)
+            return [dated(read_articles(name, data, columns=columns), self.now, downloaded=False)]
         except InputError as error:
             return [failed(Feed(name), error.cause, error.advice)]
-        found = replace(found, feed=replace(found.feed, invented=invented))
-        return [dated(found, self.now, downloaded=False)]
 
 
 def _without_lists(harvests: Iterable[Harvest]) -> list[Harvest]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from shluk.progress import advise, counted, log
+from shluk.stories.read.demo import marked_if_demo
 from shluk.stories.read.spans import spans_of
 from shluk.stories.records import Article, Feed
 from shluk.text.dates import EARLIEST
@@ -67,7 +68,7 @@ def dated(harvest: Harvest, now: datetime, downloaded: bool) -> Harvest:
         if article.date and not EARLIEST < article.date < now + FUTURE:
             impossible += 1
             article = replace(article, date=None)
-        articles.append(article)
+        articles.append(marked_if_demo(article))
     if impossible:
         log.warning(
             "%s: %s in the future or before 1970, taken as unknown.",
