@@ -61,10 +61,8 @@ def nearest(vectors: Matrix, count: int, penalty: TimePenalty | None = None) -> 
 def nearest_among(queries: Array, others: Array, count: int) -> Array:
     """The positions of all `others` that are among the `count` nearest to some query."""
     count, columns = min(count, len(others)), others.astype(np.float32, copy=False).T
-    is_near, block = (
-        np.zeros(len(others), dtype=bool),
-        max(_MIN_BLOCK_ROWS, _BLOCK_CELLS // len(others)),
-    )
+    is_near = np.zeros(len(others), dtype=bool)
+    block = max(_MIN_BLOCK_ROWS, _BLOCK_CELLS // len(others))
     for start in range(0, len(queries), block):
         scores = queries[start : start + block].astype(np.float32, copy=False) @ columns
         is_near |= (scores >= np.partition(scores, -count, axis=1)[:, [-count]]).any(axis=0)

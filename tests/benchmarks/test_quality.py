@@ -18,7 +18,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("model")]
 
 
 @pytest.fixture(autouse=True)
-def shared_vectors(owners_folders, encoders, monkeypatch):
+def shared_vectors(private_folders, encoders, monkeypatch):
     """Most of these tests encode the same windows, and the cache changes no result."""
     monkeypatch.setenv("SHLUK_CACHE", str(encoders.parent))
 

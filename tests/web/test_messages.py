@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from shluk import Library, Settings
+from shluk import Library, Settings, ShlukError
 from shluk.stories.records import Coverage
 from shluk.stories.write.files import FORMATS
 from shluk.web.messages import for_page
@@ -20,15 +20,20 @@ NGRAMS = Settings(method="ngrams")
 @pytest.mark.parametrize(
     ("message", "shown"),
     [
-        ("a private address (--allow-private permits it).", "a private address."),
-        ("a.csv: not used: x. --column FIELD=NAME picks a column.", "a.csv: not used: x."),
         ("/tmp/shluk-upload-a_1/a.csv: line 2", "a.csv: line 2"),
         (r"C:\Temp\shluk-upload-a1\a.csv: line 2", "a.csv: line 2"),
         ("Rates up -- again. Prices--too.", "Rates up -- again. Prices--too."),
     ],
 )
-def test_a_message_keeps_its_cause_and_loses_what_is_for_the_command_line(message, shown):
+def test_a_message_names_an_upload_without_its_folder(message, shown):
     assert for_page(message) == shown
+
+
+def test_an_error_has_its_advice_for_the_command_line_apart_from_its_cause():
+    with pytest.raises(ShlukError) as raised:
+        Library("none.db", create=False)
+    assert raised.value.cause == "There is no library at none.db."
+    assert str(raised.value) == "There is no library at none.db. `shluk add` starts one."
 
 
 @pytest.mark.parametrize("content", [b"title,colour\nDam opens,red", b"colour,size\nred,3"])

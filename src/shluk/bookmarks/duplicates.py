@@ -1,10 +1,10 @@
 """Finding links that are the same, and making one entry of those with the very same address."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from shluk.bookmarks.records import Bookmark, Duplicates
+from shluk.buckets import by_key
 from shluk.fetch.records import Page
 from shluk.text.addresses import fragment_of, same_page_key
 
@@ -34,11 +34,7 @@ def find_duplicates(bookmarks: Sequence[Bookmark], pages: Sequence[Page]) -> tup
 def _duplicates_by(
     kind: str, keys: Sequence[str], earlier_keys: Sequence[Hashable]
 ) -> Iterator[Duplicates]:
-    positions_by_key = defaultdict(list)
-    for position, key in enumerate(keys):
-        if key:
-            positions_by_key[key].append(position)
-    for positions in positions_by_key.values():
+    for positions in by_key((key, position) for position, key in enumerate(keys) if key).values():
         if len({earlier_keys[position] for position in positions}) > 1:
             yield Duplicates(kind, tuple(positions))
 
@@ -55,17 +51,26 @@ def merged(entries: Sequence[Bookmark]) -> Bookmark:
     # Reversed, so that the earliest entry's value wins.
     extra = {key: value for entry in reversed(entries) for key, value in entry.extra}
     return replace(
-        entries[0],
+        with_annotations_of(entries[0], entries[1:]),
         title=_first(titles),
-        keyword=_first(keywords),
         note="\n".join(_distinct(notes)),
-        tags=_all_tags(entries),
         added=min((entry.added for entry in entries if entry.added), default=None),
         modified=max((entry.modified for entry in entries if entry.modified), default=None),
         icon=_first(entry.icon for entry in entries),
-        private=any(entry.private for entry in entries),
         to_read=any(entry.to_read for entry in entries),
         extra=tuple(extra.items()),
+    )
+
+
+def with_annotations_of(bookmark: Bookmark, others: Sequence[Bookmark]) -> Bookmark:
+    """With their notes, tags and private mark too, and with their keyword if it has none."""
+    entries = [bookmark, *others]
+    return replace(
+        bookmark,
+        note="\n".join(_distinct(entry.note for entry in entries)),
+        tags=tuple(dict.fromkeys(tag for entry in entries for tag in entry.tags)),
+        keyword=_first(entry.keyword for entry in entries),
+        private=any(entry.private for entry in entries),
     )
 
 
@@ -77,7 +82,3 @@ def _distinct(texts: Iterable[str]) -> list[str]:
 def _first(texts: Iterable[str]) -> str:
     """The first text that is not empty, if there is one."""
     return next(filter(None, texts), "")
-
-
-def _all_tags(entries: Sequence[Bookmark]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(tag for entry in entries for tag in entry.tags))

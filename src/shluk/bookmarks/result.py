@@ -1,6 +1,5 @@
 """From placed links to the result that a caller gets."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ from shluk.bookmarks.folders.texts import LinkText, link_texts
 from shluk.bookmarks.folders.tree import filed_tree
 from shluk.bookmarks.records import Collection, Duplicates, FolderPath, PlacedLink, SortedLinks
 from shluk.bookmarks.write import views
+from shluk.buckets import by_key
 from shluk.formats.write.output import input_paths
 
 
@@ -65,7 +65,5 @@ def _words_by_folder(
         if position not in known and link.is_written
     }
     texts = {**known, **link_texts(others, [link.page for link in links])}
-    in_folder = defaultdict(list)
-    for position, text in texts.items():
-        in_folder[links[position].folder].append(text)
+    in_folder = by_key((links[position].folder, text) for position, text in texts.items())
     return {path: top_words(found) for path, found in in_folder.items()}

@@ -1,6 +1,5 @@
 """The bookmarks job from start to end: read, check, choose folders."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -19,6 +18,7 @@ from shluk.bookmarks.read.collect import BookmarkInput, read_collection
 from shluk.bookmarks.records import Bookmark, Collection, FolderPath, PlacedLink
 from shluk.bookmarks.result import BookmarkResult, bookmark_result
 from shluk.bookmarks.settings import BookmarkSettings
+from shluk.buckets import by_key
 from shluk.encode.encoder import Encoder, OnnxEncoder, with_encoder
 from shluk.encode.vectors import encode_texts
 from shluk.errors import InputError, UsageError
@@ -138,9 +138,7 @@ def check_bookmark_settings(settings: BookmarkSettings) -> None:
 def _one_for_each_address(
     bookmarks: Sequence[Bookmark], first_with_address: Mapping[int, int]
 ) -> dict[int, Bookmark]:
-    same_address = defaultdict(list)
-    for position, first in first_with_address.items():
-        same_address[first].append(bookmarks[position])
+    same_address = by_key((first, bookmarks[n]) for n, first in first_with_address.items())
     return {first: merged(same) for first, same in same_address.items()}
 
 

@@ -43,27 +43,41 @@ class _Shluk(click.Group):
         return list(self.commands)
 
 
-@click.group(cls=_Shluk, context_settings={"help_option_names": ["-h", "--help"]})
+# In the order in which --help lists them.
+_COMMANDS = [
+    demo.demo,
+    stories.stories,
+    analysis.brief,
+    analysis.blind_spots,
+    analysis.publisher,
+    bookmarks.bookmarks,
+    extension.extension,
+    library.add,
+    library.feeds,
+    library.show,
+    library.export,
+    library.prune,
+    watch.watch,
+    watch.alerts,
+    search.search,
+    corrections.merge,
+    corrections.split,
+    corrections.move,
+    corrections.rename,
+    corrections.undo,
+    research.evaluate,
+    research.train,
+    research.experiment,
+    serve.serve,
+    cache.cache,
+]
+
+
+@click.group(
+    cls=_Shluk, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="shluk")
 def main() -> None:
     """Group news into stories across languages, and bookmarks into named folders."""
     # What a run has made need not be scanned and taken apart when the process ends.
     atexit.register(gc.freeze)
-
-
-for module in (
-    demo,
-    stories,
-    analysis,
-    bookmarks,
-    extension,
-    library,
-    watch,
-    search,
-    corrections,
-    research,
-    serve,
-    cache,
-):
-    for command in module.COMMANDS:
-        main.add_command(command)

@@ -8,9 +8,17 @@ import click
 
 import shluk
 from shluk.cli import options
-from shluk.cli.console import say
+from shluk.cli.console import answer, say
 from shluk.cli.library import note_clock, opened
-from shluk.cli.options import COUNT, FILE, config_file, given_options, given_settings, refuse_given
+from shluk.cli.options import (
+    COUNT,
+    FILE,
+    config_file,
+    given_options,
+    given_settings,
+    refuse_given,
+    wants_json,
+)
 from shluk.cli.stories import check_story_output
 from shluk.formats.write.output import check_output, write_file
 from shluk.formats.write.serialise import to_json, writer_for
@@ -50,13 +58,7 @@ def _refuse_grouping_options() -> None:
 @options.settings("columns")
 @options.GROUPING
 def brief(
-    inputs: tuple[str, ...],
-    top: int,
-    out: Path | None,
-    again: bool,
-    filters: Filters,
-    path: Path | None,
-    as_json: bool,
+    inputs: tuple[str, ...], top: int, out: Path | None, again: bool, filters: Filters
 ) -> None:
     """One page of the leading news, with what has changed.
 
@@ -73,25 +75,25 @@ def brief(
         check_briefing_target(out, [*inputs, config_file()])
     if inputs:
         briefing = shluk.brief(_grouped(inputs), since=filters.since, until=filters.until, top=top)
-        _deliver(briefing, out, as_json)
+        _deliver(briefing, out)
         return
     _refuse_grouping_options()
-    with opened(path) as library:
+    with opened() as library:
         briefing = library.brief(filters, top, again=again)
-        _deliver(briefing, out, as_json)
+        _deliver(briefing, out)
         library.mark_briefed(briefing)
         if not (briefing.items or filters.given or again) and library.has_articles:
             say("Nothing is new since the last briefing. --again repeats that one.", err=True)
 
 
-def _deliver(briefing: "Briefing", out: Path | None, as_json: bool) -> None:
+def _deliver(briefing: "Briefing", out: Path | None) -> None:
     from shluk.stories.write.briefing import briefing_json, briefing_lines
 
     if out:
         shluk.write_briefing(briefing, out)
         say(f"{counted(len(briefing.items), 'item')} written to {out}.", err=True)
     else:
-        say(to_json(briefing_json(briefing)) if as_json else briefing_lines(briefing))
+        answer(briefing, briefing_json, briefing_lines)
 
 
 @click.command("blind-spots")
@@ -109,13 +111,7 @@ def _deliver(briefing: "Briefing", out: Path | None, as_json: bool) -> None:
 @options.settings("columns")
 @options.GROUPING
 def blind_spots(
-    inputs: tuple[str, ...],
-    absent: str,
-    limit: int | None,
-    out: Path | None,
-    filters: Filters,
-    path: Path | None,
-    as_json: bool,
+    inputs: tuple[str, ...], absent: str, limit: int | None, out: Path | None, filters: Filters
 ) -> None:
     """Big stories that a language or source group did not report, in the library or an INPUT."""
     from shluk.stories.analyse import only_blind_spots
@@ -130,7 +126,7 @@ def blind_spots(
         found = list(result.stories)
     else:
         _refuse_grouping_options()
-        with opened(path) as library:
+        with opened() as library:
             if out:
                 result = library.blind_spot_report(filters, absent=absent)
             found = list(result.stories) if out else library.blind_spots(filters, absent=absent)
@@ -140,7 +136,7 @@ def blind_spots(
             result, out, table="blind-spots" if out.suffix.lower() == ".csv" else ""
         )
         say(f"{counted(len(found), 'blind spot')} written to {out}.", err=True)
-    elif as_json:
+    elif wants_json():
         say(to_json({"stories": list(map(story_json, found[:limit])), "total": len(found)}))
     else:
         say(blind_spot_lines(found, limit or PRINTED_BLIND_SPOTS))
@@ -156,22 +152,14 @@ def blind_spots(
 @options.LIBRARY
 @options.JSON
 @options.CONFIG
-def publisher(
-    name: str,
-    other: str,
-    limit: int,
-    out: Path | None,
-    filters: Filters,
-    path: Path | None,
-    as_json: bool,
-) -> None:
+def publisher(name: str, other: str, limit: int, out: Path | None, filters: Filters) -> None:
     """What a publisher or source group covered and skipped, and how early it was.
 
     With two names, they stand side by side. With none, the most active publishers are listed.
     """
     from shluk.library.reports import write_publishers as write
 
-    with opened(path) as library:
+    with opened() as library:
         note_clock(library, filters)
         if out:
             refuse_given(["as_json"], "cannot go with --out")
@@ -181,17 +169,10 @@ def publisher(
             say(f"Written to {out}.", err=True)
         elif other:
             both = library.compare(name, other, filters, limit)
-            say(to_json(write.comparison_json(both)) if as_json else write.comparison_lines(both))
+            answer(both, write.comparison_json, write.comparison_lines)
         elif name:
-            profile = library.profile(name, filters, limit)
-            say(to_json(write.profile_json(profile)) if as_json else write.profile_lines(profile))
+            answer(library.profile(name, filters, limit), write.profile_json, write.profile_lines)
         else:
             counts = library.publisher_counts(filters)
-            say(
-                to_json({"publishers": counts})
-                if as_json
-                else write.publishers_lines(counts, limit)
-            )
-
-
-COMMANDS = (brief, blind_spots, publisher)
+            lines = write.publishers_lines(counts, limit)
+            say(to_json({"publishers": counts}) if wants_json() else lines)

@@ -10,13 +10,7 @@ from shluk.bookmarks.read.places import PLACES
 from shluk.bookmarks.records import SortedLinks
 from shluk.cli import options
 from shluk.cli.console import say
-from shluk.cli.options import (
-    FILE,
-    config_file,
-    given_options,
-    given_settings,
-    refuse_given,
-)
+from shluk.cli.options import FILE, config_file, given_options, given_settings, refuse_given
 from shluk.errors import UsageError
 
 
@@ -124,6 +118,3 @@ def _deliver(result: SortedLinks, out: Path | None, report: Path | None) -> None
     elif out.suffix.lower() in HTML_SUFFIXES:
         steps = import_steps(result.tree, str(before))
         say(["", *(f"{number}. {step}" for number, step in enumerate(steps, 1))])
-
-
-COMMANDS = (bookmarks,)

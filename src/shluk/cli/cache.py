@@ -38,6 +38,3 @@ def cache(clear: str | None) -> None:
 def _line(part: str, entries: int, files: Iterable[Path]) -> str:
     megabytes = sum(file.stat().st_size for file in files) / 2**20
     return f"{part:18} {entries:>10,} {megabytes:>10,.1f} MB"
-
-
-COMMANDS = (cache,)

@@ -5,19 +5,22 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
+from shluk.cli.options import wants_json
 from shluk.errors import ShlukError
+from shluk.formats.write.serialise import to_json
 from shluk.progress import listener, log
 from shluk.text.clean import printable
 
 # A step shorter than this needs no bar, and in a log a line this often is enough.
 QUIET_SECONDS = 0.3
 LOG_SECONDS = 10
+Found = TypeVar("Found")
 
 
 def say(lines: str | Iterable[str], err: bool = False) -> None:
@@ -33,6 +36,13 @@ def say(lines: str | Iterable[str], err: bool = False) -> None:
             # Python would try the unwritten rest again as it exits, and print that failure too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
             raise ShlukError(f"Cannot print the output: {error.strerror}.") from error
+
+
+def answer(
+    found: Found, as_json: Callable[[Found], object], as_lines: Callable[[Found], Iterable[str]]
+) -> None:
+    """Print a result as JSON if --json was given, and otherwise as text."""
+    say(to_json(as_json(found)) if wants_json() else as_lines(found))
 
 
 class _Display(logging.Handler):

@@ -1,6 +1,5 @@
 """Correcting the library's stories."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -21,9 +20,9 @@ def _confirm(correction: "Correction") -> None:
 @click.command()
 @click.argument("story_ids", nargs=-1, required=True, metavar="ID ID...")
 @options.LIBRARY
-def merge(story_ids: tuple[str, ...], path: Path | None) -> None:
+def merge(story_ids: tuple[str, ...]) -> None:
     """Merge stories, or affairs, into the first."""
-    with opened(path) as library:
+    with opened() as library:
         _confirm(library.merge(*story_ids))
 
 
@@ -31,9 +30,9 @@ def merge(story_ids: tuple[str, ...], path: Path | None) -> None:
 @click.argument("story_id", metavar="ID")
 @click.argument("article_ids", nargs=-1, required=True, metavar="ARTICLE...")
 @options.LIBRARY
-def split(story_id: str, article_ids: tuple[str, ...], path: Path | None) -> None:
+def split(story_id: str, article_ids: tuple[str, ...]) -> None:
     """Part these articles from their story, or these stories from their affair."""
-    with opened(path) as library:
+    with opened() as library:
         _confirm(library.split(story_id, article_ids))
 
 
@@ -41,9 +40,9 @@ def split(story_id: str, article_ids: tuple[str, ...], path: Path | None) -> Non
 @click.argument("article_ids", nargs=-1, required=True, metavar="ARTICLE...")
 @click.argument("story_id", metavar="ID")
 @options.LIBRARY
-def move(article_ids: tuple[str, ...], story_id: str, path: Path | None) -> None:
+def move(article_ids: tuple[str, ...], story_id: str) -> None:
     """Move articles to a story, or stories to an affair."""
-    with opened(path) as library:
+    with opened() as library:
         _confirm(library.move(article_ids, story_id))
 
 
@@ -51,9 +50,9 @@ def move(article_ids: tuple[str, ...], story_id: str, path: Path | None) -> None
 @click.argument("story_id", metavar="ID")
 @click.argument("title", nargs=-1, required=True)
 @options.LIBRARY
-def rename(story_id: str, title: tuple[str, ...], path: Path | None) -> None:
+def rename(story_id: str, title: tuple[str, ...]) -> None:
     """Give a story or an affair a name of your own."""
-    with opened(path) as library:
+    with opened() as library:
         _confirm(library.rename(story_id, " ".join(title)))
 
 
@@ -61,11 +60,11 @@ def rename(story_id: str, title: tuple[str, ...], path: Path | None) -> None:
 @click.argument("number", type=int, required=False)
 @click.option("--list", "listing", is_flag=True, help="List the corrections instead.")
 @options.LIBRARY
-def undo(number: int | None, listing: bool, path: Path | None) -> None:
+def undo(number: int | None, listing: bool) -> None:
     """Take back a correction, by default the last."""
     if listing and number is not None:
         raise UsageError("Give a NUMBER or --list, not both.")
-    with opened(path) as library:
+    with opened() as library:
         if listing:
             say(
                 f"{correction.number}  {correction.made:%Y-%m-%d %H:%M}  {correction.description}"
@@ -73,6 +72,3 @@ def undo(number: int | None, listing: bool, path: Path | None) -> None:
             )
         else:
             say(f"Undone: {library.undo(number).description}.")
-
-
-COMMANDS = (merge, split, move, rename, undo)

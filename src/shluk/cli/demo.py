@@ -22,11 +22,11 @@ from shluk.progress import counted
 @options.LIBRARY
 @options.settings("method", "lang")
 @options.COMPUTING
-def demo(serve: bool, port: int, remove: bool, path: Path | None) -> None:
+def demo(serve: bool, port: int, remove: bool) -> None:
     """Run both jobs on a packaged sample of invented news and links."""
     if remove:
         refuse_given(["serve", "port"], "cannot go with --remove")
-        with opened(path) as library:
+        with opened() as library:
             say(f"Removed {counted(library.remove_demo(), 'invented item')}.")
         return
     refuse_given(["path"], "needs --remove")
@@ -58,6 +58,3 @@ def _print(settings: Settings) -> None:
     sorted_links = shluk.sort_bookmarks(DEMO_BOOKMARKS, for_bookmarks(settings), offline=True)
     say(["", "BOOKMARKS", *bookmarks_lines(sorted_links)])
     say(["", "Next, for today's news: shluk stories starter --out today.html"])
-
-
-COMMANDS = (demo,)

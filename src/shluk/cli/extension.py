@@ -5,12 +5,13 @@ from pathlib import Path
 import click
 
 from shluk.cli.console import say
+from shluk.cli.options import FILE
 
 
 @click.command()
 @click.option(
     "--out",
-    type=click.Path(path_type=Path),
+    type=FILE,
     default="shluk-extension",
     show_default=True,
     metavar="FOLDER",
@@ -25,6 +26,3 @@ def extension(out: Path) -> None:
     for advice in LOADING_ADVICE:
         say(f"- {advice}")
     say("Then run `shluk serve`, and pair the two on the page that the extension opens.")
-
-
-COMMANDS = (extension,)

@@ -7,8 +7,8 @@ import click
 
 import shluk
 from shluk.cli import options
-from shluk.cli.console import say
-from shluk.cli.options import FILTER_NAMES, config_file, given_settings, refuse_given
+from shluk.cli.console import answer, say
+from shluk.cli.options import FILTER_NAMES, config_file, given_settings, refuse_given, wants_json
 from shluk.cli.stories import check_story_output, deliver_stories
 from shluk.errors import InputError, UsageError
 from shluk.formats.write.output import check_output
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from shluk.library.library import Library
 
 
-def opened(path: Path | None, create: bool = False) -> "Library":
-    return shluk.Library(path, given_settings(), create=create)
+def opened(create: bool = False) -> "Library":
+    return shluk.Library(options.library_file(), given_settings(), create=create)
 
 
 def note_clock(library: "Library", filters: Filters) -> None:
@@ -37,11 +37,11 @@ def note_clock(library: "Library", filters: Filters) -> None:
 @options.LIBRARY
 @options.settings("columns")
 @options.GROUPING
-def add(inputs: tuple[str, ...], path: Path | None) -> None:
+def add(inputs: tuple[str, ...]) -> None:
     """Add articles to the library, and subscribe to feeds. INPUT is as for `stories`."""
     from shluk.library.feeds.write import added_text
 
-    with opened(path, create=True) as library:
+    with opened(create=True) as library:
         say(added_text(library.add(inputs)))
 
 
@@ -55,17 +55,17 @@ def add(inputs: tuple[str, ...], path: Path | None) -> None:
 @click.option("--poll", is_flag=True, help="Poll first, also the feeds that wait after failures.")
 @options.LIBRARY
 @options.JSON
-def feeds(remove: tuple[str, ...], poll: bool, path: Path | None, as_json: bool) -> None:
+def feeds(remove: tuple[str, ...], poll: bool) -> None:
     """List the subscribed feeds and their health."""
     from shluk.library.feeds.write import added_text, feed_lines, subscription_json
 
-    with opened(path) as library:
+    with opened() as library:
         for name in remove:
             library.remove_feed(name)
         if poll:
             say(added_text(library.poll(patient=False)), err=True)
         found = library.feeds()
-    say(to_json(list(map(subscription_json, found))) if as_json else feed_lines(found))
+    say(to_json(list(map(subscription_json, found))) if wants_json() else feed_lines(found))
 
 
 @click.command()
@@ -74,19 +74,17 @@ def feeds(remove: tuple[str, ...], poll: bool, path: Path | None, as_json: bool)
 @options.settings("lang")
 @options.JSON
 @options.CONFIG
-def show(story_id: str, path: Path | None, as_json: bool) -> None:
+def show(story_id: str) -> None:
     """Show a story's articles, or an affair's stories. An id that was merged leads to the survivor."""
     from shluk.library.store.affairs import is_affair_id
     from shluk.stories.write.files import affair_json, story_json
     from shluk.stories.write.terminal import affair_detail_lines, story_detail_lines
 
-    with opened(path) as library:
+    with opened() as library:
         if is_affair_id(story_id):
-            affair = library.affair(story_id)
-            say(to_json(affair_json(affair)) if as_json else affair_detail_lines(affair))
+            answer(library.affair(story_id), affair_json, affair_detail_lines)
         else:
-            story = library.story(story_id)
-            say(to_json(story_json(story)) if as_json else story_detail_lines(story))
+            answer(library.story(story_id), story_json, story_detail_lines)
 
 
 @click.command()
@@ -99,12 +97,12 @@ def show(story_id: str, path: Path | None, as_json: bool) -> None:
 @options.settings("match", "lang")
 @options.LIBRARY
 @options.CONFIG
-def export(out: Path | None, table: str, gold: bool, filters: Filters, path: Path | None) -> None:
+def export(out: Path | None, table: str, gold: bool, filters: Filters) -> None:
     """Write the library's stories, as `stories` would."""
     if gold:
         unfit = [*FILTER_NAMES, "match", "table"]
         refuse_given(unfit, "cannot go with --gold, which writes all labels")
-    with opened(path) as library:
+    with opened() as library:
         if gold:
             _export_gold(library, out)
         else:
@@ -137,11 +135,8 @@ def _export_gold(library: "Library", out: Path | None) -> None:
 @click.option("--before", required=True, metavar="TIME", help="A date, or an age such as 90d.")
 @click.option("--dry-run", is_flag=True, help="Only count them.")
 @options.LIBRARY
-def prune(before: str, dry_run: bool, path: Path | None) -> None:
+def prune(before: str, dry_run: bool) -> None:
     """Drop old articles. Nothing else ever does."""
-    with opened(path) as library:
+    with opened() as library:
         articles = counted(library.prune(before, dry_run), "article")
     say(f"{'Would drop' if dry_run else 'Dropped'} {articles}.")
-
-
-COMMANDS = (add, feeds, show, export, prune)

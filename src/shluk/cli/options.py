@@ -25,8 +25,8 @@ _DECLARED = declarations(Settings)
 _TYPES = {field.name: field.type for field in fields(Settings)}
 
 
-class Setting(click.Option):
-    """An option that is named after the setting that it fills. It is no parameter of its command."""
+class Ambient(click.Option):
+    """An option that is no parameter of its command. The functions below read it from the context."""
 
     def handle_parse_result(
         self, ctx: click.Context, opts: Mapping[str, Any], args: list[str]
@@ -44,15 +44,26 @@ def given_settings() -> Settings:
 
 
 def given_options() -> Options:
-    given = dict(click.get_current_context().meta.get(_GIVEN, {}))
-    given.pop("config", None)
+    given = {name: value for name, value in _given().items() if name in _DECLARED}
     if "columns" in given:
         given["columns"] = _chosen_columns(given["columns"])
     return cast(Options, given)
 
 
 def config_file() -> Path | None:
-    return cast(Path | None, click.get_current_context().meta.get(_GIVEN, {}).get("config"))
+    return _given().get("config")
+
+
+def library_file() -> Path | None:
+    return _given().get("path")
+
+
+def wants_json() -> bool:
+    return "as_json" in _given()
+
+
+def _given() -> dict[str, Any]:
+    return click.get_current_context().meta.get(_GIVEN, {})
 
 
 def refuse_given(names: Collection[str], reason: str) -> None:
@@ -101,11 +112,11 @@ def _option_of(name: str) -> Decorator:
     elif declared.positive:
         given["type"] = COUNT
     return click.option(
-        declared.option or f"--{name.replace('_', '-')}", name, cls=Setting, **given
+        declared.option or f"--{name.replace('_', '-')}", name, cls=Ambient, **given
     )
 
 
-CONFIG = click.option("--config", cls=Setting, type=FILE, help="A TOML file of settings.")
+CONFIG = click.option("--config", cls=Ambient, type=FILE, help="A TOML file of settings.")
 COMPUTING = together(CONFIG, settings("encoder", "jobs", "cache"))
 NETWORK = settings("offline", "allow_private")
 GROUPING = together(
@@ -146,10 +157,11 @@ FILTERS = filter_options("since", "until", "source", "group")
 LIBRARY = click.option(
     "--library",
     "path",
+    cls=Ambient,
     type=FILE,
     help="The library file. By default, the one in your data folder.",
 )
-JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+JSON = click.option("--json", "as_json", cls=Ambient, is_flag=True, help="Print JSON.")
 STORIES_OUT = click.option(
     "--out", type=FILE, help="Write .html, .json, .jsonl, .csv, .xlsx, .md or .atom."
 )

@@ -23,19 +23,23 @@ from shluk.formats.write.output import check_output
     help="The β of pairwise Fβ.",
 )
 @options.JSON
-def evaluate(result: Path, gold: Path, beta: float, as_json: bool) -> None:
+def evaluate(result: Path, gold: Path, beta: float) -> None:
     """Score stories or folders against gold labels."""
     from shluk.research.report import metric_lines
 
     metrics = shluk.evaluate(result, gold, beta)
-    say(json.dumps(metrics, indent=1).splitlines() if as_json else metric_lines(metrics))
+    say(
+        json.dumps(metrics, indent=1).splitlines()
+        if options.wants_json()
+        else metric_lines(metrics)
+    )
 
 
 @click.command()
 @click.argument("corpora", nargs=-1, required=True, metavar="CORPUS...")
 @click.option(
     "--method",
-    cls=options.Setting,
+    cls=options.Ambient,
     required=True,
     metavar="NAME",
     help="linker, lsa, kmeans, esa, cca, eurovoc or word2vec.",
@@ -45,10 +49,7 @@ def evaluate(result: Path, gold: Path, beta: float, as_json: bool) -> None:
 @click.option("--save-corpus", type=FILE, help="Also write the joined corpus as JSON Lines.")
 @options.COMPUTING
 def train(
-    corpora: tuple[str, ...],
-    out: Path,
-    languages: str | None,
-    save_corpus: Path | None,
+    corpora: tuple[str, ...], out: Path, languages: str | None, save_corpus: Path | None
 ) -> None:
     """Train a model, to be given back with --model.
 
@@ -84,6 +85,3 @@ def experiment(config: Path, out: Path | None, data: Path | None) -> None:
         write_experiment(outcome, out)
         say(f"Written: {', '.join(map(str, report_paths(out)))}.", err=True)
     say(table_lines(outcome))
-
-
-COMMANDS = (evaluate, train, experiment)

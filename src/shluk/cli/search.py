@@ -9,7 +9,7 @@ import click
 from shluk.cli import options
 from shluk.cli.console import say
 from shluk.cli.library import note_clock, opened
-from shluk.cli.options import COUNT, FILE, FILTER_NAMES, refuse_given
+from shluk.cli.options import COUNT, FILE, FILTER_NAMES, refuse_given, wants_json
 from shluk.cli.stories import check_story_output, deliver_stories
 from shluk.errors import UsageError
 from shluk.formats.write.serialise import to_json
@@ -51,8 +51,6 @@ def search(
     forget: str | None,
     out: Path | None,
     filters: Filters,
-    path: Path | None,
-    as_json: bool,
 ) -> None:
     """Search articles across languages, and bookmarks. Without a QUERY, list the watch lists.
 
@@ -61,7 +59,7 @@ def search(
     from shluk.library.records import HITS
     from shluk.library.search.write import search_json, search_lines
 
-    if out and as_json:
+    if out and wants_json():
         raise UsageError("Give --out or --json, not both.")
     if out:
         refuse_given(["page"], "cannot go with --out, which writes all")
@@ -74,7 +72,7 @@ def search(
     elif not typed:
         refuse_given([*FILTER_NAMES, "limit", "page", "out", "save", "words"], "needs a QUERY")
     query = " ".join(typed)
-    with opened(path) as library:
+    with opened() as library:
         check_story_output(out, [library.path], table)
         if forget:
             library.forget_search(forget)
@@ -88,27 +86,24 @@ def search(
         note_clock(library, filters)
 
         if not (typed or saved):
-            _list_watch_lists(library, as_json)
+            _list_watch_lists(library)
         elif not out:
             offset = (page - 1) * (limit or HITS)
             found = library.search_everything(query, filters, limit or HITS, offset, words=words)
-            say(to_json(search_json(found)) if as_json else search_lines(found, offset))
+            say(to_json(search_json(found)) if wants_json() else search_lines(found, offset))
         elif name := saved or save:
             deliver_stories(library.watched_stories(name, limit), out, table)
         else:
             deliver_stories(library.found_stories(query, filters, limit, words=words), out, table)
 
 
-def _list_watch_lists(library: "Library", as_json: bool) -> None:
+def _list_watch_lists(library: "Library") -> None:
     from shluk.library.search.write import watch_list_text
 
     watch_lists = library.watch_lists()
-    if as_json:
+    if wants_json():
         say(to_json({"watch_lists": list(map(asdict, watch_lists))}))
     elif watch_lists:
         say(f"{saved.name}: {watch_list_text(saved)}" for saved in watch_lists)
     else:
         say("No watch lists. Give a QUERY to search.")
-
-
-COMMANDS = (search,)

@@ -1,7 +1,6 @@
 """Starting the web app."""
 
 from functools import partial
-from pathlib import Path
 
 import click
 
@@ -36,7 +35,6 @@ from shluk.cli.options import DEFAULT_PORT, PORT
 @options.COMPUTING
 @options.NETWORK
 def serve(
-    path: Path | None,
     port: int,
     host: str,
     token: str,
@@ -60,11 +58,8 @@ def serve(
     else:
         options.refuse_given(["notify", "run"], "needs --watch")
     polling = partial(watching.watch, notify=notify, run=run) if watch else None
-    with opened(path, create=True) as library:
+    with opened(create=True) as library:
         if new_token:
             library.web_token(renew=True)
         opens = not no_browser and host in LOOPBACK_NAMES
         run_server(library, port=port, host=host, token=token, polling=polling, open_browser=opens)
-
-
-COMMANDS = (serve,)

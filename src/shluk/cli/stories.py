@@ -53,6 +53,3 @@ def deliver_stories(result: FoundStories, out: Path | None, table: str = "") -> 
         say(f"{summary} Written to {out}.", err=True)
     else:
         say(stories_lines(result))
-
-
-COMMANDS = (stories,)

@@ -2,15 +2,13 @@
 
 import signal
 import threading
-from pathlib import Path
 
 import click
 
 from shluk.cli import options
-from shluk.cli.console import say
+from shluk.cli.console import answer, say
 from shluk.cli.library import opened
 from shluk.errors import InputError
-from shluk.formats.write.serialise import to_json
 
 
 @click.command()
@@ -18,7 +16,7 @@ from shluk.formats.write.serialise import to_json
 @options.ALERTING
 @options.LIBRARY
 @options.GROUPING
-def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...], path: Path | None) -> None:
+def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...]) -> None:
     """Poll the subscribed feeds until stopped, and alert to watch lists' and fast-spreading stories."""
     from shluk.library import watching
     from shluk.library.alerts.targets import targets_of
@@ -27,7 +25,7 @@ def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...], path: Path 
     targets_of(notify, run)  # refuses now what would fail in every round
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with opened(path) as library:
+        with opened() as library:
             if not library.feeds():
                 raise InputError("The library has no feeds. Subscribe with `shluk add ADDRESS`.")
             if not once:
@@ -49,13 +47,9 @@ def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...], path: Path 
 @click.option("--limit", type=options.COUNT, default=50, show_default=True, help="How many.")
 @options.LIBRARY
 @options.JSON
-def alerts(limit: int, path: Path | None, as_json: bool) -> None:
+def alerts(limit: int) -> None:
     """List the newest alerts, and where their delivery has failed."""
     from shluk.library.alerts.wording import alerts_json, alerts_lines
 
-    with opened(path) as library:
-        found = library.alerts(limit)
-    say(to_json(alerts_json(found)) if as_json else alerts_lines(found))
-
-
-COMMANDS = (watch, alerts)
+    with opened() as library:
+        answer(library.alerts(limit), alerts_json, alerts_lines)

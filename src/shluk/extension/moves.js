@@ -95,7 +95,7 @@ export class Choices {
     };
     box.addEventListener("change", () => {
       for (const move of moves) set[box.checked === adds ? "add" : "delete"](move.link);
-      for (const refresh of this.#refreshers) refresh();
+      for (const other of this.#refreshers) other();
       this.onChange();
     });
     this.#refreshers.push(refresh);

@@ -30,10 +30,8 @@ def archived_copies(saved_at: Mapping[str, datetime | None], settings: SharedSet
     """For each address the copy that is nearest to its time, if there is any."""
     from shluk.fetch.client import download
 
-    service, refuse = (
-        settings.fetch.wayback_address,
-        partial(why_skipped, skipped_hosts(settings.skip)),
-    )
+    service = settings.fetch.wayback_address
+    refuse = partial(why_skipped, skipped_hosts(settings.skip))
     if cause := "shluk is set to work offline" if settings.offline else refuse(service):
         raise UsageError(f"The Wayback Machine cannot be asked for copies: {cause}.")
     asked = {f"{service}?{_query(url, time)}": url for url, time in saved_at.items()}

@@ -41,13 +41,7 @@ from shluk.library.records import (
 )
 from shluk.library.reports import choices, results
 from shluk.library.reports.briefing import make_briefing, record_briefing
-from shluk.library.reports.publishers import (
-    LISTED,
-    Comparison,
-    OutletCoverage,
-    Profile,
-    compare,
-)
+from shluk.library.reports.publishers import LISTED, Comparison, OutletCoverage, Profile, compare
 from shluk.library.reports.reader import Reader
 from shluk.library.search.articles import ArticleSearch
 from shluk.library.search.vectors import SearchIndex
@@ -119,7 +113,7 @@ class Library:
     @property
     def clock(self) -> datetime | None:
         """The newest plausible article date. Spans count back from it, and stories close by it."""
-        return facts.clock(self._file)
+        return facts.CLOCK.of(self._file)
 
     @property
     def has_articles(self) -> bool:
@@ -128,7 +122,7 @@ class Library:
     @property
     def identity(self) -> str:
         """A random text that tells this library from every other."""
-        return facts.identity(self._file)
+        return facts.IDENTITY.of(self._file)
 
     def languages(self) -> list[str]:
         return choices.languages(self._file)
@@ -205,11 +199,11 @@ class Library:
 
     def web_token(self, *, renew: bool = False) -> str:
         """The secret that `shluk serve` asks visitors for. It lasts until it is renewed."""
-        if renew or not facts.web_token(self._file):
+        if renew or not facts.WEB_TOKEN.of(self._file):
             with self._file.writing():
-                if renew or not facts.web_token(self._file):
-                    facts.set_web_token(self._file, secrets.token_hex(24))
-        return facts.web_token(self._file)
+                if renew or not facts.WEB_TOKEN.of(self._file):
+                    facts.WEB_TOKEN.set(self._file, secrets.token_hex(24))
+        return facts.WEB_TOKEN.of(self._file)
 
     def skip(self, *hosts: str) -> None:
         """From now on, request nothing from these hosts or those below them."""
@@ -269,7 +263,7 @@ class Library:
 
     @property
     def has_briefed(self) -> bool:
-        return bool(facts.last_briefing(self._file))
+        return bool(facts.BRIEFED.of(self._file))
 
     def brief(self, filters: Filters = ALL, top: int = ITEMS, *, again: bool = False) -> Briefing:
         """The leading affairs of the filters' time, or else since the last briefing that was marked.

@@ -11,7 +11,7 @@ from shluk.settings import JobSettings
 
 
 def with_skipped_hosts(file: LibraryFile, settings: JobSettings) -> JobSettings:
-    return replace(settings, skip=(*facts.skipped(file), *settings.skip))
+    return replace(settings, skip=(*facts.SKIPPED_HOSTS.of(file), *settings.skip))
 
 
 def change_skipped_hosts(
@@ -22,9 +22,9 @@ def change_skipped_hosts(
     if not added and not lifted:
         return
     with file.writing():
-        known = skipped_hosts(facts.skipped(file))
+        known = skipped_hosts(facts.SKIPPED_HOSTS.of(file))
         if unknown := [host for host in lifted if host not in known]:
             listing = ", ".join(map(str, known)) or "none"
             raise UsageError(f"--unskip {unknown[0]}: the library skips only these: {listing}.")
         kept = dict.fromkeys(host for host in known + added if host not in lifted)
-        facts.set_skipped(file, map(str, kept))
+        facts.SKIPPED_HOSTS.set(file, list(map(str, kept)))

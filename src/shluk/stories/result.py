@@ -1,10 +1,10 @@
 """What finding stories gives a caller: the stories, with frames and a plot."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from shluk.buckets import by_key
 from shluk.formats.write.figure import Figure
 from shluk.formats.write.output import input_paths
 from shluk.stories.describe.affairs import in_time_order
@@ -49,9 +49,7 @@ def story_result(
     The `affairs` are whole and ranked. Each keeps its counts, but lists only those stories.
     """
     kept = _matching(stories, filters.get("match", ""))
-    by_affair = defaultdict(list)
-    for story in kept:
-        by_affair[story.affair].append(story)
+    by_affair = by_key((story.affair, story) for story in kept)
     return StoryResult(
         tuple(kept),
         tuple(feeds),

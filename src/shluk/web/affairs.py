@@ -4,16 +4,8 @@ from flask import Blueprint, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.stories.write.files import affair_json
-from shluk.web.context import (
-    DEFAULT_SPAN,
-    answer_view,
-    filters,
-    library,
-    page_number,
-    route,
-    wants_json,
-)
-from shluk.web.corrections import recent_corrections
+from shluk.web.answers import answer_view, route, wants_json
+from shluk.web.context import DEFAULT_SPAN, filters, library, page_number
 from shluk.web.stories import PAGE
 
 views = Blueprint("affairs", __name__)
@@ -28,7 +20,6 @@ def front() -> ResponseReturnValue:
         lambda: {"affairs": list(map(affair_json, affairs)), "more": more},
         affairs=affairs,
         more=more,
-        page=page_number(),
     )
 
 
@@ -37,9 +28,4 @@ def affair(affair_id: str) -> ResponseReturnValue:
     found = library().affair(affair_id)
     if found.id != affair_id and not wants_json():
         return redirect(url_for(".affair", affair_id=found.id))
-    return answer_view(
-        "affair.html",
-        lambda: affair_json(found),
-        affair=found,
-        corrections=recent_corrections(),
-    )
+    return answer_view("affair.html", lambda: affair_json(found), affair=found)

@@ -15,15 +15,8 @@ from shluk.library.reports.write_publishers import (
 from shluk.stories.describe.briefing import ITEMS, Briefing
 from shluk.stories.filters import Filters
 from shluk.stories.write.briefing import FORMATS, briefing_json
-from shluk.web.context import (
-    answer_change,
-    answer_view,
-    download,
-    explaining_in,
-    filters,
-    library,
-    route,
-)
+from shluk.web.answers import answer_change, answer_view, download, explaining_in, route
+from shluk.web.context import filters, library
 
 views = Blueprint("analysis", __name__)
 PUBLISHERS_SPAN = "7d"

@@ -8,15 +8,7 @@ from secrets import token_hex
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import (
-    Flask,
-    current_app,
-    g,
-    jsonify,
-    render_template,
-    request,
-    send_from_directory,
-)
+from flask import Flask, current_app, g, jsonify, render_template, request, send_from_directory
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
@@ -24,17 +16,12 @@ from shluk.bookmarks.write.html import BOOKMARK_TEMPLATES
 from shluk.errors import LibraryError, NotFoundError, ShlukError
 from shluk.formats.write.html import SHARED_FOLDER, Templates, install_templates
 from shluk.formats.write.serialise import to_json
-from shluk.library.alerts.wording import alert_cause, alert_headline
+from shluk.library.alerts import wording as alert_wording
 from shluk.library.corrections.of_stories import LONGEST_TITLE
 from shluk.library.feeds.write import health_text
 from shluk.library.library import Library
-from shluk.library.reports.write_publishers import (
-    comparison_figures,
-    outlet_name,
-    profile_figures,
-    skipped_text,
-)
-from shluk.library.search.write import found_text, watch_list_text
+from shluk.library.reports import write_publishers
+from shluk.library.search import write as search_wording
 from shluk.stories.write.briefing import BRIEFING_TEMPLATES
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.languages import language_name
@@ -46,12 +33,13 @@ from shluk.web import (
     corrections,
     extension,
     feeds,
+    marking,
     search,
     stories,
 )
-from shluk.web.context import DEFAULT_SPAN, QUICK_SECONDS, answer_change, filters, jobs, wants_json
+from shluk.web.answers import QUICK_SECONDS, answer_change, wants_json
+from shluk.web.context import DEFAULT_SPAN, filters, jobs
 from shluk.web.jobs import Jobs
-from shluk.web.marking import excerpt, marked
 from shluk.web.messages import for_page
 from shluk.web.repeats import Repeats
 from shluk.web.safety import MAX_UPLOAD_BYTES, feed_key, protect
@@ -67,19 +55,9 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
     with library.for_thread() as opened:
         protect(app, token, opened.identity, any_host)
     Repeats(app)
-    helpers = (choices, filters, health_text, here_with, jobs, to_json, token_hex)
-    search_helpers = (excerpt, feed_key, found_text, marked, search.search_address, watch_list_text)
-    analysis_helpers = (
-        alert_cause,
-        alert_headline,
-        comparison_figures,
-        outlet_name,
-        profile_figures,
-        skipped_text,
-    )
-    pages = Templates(
-        Path(__file__).parent / "templates", (*helpers, *search_helpers, *analysis_helpers)
-    )
+    helpers = (choices, feed_key, filters, health_text, here_with, jobs, to_json, token_hex)
+    wordings = (marking, search.search_address, alert_wording, search_wording, write_publishers)
+    pages = Templates(Path(__file__).parent / "templates", (*helpers, *wordings))
     install_templates(app.jinja_env, pages, STORY_TEMPLATES, BRIEFING_TEMPLATES, BOOKMARK_TEMPLATES)
     app.jinja_env.globals.update(
         upload_limit=MAX_UPLOAD_BYTES >> 20,

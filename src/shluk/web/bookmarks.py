@@ -24,17 +24,8 @@ from shluk.library.bookmarks.editor import FOLDER_ID, LinkName
 from shluk.library.library import Library
 from shluk.progress import counted
 from shluk.text.clean import one_line
-from shluk.web.context import (
-    answer_change,
-    answer_view,
-    download,
-    in_background,
-    library,
-    page_number,
-    route,
-    upload,
-    wants_json,
-)
+from shluk.web.answers import answer_change, answer_view, download, in_background, route, wants_json
+from shluk.web.context import library, page_number, upload
 
 views = Blueprint("bookmarks", __name__)
 PAGE = 150

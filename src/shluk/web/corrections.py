@@ -6,14 +6,10 @@ from flask.typing import ResponseReturnValue
 from shluk.errors import NotFoundError, UsageError
 from shluk.library.corrections.write import correction_json
 from shluk.library.records import Correction
-from shluk.web.context import answer_change, answer_view, library, route
+from shluk.web.answers import answer_change, answer_view, route
+from shluk.web.context import library
 
 views = Blueprint("corrections", __name__)
-RECENT_CORRECTIONS = 8
-
-
-def recent_corrections() -> list[Correction]:
-    return library().corrections()[:RECENT_CORRECTIONS]
 
 
 @route(views, "/corrections")

@@ -15,7 +15,8 @@ from shluk.bookmarks.in_place.tree import tree_from_json
 from shluk.bookmarks.write.extension import LOADING_ADVICE
 from shluk.errors import InputError, NotFoundError
 from shluk.library.library import Library
-from shluk.web.context import QUICK_SECONDS, answer_change, library
+from shluk.web.answers import QUICK_SECONDS, answer_change
+from shluk.web.context import library
 from shluk.web.jobs import Jobs
 from shluk.web.safety import EXTENSION_CALLS, bearer_token
 

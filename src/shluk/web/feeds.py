@@ -11,15 +11,8 @@ from shluk.library.library import Library
 from shluk.stories.read.collect import STARTER
 from shluk.stories.write.files import shown_address
 from shluk.text.addresses import typed_address
-from shluk.web.context import (
-    answer_change,
-    answer_view,
-    download,
-    in_background,
-    library,
-    route,
-    upload,
-)
+from shluk.web.answers import answer_change, answer_view, download, in_background, route
+from shluk.web.context import library, upload
 
 views = Blueprint("feeds", __name__)
 

@@ -6,7 +6,7 @@ from flask import Flask, g, request
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from shluk.web.context import answer_change
+from shluk.web.answers import answer_change
 
 
 class Repeats:

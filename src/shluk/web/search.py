@@ -10,16 +10,8 @@ from shluk.library.records import Found, WatchList
 from shluk.library.search.write import search_json
 from shluk.stories.write.atom import atom
 from shluk.text.query import LONGEST_QUERY
-from shluk.web.context import (
-    answer_change,
-    answer_view,
-    download_stories,
-    explaining_in,
-    filters,
-    library,
-    page_number,
-    route,
-)
+from shluk.web.answers import answer_change, answer_view, download_stories, explaining_in, route
+from shluk.web.context import filters, library, page_number
 
 views = Blueprint("search", __name__)
 PAGE = 50
@@ -44,7 +36,6 @@ def search() -> ResponseReturnValue:
         longest_query=LONGEST_QUERY,
         found=found,
         offset=offset,
-        page=page_number(),
         more=max(found.hit_count, found.link_count) > offset + PAGE,
         watch_lists=watch_lists,
     )

@@ -8,17 +8,8 @@ from flask.typing import ResponseReturnValue
 from shluk.stories.describe.blind_spots import BIG_STORY
 from shluk.stories.records import Story
 from shluk.stories.write.files import story_json
-from shluk.web.context import (
-    DEFAULT_SPAN,
-    answer_view,
-    download_stories,
-    filters,
-    library,
-    page_number,
-    route,
-    wants_json,
-)
-from shluk.web.corrections import recent_corrections
+from shluk.web.answers import answer_view, download_stories, route, wants_json
+from shluk.web.context import DEFAULT_SPAN, filters, library, page_number
 
 views = Blueprint("stories", __name__)
 PAGE = 30
@@ -45,7 +36,6 @@ def blind_spots() -> ResponseReturnValue:
         total=len(found),
         start=start,
         more=more,
-        page=page_number(),
         least_publishers=BIG_STORY,
     )
 
@@ -61,7 +51,6 @@ def story(story_id: str) -> ResponseReturnValue:
         lambda: story_json(found),
         story=found,
         listed=found if request.args.get("all") else _with_earliest(found),
-        corrections=recent_corrections(),
     )
 
 

@@ -1,6 +1,5 @@
 """How well a name fits a group of links: what is measured, and what that is worth."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -10,6 +9,7 @@ import numpy as np
 from shluk.arrays import Array, unit_rows
 from shluk.bookmarks.folders.texts import topic_prompt
 from shluk.bookmarks.folders.topics import Encoding, TopicSpace, topic_lineages
+from shluk.buckets import by_key
 from shluk.encode.centres import MEAN_DAMPING
 
 # So much of the collection's mean is taken off. All of it would hide a theme that most links share.
@@ -152,8 +152,5 @@ def _with_narrower(cosines: Array) -> Array:
 @cache
 def _narrower_topics() -> dict[int, list[int]]:
     """For each topic that has any: itself, and all below it."""
-    below = defaultdict(list)
-    for lineage in topic_lineages():
-        for broad in lineage:
-            below[broad].append(lineage[0])
+    below = by_key((broad, lineage[0]) for lineage in topic_lineages() for broad in lineage)
     return {broad: narrower for broad, narrower in below.items() if len(narrower) > 1}

@@ -1,6 +1,5 @@
 """The tree to write, from where each link went."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from shluk.bookmarks.records import (
     PlacedLink,
     Root,
 )
+from shluk.buckets import by_key
 
 
 def filed_tree(
@@ -23,10 +23,7 @@ def filed_tree(
 
     `staying` has the input's folders that are in the tree even when empty, each with its present path.
     """
-    absorbed = defaultdict(list)
-    for link in links:
-        if link.merged:
-            absorbed[link.merged_into].append(link.bookmark)
+    absorbed = by_key((link.merged_into, link.bookmark) for link in links if link.merged)
     roots = _roots(original, links, staying)
     in_place: list[Bookmark | Folder] = []
     moved = []
@@ -40,7 +37,7 @@ def filed_tree(
         position, link = next(numbered_links)
         if not link.is_written:
             continue
-        bookmark = merged([entry, *absorbed[position]])
+        bookmark = merged([entry, *absorbed.get(position, ())])
         if (link.folder, link.url) != (entry.folder, entry.url):
             root = roots.get(link.folder[:1], Root.NONE)
             bookmark = replace(bookmark, url=link.url, folder=link.folder, root=root)

@@ -34,11 +34,7 @@ def saved_by_hand(tree: Tree, created: Sequence[str], now: float) -> Node | None
 
 
 def offer_for(
-    tree: Tree,
-    link: Node,
-    kept: Sequence[str],
-    settings: BookmarkSettings,
-    encoder: Encoder | None,
+    tree: Tree, link: Node, kept: Sequence[str], settings: BookmarkSettings, encoder: Encoder | None
 ) -> Offer | None:
     """None if there is no folder to offer, or the link lies in the best one."""
     closed, source = kept_ids(tree, kept), tree.parents[link.id]

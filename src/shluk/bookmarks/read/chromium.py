@@ -25,15 +25,7 @@ def read(name: str, document: Row) -> Collection:
             root = Root.TOOLBAR
         if url and url != VIVALDI_SEPARATOR:
             keyword = cell_text(vivaldi.get("Nickname"))
-            yield Bookmark(
-                url=url,
-                title=title,
-                folder=path,
-                root=root,
-                note=note,
-                added=added,
-                keyword=keyword,
-            )
+            yield Bookmark(url, title, path, root, note=note, added=added, keyword=keyword)
         if "children" in node:
             path = below(name, path, title)
             modified = _time(node.get("date_modified"))

@@ -3,7 +3,6 @@
 import shutil
 import sqlite3
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 
 from shluk.bookmarks.read.fields import below, saved_time, tags_of
 from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, Root
+from shluk.buckets import by_key
 from shluk.errors import InputError
 from shluk.formats.read.cells import cell_text
 from shluk.formats.read.files import check_size
@@ -186,8 +186,4 @@ def _as_backup(db: sqlite3.Connection) -> dict[str, Any]:
 def _tags_by_place(rows: Sequence[_Row]) -> dict[int | None, list[str | None]]:
     tag_roots = {row.id for row in rows if row.guid in _TAGS}
     tag_names = {row.id: row.title for row in rows if row.parent in tag_roots}
-    tags = defaultdict(list)
-    for row in rows:
-        if row.parent in tag_names:
-            tags[row.place].append(tag_names[row.parent])
-    return tags
+    return by_key((row.place, tag_names[row.parent]) for row in rows if row.parent in tag_names)

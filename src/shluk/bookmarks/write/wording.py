@@ -4,13 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from shluk.bookmarks.records import (
-    FOLDER_SEPARATOR,
-    FolderPath,
-    LeftOut,
-    PlacedLink,
-    SortedLinks,
-)
+from shluk.bookmarks.records import FOLDER_SEPARATOR, FolderPath, LeftOut, PlacedLink, SortedLinks
 from shluk.progress import counted
 
 

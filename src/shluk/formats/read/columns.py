@@ -9,6 +9,7 @@ from types import NoneType
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from shluk.buckets import by_key
 from shluk.errors import InputError, UsageError
 from shluk.formats.read.cells import (
     Hyperlink,
@@ -182,10 +183,8 @@ class Table:
     def _ranked_sources(self, shape: tuple[str, ...]) -> Sources:
         """The sources for rows of this shape. Of two with one rank, the earlier column leads."""
         sources = [source for heading in shape for source in self._sources_by_heading[heading]]
-        by_field = defaultdict(list)
-        for source in sorted(sources, key=lambda source: source.rank):
-            by_field[source.field].append(source)
-        return dict(by_field)
+        sources.sort(key=lambda source: source.rank)
+        return by_key((source.field, source) for source in sources)
 
     def _remark(self) -> str:
         """The notice on columns that were guessed or not used, if there are any."""

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from shluk.buckets import by_key
 from shluk.errors import InputError
 from shluk.formats.read.cells import Item, Items, Row, by_plain_names, cell_text, plain_name
 from shluk.formats.read.services import Vocabulary
@@ -59,10 +60,8 @@ def xml_values(name: str, text: str) -> Values:
     root, flaw = parse_xml(name, text)
     if flaw:
         log.warning("%s: flawed XML (%s); some items may be missing.", name, flaw)
-    lists = defaultdict(list)
-    for child in root.iterchildren("*"):
-        lists[local_name(child)].append(_as_json(child))
-    return [("line 1", {local_name(root): dict(lists)})]
+    lists = by_key((local_name(child), _as_json(child)) for child in root.iterchildren("*"))
+    return [("line 1", {local_name(root): lists})]
 
 
 def nested_items(name: str, values: Values, vocabulary: Vocabulary) -> Items:
@@ -214,11 +213,8 @@ def _as_json(element: Element, depth: int = 0) -> Any:
     children = list(element.iterchildren("*"))
     if (element.text or "").strip() or not (children or element.attrib) or depth > MAX_XML_NESTING:
         return text_of(element)
-    fields = defaultdict(list)
-    for key, value in element.attrib.items():
-        fields[key.rpartition("}")[2]].append(value)
-    for child in children:
-        fields[local_name(child)].append(_as_json(child, depth + 1))
+    attributes = [(key.rpartition("}")[2], value) for key, value in element.attrib.items()]
+    fields = by_key(attributes + [(local_name(one), _as_json(one, depth + 1)) for one in children])
     return {
         key: values if len(values) > 1 or key in _ITEM_TAGS else values[0]
         for key, values in fields.items()

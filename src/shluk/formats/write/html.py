@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from inspect import isfunction
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from shluk.formats.maker import HTML_MAKER
@@ -23,8 +25,8 @@ SHARED_FOLDER = Path(__file__).parent / "templates"
 @dataclass(frozen=True)
 class Templates:
     folder: Path
-    # What these templates call by name. Each is a filter too.
-    helpers: Sequence[Callable[..., object]]
+    # The functions that these templates call by name, or modules of them. Each is a filter too.
+    helpers: Sequence[Callable[..., object] | ModuleType]
 
     def render(self, template: str, **values: object) -> str:
         return printable(self._environment.get_template(template).render(values))
@@ -48,6 +50,14 @@ def install_templates(environment: "jinja2.Environment", *sets: Templates) -> No
         list(dict.fromkeys(templates.folder for templates in all_sets))
     )
     environment.trim_blocks = environment.lstrip_blocks = True
-    helpers = {helper.__name__: helper for templates in all_sets for helper in templates.helpers}
+    given = (helper for templates in all_sets for helper in templates.helpers)
+    helpers = {function.__name__: function for helper in given for function in _functions(helper)}
     environment.globals.update(helpers, charts=charts, maker=HTML_MAKER)
     environment.filters.update(helpers)
+
+
+def _functions(helper: Callable[..., object] | ModuleType) -> list[Callable[..., object]]:
+    if not isinstance(helper, ModuleType):
+        return [helper]
+    functions = filter(isfunction, vars(helper).values())
+    return [function for function in functions if function.__module__ == helper.__name__]

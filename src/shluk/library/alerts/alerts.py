@@ -1,7 +1,6 @@
 """Raising alerts. Each is stored with its debts, so that a crash or a failure loses none."""
 
 import json
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
@@ -10,6 +9,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
+from shluk.buckets import by_key
 from shluk.errors import ShlukError
 from shluk.library.alerts.spread import unusual_bursts
 from shluk.library.alerts.wording import alert_line, spreading_content, watch_list_content
@@ -87,9 +87,9 @@ class Alerts:
             return map(spreading_content, reader.wholes(numbers), map(bursts.__getitem__, numbers))
 
         with self._open_reader() as reader:
-            if not (clock := facts.clock(self._file)):
+            if not (clock := facts.CLOCK.of(self._file)):
                 return []
-            checked = facts.spread_checked(self._file)
+            checked = facts.SPREAD_CHECKED.of(self._file)
             bursts = unusual_bursts(partial(alerts.arrivals, self._file), clock, checked)
             return self._candidates(topic, articles.in_stories(self._file, list(bursts)), contents)
 
@@ -101,10 +101,7 @@ class Alerts:
     ) -> list[_Candidate]:
         """The stories of these articles that the topic does not know yet."""
         known = alerts.known_stories(self._file, topic.number)
-        unknown = defaultdict(list)
-        for key, story in sorted(story_of.items()):
-            if story not in known:
-                unknown[story].append(key)
+        unknown = by_key((new, key) for key, new in sorted(story_of.items()) if new not in known)
         # Of an old story only the past is noted, since a later article may yet part from it.
         old = {
             story: past
@@ -133,7 +130,7 @@ class Alerts:
                     raised.append(alerts.add(self._file, datetime.now(UTC), content))
         alerts.set_checked(self._file, topic)
         if name == SPREAD:
-            facts.set_spread_checked(self._file, facts.clock(self._file))
+            facts.SPREAD_CHECKED.set(self._file, facts.CLOCK.of(self._file))
         if raised:
             debts.record_debts(self._file)
         return alerts.with_numbers(self._file, raised)

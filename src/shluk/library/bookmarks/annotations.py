@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from shluk.bookmarks.duplicates import OTHER_KEYWORD, OTHER_TITLE
 from shluk.bookmarks.records import Bookmark, PlacedLink
+from shluk.buckets import by_key
 from shluk.library.records import Annotation, Exported, SavedBookmarks
 from shluk.progress import counted, log
 
@@ -20,9 +21,8 @@ LEAST_SHARE_LEFT = 0.2
 
 def with_owners_edits(saved: SavedBookmarks, export: Sequence[Bookmark]) -> SavedBookmarks:
     """The collection with the titles and annotations of a later export."""
-    numbers, entries = defaultdict(list), defaultdict(list)
-    for number, link in enumerate(saved.links):
-        numbers[link.bookmark.url].append(number)
+    numbers = by_key((link.bookmark.url, number) for number, link in enumerate(saved.links))
+    entries = defaultdict(list)
     for entry in export:
         stored = (saved.links[number].bookmark for number in numbers.get(entry.url, ()))
         if entry.url in numbers and not any(_is_older(entry, bookmark) for bookmark in stored):
@@ -34,10 +34,8 @@ def with_owners_edits(saved: SavedBookmarks, export: Sequence[Bookmark]) -> Save
     links, exported, changed = list(saved.links), dict(saved.exported), 0
     for url, later in entries.items():
         had = {annotation for added in now[url] for annotation in before[url].get(added, ())}
-        has = {annotation for annotations in now[url].values() for annotation in annotations}
-        deleted = {
-            annotation for annotation in had - has if annotation[0] in supported | _kinds(has)
-        }
+        has = set[Annotation]().union(*now[url].values())
+        deleted = {(kind, text) for kind, text in had - has if kind in supported | _kinds(has)}
         same = [links[number] for number in numbers[url]]
         edited = _edited(same, later, has - had, deleted)
         changed += edited != [link.bookmark for link in same]
@@ -72,26 +70,12 @@ def with_links(saved: SavedBookmarks, links: Sequence[PlacedLink]) -> SavedBookm
     return replace(saved, original=replace(saved.original, entries=entries), links=links)
 
 
-def with_annotations_of(bookmark: Bookmark, others: Sequence[Bookmark]) -> Bookmark:
-    """With their notes, tags and private mark too, and with their keyword if it has none."""
-    entries = [bookmark, *others]
-    return replace(
-        bookmark,
-        note="\n".join(dict.fromkeys(entry.note for entry in entries if entry.note)),
-        tags=tuple(dict.fromkeys(tag for entry in entries for tag in entry.tags)),
-        keyword=next((entry.keyword for entry in entries if entry.keyword), ""),
-        private=any(entry.private for entry in entries),
-    )
-
-
 def _annotations(entry: Bookmark) -> list[Annotation]:
     annotations = [(TAG, tag) for tag in entry.tags] + [(KEYWORD, entry.keyword)]
     for line in map(str.strip, entry.note.splitlines()):
         # shluk itself writes this line, for a merged duplicate.
-        is_keyword = line.startswith(OTHER_KEYWORD)
-        annotations.append(
-            (KEYWORD, line.removeprefix(OTHER_KEYWORD)) if is_keyword else (NOTE, line)
-        )
+        kind = KEYWORD if line.startswith(OTHER_KEYWORD) else NOTE
+        annotations.append((kind, line.removeprefix(OTHER_KEYWORD)))
     annotations += [(PRIVATE, "yes" * entry.private), (TO_READ, "yes" * entry.to_read)]
     return [annotation for annotation in annotations if annotation[1]]
 
@@ -143,12 +127,8 @@ def _edited(
     titles = {title for link in same for title in (link.bookmark.title, link.page.title)}
     known = {annotation for bookmark in stored for annotation in _annotations(bookmark)}
     known |= {(NOTE, OTHER_TITLE + title) for title in titles}
-    new = [
-        annotation
-        for entry in later
-        for annotation in _annotations(entry)
-        if annotation in added and annotation not in known
-    ]
+    unknown = added - known
+    new = [found for entry in later for found in _annotations(entry) if found in unknown]
     first, *others = (
         _with_annotations(bookmark, deleted, [] if number else new, later)
         for number, bookmark in enumerate(stored)
@@ -162,9 +142,8 @@ def _with_annotations(
 ) -> Bookmark:
     if not new and deleted.isdisjoint(_annotations(stored)):
         return stored
-    annotations = dict.fromkeys(
-        [*(annotation for annotation in _annotations(stored) if annotation not in deleted), *new]
-    )
+    kept = (annotation for annotation in _annotations(stored) if annotation not in deleted)
+    annotations = dict.fromkeys([*kept, *new])
 
     def texts(wanted: str) -> list[str]:
         return [text for kind, text in annotations if kind == wanted]

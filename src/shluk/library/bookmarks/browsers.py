@@ -34,23 +34,22 @@ class Browsers:
         self.finder = LinkSearch()
 
     def pairings(self) -> list[Pairing]:
-        return facts.pairings(self._file)
+        return facts.PAIRINGS.of(self._file)
 
     def pair(self) -> str:
         """A new token."""
         token = secrets.token_hex(16)
         with self._file.writing():
-            facts.set_pairings(self._file, [*self.pairings(), Pairing(_digest(token), time.time())])
+            facts.PAIRINGS.set(self._file, [*self.pairings(), Pairing(_digest(token), time.time())])
         return token
 
     def revoke(self, digest: str) -> None:
         with self._file.writing():
             paired = self.pairings()
-            if all(pairing.digest != digest for pairing in paired):
+            kept = [pairing for pairing in paired if pairing.digest != digest]
+            if kept == paired:
                 raise NotFoundError("There is no such pairing.")
-            facts.set_pairings(
-                self._file, (pairing for pairing in paired if pairing.digest != digest)
-            )
+            facts.PAIRINGS.set(self._file, kept)
 
     def admits(self, token: str) -> bool:
         return _digest(token) in (pairing.digest for pairing in self.pairings())

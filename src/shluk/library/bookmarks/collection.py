@@ -38,8 +38,8 @@ from shluk.library.bookmarks.later_exports import with_later_export
 from shluk.library.records import HITS, SavedBookmarks
 from shluk.library.search.links import LinkSearch
 from shluk.library.skipping import change_skipped_hosts, with_skipped_hosts
-from shluk.library.store import bookmark_edits
 from shluk.library.store import bookmarks as store
+from shluk.library.store import facts
 from shluk.library.store.file import LibraryFile
 from shluk.progress import first_few
 from shluk.text.addresses import request_form
@@ -120,10 +120,8 @@ class Bookmarks(Editor):
 
     def sites_to_check(self, links: Sequence[PlacedLink], *, unchecked_only: bool = False) -> int:
         """How many hosts `check` would contact for these links."""
-        wanted, settings = (
-            _to_check(links, unchecked_only),
-            with_skipped_hosts(self._file, self._given),
-        )
+        wanted = _to_check(links, unchecked_only)
+        settings = with_skipped_hosts(self._file, self._given)
         private = (bookmark.url for bookmark in wanted if bookmark.private)
         return len(hosts_to_ask((bookmark.url for bookmark in wanted), settings, private))
 
@@ -163,10 +161,9 @@ class Bookmarks(Editor):
     def start_over(self) -> str:
         """Empty the collection, so that the next export is sorted afresh."""
 
-        def emptied(saved: SavedBookmarks) -> SavedBookmarks:
-            return SavedBookmarks(Collection(), [], {}, {}, {}, {}, {}, False, saved.revision)
-
-        self._change(self._load(), emptied, STARTED_OVER)
+        empty = SavedBookmarks(Collection(), [], {}, {}, {}, {}, {}, False, revision=0)
+        with self._file.writing():
+            store.save(self._file, empty, STARTED_OVER)
         return STARTED_OVER
 
     def _load(self) -> SavedBookmarks:
@@ -178,7 +175,7 @@ class Bookmarks(Editor):
         saved: SavedBookmarks,
         decide: Callable[[SavedBookmarks], SavedBookmarks],
         edit: str,
-        pages: Mapping[str, Page] | None = None,
+        pages: Mapping[str, Page],
     ) -> SavedBookmarks:
         """Store what `decide` makes of the collection, and return it. `pages` have just been downloaded.
 
@@ -188,8 +185,8 @@ class Bookmarks(Editor):
         while True:
             decided = decide(saved)
             with self._file.writing():
-                if bookmark_edits.revision(self._file) == saved.revision:
-                    decided = decided if pages is None else self._with_pages(decided, pages)
+                if facts.BOOKMARKS_REVISION.of(self._file) == saved.revision:
+                    decided = self._with_pages(decided, pages)
                     ids = store.save(self._file, decided, edit)
                     links = zip(decided.links, ids, strict=True)
                     return replace(decided, links=[replace(link, id=id_) for link, id_ in links])

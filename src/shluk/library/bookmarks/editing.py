@@ -3,11 +3,12 @@
 from collections.abc import Callable, Collection, Mapping, Set
 from dataclasses import replace
 
+from shluk.bookmarks.duplicates import with_annotations_of
 from shluk.bookmarks.folders.tree import filed_tree
 from shluk.bookmarks.records import Folder, FolderPath, PlacedLink, Root, is_within
 from shluk.bookmarks.write.wording import path_text
 from shluk.errors import NotFoundError, UsageError
-from shluk.library.bookmarks.annotations import last_exported, with_annotations_of, with_links
+from shluk.library.bookmarks.annotations import last_exported, with_links
 from shluk.library.records import SavedBookmarks
 from shluk.text.clean import one_line
 

@@ -11,6 +11,7 @@ from shluk.bookmarks.write.wording import path_text
 from shluk.errors import NotFoundError, UsageError
 from shluk.fetch.records import Status
 from shluk.fetch.wayback import archived_copies, on_private_networks
+from shluk.formats.read.files import as_list
 from shluk.library.bookmarks import editing
 from shluk.library.records import BookmarkEdit, SavedBookmarks
 from shluk.library.skipping import with_skipped_hosts
@@ -189,7 +190,7 @@ class Editor:
         ids = self._ids(names)
         part = store.load_links(self._file, ids)
         if source is not None:
-            by_address = set(_listed(names))
+            by_address = {names} if isinstance(names, str) else set(names)
             elsewhere = (link for link in part.links if link.folder != source)
             ids -= {link.id for link in elsewhere if {link.url, link.bookmark.url} & by_address}
         if not ids:
@@ -197,14 +198,11 @@ class Editor:
         return part, editing.numbers_of(part, ids)
 
     def _ids(self, names: Sequence[LinkName]) -> set[str]:
-        found = {name: store.ids_named(self._file, name) for name in _listed(names)}
+        listed: list[LinkName] = as_list(names)
+        found = {name: store.ids_named(self._file, name) for name in listed}
         if missing := [name for name, ids in found.items() if not ids]:
             raise NotFoundError(f"There is no such link: {missing[0]}. {_OUTDATED}")
         return {id_ for ids in found.values() for id_ in ids}
-
-
-def _listed(names: Sequence[LinkName]) -> Sequence[LinkName]:
-    return [names] if isinstance(names, str) else names
 
 
 def _links_text(part: SavedBookmarks, numbers: set[int]) -> str:

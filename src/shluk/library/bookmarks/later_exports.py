@@ -5,14 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
 from shluk.bookmarks.folders.kept import folders_named, kept_folders
-from shluk.bookmarks.records import (
-    UNSORTED,
-    Bookmark,
-    Collection,
-    FolderPath,
-    PlacedLink,
-    Root,
-)
+from shluk.bookmarks.records import UNSORTED, Bookmark, Collection, FolderPath, PlacedLink, Root
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import sort_collection
 from shluk.encode.encoder import Encoder

@@ -59,14 +59,10 @@ def assignments_for(
     file: LibraryFile, made: Sequence[StoryCorrection], keys: Iterable[int] = ()
 ) -> list[Assignment]:
     """All that a replay of these corrections needs, with the clusters of these other articles."""
-    clusters = [
-        cluster for correction in made for cluster in (correction.story, *correction.others)
-    ]
-    mentioned = {
-        key
-        for correction in made
-        for key in (*correction.chosen, *correction.anchors, *correction.drawn)
-    }
+    clusters, mentioned = list[int](), set[int]()
+    for correction in made:
+        clusters += [correction.story, *correction.others]
+        mentioned.update(correction.chosen, correction.anchors, correction.drawn)
     # These include articles that an earlier correction drew after it.
     shown = list(ids.standing_for(file, "stories", clusters).values())
     return articles.assignments_beside(

@@ -61,11 +61,8 @@ class Corrector:
         old, new = self._cluster(number), ids.new_number(self._file, "stories")
         anchors = self._anchors(old)
         alerts.keep_known(self._file, number)
-        leaving = (
-            chosen
-            if is_leaving(self._file, "stories", chosen, present - chosen)
-            else present - chosen
-        )
+        rest = present - chosen
+        leaving = chosen if is_leaving(self._file, "stories", chosen, rest) else rest
         description = f"Split {self._names.articles(leaving)} off {self._names.stories([number])}"
         kind: Literal["split", "split_rest"] = "split" if leaving == chosen else "split_rest"
         made = self._apply(

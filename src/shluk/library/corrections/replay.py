@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from shluk.buckets import by_key
 from shluk.library.records import AffairCorrection, Assignment, StoryCorrection
 
 
@@ -19,11 +20,10 @@ class Replay:
         self, assignments: Sequence[Assignment], corrections: Iterable[StoryCorrection]
     ) -> None:
         self.assignments = {article.key: article for article in assignments}
-        self._computed: defaultdict[int, list[Assignment]] = defaultdict(list)
+        self._computed = by_key((article.computed, article) for article in assignments)
         # By cluster, the keys of its articles so far.
         self._members: defaultdict[int, set[int]] = defaultdict(set)
         for article in assignments:
-            self._computed[article.computed].append(article)
             self._members[article.computed].add(article.key)
         self._merged_into: dict[int, int] = {}
         self._titles: dict[int, str] = {}
@@ -122,7 +122,7 @@ class Replay:
     def _found(self, cluster: int, correction: StoryCorrection) -> int:
         """That cluster, unless another now has more of the anchors than it has articles at all."""
         anchors = Counter(sorted(self.assignments[key].computed for key in correction.anchors))
-        size = max(len(self._computed[cluster]), len(self._members[cluster]))
+        size = max(len(self._computed.get(cluster, [])), len(self._members[cluster]))
         return next((other for other, count in anchors.most_common(1) if count > size), cluster)
 
     def _with_later(self, keys: Set[int], correction: StoryCorrection) -> set[int]:
@@ -130,7 +130,7 @@ class Replay:
         leading = {*keys, *correction.drawn}
         found = set(leading)
         for cluster in {self.assignments[key].computed for key in leading}:
-            group = self._computed[cluster]
+            group = self._computed.get(cluster, [])
             earlier = [article for article in group if article.key <= correction.last_article]
             later = [article for article in group if article.key > correction.last_article]
             if later:

@@ -115,7 +115,7 @@ class _Import:
         if self.polling:  # a feed that was removed meanwhile stays removed
             harvests = [harvest for harvest in harvests if harvest.asked_for in sources]
         open_topics(self.file)
-        had_news, changes = facts.clock(self.file) is not None, _Changes()
+        had_news, changes = facts.CLOCK.of(self.file) is not None, _Changes()
         for harvest in sorted(harvests, key=lambda harvest: harvest.feed.address):
             known = sources.get(harvest.asked_for) or sources.get(harvest.feed.address)
             is_first = not known or (is_web(known.feed.address) and not known.succeeded)
@@ -136,7 +136,7 @@ class _Import:
 
     def _admit_fresh_files(self, new: Mapping[int, Article], had_news: bool) -> None:
         """Every file is read for the first time, so only its old articles are a backlog."""
-        present = min(facts.clock(self.file) or self.now, self.now) if had_news else self.now
+        present = min(facts.CLOCK.of(self.file) or self.now, self.now) if had_news else self.now
         of_files = (key for key, one in new.items() if not (is_web(one.feed) or one.invented))
         fresh = [key for key in of_files if (new[key].date or self.now) > present - QUIET]
         articles.set_fresh(self.file, fresh)
@@ -181,7 +181,7 @@ class _Import:
         """The harvest's articles in canonical order, each with the stored one that it repeats."""
         wanted = harvest.articles
         # What was pruned may linger in a live feed.
-        if is_web(harvest.feed.address) and (pruned := facts.pruned_before(self.file)):
+        if is_web(harvest.feed.address) and (pruned := facts.PRUNED_BEFORE.of(self.file)):
             wanted = [article for article in wanted if Selection(since=pruned).covers(article.date)]
         wanted = sorted(wanted, key=lambda article: (article.order, article.guid))
         stored = recognise(wanted, articles.lookalikes(self.file, wanted))

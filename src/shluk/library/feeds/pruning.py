@@ -31,7 +31,7 @@ def prune(file: LibraryFile, engine: Engine, before: datetime | None, dry_run: b
         if dry_run or not times:
             return len(times)
         limit = max(times.values()) + timedelta(seconds=1)
-        facts.set_pruned_before(file, max(limit, facts.pruned_before(file) or limit))
+        facts.PRUNED_BEFORE.set(file, max(limit, facts.PRUNED_BEFORE.of(file) or limit))
         _note_who_had_reported(file, list(times))
         _drop_articles(file, engine, list(times))
     file.compact()

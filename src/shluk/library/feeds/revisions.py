@@ -1,12 +1,13 @@
 """Whether an incoming article is new, or one that the library already has."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 from pathlib import PurePath
 
+from shluk.buckets import by_key
 from shluk.library.records import StoredArticle, digest_of
 from shluk.stories.records import Article
 from shluk.text.addresses import is_web, same_page_key
@@ -45,15 +46,10 @@ class _Rules:
     def __init__(self, incoming: Sequence[Article], stored: Sequence[StoredArticle]) -> None:
         # Every rule asks for it, and parsing an address is most of their work.
         self._page_key = cache(same_page_key)
-        self._by_guid = defaultdict(list)
-        self._by_page = defaultdict(list)
-        self._by_digest = defaultdict(list)
-        self._by_title = defaultdict(list)
-        for old in stored:
-            self._by_guid[old.article.guid].append(old)
-            self._by_page[self._page_of(old.article)].append(old)
-            self._by_digest[old.digest].append(old)
-            self._by_title[old.article.title].append(old)
+        self._by_guid = by_key((old.article.guid, old) for old in stored)
+        self._by_page = by_key((self._page_of(old.article), old) for old in stored)
+        self._by_digest = by_key((old.digest, old) for old in stored)
+        self._by_title = by_key((old.article.title, old) for old in stored)
         self._incoming_guids = Counter(article.guid for article in incoming)
         self._incoming_pages = Counter(self._page_of(article) for article in incoming)
 
@@ -61,7 +57,7 @@ class _Rules:
         """Those with its title and text in the same place, unless another article has their id."""
         return [
             old
-            for old in self._by_digest[digest_of(new)]
+            for old in self._by_digest.get(digest_of(new), [])
             if self._same_place(new, old.article)
             and (old.article.guid == new.guid or old.article.guid not in self._incoming_guids)
         ]
@@ -71,7 +67,7 @@ class _Rules:
         if not new.url:
             return []
         page = self._page_of(new)
-        candidates = self._by_page[page]
+        candidates = self._by_page.get(page, [])
         link_is_unique = self._incoming_pages[page] == 1
         if link_is_unique and len(candidates) == 1:
             only = candidates[0].article
@@ -91,7 +87,7 @@ class _Rules:
         """Those with its id. Files and feeds reuse ids, so source, day and text must agree too."""
         if not new.guid or self._incoming_guids[new.guid] != 1:
             return []
-        candidates = self._by_guid[new.guid]
+        candidates = self._by_guid.get(new.guid, [])
 
         def link_may_match(old: Article) -> bool:
             if not old.url or old.url == new.url:
@@ -116,7 +112,7 @@ class _Rules:
             return []
         return [
             old
-            for old in self._by_title[new.title]
+            for old in self._by_title.get(new.title, [])
             if self._same_place(new, old.article)
             and (new.text in old.article.text or old.article.text in new.text)
         ]

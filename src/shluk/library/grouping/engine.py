@@ -24,12 +24,12 @@ class Engine:
     @property
     def remembering(self) -> StorySettings:
         """The settings. Unless they say otherwise, a library goes on as it last did."""
-        return self.settings.with_remembered(facts.grouping_settings(self._file), "stories")
+        return self.settings.with_remembered(facts.GROUPING_SETTINGS.of(self._file), "stories")
 
     @cached_property
     def plan(self) -> Plan:
         settings = replace(self.remembering, stories=None)
-        recorded = facts.encoder(self._file)
+        recorded = facts.ENCODER.of(self._file)
         if recorded and recorded.name == SpellingEncoder.fingerprint:
             settings = replace(settings, method=settings.method or "ngrams")
         elif recorded and settings.encoder == DEFAULT_ENCODER:
@@ -45,7 +45,7 @@ class Engine:
     @cached_property
     def encoder(self) -> Encoder:
         """What makes the vectors. A search needs only this, and none of the models that group."""
-        recorded = facts.encoder(self._file)
+        recorded = facts.ENCODER.of(self._file)
         if not recorded or self._given_encoder or self.settings.to_remember("stories"):
             return self.plan.encoder or SpellingEncoder()
         if recorded.name == SpellingEncoder.fingerprint:
@@ -55,18 +55,18 @@ class Engine:
     @property
     def priors(self) -> Mapping[str, Array]:
         """The shipped language centres, if they fit the stored vectors."""
-        linker, recorded = shipped_linker(), facts.encoder(self._file)
+        linker, recorded = shipped_linker(), facts.ENCODER.of(self._file)
         fit = recorded and recorded.fingerprint == linker.info["encoder"]
         return linker.arrays if fit else {}
 
     @property
     def fits_stored_vectors(self) -> bool:
-        recorded = facts.encoder(self._file)
+        recorded = facts.ENCODER.of(self._file)
         return recorded is None or recorded.fingerprint == self.encoder.fingerprint
 
     def refuse_other_encoder(self) -> None:
         """Raise unless the encoder made the stored vectors, or is a new release of the one that did."""
-        recorded = facts.encoder(self._file)
+        recorded = facts.ENCODER.of(self._file)
         if recorded and not self.fits_stored_vectors and recorded.name != self.encoder_name:
             raise LibraryError(
                 f"{self._file.path} holds vectors made by {recorded.name}, which cannot be mixed "
@@ -80,7 +80,7 @@ class Engine:
         return encoder.name if isinstance(encoder, OnnxEncoder) else encoder.fingerprint
 
     def record_encoder(self) -> None:
-        facts.set_encoder(self._file, RecordedEncoder(self.encoder_name, self.encoder.fingerprint))
+        facts.ENCODER.set(self._file, RecordedEncoder(self.encoder_name, self.encoder.fingerprint))
 
     def settings_to_remember(self) -> dict[str, object]:
         """The grouping settings that were given, once they have been shown to fit the library."""
@@ -97,5 +97,5 @@ class Engine:
 
     def remember(self, given: Mapping[str, object]) -> None:
         if given:
-            kept = self.settings.still_remembered(facts.grouping_settings(self._file), "stories")
-            facts.set_grouping_settings(self._file, {**kept, **given})
+            kept = self.settings.still_remembered(facts.GROUPING_SETTINGS.of(self._file), "stories")
+            facts.GROUPING_SETTINGS.set(self._file, {**kept, **given})

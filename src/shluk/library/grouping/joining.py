@@ -5,12 +5,11 @@ Now and then all recent articles are grouped together instead, which lets storie
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from datetime import timedelta
-from itertools import count
 
 import numpy as np
 
 from shluk.arrays import Array
-from shluk.library.grouping.placing import Numbering, Regrouping, regrouping_from
+from shluk.library.grouping.placing import Numbering, Regrouping, numbering, regrouping_from
 from shluk.library.records import GroupedArticle
 from shluk.stories.group.joining import voters, winners
 from shluk.stories.group.strategies import Grouping
@@ -45,12 +44,12 @@ def place_new(
     """Each new article takes the story and the affair of most of its group, or else a new one."""
     new = [position for position, stored in enumerate(context) if stored.key in arrived]
     labels, affair_labels = grouping.labels.tolist(), grouping.affairs.tolist()
-    stories = _by_majority([stored.computed for stored in context], labels, new, next_number)
+    won = _commonest(zip(labels, (stored.computed for stored in context), strict=True))
+    stories = numbering(won, labels, new, next_number)
     of_story = _commonest((stored.computed, stored.affair) for stored in context)
     founding = [position for position in new if stories.numbers[position] not in of_story]
-    affairs = _by_majority(
-        [stored.affair for stored in context], affair_labels, founding, next_affair
-    )
+    won = _commonest(zip(affair_labels, (stored.affair for stored in context), strict=True))
+    affairs = numbering(won, affair_labels, founding, next_affair)
     joining = {n: of_story[story] for n, story in stories.numbers.items() if story in of_story}
     affairs = Numbering(affairs.numbers | joining, affairs.new)
     return regrouping_from(context, grouping, arrived, stories, affairs)
@@ -67,18 +66,7 @@ def with_new_links(
     return linked
 
 
-def _by_majority(
-    previous: Sequence[int | None], labels: Sequence[int], positions: Sequence[int], first_free: int
-) -> Numbering:
-    number_of = _commonest(zip(labels, previous, strict=True))
-    unknown = dict.fromkeys(labels[n] for n in positions if labels[n] not in number_of)
-    number_of |= zip(unknown, count(first_free))
-    numbers = {position: number_of[labels[position]] for position in positions}
-    return Numbering(numbers, range(first_free, first_free + len(unknown)))
-
-
 def _commonest(pairs: Iterable[tuple[int | None, int | None]]) -> dict[int, int]:
     """Of equals, the oldest number wins. A new article has no vote."""
-    return winners(
-        sorted((key, vote) for key, vote in pairs if key is not None and vote is not None)
-    )
+    votes = ((key, vote) for key, vote in pairs if key is not None and vote is not None)
+    return winners(sorted(votes))

@@ -1,12 +1,14 @@
 """Which cluster each article gets once all recent ones have been grouped. Nothing is written here."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence, Set
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import count
 from typing import NamedTuple
 
 from shluk.arrays import Array
+from shluk.buckets import by_key
 from shluk.library.grouping.clock import QUIET
 from shluk.library.records import GroupedArticle, Placement
 from shluk.stories.group.evidence import MOST_RELATED, MOST_TWINS
@@ -61,12 +63,11 @@ def place_all(
         for position, stored in enumerate(context)
         if stored.key in arrived or not _is_fixed(stored.article, earlier_clock)
     ]
-    stories = _numbered(
-        [stored.computed for stored in context], grouping.labels, movable, next_number
-    )
-    affairs = _numbered(
-        [stored.affair for stored in context], grouping.affairs, movable, next_affair
-    )
+    labels, affair_labels = grouping.labels.tolist(), grouping.affairs.tolist()
+    carried = carried_numbers([stored.computed for stored in context], labels)
+    stories = numbering(carried, labels, movable, next_number)
+    carried = carried_numbers([stored.affair for stored in context], affair_labels)
+    affairs = numbering(carried, affair_labels, movable, next_affair)
     return regrouping_from(context, grouping, arrived, stories, affairs)
 
 
@@ -104,18 +105,14 @@ def regrouping_from(
     )
 
 
-def _numbered(
-    previous: Sequence[int | None], labels: Array, positions: Sequence[int], first_free: int
+def numbering(
+    known: Mapping[int, int], labels: Sequence[int], positions: Sequence[int], first_free: int
 ) -> Numbering:
-    """Lasting numbers for the groups of the articles at `positions`."""
-    groups = labels.tolist()
-    number_of, free = carried_numbers(previous, groups), first_free
-    for position in positions:
-        if groups[position] not in number_of:
-            number_of[groups[position]] = free
-            free += 1
-    numbers = {position: number_of[groups[position]] for position in positions}
-    return Numbering(numbers, range(first_free, free))
+    """For the articles at `positions`, the `known` number of their group, or else a new one."""
+    unknown = dict.fromkeys(labels[n] for n in positions if labels[n] not in known)
+    number_of = {**known, **dict(zip(unknown, count(first_free)))}
+    numbers = {position: number_of[labels[position]] for position in positions}
+    return Numbering(numbers, range(first_free, first_free + len(unknown)))
 
 
 def carried_numbers(previous: Sequence[int | None], groups: Sequence[int]) -> dict[int, int]:
@@ -154,8 +151,6 @@ def _differs(stored: GroupedArticle, new: Placement) -> bool:
 
 def _linked(stories: Sequence[int | None], pairs: Array, most: int) -> dict[int, list[int]]:
     """By story, the stories of the articles that its own are paired with."""
-    linked = defaultdict(list)
-    for one, other in pairs.tolist():
-        if (story := stories[one]) and (near_miss := stories[other]) and story != near_miss:
-            linked[story].append(near_miss)
+    paired = ((stories[one], stories[other]) for one, other in pairs.tolist())
+    linked = by_key((story, other) for story, other in paired if story and other and story != other)
     return {story: others[:most] for story, others in linked.items()}

@@ -38,12 +38,12 @@ def regroup(
 
     Returns the keys of all whose place has changed, to which the corrections must then be applied.
     """
-    earlier_clock = facts.clock(file)
+    earlier_clock = facts.CLOCK.of(file)
     advance_clock(file)
-    clock, new_keys = facts.clock(file), list(arrived)
+    clock, new_keys = facts.CLOCK.of(file), list(arrived)
     spans = spans_around(arrived.values(), clock)
     keys = articles.keys_around(file, new_keys, spans, MOST_UNDATED)
-    last = facts.regrouped(file) or Regrouped(earlier_clock, min(new_keys) - 1)
+    last = facts.REGROUPED.of(file) or Regrouped(earlier_clock, min(new_keys) - 1)
     waited = clock - last.clock if clock and last.clock else timedelta()
     added = articles.count_after(file, last.last_article)
     is_whole = is_regrouping_due(len(keys), len(new_keys), added, waited)
@@ -57,13 +57,13 @@ def regroup(
     free = ids.next_number(file, "stories"), ids.next_number(file, "affairs")
     if is_whole:
         decided = place_all(context, grouping, arrived.keys(), earlier_clock, *free)
-        facts.set_volume(file, Volume.of(batch.articles))
-        facts.set_language(file, main_language(article.lang for article in batch.articles))
+        facts.VOLUME.set(file, Volume.of(batch.articles))
+        facts.LANGUAGE.set(file, main_language(article.lang for article in batch.articles))
     else:
         decided = place_new(context, grouping, arrived.keys(), *free)
     # A few late articles of other days are no reason to put off the regrouping of the newest.
     is_current = is_whole and (not clock or any(start <= clock <= end for start, end in spans))
-    facts.set_regrouped(file, Regrouped(clock, articles.last_key(file)) if is_current else last)
+    facts.REGROUPED.set(file, Regrouped(clock, articles.last_key(file)) if is_current else last)
     ids.reserve(file, "affairs", decided.new_affairs)
     ids.reserve(file, "stories", decided.new_stories)
     articles.place(file, decided.placements)
@@ -95,4 +95,4 @@ def advance_clock(file: LibraryFile) -> None:
     invented = list(articles.invented(file))
     # Invented dates must not close the stories of a real archive that is older.
     ignored = invented if invented and articles.count_after(file, 0) > 2 * len(invented) else []
-    facts.set_clock(file, plausible_newest(articles.newest_dates(file, NEWEST_DATES, ignored)))
+    facts.CLOCK.set(file, plausible_newest(articles.newest_dates(file, NEWEST_DATES, ignored)))

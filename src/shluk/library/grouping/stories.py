@@ -38,11 +38,8 @@ def move_articles(
     after = {key: cluster_of[number] for key, number in shown.items()} | dict(moves)
     before = {key: shown.get(key) for key in after}
     number_of = settle_ids(file, "stories", before, after, cause)
-    moved = {
-        key: number_of[cluster]
-        for key, cluster in after.items()
-        if number_of[cluster] != before[key]
-    }
+    now = {key: number_of[cluster] for key, cluster in after.items()}
+    moved = {key: number for key, number in now.items() if number != before[key]}
     articles.move(file, moved)
     return {key: before[key] for key in moved}
 
@@ -52,7 +49,7 @@ def describe_stories(file: LibraryFile, engine: Engine, numbers: Collection[int]
     if not numbers:
         return
     titles, priors = stories.names(file), engine.priors
-    langs = engine.settings.langs or (facts.language(file),)
+    langs = engine.settings.langs or (facts.LANGUAGE.of(file),)
     credits = articles.last_credits(file, CREDITS_CONSIDERED)
     publishers, story_centroids = Publishers(credits, engine.remembering.publishers), []
     partly_pruned = near_misses.partly_pruned(file)

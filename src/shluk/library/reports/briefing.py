@@ -54,8 +54,8 @@ def make_briefing(
 
 def _period(file: LibraryFile, filters: Filters, again: bool) -> Period:
     """The time that the filters ask for or, without one, that since the last briefing."""
-    period = period_of(filters, facts.clock(file), articles.oldest_date(file))
-    last, has_time = facts.last_briefing(file), bool(filters.since or filters.until)
+    period = period_of(filters, facts.CLOCK.of(file), articles.oldest_date(file))
+    last, has_time = facts.BRIEFED.of(file), bool(filters.since or filters.until)
     if again and (has_time or not last):
         raise UsageError("Repeating a briefing needs an earlier one, and no time of its own.")
     if has_time or not last or not period.end:
@@ -69,13 +69,13 @@ def _period(file: LibraryFile, filters: Filters, again: bool) -> Period:
 
 def record_briefing(file: LibraryFile, briefing: Briefing) -> None:
     """Let the next briefing start after this one, unless that would pass over some news."""
-    period, last = briefing.period, facts.last_briefing(file)
+    period, last = briefing.period, facts.BRIEFED.of(file)
     if not (period.start and period.end and briefing.items) or period.is_closed or briefing.filters:
         return
     if not last or period.start <= last.end + INSTANT:
         # A feed with a wrong time zone can put the library's clock ahead.
         end = min(period.end, datetime.now(UTC))
-        facts.set_last_briefing(file, facts.Briefed(period.start, end, briefing.last_article))
+        facts.BRIEFED.set(file, facts.Briefed(period.start, end, briefing.last_article))
 
 
 def _selection_for(period: Period, chosen: Selection) -> Selection:
@@ -98,11 +98,8 @@ def _leading_affairs(file: LibraryFile, reader: Reader, period: Period, top: int
     leading = []
     for affair in reader.affairs(top, offset=0, most_stories=0):
         stored = affairs.resolve(file, affair.id)
-        shown = [
-            n
-            for n in affairs.stories_in(file, [stored.number])
-            if n in both or n == stored.main_story
-        ]
+        numbers = affairs.stories_in(file, [stored.number])
+        shown = [number for number in numbers if number in both or number == stored.main_story]
         leading.append(replace(affair, stories=tuple(reader.wholes(shown, linked=False))))
     return leading
 
@@ -114,7 +111,7 @@ def _volumes(file: LibraryFile, period: Period, chosen: Selection) -> Volumes:
         return Volumes(with_undated, before=0)
     now = articles.count(file, replace(in_time, undated=False))
     earlier = Selection(period.earlier_start, period.start - INSTANT / 2, undated=False)
-    last, late = facts.last_briefing(file), 0
+    last, late = facts.BRIEFED.of(file), 0
     if last and period.start <= last.end + INSTANT:
         late = sum(time < period.start for time in articles.dates_after(file, last.last_article))
     return Volumes(now, articles.count(file, earlier), with_undated - now, late)

@@ -26,7 +26,7 @@ def publishers(file: LibraryFile) -> list[str]:
 
 
 def selection(file: LibraryFile, filters: Filters) -> Selection:
-    parsed = filters.parsed(spans_from=facts.clock(file) or datetime.now(UTC))
+    parsed = filters.parsed(spans_from=facts.CLOCK.of(file) or datetime.now(UTC))
     if not parsed.source:
         return parsed
     return replace(parsed, publishers=publishers_meant(parsed.source, publishers(file)))

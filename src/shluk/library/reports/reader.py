@@ -31,10 +31,11 @@ class Reader:
     """Reads inside the caller's snapshot of the library."""
 
     def __init__(self, file: LibraryFile, lang: str, selection: Selection) -> None:
-        self.file, self.langs = file, codes_in(lang or facts.language(file))
+        self.file, self.langs = file, codes_in(lang or facts.LANGUAGE.of(file))
         self.selection = selection
         self.feeds = tuple(source.feed for source in all_sources(file))
-        self._silence, self._clock = Silence(self.feeds, facts.volume(file)), facts.clock(file)
+        self._silence = Silence(self.feeds, facts.VOLUME.of(file))
+        self._clock = facts.CLOCK.of(file)
         self._invented = set(articles.invented(file).values())
         # Many stories share their predecessors and their affair.
         self._current = cache(self._load_current)

@@ -22,7 +22,7 @@ def result_of(reader: Reader, found: Sequence[Story], key: str, **texts: str) ->
         method=LIBRARY,
         langs=reader.langs,
         filters={**reader.selection.stated, **texts},
-        identity=f"{facts.identity(reader.file)} {key}",
+        identity=f"{facts.IDENTITY.of(reader.file)} {key}",
         inputs=[reader.file.path],
     )
 

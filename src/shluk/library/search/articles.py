@@ -29,10 +29,8 @@ class ArticleSearch:
     ) -> None:
         file, words_only = reader.file, asked.words
         self._file, self._reader, self._asked = file, reader, asked
-        self._search, self._alternatives = (
-            WordSearch(partial(word_index.candidates, file)),
-            parse_query(asked.query),
-        )
+        self._search = WordSearch(partial(word_index.candidates, file))
+        self._alternatives = parse_query(asked.query)
         # By key, whatever the filters: the alternatives that it matches.
         self._matching: dict[int, list[Matches]] = {}
         for choice in self._alternatives:

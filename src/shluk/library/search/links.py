@@ -110,7 +110,6 @@ def _scores(
     cosines: Array | None,
 ) -> dict[int, float]:
     """By number, the links that match."""
-
     found = _holding(query.required, dict(enumerate(links)), all_parts, pages_with)
     in_title = _holding(query.required, {n: links[n] for n in found}, title_parts)
     scores = {n: WORDS_BONUS + TITLE_BONUS * (n in in_title) for n in found}

@@ -41,14 +41,14 @@ def stories_in(file: LibraryFile, numbers: Sequence[int]) -> list[int]:
 def of_stories(file: LibraryFile, numbers: Sequence[int]) -> dict[int, int]:
     """By story, the id of its affair. A new story has none yet."""
     query = f"SELECT id, affair FROM stories WHERE id IN {LISTED} AND affair IS NOT NULL"
-    return {row["id"]: row["affair"] for row in file.rows(query, numbers)}
+    return file.mapping(query, numbers)
 
 
 def computed_for(file: LibraryFile, numbers: Sequence[int]) -> dict[int, int]:
     """By story, the cluster that grouping gave most of its articles."""
     query = f"""SELECT story, affair FROM articles WHERE story IN {LISTED}
         GROUP BY story, affair ORDER BY count(*), affair DESC"""
-    return {row["story"]: row["affair"] for row in file.rows(query, numbers)}
+    return file.mapping(query, numbers)
 
 
 def unify_computed(file: LibraryFile, numbers: Sequence[int]) -> None:

@@ -2,15 +2,15 @@
 
 import json
 import sqlite3
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, NamedTuple
 
+from shluk.buckets import by_key
 from shluk.library.records import Alert
 from shluk.library.store import ids
 from shluk.library.store.articles import last_key
-from shluk.library.store.file import LISTED, LibraryFile
+from shluk.library.store.file import LISTED, LibraryFile, time_of
 
 _ALERTS = """SELECT id, made, content, (
     SELECT json_group_array(
@@ -80,10 +80,7 @@ def arrivals(file: LibraryFile, since: datetime) -> dict[int, list[datetime]]:
         GROUP BY +story, +publisher ORDER BY time""",
         since,
     )
-    by_story = defaultdict(list)
-    for story, seconds in rows:
-        by_story[story].append(datetime.fromtimestamp(seconds, UTC))
-    return by_story
+    return by_key((story, time_of(seconds)) for story, seconds in rows)
 
 
 def add(file: LibraryFile, made: datetime, content: dict[str, Any]) -> int:
@@ -109,5 +106,5 @@ def with_numbers(file: LibraryFile, numbers: Sequence[int]) -> list[Alert]:
 
 
 def _alert_of(row: sqlite3.Row) -> Alert:
-    made = datetime.fromtimestamp(row["made"], UTC)
+    made = time_of(row["made"])
     return Alert(row["id"], made, json.loads(row["content"]), tuple(json.loads(row["failures"])))

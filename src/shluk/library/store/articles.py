@@ -3,16 +3,10 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, Literal, cast
 
-from shluk.library.records import (
-    Assignment,
-    GroupedArticle,
-    Placement,
-    StoredArticle,
-    digest_of,
-)
+from shluk.library.records import Assignment, GroupedArticle, Placement, StoredArticle, digest_of
 from shluk.library.store.conditions import condition_for
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
 from shluk.stories.describe.publishers import Credit
@@ -46,7 +40,7 @@ def dates_after(file: LibraryFile, key: int) -> list[datetime]:
     query = (
         "SELECT date FROM articles WHERE key > ? AND +date NOT NULL AND NOT backlog ORDER BY +date"
     )
-    return [datetime.fromtimestamp(seconds, UTC) for seconds in file.column(query, key)]
+    return [time_of(seconds) for seconds in file.column(query, key)]
 
 
 def oldest_date(file: LibraryFile) -> datetime | None:
@@ -104,13 +98,13 @@ def update(file: LibraryFile, stored: StoredArticle) -> None:
 def newest_dates(file: LibraryFile, count: int, ignored: Sequence[int]) -> list[datetime]:
     query = f"""SELECT date FROM articles WHERE date IS NOT NULL AND key NOT IN {LISTED}
         ORDER BY date DESC LIMIT ?"""
-    return [datetime.fromtimestamp(seconds, UTC) for seconds in file.column(query, ignored, count)]
+    return [time_of(seconds) for seconds in file.column(query, ignored, count)]
 
 
 def times_before(file: LibraryFile, time: datetime | None) -> dict[int, datetime]:
     """By key, the times of the articles that are older than that."""
     rows = file.rows("SELECT key, time FROM articles WHERE time < ?", time)
-    return {key: datetime.fromtimestamp(seconds, UTC) for key, seconds in rows}
+    return {key: time_of(seconds) for key, seconds in rows}
 
 
 def delete(file: LibraryFile, keys: Sequence[int]) -> None:
@@ -119,14 +113,12 @@ def delete(file: LibraryFile, keys: Sequence[int]) -> None:
 
 def stories_of(file: LibraryFile, keys: Sequence[int]) -> dict[int, int]:
     """By key, the number of each article's story."""
-    rows = file.rows(f"SELECT key, story FROM articles WHERE key IN {LISTED}", keys)
-    return {row["key"]: row["story"] for row in rows}
+    return file.mapping(f"SELECT key, story FROM articles WHERE key IN {LISTED}", keys)
 
 
 def in_stories(file: LibraryFile, numbers: Sequence[int]) -> dict[int, int]:
     """The keys of these stories' articles, each with its story's number."""
-    rows = file.rows(f"SELECT key, story FROM articles WHERE story IN {LISTED}", numbers)
-    return {row["key"]: row["story"] for row in rows}
+    return file.mapping(f"SELECT key, story FROM articles WHERE story IN {LISTED}", numbers)
 
 
 def story_mates(file: LibraryFile, keys: Sequence[int]) -> list[int]:
@@ -234,7 +226,7 @@ def groups(file: LibraryFile) -> set[str]:
 
 def invented(file: LibraryFile) -> dict[int, int]:
     """The keys of the invented articles, each with its story's number."""
-    return dict(map(tuple, file.rows("SELECT key, story FROM articles WHERE invented")))
+    return file.mapping("SELECT key, story FROM articles WHERE invented")
 
 
 def latest_in_stories(file: LibraryFile, numbers: Sequence[int], limit: int) -> list[Article]:

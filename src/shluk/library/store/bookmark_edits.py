@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from shluk.library.records import BookmarkEdit
-from shluk.library.store.facts import read_fact, write_fact
-from shluk.library.store.file import LibraryFile
+from shluk.library.store.facts import BOOKMARKS_REVISION, Fact
+from shluk.library.store.file import LibraryFile, time_of
 
 # So many edits can be undone.
 KEPT_EDITS = 200
@@ -39,26 +39,21 @@ class Change:
         if edit and self._before:
             before = {
                 "rows": [[*place, row] for place, row in self._before.items()],
-                "facts": {name: read_fact(self._file, name) for name in facts},
+                "facts": {name: Fact(name).of(self._file) for name in facts},
             }
             values = {"description": edit, "made": datetime.now(UTC), "before": before}
             self._file.insert("bookmark_edits", values)
             newest = "SELECT id FROM bookmark_edits ORDER BY id DESC LIMIT ?"
             self._file.rows(f"DELETE FROM bookmark_edits WHERE id NOT IN ({newest})", KEPT_EDITS)
-        for name, value in {**facts, "bookmarks_revision": revision(self._file) + 1}.items():
-            write_fact(self._file, name, value)
-
-
-def revision(file: LibraryFile) -> int:
-    return int(read_fact(file, "bookmarks_revision") or 0)
+        for name, value in facts.items():
+            Fact[object](name).set(self._file, value)
+        BOOKMARKS_REVISION.set(self._file, BOOKMARKS_REVISION.of(self._file) + 1)
 
 
 def edits(file: LibraryFile) -> list[BookmarkEdit]:
     """The last first."""
     rows = file.rows("SELECT id, description, made FROM bookmark_edits ORDER BY id DESC")
-    return [
-        BookmarkEdit(number, text, datetime.fromtimestamp(made, UTC)) for number, text, made in rows
-    ]
+    return [BookmarkEdit(number, text, time_of(made)) for number, text, made in rows]
 
 
 def undo(file: LibraryFile, number: int) -> None:

@@ -11,8 +11,8 @@ from shluk.bookmarks.records import Bookmark, Collection, Folder, FolderPath, Pl
 from shluk.fetch.records import page_from_json
 from shluk.library.records import Exported, SavedBookmarks
 from shluk.library.store import folders
-from shluk.library.store.bookmark_edits import Change, Row, Table, revision
-from shluk.library.store.facts import read_fact
+from shluk.library.store.bookmark_edits import Change, Row, Table
+from shluk.library.store.facts import BOOKMARKS_REVISION, Fact
 from shluk.library.store.file import LISTED, LibraryFile, time_of
 from shluk.library.store.folders import FolderIds
 
@@ -107,7 +107,7 @@ def save(
 
 
 def renamed_folders(file: LibraryFile) -> dict[FolderPath, FolderPath]:
-    return dict(_with_tuples(json.loads(read_fact(file, "renamed_folders") or "[]")))
+    return dict(_with_tuples(json.loads(Fact("renamed_folders").of(file) or "[]")))
 
 
 def pages_with(file: LibraryFile, beginnings: Iterable[str]) -> dict[str, list[str]]:
@@ -198,9 +198,9 @@ def _collection(
         renamed_folders(file),
         dict(past),
         exported,
-        first_sort=json.loads(read_fact(file, "sorting") or "{}"),
-        sorted_by_titles=bool(read_fact(file, "sorted_by_titles")),
-        revision=revision(file),
+        first_sort=json.loads(Fact("sorting").of(file) or "{}"),
+        sorted_by_titles=bool(Fact("sorted_by_titles").of(file)),
+        revision=BOOKMARKS_REVISION.of(file),
         positions=None if is_whole else sorted(entries),
     )
 

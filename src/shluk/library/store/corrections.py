@@ -4,11 +4,10 @@ import json
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
 
 from shluk.library.records import AffairCorrection, Correction, StoryCorrection
 from shluk.library.store.articles import last_key, stories_of, with_keys
-from shluk.library.store.file import LISTED, LibraryFile
+from shluk.library.store.file import LISTED, LibraryFile, time_of
 from shluk.stories.records import Article, id_of_affair, id_of_story
 
 _STANDING = "corrected_articles JOIN corrections ON id = correction AND NOT undone"
@@ -123,7 +122,7 @@ def active(file: LibraryFile) -> list[Correction]:
             id_of_story(row["story"] if row["affair"] else row["shown"]),
             row["description"]
             + (" (without effect: that story was undone)" if row["idle"] else ""),
-            datetime.fromtimestamp(row["made"], UTC),
+            time_of(row["made"]),
             id_of_affair(row["shown"]) if row["affair"] else "",
         )
         for row in file.rows(query)
@@ -147,7 +146,7 @@ def delete(file: LibraryFile, numbers: Sequence[int]) -> None:
 
 
 def descriptions(file: LibraryFile) -> dict[int, str]:
-    return dict(map(tuple, file.rows("SELECT id, description FROM corrections")))
+    return file.mapping("SELECT id, description FROM corrections")
 
 
 def reword(file: LibraryFile, number: int, description: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from shluk.library.store.facts import read_fact, write_fact
+from shluk.library.store.facts import LAST_WATCHED_ALERT
 from shluk.library.store.file import LISTED, LibraryFile
 
 _LAST_ALERT = "SELECT coalesce(max(id), 0) FROM alerts"
@@ -28,7 +28,7 @@ def targets(file: LibraryFile) -> list[KnownTarget]:
 def add_target(file: LibraryFile, digest: str, kind: str, label: str, since: datetime) -> None:
     """It is owed what was raised since the last round, but nothing from before `since`."""
     too_old = file.value(f"{_LAST_ALERT} WHERE made < ?", since)
-    last_alert = max(read_fact(file, "last_watched_alert"), too_old)
+    last_alert = max(LAST_WATCHED_ALERT.of(file), too_old)
     values = {"digest": digest, "kind": kind, "label": label, "last_alert": last_alert}
     file.insert("alert_targets", values)
 
@@ -55,7 +55,7 @@ def use(file: LibraryFile, digests: Sequence[str]) -> None:
         f"UPDATE alert_debts SET handed_on = 0 WHERE target IN {LISTED} AND NOT paid", digests
     )
     record_debts(file)
-    write_fact(file, "last_watched_alert", file.value(_LAST_ALERT))
+    LAST_WATCHED_ALERT.set(file, file.value(_LAST_ALERT))
 
 
 def record_debts(file: LibraryFile) -> None:
@@ -71,7 +71,7 @@ def record_debts(file: LibraryFile) -> None:
 
 def has_unwatched(file: LibraryFile) -> bool:
     """Whether an alert was raised since the last round."""
-    return bool(file.value(_LAST_ALERT) > read_fact(file, "last_watched_alert"))
+    return bool(file.value(_LAST_ALERT) > LAST_WATCHED_ALERT.of(file))
 
 
 def owed(file: LibraryFile, digest: str) -> list[int]:

@@ -1,98 +1,36 @@
 """Single values that hold for the whole library."""
 
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import asdict, astuple, dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from shluk.library.records import RecordedEncoder
 from shluk.library.store.file import LibraryFile, time_of
 from shluk.stories.describe.silence import Volume
 
-
-def read_fact(file: LibraryFile, name: str) -> Any:
-    return file.value("SELECT value FROM facts WHERE name = ?", name)
+Value = TypeVar("Value")
 
 
-def write_fact(file: LibraryFile, name: str, value: object) -> None:
-    file.insert("facts", {"name": name, "value": value}, "REPLACE")
+@dataclass(frozen=True)
+class Fact(Generic[Value]):
+    name: str
+    # It is given None if nothing is stored yet.
+    parse: Callable[[Any], Value] = lambda stored: stored
+    dump: Callable[[Any], object] = lambda value: value
+
+    def of(self, file: LibraryFile) -> Value:
+        return self.parse(file.value("SELECT value FROM facts WHERE name = ?", self.name))
+
+    def set(self, file: LibraryFile, value: Value) -> None:
+        file.insert("facts", {"name": self.name, "value": self.dump(value)}, "REPLACE")
 
 
-def identity(file: LibraryFile) -> str:
-    """A random text that tells this library from every other."""
-    return str(read_fact(file, "identity"))
-
-
-def clock(file: LibraryFile) -> datetime | None:
-    return time_of(read_fact(file, "clock"))
-
-
-def set_clock(file: LibraryFile, time: datetime | None) -> None:
-    write_fact(file, "clock", time)
-
-
-def pruned_before(file: LibraryFile) -> datetime | None:
-    return time_of(read_fact(file, "pruned_before"))
-
-
-def set_pruned_before(file: LibraryFile, time: datetime) -> None:
-    write_fact(file, "pruned_before", time)
-
-
-def language(file: LibraryFile) -> str:
-    """The commonest language among the recent articles."""
-    return str(read_fact(file, "lang") or "en")
-
-
-def set_language(file: LibraryFile, lang: str) -> None:
-    write_fact(file, "lang", lang)
-
-
-def volume(file: LibraryFile) -> Volume:
-    """The shares of languages and source groups among the recent articles."""
-    return Volume(**json.loads(read_fact(file, "volume") or "{}"))
-
-
-def set_volume(file: LibraryFile, shares: Volume) -> None:
-    write_fact(file, "volume", asdict(shares))
-
-
-def encoder(file: LibraryFile) -> RecordedEncoder | None:
-    """None until the first vector is stored."""
-    name = read_fact(file, "encoder_name")
-    return RecordedEncoder(name, read_fact(file, "encoder")) if name else None
-
-
-def set_encoder(file: LibraryFile, used: RecordedEncoder) -> None:
-    write_fact(file, "encoder_name", used.name)
-    write_fact(file, "encoder", used.fingerprint)
-
-
-def grouping_settings(file: LibraryFile) -> dict[str, Any]:
-    return dict(json.loads(read_fact(file, "grouping") or "{}"))
-
-
-def set_grouping_settings(file: LibraryFile, values: Mapping[str, object]) -> None:
-    write_fact(file, "grouping", dict(values))
-
-
-def skipped(file: LibraryFile) -> list[str]:
-    """The hosts from which nothing is requested."""
-    return list(json.loads(read_fact(file, "skipped_hosts") or "[]"))
-
-
-def set_skipped(file: LibraryFile, hosts: Iterable[str]) -> None:
-    write_fact(file, "skipped_hosts", list(hosts))
-
-
-def spread_checked(file: LibraryFile) -> datetime | None:
-    """The library's clock when it was last asked which stories spread fast."""
-    return time_of(read_fact(file, "spread_checked"))
-
-
-def set_spread_checked(file: LibraryFile, time: datetime | None) -> None:
-    write_fact(file, "spread_checked", time)
+def _record(
+    name: str, make: Callable[..., Value], dump: Callable[..., object]
+) -> Fact[Value | None]:
+    return Fact(name, lambda stored: make(*json.loads(stored)) if stored else None, dump)
 
 
 class Regrouped(NamedTuple):
@@ -102,14 +40,11 @@ class Regrouped(NamedTuple):
     last_article: int
 
 
-def regrouped(file: LibraryFile) -> Regrouped | None:
-    last_article = read_fact(file, "regrouped_article")
-    return last_article and Regrouped(time_of(read_fact(file, "regrouped_clock")), last_article)
-
-
-def set_regrouped(file: LibraryFile, last: Regrouped) -> None:
-    write_fact(file, "regrouped_clock", last.clock)
-    write_fact(file, "regrouped_article", last.last_article)
+class Briefed(NamedTuple):
+    start: datetime
+    end: datetime
+    # Articles with a higher key came after it.
+    last_article: int
 
 
 class Pairing(NamedTuple):
@@ -119,36 +54,28 @@ class Pairing(NamedTuple):
     made: float
 
 
-def pairings(file: LibraryFile) -> list[Pairing]:
-    return [Pairing(*stored) for stored in json.loads(read_fact(file, "pairings") or "[]")]
-
-
-def set_pairings(file: LibraryFile, paired: Iterable[Pairing]) -> None:
-    write_fact(file, "pairings", list(paired))
-
-
-class Briefed(NamedTuple):
-    start: datetime
-    end: datetime
-    # Articles with a higher key came after it.
-    last_article: int
-
-
-def last_briefing(file: LibraryFile) -> Briefed | None:
-    if not (stored := read_fact(file, "briefed")):
-        return None
-    start, end, last_article = json.loads(stored)
-    return Briefed(datetime.fromisoformat(start), datetime.fromisoformat(end), last_article)
-
-
-def set_last_briefing(file: LibraryFile, last: Briefed) -> None:
-    write_fact(file, "briefed", [last.start.isoformat(), last.end.isoformat(), last.last_article])
-
-
-def web_token(file: LibraryFile) -> str:
-    """Empty until the library is first served."""
-    return str(read_fact(file, "web_token") or "")
-
-
-def set_web_token(file: LibraryFile, token: str) -> None:
-    write_fact(file, "web_token", token)
+IDENTITY = Fact("identity", str)
+CLOCK = Fact[datetime | None]("clock", time_of)
+PRUNED_BEFORE = Fact[datetime | None]("pruned_before", time_of)
+# The clock when the library was last asked which stories spread fast.
+SPREAD_CHECKED = Fact[datetime | None]("spread_checked", time_of)
+LAST_WATCHED_ALERT = Fact("last_watched_alert", int)
+# Of the recent articles: the commonest language, and the shares of languages and source groups.
+LANGUAGE = Fact("lang", lambda stored: str(stored or "en"))
+VOLUME = Fact("volume", lambda stored: Volume(**json.loads(stored or "{}")), asdict)
+# None until the first vector is stored.
+ENCODER = _record("encoder", RecordedEncoder, astuple)
+GROUPING_SETTINGS = Fact("grouping", lambda stored: dict[str, Any](json.loads(stored or "{}")))
+REGROUPED = _record("regrouped", lambda clock, key: Regrouped(time_of(clock), key), list)
+BRIEFED = _record(
+    "briefed",
+    lambda start, end, key: Briefed(
+        datetime.fromisoformat(start), datetime.fromisoformat(end), key
+    ),
+    lambda last: [last.start.isoformat(), last.end.isoformat(), last.last_article],
+)
+SKIPPED_HOSTS = Fact("skipped_hosts", lambda stored: list[str](json.loads(stored or "[]")))
+PAIRINGS = Fact("pairings", lambda stored: [Pairing(*one) for one in json.loads(stored or "[]")])
+# Empty until the library is first served.
+WEB_TOKEN = Fact("web_token", lambda stored: str(stored or ""))
+BOOKMARKS_REVISION = Fact("bookmarks_revision", lambda stored: int(stored or 0))

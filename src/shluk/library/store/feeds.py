@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-from datetime import UTC, datetime
 
 from shluk.library.records import Subscription
 from shluk.library.store.file import LibraryFile, time_of
@@ -50,10 +49,7 @@ def _subscription_of(row: sqlite3.Row) -> Subscription:
         langs=tuple(json.loads(row["langs"])),
         groups=tuple(json.loads(row["groups"])),
         error=row["error"],
-        spans=tuple(
-            (datetime.fromtimestamp(start, UTC), datetime.fromtimestamp(end, UTC))
-            for start, end in json.loads(row["spans"])
-        ),
+        spans=tuple((time_of(start), time_of(end)) for start, end in json.loads(row["spans"])),
     )
     return Subscription(
         feed=feed,

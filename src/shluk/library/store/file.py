@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -63,6 +63,10 @@ class LibraryFile:
     def column(self, query: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.rows(query, *values)]
 
+    def mapping(self, query: str, *values: Any) -> dict[Any, Any]:
+        """From the first column to the second."""
+        return dict(map(tuple, self.rows(query, *values)))
+
     def value(self, query: str, *values: Any) -> Any:
         return next(iter(self.column(query, *values)), None)
 
@@ -88,6 +92,10 @@ class LibraryFile:
         self._db.close()
 
 
+@overload
+def time_of(seconds: float) -> datetime: ...
+@overload
+def time_of(seconds: None) -> None: ...
 def time_of(seconds: float | None) -> datetime | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
 

@@ -2,10 +2,10 @@
 
 import json
 import sqlite3
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from shluk.buckets import by_key
 from shluk.formats.write.serialise import with_texts_changed
 from shluk.text.feed_keys import FeedKeys
 
@@ -116,9 +116,8 @@ def hide_feed_keys(db: sqlite3.Connection) -> None:
     replaced: dict[str, str] = {}
     columns = "url, guid, title, text, source, id"
     rows = db.execute(f"SELECT key, feed, {columns} FROM articles WHERE feed LIKE 'http%'")
-    articles, links = rows.fetchall(), defaultdict(list)
-    for _, feed, url, *_ in articles:
-        links[feed].append(url)
+    articles = rows.fetchall()
+    links = by_key((feed, url) for _, feed, url, *_ in articles)
     keys = {feed: FeedKeys([feed], urls) for feed, urls in links.items()}
     for key, feed, *old in articles:
         *new, id_ = map(keys[feed].removed_from, old)

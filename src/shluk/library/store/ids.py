@@ -1,9 +1,9 @@
 """The ids of stories and affairs: the cluster that each stands for, and where a retired one leads."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
+from shluk.buckets import by_key
 from shluk.library.store.file import LISTED, LibraryFile
 
 # Each is also the name of a table.
@@ -33,20 +33,20 @@ def new_number(file: LibraryFile, level: Level) -> int:
 def clusters_of(file: LibraryFile, level: Level, numbers: Iterable[int]) -> dict[int, int]:
     """By id, for those that have not retired."""
     query = f"SELECT id, cluster FROM {level} WHERE id IN {LISTED} AND cluster IS NOT NULL"
-    return dict(map(tuple, file.rows(query, list(numbers))))
+    return file.mapping(query, list(numbers))
 
 
 def standing_for(file: LibraryFile, level: Level, clusters: Iterable[int]) -> dict[int, int]:
     """By cluster, its id if it has one."""
     query = f"SELECT cluster, id FROM {level} WHERE cluster IN {LISTED}"
-    return dict(map(tuple, file.rows(query, list(clusters))))
+    return file.mapping(query, list(clusters))
 
 
 def leads(file: LibraryFile, level: Level, numbers: Iterable[int]) -> dict[int, int]:
     """By id, the one that it leads to today. An id whose articles were all pruned is left out."""
     asked, (shown, computed) = list(numbers), _OF_ARTICLE[level]
     # The last row of a number wins. Of equals, that is where its own cluster's articles are.
-    retired = file.rows(
+    retired = file.mapping(
         f"""SELECT number, {shown} AS shown FROM former_articles JOIN articles ON key = article
         WHERE level = ? AND number IN {LISTED}
         GROUP BY number, shown ORDER BY count(*), sum({computed} = number), min(key) DESC""",
@@ -54,7 +54,7 @@ def leads(file: LibraryFile, level: Level, numbers: Iterable[int]) -> dict[int, 
         asked,
     )
     live = {number: number for number in clusters_of(file, level, asked)}
-    return dict(map(tuple, retired)) | live
+    return retired | live
 
 
 def retired_with(file: LibraryFile, level: Level, keys: Sequence[int]) -> dict[int, set[int]]:
@@ -62,10 +62,8 @@ def retired_with(file: LibraryFile, level: Level, keys: Sequence[int]) -> dict[i
     query = """SELECT number, article FROM former_articles WHERE level = ?1 AND number IN (
         SELECT number FROM former_articles WHERE +level = ?1 AND article IN (SELECT value FROM json_each(?2))
     )"""
-    found = defaultdict(set)
-    for number, key in file.rows(query, level, keys):
-        found[number].add(key)
-    return found
+    found = by_key((number, key) for number, key in file.rows(query, level, keys))
+    return {number: set(former) for number, former in found.items()}
 
 
 def have_retired(file: LibraryFile, level: Level, numbers: Sequence[int]) -> set[int]:
@@ -97,4 +95,4 @@ def note_displaced(
 
 def displaced_by(file: LibraryFile, level: Level, correction: int | None) -> dict[int, int]:
     query = "SELECT cluster, number FROM displaced_ids WHERE correction = ? AND level = ?"
-    return dict(map(tuple, file.rows(query, correction, level)))
+    return file.mapping(query, correction, level)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
 from typing import Literal, get_args
 
+from shluk.buckets import by_key
 from shluk.library.records import Nearby
 from shluk.library.store.file import LISTED, LibraryFile
 
@@ -33,15 +34,12 @@ def of_clusters(file: LibraryFile, kind: Kind, clusters: Sequence[int]) -> dict[
         clusters,
         kind,
     )
-    found = defaultdict(list)
-    for cluster, other in rows:
-        found[cluster].append(other)
-    return found
+    return by_key((cluster, other) for cluster, other in rows)
 
 
 def save(file: LibraryFile, kind: Kind, by_cluster: Mapping[int, Sequence[int]]) -> None:
     query = f"SELECT computed, min(key) FROM articles WHERE computed IN {LISTED} GROUP BY computed"
-    key_of = dict(map(tuple, file.rows(query, list({*chain(*by_cluster.values())}))))
+    key_of = file.mapping(query, list({*chain(*by_cluster.values())}))
     rows = (
         (kind, cluster, json.dumps([key_of[other] for other in others if other in key_of]))
         for cluster, others in by_cluster.items()
@@ -65,11 +63,10 @@ def of_stories(file: LibraryFile, numbers: Sequence[int]) -> dict[int, Nearby]:
     query = f"SELECT DISTINCT computed FROM articles WHERE story IN {LISTED}"
     clusters = file.column(query, numbers)
     related, twins = of_clusters(file, "related", clusters), of_clusters(file, "twins", clusters)
-    holders, clusters_of = defaultdict(list), defaultdict(list)
     mentioned = {*clusters, *chain(*related.values(), *twins.values())}
-    for cluster, story in file.rows(_HOLDERS, list(mentioned)):
-        holders[cluster].append(story)
-        clusters_of[story].append(cluster)
+    held = file.rows(_HOLDERS, list(mentioned))
+    holders = by_key((cluster, story) for cluster, story in held)
+    clusters_of = defaultdict(list, by_key((story, cluster) for cluster, story in held))
 
     def stories_near(
         number: int, first: Sequence[int], links: Mapping[int, list[int]]
@@ -101,10 +98,8 @@ def note_pruned(file: LibraryFile, story: int, names: Iterable[str], same_story:
 def pruned_near(file: LibraryFile, numbers: Sequence[int]) -> dict[int, set[str]]:
     query = f"""SELECT story, name FROM pruned_nearby CROSS JOIN articles ON key = article
         WHERE story IN {LISTED}"""
-    found = defaultdict(set)
-    for story, name in file.rows(query, numbers):
-        found[story].add(name)
-    return found
+    found = by_key((story, name) for story, name in file.rows(query, numbers))
+    return {story: set(names) for story, names in found.items()}
 
 
 def partly_pruned(file: LibraryFile) -> set[int]:

@@ -14,7 +14,7 @@ def article_counts(file: LibraryFile, selection: Selection) -> dict[str, int]:
     condition, values = condition_for(selection)
     query = f"""SELECT publisher, count(*) FROM articles WHERE publisher != '' AND {condition}
         GROUP BY +publisher ORDER BY 2 DESC, 1"""
-    return dict(map(tuple, file.rows(query, *values)))
+    return file.mapping(query, *values)
 
 
 def presence(file: LibraryFile, outlet: Outlet, selection: Selection) -> dict[int, Presence]:
@@ -34,7 +34,7 @@ def languages(file: LibraryFile, outlet: Outlet, selection: Selection) -> dict[s
     query = (
         f"SELECT lang, count(*) FROM articles WHERE {condition} AND {_by(outlet)} GROUP BY +lang"
     )
-    return dict(map(tuple, file.rows(query, *values, outlet.name)))
+    return file.mapping(query, *values, outlet.name)
 
 
 def feeds_of(file: LibraryFile, outlet: Outlet) -> set[str]:
@@ -53,7 +53,7 @@ def peer_counts(
     condition, values = condition_for(replace(selection, lang=",".join(langs)))
     query = f"""SELECT story, count(DISTINCT publisher) AS peers FROM articles
         WHERE {condition} AND {_by_others(outlet)} GROUP BY +story HAVING peers >= ?"""
-    return dict(map(tuple, file.rows(query, *values, outlet.name, least)))
+    return file.mapping(query, *values, outlet.name, least)
 
 
 def contested(file: LibraryFile, outlet: Outlet, numbers: Sequence[int]) -> list[int]:

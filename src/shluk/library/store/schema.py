@@ -393,6 +393,12 @@ CREATE INDEX invented_articles ON articles (story) WHERE invented;
 -- The time of a story's first report, if that is known.
 ALTER TABLE stories ADD COLUMN first REAL;
 UPDATE stories SET first = json_extract(summary, '$.first[3]'), summary = json_remove(summary, '$.first[3]');
+-- Each fact is one row, and its times are seconds like all others.
+REPLACE INTO facts SELECT 'encoder', json_array(value, (SELECT value FROM facts WHERE name = 'encoder'))
+FROM facts WHERE name = 'encoder_name';
+INSERT INTO facts SELECT 'regrouped', json_array(clock, value) FROM facts,
+(SELECT value AS clock FROM facts WHERE name = 'regrouped_clock') WHERE name = 'regrouped_article';
+DELETE FROM facts WHERE name IN ('encoder_name', 'regrouped_clock', 'regrouped_article');
 """
 
 

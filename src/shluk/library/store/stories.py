@@ -5,7 +5,7 @@ import re
 import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from shluk.arrays import Array
@@ -50,8 +50,7 @@ def with_numbers(file: LibraryFile, numbers: Sequence[int]) -> list[StoredStory]
 
 def names(file: LibraryFile) -> dict[int, str]:
     """By number, the names that the owner has given."""
-    rows = file.rows("SELECT id, name FROM stories WHERE name IS NOT NULL")
-    return {row["id"]: row["name"] for row in rows}
+    return file.mapping("SELECT id, name FROM stories WHERE name IS NOT NULL")
 
 
 def set_names(file: LibraryFile, wanted: Mapping[int, str]) -> set[int]:
@@ -89,12 +88,7 @@ def story_centroids(
     """The times and centroid of each story of several articles within these times."""
     query = "SELECT id, start, end, centre FROM stories WHERE end >= ? AND start <= ? AND size > 1"
     return [
-        StoryCentroid(
-            number,
-            datetime.fromtimestamp(start, UTC),
-            datetime.fromtimestamp(end, UTC),
-            vector_of(centre),
-        )
+        StoryCentroid(number, time_of(start), time_of(end), vector_of(centre))
         for number, start, end, centre in file.rows(query, ended_after, started_before)
     ]
 

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import pairwise
 from typing import TypeVar
 
+from shluk.buckets import by_key
 from shluk.paths import PACKAGED
 from shluk.stories.describe.keywords import Name, Names
 from shluk.stories.records import Article, Story
@@ -30,9 +31,8 @@ _Value = TypeVar("_Value", str, tuple[str, str])
 
 def affair_names(articles: Iterable[Article]) -> dict[str, str]:
     """By language, the name that these distinct articles give their affair, the best founded first."""
-    names, headlines = Names(list(articles)), defaultdict(list)
-    for article in names.articles:
-        headlines[article.lang].append(article.headline)
+    names = Names(list(articles))
+    headlines = by_key((article.lang, article.headline) for article in names.articles)
     langs = sorted(headlines, key=lambda lang: (-len(headlines[lang]), lang))
     return {lang: name for lang in langs if (name := _name(headlines[lang], lang, names))}
 
@@ -122,10 +122,7 @@ def _kind(headlines: Sequence[str], lang: str, forms: Mapping[str, Name]) -> tup
 def _kinds(lang: str) -> dict[str, list[str]]:
     """The listed nouns for kinds of matter, by their stems."""
     listed = tomllib.loads((PACKAGED / "affair_kinds.toml").read_text(encoding="utf-8"))
-    kinds = defaultdict(list)
-    for noun in listed.get(lang, "").split():
-        kinds[_stem_of(noun, lang)].append(noun)
-    return dict(kinds)
+    return by_key((_stem_of(noun, lang), noun) for noun in listed.get(lang, "").split())
 
 
 def _stem_of(word: str, lang: str) -> str:

@@ -1,9 +1,10 @@
 """From stories to affairs: their names, coverage and rank."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
+from shluk.buckets import by_key
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.describe.story import ranked_counts
 from shluk.stories.records import Affair, Coverage, Story
@@ -13,9 +14,7 @@ LATEST = datetime.max.replace(tzinfo=UTC)
 
 def ranked_affairs(stories: Iterable[Story]) -> list[Affair]:
     """The affairs that these stories name, in rank order."""
-    by_affair = defaultdict(list)
-    for story in stories:
-        by_affair[story.affair].append(story)
+    by_affair = by_key((story.affair, story) for story in stories)
     return ranked(map(affair_of, by_affair.values()))
 
 

@@ -1,10 +1,10 @@
 """From a grouping to ranked stories in named affairs."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from shluk.arrays import Array, first_members, members
+from shluk.buckets import by_key
 from shluk.progress import track
 from shluk.stories.describe.affair_names import affair_names, affair_title
 from shluk.stories.describe.affairs import ranked_affairs
@@ -33,8 +33,8 @@ def ranked_stories(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> l
     affair_labels = grouping.affairs[first_members(grouping.labels)].tolist()
     finished = [
         replace(
-            silence.added_to(story, [stories[other] for other in twins[label]]),
-            related=tuple(stories[other].link for other in related[label]),
+            silence.added_to(story, [stories[other] for other in twins.get(label, [])]),
+            related=tuple(stories[other].link for other in related.get(label, [])),
             affair=str(affair_labels[label]),
         )
         for label, story in stories.items()
@@ -81,10 +81,7 @@ def _candidates(batch: Batch, grouping: Grouping) -> list[Candidate]:
     return list(map(Candidate, articles, scores.tolist(), centrality.tolist(), nearest_ids))
 
 
-def _paired(label_pairs: Array) -> defaultdict[int, list[int]]:
+def _paired(label_pairs: Array) -> dict[int, list[int]]:
     """For each label, the others that it is paired with, in their order."""
-    others = defaultdict[int, list[int]](list)
-    for label, other in label_pairs.tolist():
-        if other != label and other not in others[label]:
-            others[label].append(other)
-    return others
+    distinct = dict.fromkeys(map(tuple, label_pairs.tolist()))
+    return by_key((label, other) for label, other in distinct if other != label)

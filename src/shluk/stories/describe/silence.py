@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple, Self
 
+from shluk.buckets import by_key
 from shluk.stories.read.spans import Span, merged_spans
 from shluk.stories.records import Article, Coverage, Feed, Story
 from shluk.text.addresses import is_web
@@ -117,10 +118,7 @@ def _pooled(feeds: Sequence[Feed]) -> list[Feed]:
 def _feeds_by(
     feeds: Sequence[Feed], names_of: Callable[[Feed], Iterable[str]]
 ) -> dict[str, list[Feed]]:
-    by_name = defaultdict(list)
-    for feed in feeds:
-        for name in names_of(feed):
-            by_name[name].append(feed)
+    by_name = by_key((name, feed) for feed in feeds for name in names_of(feed))
     return dict(sorted(by_name.items()))
 
 

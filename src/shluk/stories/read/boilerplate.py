@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from shluk.buckets import by_key
 from shluk.stories.records import Article
 
 LEAST_ITEMS = 3
@@ -44,9 +45,7 @@ class _Phrase:
 def without_boilerplate(articles: Sequence[Article]) -> list[Article]:
     """Texts lose their template. Titles stay whole, with their repeated part noted as `label`."""
     result = _without_template(articles)
-    by_source = defaultdict(list)
-    for position, article in enumerate(articles):
-        by_source[article.source].append(position)
+    by_source = by_key((article.source, position) for position, article in enumerate(articles))
     for positions in by_source.values():
         of_source = _with_labels([result[position] for position in positions])
         # An aggregator has a template of its own, and so may each publisher within it.

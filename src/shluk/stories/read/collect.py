@@ -187,10 +187,8 @@ def _from_records(records: Sequence[Article], now: datetime) -> Harvest:
 def _normalised(record: Article, position: int) -> Article:
     """A caller's article as a reader would have made it, with printable text and a time in UTC."""
     given = GivenFields(record, position)
-    texts, moment = (
-        given.texts("id", "guid", "title", "text", "url", "lang", "source"),
-        given.moment("date"),
-    )
+    texts = given.texts("id", "guid", "title", "text", "url", "lang", "source")
+    moment = given.moment("date")
     texts |= {name: printable(texts[name]) for name in ("title", "text")}
     return replace(
         record,

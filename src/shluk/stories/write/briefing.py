@@ -1,5 +1,6 @@
 """A briefing as text, Markdown, HTML for mail, and JSON. It says nothing but headlines, names and counts."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from datetime import timedelta
@@ -192,16 +193,7 @@ def _length_text(length: timedelta) -> str:
 
 
 BRIEFING_TEMPLATES = Templates(
-    Path(__file__).parent / "templates",
-    [
-        blind_spot_text,
-        briefing_scope,
-        briefing_title,
-        credit_text,
-        item_facts,
-        latest_label,
-        lead_label,
-    ],
+    Path(__file__).parent / "templates", [sys.modules[__name__], blind_spot_text]
 )
 FORMATS: dict[str, Callable[[Briefing], Iterable[str]]] = {
     ".md": _markdown,

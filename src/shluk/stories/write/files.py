@@ -234,11 +234,7 @@ def _html(result: FoundStories) -> Iterable[str]:
     missed = surprising_blind_spots(result.stories, BLIND_SPOTS)
     return [
         STORY_TEMPLATES.render(
-            "stories_report.html",
-            result=result,
-            failed=failed,
-            missed=missed,
-            grid_rows=GRID_ROWS,
+            "stories_report.html", result=result, failed=failed, missed=missed, grid_rows=GRID_ROWS
         )
     ]
 

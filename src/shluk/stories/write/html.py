@@ -1,23 +1,16 @@
 """The templates that show stories, in reports, Atom entries and the web app."""
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime
 from pathlib import Path
 
+from shluk.buckets import by_key
 from shluk.formats.write.html import Templates
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.records import Affair, Article, Coverage, Member, Story
-from shluk.stories.write.wording import (
-    blind_spot_text,
-    coverage_line,
-    filters_text,
-    match_text,
-    reason_text,
-    size_text,
-    span_text,
-    stories_summary,
-)
+from shluk.stories.write import wording
 
 
 def coverage_columns(coverages: Iterable[Coverage]) -> list[str]:
@@ -48,29 +41,9 @@ def articles_by_id(story: Story) -> dict[str, Article]:
 
 
 def copies_by_original(story: Story) -> dict[str, list[Member]]:
-    copies = defaultdict(list)
-    for member in story.members:
-        copies[member.copy_of].append(member)
-    return copies
+    return defaultdict(list, by_key((member.copy_of, member) for member in story.members))
 
 
 STORY_TEMPLATES = Templates(
-    Path(__file__).parent / "templates",
-    [
-        articles_by_id,
-        copies_by_original,
-        coverage_columns,
-        coverage_line,
-        coverage_by_day,
-        known_times,
-        blind_spot_text,
-        match_text,
-        members_of,
-        ranked,
-        size_text,
-        reason_text,
-        span_text,
-        stories_summary,
-        filters_text,
-    ],
+    Path(__file__).parent / "templates", [sys.modules[__name__], wording, ranked]
 )

@@ -1,6 +1,6 @@
 """A result for Python's users: frames, a plot, and what a notebook shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -23,9 +23,8 @@ def frame_of(result: FoundStories, table: str, backend: str) -> Any:
 
 
 def timeline(result: FoundStories, top: int, stories: bool) -> Figure:
-    leading: list[Story | Affair] = [*(result.stories if stories else result.affairs)][
-        : max(top, 1)
-    ]
+    wholes: Sequence[Story | Affair] = result.stories if stories else result.affairs
+    leading = wholes[: max(top, 1)]
     if not (times := known_times(leading)):
         raise UsageError("A timeline needs articles with dates.")
     lanes = [

@@ -9,15 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shluk.arrays import (
-    Array,
-    Sparse,
-    averaging,
-    membership,
-    pair_dots,
-    symmetric_graph,
-    unit_rows,
-)
+from shluk.arrays import Array, Sparse, averaging, membership, pair_dots, symmetric_graph, unit_rows
 from shluk.neighbours import nearest, unique_pairs
 from shluk.stories.group.linkage import link
 from shluk.stories.group.linker.features import Pairs, add_neighbourhood, add_time, mean_hours

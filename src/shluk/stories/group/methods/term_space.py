@@ -7,15 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from shluk.arrays import (
-    Array,
-    Matrix,
-    Sparse,
-    count_matrix,
-    dense,
-    inverse_frequency,
-    unit_rows,
-)
+from shluk.arrays import Array, Matrix, Sparse, count_matrix, dense, inverse_frequency, unit_rows
 from shluk.errors import InputError
 from shluk.neighbours import top_columns
 from shluk.progress import track
