@@ -32,7 +32,7 @@ def with_times(frame):
 def test_rows_give_the_result_of_a_file(make):
     from_file, result = find_stories(DEMO_NEWS, **QUICK), find_stories(make(NEWS), **QUICK)
     assert result.labels == from_file.labels
-    assert [story.start for story in result.stories] == [own.start for own in from_file.stories]
+    assert [story.start for story in result.stories] == [story.start for story in from_file.stories]
     frame = result.to_frame()
     assert isinstance(frame, pl.DataFrame if make in (pl.DataFrame, pl.LazyFrame) else pd.DataFrame)
     assert list(frame["id"]) == [row["id"] for row in NEWS]
@@ -60,7 +60,8 @@ def test_rows_that_are_left_out_keep_their_place():
 @pytest.mark.parametrize("missing", [None, float("nan"), pd.NA, pd.NaT])
 def test_missing_values_are_missing(missing):
     rows = [
-        {"id": n, "title": own, "text": missing, "date": missing} for n, own in enumerate(TITLES)
+        {"id": n, "title": title, "text": missing, "date": missing}
+        for n, title in enumerate(TITLES)
     ]
     for inputs in (rows, pd.DataFrame(rows), [Article(**row) for row in rows]):
         result = find_stories(inputs, **QUICK)
@@ -100,7 +101,9 @@ def test_columns_are_mapped_as_in_files():
 
 
 def test_bookmarks_come_from_rows_and_go_to_a_frame():
-    rows = [{"url": f"https://example.org/{n}", "title": own} for n, own in enumerate(TITLES * 2)]
+    rows = [
+        {"url": f"https://example.org/{n}", "title": title} for n, title in enumerate(TITLES * 2)
+    ]
     for inputs in (rows, pd.DataFrame(rows), [Bookmark(**row, note=float("nan")) for row in rows]):
         result = sort_bookmarks(inputs, folders=2, offline=True, **QUICK)
         frame = result.to_frame()
@@ -119,7 +122,9 @@ def test_vectors_can_be_had_and_given(model):
     assert (again.method, again.stories) == ("linker", result.stories)
     for width in (8, result.vectors.shape[1]):
         directions = np.random.default_rng(0).normal(size=(2, width))
-        foreign = find_stories([{"title": own} for own in "abcd"], vectors=directions[[0, 1, 1, 0]])
+        foreign = find_stories(
+            [{"title": title} for title in "abcd"], vectors=directions[[0, 1, 1, 0]]
+        )
         assert "encoder" in foreign.method
         assert foreign.labels[0] == foreign.labels[3] != foreign.labels[1] == foreign.labels[2]
     with pytest.raises(ShlukError, match="a row for each of 60 input rows"):
@@ -131,7 +136,7 @@ def test_vectors_can_be_had_and_given(model):
 def test_views_are_short_and_keep_text_as_text():
     hostile = '<script>alert(1)</script> & "Flood"'
     result = find_stories([{"title": hostile, "date": "2024-01-01"}] * 2, **QUICK)
-    assert max(len(repr(own)) for own in (result, *result.stories, *result.affairs)) < 90
+    assert max(len(repr(shown)) for shown in (result, *result.stories, *result.affairs)) < 90
     assert "<script>" not in result._repr_html_()
     result.plot().save("plot.svg")
     chart = etree.fromstring(Path("plot.svg").read_bytes())

@@ -30,3 +30,7 @@ def test_all_of_the_librarys_sql_is_in_its_store():
 
 def test_options_are_typed():
     assert modules_with(r"\*\*options: (?!Unpack\[)") == set()
+
+
+def test_only_the_command_changes_garbage_collection():
+    assert modules_with(r"\bimport gc\b") == {"cli/__init__.py", "cli/garbage.py"}

@@ -59,3 +59,10 @@ def test_an_option_clears_what_would_overrule_it_in_the_file():
     assert shluk.load_settings(config, method="words", granularity="fine") == shluk.Settings(
         method="words", granularity="fine"
     )
+
+
+def test_an_option_beats_a_file_which_beats_what_a_library_remembers():
+    remembered = {"granularity": "broad", "seed": 1, "strategy": "by-language"}
+    config = write("mine.toml", 'granularity = "fine"\nseed = 2')
+    settings = shluk.load_settings(config, seed=3).with_remembered(remembered, "stories")
+    assert (settings.seed, settings.granularity, settings.strategy) == (3, "fine", "by-language")

@@ -14,6 +14,8 @@ from shluk import Filters, Library
 from shluk.bookmarks.write.netscape import netscape
 from shluk.formats.write.serialise import to_json
 from shluk.library.alerts.wording import alerts_json
+from shluk.library.store import facts
+from shluk.stories.read.demo import demo_addresses
 from shluk.stories.write.files import affair_json, story_json
 from tests.samples import FIXTURES, read_rows
 
@@ -48,7 +50,9 @@ def test_it_gives_the_same_stories_affairs_and_corrections(library):
     for affair, released in zip(result.affairs, RELEASED["affairs"], strict=True):
         assert affair.languages.counts == released["languages"]["counts"]
         assert plain(affair_json(affair)) | {"languages": released["languages"]} == released
-    made = [[own.number, own.story, own.affair, own.description] for own in library.corrections()]
+    made = [
+        [made.number, made.story, made.affair, made.description] for made in library.corrections()
+    ]
     assert made == RELEASED["corrections"]
     (undated,) = library.search("Lighthouse", Filters("24h"), words=True)
     assert undated.article.date is None
@@ -71,7 +75,8 @@ def test_its_old_ids_lead_on_and_its_corrections_are_undone_as_they_were(library
 
 def test_its_failed_alert_is_still_owed_and_no_other_is_sent_again(library):
     alerts = [
-        [own.number, own.content["story"]["title"], list(own.failures)] for own in library.alerts()
+        [alert.number, alert.content["story"]["title"], list(alert.failures)]
+        for alert in library.alerts()
     ]
     assert alerts == RELEASED["alerts"]
     assert library.poll_and_alert(run="cat >> ran.jsonl").failed_deliveries == 0
@@ -104,17 +109,26 @@ def test_its_bookmarks_are_undone_step_by_step(library, is_edited_first):
             "links": plain(
                 [
                     [
-                        own.url,
-                        own.folder,
-                        own.score,
-                        own.merged_into,
-                        own.binned,
-                        own.is_new,
-                        own.suggestions,
+                        link.url,
+                        link.folder,
+                        link.score,
+                        link.merged_into,
+                        link.binned,
+                        link.is_new,
+                        link.suggestions,
                     ]
-                    for own in result.links
+                    for link in result.links
                 ]
             ),
         }
         if released["edit"]:
             bookmarks.undo()
+
+
+def test_its_demo_can_be_removed_and_its_encoder_is_still_known(library):
+    assert facts.ENCODER.of(library._file).name
+    assert facts.REGROUPED.of(library._file).clock == library.clock
+    library.remove_demo()
+    links = [m.article.url for story in library.stories().stories for m in story.members]
+    assert "https://cars.example/1" in links
+    assert demo_addresses().isdisjoint(links)

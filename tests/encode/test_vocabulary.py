@@ -44,7 +44,11 @@ def test_token_ids_are_those_of_the_whole_vocabulary(tokenizers, texts):
 @pytest.mark.parametrize("kind", ["WordPiece", "WordLevel"])
 def test_other_kinds_of_vocabulary_are_cut_alike(kind, tmp_path):
     pieces = ["[UNK]", *"abc", "##a", "##b", "##c", "ab", "##bc", "cab", "cc"]
-    model = {"type": kind, "unk_token": "[UNK]", "vocab": {own: n for n, own in enumerate(pieces)}}
+    model = {
+        "type": kind,
+        "unk_token": "[UNK]",
+        "vocab": {piece: n for n, piece in enumerate(pieces)},
+    }
     if kind == "WordPiece":
         model |= {"continuing_subword_prefix": "##", "max_input_chars_per_word": 100}
     spec = {"version": "1.0", "added_tokens": [], "pre_tokenizer": {"type": "Whitespace"}}

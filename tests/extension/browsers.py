@@ -10,13 +10,13 @@ from tests.firefox import running_firefox
 
 FIREFOX_HOST = "5e1f0c1a-0000-4000-8000-000000000001"
 PATIENCE_SECONDS = 150
-HAS_OWN_TAB = "return gBrowser.browsers.some((own) => own.currentURI.spec.endsWith('sort.html'))"
+HAS_OWN_TAB = "return gBrowser.browsers.some((node) => node.currentURI.spec.endsWith('sort.html'))"
 FILL = """
 const [parentId, content] = values;
 async function fill(parentId, content) {
-  for (const own of content) {
-    const made = await chrome.bookmarks.create({parentId, title: own.title, url: own.url});
-    await fill(made.id, own.children ?? []);
+  for (const node of content) {
+    const made = await chrome.bookmarks.create({parentId, title: node.title, url: node.url});
+    await fill(made.id, node.children ?? []);
   }
 }
 await fill(parentId, content);
@@ -42,7 +42,7 @@ class Tab:
 
     def click(self, selector):
         self.until(
-            "const own = document.querySelector(values[0]); own?.click(); return !!own", selector
+            "const node = document.querySelector(values[0]); node?.click(); return !!node", selector
         )
 
     def press(self, selector):
@@ -55,8 +55,8 @@ class Tab:
         return self.run("return document.querySelector(values[0]).textContent", selector)
 
     def type(self, selector, text):
-        script = """const own = document.querySelector(values[0]);
-            if (own) { own.value = values[1]; own.dispatchEvent(new Event("change")); } return !!own"""
+        script = """const node = document.querySelector(values[0]);
+            if (node) { node.value = values[1]; node.dispatchEvent(new Event("change")); } return !!node"""
         self.until(script, selector, text)
 
     def pair(self, code):

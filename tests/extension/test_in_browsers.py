@@ -77,7 +77,7 @@ def prepare(tab, app, library):
 
 def folder(root, *path):
     for name in path:
-        root = next(own for own in root["children"] if name in (own["id"], own["title"]))
+        root = next(node for node in root["children"] if name in (node["id"], node["title"]))
     return root
 
 
@@ -87,7 +87,7 @@ def links_of(root):
 
 def place_of(tab, title):
     tree = tree_from_json(tab.tree())
-    return next(tree.paths[tree.parents[own.id]][1:] for own in tree.links if own.title == title)
+    return next(tree.paths[tree.parents[link.id]][1:] for link in tree.links if link.title == title)
 
 
 def label(text):
@@ -103,7 +103,7 @@ def test_apply_gives_the_preview_and_undo_the_original_after_a_restart(
         tab.click(label("Keep Work"))
         assert tab.press("#sort") == ""
         assert tab.tree() == before
-        tab.run("for (const own of document.querySelectorAll('#moves details')) own.open = true")
+        tab.run("for (const part of document.querySelectorAll('#moves details')) part.open = true")
         tab.click("#moves li li " + label("Move into Astronomy"))
         tab.click("#moves li li:has(> " + label("Move into Recipes") + ") summary")
         tab.type(label("Name for Recipes"), "<b>Kuchyně</b>")
@@ -173,7 +173,8 @@ def test_new_bookmarks_are_offered_a_folder_and_found_by_meaning(start, app, lib
 
         def save(*titles):
             tab.fill(
-                tab.other, [{"title": own, "url": f"https://new.example/{own}"} for own in titles]
+                tab.other,
+                [{"title": title, "url": f"https://new.example/{title}"} for title in titles],
             )
 
         time.sleep(2)  # or it would count as one of those that came together
@@ -220,7 +221,7 @@ def test_pairing_by_the_apps_page_the_address_bar_and_accessibility(run, app, se
         typed = (
             "new Promise((suggest) => chrome.omnibox.onInputChanged.dispatch('sourdough', suggest))"
         )
-        hits = {own["content"]: own["description"] for own in tab.worker.evaluate(typed)}
+        hits = {hit["content"]: hit["description"] for hit in tab.worker.evaluate(typed)}
         assert hits["https://bread.example/?a=1&b=2"].startswith("&#60;img src=x")
 
         assert tab.press("#sort") == tab.press("#apply") == ""
@@ -235,14 +236,16 @@ def test_pairing_by_the_apps_page_the_address_bar_and_accessibility(run, app, se
             axe.read_text(encoding="utf-8") if axe.exists() else browsers.lacking("no axe-core")
         )
         violations = tab.page.evaluate("axe.run()")["violations"]
-        assert [own["id"] for own in violations if own["impact"] in ("serious", "critical")] == []
+        assert [
+            fault["id"] for fault in violations if fault["impact"] in ("serious", "critical")
+        ] == []
 
 
 def profile_with_mobile_links(folder, links):
     """No extension can create the first link there, since Chromium hides the folder until then."""
     saved = [
-        {"id": str(10 + n), "type": "url", "name": own["title"], "url": own["url"]}
-        for n, own in enumerate(links)
+        {"id": str(10 + n), "type": "url", "name": link["title"], "url": link["url"]}
+        for n, link in enumerate(links)
     ]
     roots = {
         key: {"id": str(n), "name": key, "type": "folder", "children": saved if n == 3 else []}

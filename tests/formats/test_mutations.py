@@ -18,8 +18,6 @@ from tests.bookmarks import exports as bookmark_exports
 from tests.samples import FILES, gather, write, zipped
 from tests.stories import exports as news_exports
 
-pytestmark = pytest.mark.slow
-ROUNDS = 40
 URL = "https://example.org/a"
 FIREFOX = {"guid": "root________", "children": [{"title": "F", "children": [{"uri": URL, "title": "A", "tags": "x", "dateAdded": 1, "annos": [{"name": "n"}]}]}]}  # fmt: skip
 SAFARI = {"Children": [{"Title": "F", "Children": [{"URLString": URL, "URIDictionary": {"title": "A"}, "ReadingList": {}}]}]}  # fmt: skip
@@ -81,21 +79,22 @@ def wrongly_typed(value, draw):
     return value
 
 
-def mutations(document, draw):
+def mutations(document, draw, rounds):
     data = document if isinstance(document, str | bytes) else json.dumps(document)
     data = data.encode() if isinstance(data, str) else data
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         yield damaged_bytes(data, draw)
         with suppress(ValueError):
             yield json.dumps(wrongly_typed(json.loads(data), draw)).encode()
 
 
+@pytest.mark.parametrize("rounds", [4, pytest.param(40, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", DOCUMENTS)
-def test_a_damaged_file_gives_a_result_or_an_error_that_names_it(name):
-    for data in mutations(DOCUMENTS[name], random.Random(name)):
+def test_a_damaged_file_gives_a_result_or_an_error_that_names_it(name, rounds):
+    for data in mutations(DOCUMENTS[name], random.Random(name), rounds):
         path = write("specimen", data)
-        for delivery in gather(path, offline=True):
-            for article in delivery.articles:
+        for harvest in gather(path, offline=True):
+            for article in harvest.articles:
                 assert "\ud83d" not in article.guid + article.content + article.source + article.url
         try:
             written = "".join(netscape(read_collection(path)))

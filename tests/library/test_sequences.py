@@ -59,7 +59,9 @@ class Months(RuleBasedStateMachine):
     def names(self):
         result = self.library.stories()
         return {
-            own.id: own.title for own in (*result.stories, *result.affairs) if "Name" in own.title
+            whole.id: whole.title
+            for whole in (*result.stories, *result.affairs)
+            if "Name" in whole.title
         }
 
     @initialize(texts=TEXTS, more=TEXTS)
@@ -125,8 +127,8 @@ class Months(RuleBasedStateMachine):
         assert self.library.prune(oldest[count].date) == count
         expected = {
             id_: (affair, kept)
-            for id_, (affair, own) in before.items()
-            if (kept := own - self.pruned.keys())
+            for id_, (affair, held) in before.items()
+            if (kept := held - self.pruned.keys())
         }
         assert self.state() == expected
         # Any correction replays all others, which must now do without the pruned articles.
@@ -138,7 +140,7 @@ class Months(RuleBasedStateMachine):
             id_: name for id_, name in names.items() if id_ in expected
         }.items() <= self.names().items()
         stored = self.library.path.read_bytes()
-        assert [own.title for own in self.pruned.values() if own.title.encode() in stored] == []
+        assert [gone.title for gone in self.pruned.values() if gone.title.encode() in stored] == []
         self.check_ids()
 
     @rule()

@@ -62,7 +62,7 @@ def test_dead_links_and_spare_copies_can_be_parked(server):
     options = {"offline": False, "allow_private": True, "fetch": {"host_interval_seconds": 0}}
     tree = browser.tree
     parkable = propose(tree, Wishes(), SETTINGS.with_options(options), None).parkable
-    assert {(tree.nodes[own.link].title, own.source, own.path) for own in parkable} == {
+    assert {(tree.nodes[move.link].title, move.source, move.path) for move in parkable} == {
         ("dead", "2", DEAD),
         ("twice", "2", DUPLICATES),
         ("copy", "2", DUPLICATES),

@@ -49,7 +49,7 @@ def test_eurovoc_is_the_overlap_of_the_best_descriptors(corpus):
     profiles = [
         {
             "id": str(n),
-            "profiles": {lang: {own[n]: 2, own[n - 1]: 1} for lang, own in words.items()},
+            "profiles": {lang: {terms[n]: 2, terms[n - 1]: 1} for lang, terms in words.items()},
         }
         for n in range(3)
     ]
@@ -63,7 +63,7 @@ def test_eurovoc_is_the_overlap_of_the_best_descriptors(corpus):
 
 def test_entities_are_the_shared_ones_over_the_geometric_mean():
     tagged = [
-        Article(title="x", entities=tuple(Entity(n, n) for n in own)) for own in ("abcd", "a")
+        Article(title="x", entities=tuple(Entity(n, n) for n in names)) for names in ("abcd", "a")
     ]
     assert all_pairs("entities", tagged)[0, 1] == pytest.approx(1 / (4 * 1) ** 0.5)
 
@@ -72,7 +72,7 @@ def test_words_are_tfidf():
     settings = load_settings(text={"min_documents": 1, "max_document_share": 1})
     english = [article for article in news() if article.lang == "en"]
     reference = TfidfVectorizer(analyzer=Preprocessor("en", settings.text), sublinear_tf=True)
-    expected = cosine_similarity(reference.fit_transform(own.content for own in english))
+    expected = cosine_similarity(reference.fit_transform(article.content for article in english))
     assert all_pairs("words", english, settings=settings) == pytest.approx(expected, abs=1e-5)
 
 
@@ -101,7 +101,8 @@ def linked(scores, cut):
 
 def as_partition(articles, labels):
     return {
-        frozenset(a.id for a, own in zip(articles, labels, strict=True) if own == n) for n in labels
+        frozenset(a.id for a, label in zip(articles, labels, strict=True) if label == n)
+        for n in labels
     }
 
 
@@ -119,8 +120,8 @@ def test_by_language_links_each_languages_groups_only_above_the_threshold():
     articles = distinct_news()
     within = set()
     for lang in {article.lang for article in articles}:
-        own = [article for article in articles if article.lang == lang]
-        within |= as_partition(own, linked(all_pairs("ngrams", own), 0.08))
+        of_lang = [article for article in articles if article.lang == lang]
+        within |= as_partition(of_lang, linked(all_pairs("ngrams", of_lang), 0.08))
     assert len(within) < len(articles)
     first_stage = {"weights": {"ngrams": 1}, "cut": 0.08}
     options = {"method": "ngrams", "strategy": "by-language", "by_language": first_stage}

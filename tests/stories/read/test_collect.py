@@ -27,12 +27,12 @@ def test_an_archive_is_read_like_a_folder(caplog):
         export__logo_png=bytes(50),
     )
     found = gather(write("export.zip", archive), offline=True)
-    assert [article.title for delivery in found for article in delivery.articles] == [
+    assert [article.title for harvest in found for article in harvest.articles] == [
         "Dam opens",
         TITLE,
     ]
     assert "export.zip/export/logo.png: a binary file" in caplog.text
-    assert not any("example.org/feed" in delivery.feed.address for delivery in found)
+    assert not any("example.org/feed" in harvest.feed.address for harvest in found)
 
 
 def test_bz2_is_read_as_news():

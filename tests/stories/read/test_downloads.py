@@ -13,8 +13,8 @@ from tests.server import Server, endless
     [(0, {"feed_megabytes": 0.1}, "size limit"), (0.05, {"request_seconds": 0.3}, "time limit")],
 )
 def test_an_endless_feed_is_cut_off(server, pause, limit, cause):
-    (delivery,) = gather(server.serve("/radio", endless(pause)), fetch=FAST | limit)
-    assert cause in delivery.feed.error
+    (harvest,) = gather(server.serve("/radio", endless(pause)), fetch=FAST | limit)
+    assert cause in harvest.feed.error
 
 
 def test_what_is_not_a_feed_is_reported_and_the_rest_go_on(server):
@@ -30,16 +30,16 @@ def test_what_is_not_a_feed_is_reported_and_the_rest_go_on(server):
 
 
 def test_a_typed_address_may_not_redirect_to_a_private_one(server):
-    (delivery,) = gather(server.serve("/typed", status=302, location="/inner"))
-    assert "private" in delivery.feed.error
+    (harvest,) = gather(server.serve("/typed", status=302, location="/inner"))
+    assert "private" in harvest.feed.error
     assert server.paths == ["/typed"]
 
 
 def test_a_page_cannot_send_shluk_to_another_private_server(server):
     with Server() as other:
         head = f'<link rel="alternate" type="application/rss+xml" href="{other.url("/feed")}">'
-        (delivery,) = gather(server.serve("/", f"<html><head>{head}</head></html>"))
-        assert "private" in delivery.feed.error
+        (harvest,) = gather(server.serve("/", f"<html><head>{head}</head></html>"))
+        assert "private" in harvest.feed.error
         assert other.asked == []
 
 

@@ -74,10 +74,10 @@ def test_a_missing_or_future_date_is_unknown(caplog):
 def test_links_resolve_against_xml_base_or_the_address_after_redirects(server):
     based = '<item xml:base="https://example.org/a/"><title>B</title><link>b</link></item>'
     server.serve("/news/feed.xml", rss(item("A", link="world/1"), based))
-    (delivery,) = gather(
+    (harvest,) = gather(
         server.serve("/old", status=301, location="/news/feed.xml"), allow_private=True
     )
-    assert [article.url for article in delivery.articles] == [
+    assert [article.url for article in harvest.articles] == [
         server.url("/news/world/1"),
         "https://example.org/a/b",
     ]

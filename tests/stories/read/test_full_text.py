@@ -23,7 +23,7 @@ def articles_of(result):
 
 @pytest.mark.slow
 def test_a_subscription_offer_neither_replaces_nor_joins_articles(model, paywall, caplog):
-    plain = {own.url: own.text for own in articles_of(find_stories(paywall))}
+    plain = {article.url: article.text for article in articles_of(find_stories(paywall))}
     result = find_stories(paywall, fetch=FAST, **FULL_TEXT)
     assert len(result.stories) == 8
     for article in articles_of(result):

@@ -39,7 +39,7 @@ def test_opml_is_not_followed_to_a_private_address_or_offline(opml, server, opti
 
 
 def test_the_starter_list_covers_five_languages():
-    langs = {lang for delivery in gather("starter", offline=True) for lang in delivery.feed.langs}
+    langs = {lang for harvest in gather("starter", offline=True) for lang in harvest.feed.langs}
     assert langs == {"cs", "de", "en", "fr", "it"}
 
 
@@ -48,13 +48,13 @@ def test_a_plain_list_of_feeds_is_followed_when_named(site):
     Path("in").mkdir()
     write("in/feeds.txt", f"# mine\n{text}")
     assert gather("in", allow_private=True) == []
-    deliveries = gather("in/feeds.txt", allow_private=True)
-    assert [len(delivery.articles) for delivery in deliveries] == [2, 1]
+    harvests = gather("in/feeds.txt", allow_private=True)
+    assert [len(harvest.articles) for harvest in harvests] == [2, 1]
 
 
 def test_a_table_with_an_unknown_header_is_no_list_of_feeds(server):
-    (delivery,) = gather(
+    (harvest,) = gather(
         write("in.csv", f"Kde;Co\n{server.url('/1')};Dam opens"), allow_private=True
     )
-    assert "no header" in delivery.feed.error
+    assert "no header" in harvest.feed.error
     assert server.asked == []

@@ -64,7 +64,7 @@ def test_a_workbook_reads_back_as_its_articles_and_is_no_input_by_accident(resul
         shluk.write_stories(result, f"out/{table}.csv", table=table)
     read = articles(Path("out/news.xlsx").read_bytes())
     assert sorted(a.title for a in read) == sorted(a.title for a in [*ARTICLES, COPY])
-    assert not any(delivery.articles for delivery in gather("out"))
+    assert not any(harvest.articles for harvest in gather("out"))
 
 
 def test_a_librarys_counts_keep_to_the_time_in_the_command_and_the_web_app(run):

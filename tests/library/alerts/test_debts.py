@@ -24,8 +24,8 @@ from shluk import Article, Library
 from shluk.library import watching
 from shluk.library.alerts import delivery
 from shluk.library.alerts.targets import TOO_SLOW
+from tests.library.alerts.test_alerts import PLANT, RECALL, RECORDING, START, Newsroom
 from tests.library.helpers import opened
-from tests.library.test_alerts import PLANT, RECALL, RECORDING, START, Newsroom
 from tests.samples import read_rows, write_rows
 from tests.web_client import client_of, finished
 
@@ -303,9 +303,9 @@ def test_no_sequence_of_failures_changes_and_restarts_loses_or_repeats_an_alert(
         def shown_as_owed(self, name):
             with self.opened() as library:
                 return {
-                    own.number
-                    for own in library.alerts(1000)
-                    if any(f[0] == name for f in own.failures)
+                    alert.number
+                    for alert in library.alerts(1000)
+                    if any(f[0] == name for f in alert.failures)
                 }
 
         @invariant()

@@ -38,7 +38,7 @@ def test_blind_spots_are_the_same_in_every_interface(filled, run):
         [story.title for story in shluk.blind_spots(result, absent="cs")],
         Path("missed.csv").read_text(encoding="utf-8").splitlines()[1:],
     ]
-    assert [["comet" in title for title in own] for own in titles] == [[True]] * 4
+    assert [["comet" in title for title in listed] for listed in titles] == [[True]] * 4
     assert json.loads(Path("all.json").read_bytes())["blind_spots"] == ["s3"]
     assert "Left" in run("blind-spots", "--absent", "left", "--library", filled.path).stdout
 

@@ -8,8 +8,6 @@ import pytest
 from shluk.library.grouping import joining, regroup
 from tests.samples import gold_partition, news, partition
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def grouped_sizes(monkeypatch):
@@ -27,11 +25,17 @@ def grouped_sizes(monkeypatch):
 def test_a_few_articles_join_their_stories_and_move_no_other(library, grouped_sizes):
     late = [news("ariane")[-1], *news("napoli-leipzig")[:2]]
     library.add([article for article in news() if article not in [*late, *news("napoli-leipzig")]])
-    before = {own.article.id: story for story in library.stories().stories for own in story.members}
+    before = {
+        member.article.id: story for story in library.stories().stories for member in story.members
+    }
     library.add(late)
     assert grouped_sizes[-1] < 25
-    after = {own.article.id: story for story in library.stories().stories for own in story.members}
-    assert all((after[n].id, after[n].affair) == (own.id, own.affair) for n, own in before.items())
+    after = {
+        member.article.id: story for story in library.stories().stories for member in story.members
+    }
+    assert all(
+        (after[n].id, after[n].affair) == (story.id, story.affair) for n, story in before.items()
+    )
     joined, founded, other = (after[article.id] for article in late)
     assert joined.id == before[news("ariane")[0].id].id
     assert (founded.id, founded.size) == (other.id, 2)

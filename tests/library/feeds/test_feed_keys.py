@@ -58,11 +58,11 @@ def test_a_key_is_kept_out_of_titles_and_links_and_a_plain_parameter_stays(serve
     path = "/feed?u=Xq7hushZt2&code=USD"
     entry = item("A", link="https://example.org/1?code=USD&amp;k=Xq7hushZt2")
     head = f"<title>{server.url(path).replace('&', '&amp;')}</title>"
-    (delivery,) = gather(server.serve(path, f"Warning in {path}\n" + rss(entry, head=head)))
-    (article,) = delivery.articles
+    (harvest,) = gather(server.serve(path, f"Warning in {path}\n" + rss(entry, head=head)))
+    (article,) = harvest.articles
     assert article.url == "https://example.org/1?code=USD"
     assert "Warning in" in caplog.text
-    assert "hush" not in delivery.feed.title + article.source + caplog.text
+    assert "hush" not in harvest.feed.title + article.source + caplog.text
 
 
 def test_a_feeds_token_stays_out_of_results(library, server, run):
@@ -117,5 +117,5 @@ def test_no_output_holds_a_key_wherever_it_stood_and_wherever_it_is_repeated(ser
 )
 def test_a_name_in_a_feeds_path_stays_in_its_links(server, name):
     link = f"https://example.org/{name}/post?id=3"
-    (delivery,) = gather(server.serve(f"/{name}/feed", rss(item("A", link=link))))
-    assert delivery.articles[0].url == link
+    (harvest,) = gather(server.serve(f"/{name}/feed", rss(item("A", link=link))))
+    assert harvest.articles[0].url == link

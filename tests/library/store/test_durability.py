@@ -17,10 +17,7 @@ from shluk.paths import DEMO_NEWS
 from tests.conftest import ROOT
 from tests.samples import news
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX signals"),
-]
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX signals")
 
 # Forks a writer for each line on stdin, so that fifty kills do not cost fifty start-ups.
 WRITERS = """
@@ -59,6 +56,7 @@ def check(path):
     return stored
 
 
+@pytest.mark.slow
 def test_fifty_kills_lose_nothing_that_was_acknowledged():
     draw, acknowledged = random.Random(0), []
     search_path = os.pathsep.join([str(ROOT), *sys.path])

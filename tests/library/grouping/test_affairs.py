@@ -14,8 +14,6 @@ from shluk.errors import NotFoundError, UsageError
 from tests.samples import FIXTURES, news, write_rows
 from tests.web_client import client_of
 
-pytestmark = pytest.mark.slow
-
 ROWS = sorted(datasets.read_rows(FIXTURES / "labelled/news.jsonl"), key=lambda row: row["date"])
 
 

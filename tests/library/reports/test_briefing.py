@@ -134,7 +134,7 @@ def test_a_briefing_in_a_folder_of_inputs_is_not_read_as_news(run):
     Path("news/demo.jsonl").write_bytes(DEMO_NEWS.read_bytes())
     for name in ("b.md", "b.json", "b.html", "b.md"):
         run("brief", "news", "--out", f"news/{name}", *NO_MODEL_OFFLINE)
-    assert [len(delivery.articles) for delivery in gather("news")] == [len(news())]
+    assert [len(harvest.articles) for harvest in gather("news")] == [len(news())]
 
 
 def test_articles_that_come_late_are_in_the_next_briefing():

@@ -43,8 +43,8 @@ def test_french_is_silent_only_on_what_its_feed_could_have_shown(server, set_hou
         set_hour(hour)
         library.poll()
         return [
-            {(("fr",), ()): "silent", ((), ("fr",)): "unknown"}[own.silent, own.unknown]
-            for own in (
+            {(("fr",), ()): "silent", ((), ("fr",)): "unknown"}[coverage.silent, coverage.unknown]
+            for coverage in (
                 next(s.languages for s in library.headlines() if s.title == t) for t in english
             )
         ]

@@ -84,7 +84,7 @@ def test_an_undated_article_counts_when_it_was_added_to_a_library_and_passes_in_
     since, long_ago = "2024-07-01", Filters("1990-01-01", "1990-12-31")
     with Library("library.db", method="ngrams") as library:
         library.add(given[1])
-        assert [len(library.brief(own).items) for own in (Filters(since), long_ago)] == [1, 0]
+        assert [len(library.brief(chosen).items) for chosen in (Filters(since), long_ago)] == [1, 0]
         library.add(given[0])
         (story,) = library.stories(Filters(since)).stories
         assert (story.title, story.start, story.members[0].article.date) == (
