@@ -4,7 +4,7 @@ BIN = .venv/bin
 NODE = .venv/node_modules
 PARALLEL = --numprocesses 2 --dist loadfile
 
-.PHONY: demo test quick oldest lint lint-extension keywords benchmark linker adapter
+.PHONY: demo test quick oldest lint lint-extension keywords benchmark linker editor adapter
 
 demo: .venv/runs
 	$(BIN)/shluk demo
@@ -39,6 +39,9 @@ benchmark: .venv/develops .peers/ready
 
 linker: .venv/develops
 	$(BIN)/python -m benchmarks.fit_linker $(DATA) src/shluk/data/linker.npz
+
+editor: .venv/develops
+	$(BIN)/python -m benchmarks.fit_editor $(DATA)
 
 adapter: .venv/develops .peers/ready
 	mkdir -p build

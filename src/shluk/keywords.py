@@ -55,6 +55,7 @@ class _Story(TypedDict, total=False):
     stories: int | None
     since: str | date
     until: str | date
+    section: str
     match: str
 
 

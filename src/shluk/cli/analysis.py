@@ -26,18 +26,20 @@ from shluk.progress import counted
 from shluk.stories.filters import Filters
 
 if TYPE_CHECKING:
-    from shluk.stories.describe.briefing import Briefing
+    from shluk.stories.briefing.records import Briefing
     from shluk.stories.result import StoryResult
 
 PRINTED_BLIND_SPOTS = 20
 INPUTS = click.argument("inputs", nargs=-1, metavar="[INPUT]...")
 
 
-def _grouped(inputs: tuple[str, ...], since: str = "", until: str = "") -> "StoryResult":
+def _grouped(inputs: tuple[str, ...], filters: Filters) -> "StoryResult":
     refuse_given(
         ["path", "source", "group", "again"], "is for a library, and cannot go with an INPUT"
     )
-    return shluk.find_stories(inputs, given_settings(), since=since, until=until)
+    return shluk.find_stories(
+        inputs, given_settings(), since=filters.since, until=filters.until, section=filters.section
+    )
 
 
 def _refuse_grouping_options() -> None:
@@ -65,7 +67,7 @@ def brief(
     It is of the library since its last briefing or, with an INPUT as for `stories`, of that input's
     last 24 hours.
     """
-    from shluk.stories.describe.briefing import check_top
+    from shluk.stories.briefing.compose import check_top
     from shluk.stories.write.briefing import check_briefing_target
 
     check_top(top)
@@ -74,15 +76,15 @@ def brief(
         refuse_given(["as_json"], "cannot go with --out")
         check_briefing_target(out, [*inputs, config_file()])
     if inputs:
-        briefing = shluk.brief(_grouped(inputs), since=filters.since, until=filters.until, top=top)
-        _deliver(briefing, out)
+        result = _grouped(inputs, Filters())
+        _deliver(shluk.brief(result, top=top, **filters.given), out)
         return
     _refuse_grouping_options()
     with opened() as library:
         briefing = library.brief(filters, top, again=again)
         _deliver(briefing, out)
         library.mark_briefed(briefing)
-        if not (briefing.items or filters.given or again) and library.has_articles:
+        if not (briefing.volumes.now or filters.given or again) and library.has_articles:
             say("Nothing is new since the last briefing. --again repeats that one.", err=True)
 
 
@@ -122,7 +124,7 @@ def blind_spots(
         refuse_given(["as_json", "limit"], "cannot go with --out")
     check_story_output(out, [*inputs, config_file()])
     if inputs:
-        result = only_blind_spots(_grouped(inputs, filters.since, filters.until), absent)
+        result = only_blind_spots(_grouped(inputs, filters), absent)
         found = list(result.stories)
     else:
         _refuse_grouping_options()

@@ -13,6 +13,7 @@ from shluk.errors import UsageError
 from shluk.keywords import Options
 from shluk.settings import declarations
 from shluk.stories.filters import Filters
+from shluk.stories.sections import SECTIONS
 
 Command = TypeVar("Command", bound=Callable[..., object])
 Decorator = Callable[[Any], Any]
@@ -132,6 +133,7 @@ _FILTER_OPTIONS = {
     "lang": ("CODES", "Only articles in these languages."),
     "source": ("NAME", "Only this publisher."),
     "group": ("NAME", "Only this source group."),
+    "section": ("NAMES", f"Only these sections: {', '.join(SECTIONS)}, or all."),
 }
 FILTER_NAMES = list(_FILTER_OPTIONS)
 
@@ -153,7 +155,7 @@ def filter_options(*names: str) -> Decorator:
     )
 
 
-FILTERS = filter_options("since", "until", "source", "group")
+FILTERS = filter_options("since", "until", "source", "group", "section")
 LIBRARY = click.option(
     "--library",
     "path",

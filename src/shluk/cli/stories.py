@@ -19,7 +19,7 @@ from shluk.stories.records import FoundStories
 @options.STORIES_OUT
 @options.TABLE
 @options.settings("stories")
-@options.filter_options("since", "until")
+@options.filter_options("since", "until", "section")
 @options.settings("match", "columns")
 @options.GROUPING
 def stories(inputs: tuple[str, ...], out: Path | None, table: str, filters: Filters) -> None:

@@ -51,7 +51,8 @@ from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.library.store.watch_lists import load as load_watch_lists
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
-from shluk.stories.describe.briefing import ITEMS, Briefing
+from shluk.stories.briefing.compose import ITEMS
+from shluk.stories.briefing.records import Briefing
 from shluk.stories.filters import Filters, Selection, parse_time
 from shluk.stories.group.methods.table import chosen_weights
 from shluk.stories.read.collect import NewsInput, collect, require_readable_source
@@ -266,12 +267,13 @@ class Library:
         return bool(facts.BRIEFED.of(self._file))
 
     def brief(self, filters: Filters = ALL, top: int = ITEMS, *, again: bool = False) -> Briefing:
-        """The leading affairs of the filters' time, or else since the last briefing that was marked.
+        """What happened in the filters' time, or else since the last briefing that was marked.
 
         With `again`, it starts where that one did.
         """
         with self._file.snapshot():
-            return make_briefing(self._file, self.reading_language, filters, top, again)
+            hits = watch_lists.hits(self._file, self._search)
+            return make_briefing(self._file, self.reading_language, filters, top, again, hits)
 
     def mark_briefed(self, briefing: Briefing) -> None:
         """Let the next briefing start after this one, unless a filter has left some news out of it."""

@@ -1,46 +1,89 @@
 """A briefing and the blind spots of one run's result. A library has both as methods."""
 
+from collections import Counter
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
+
+from shluk.stories.appraise.value import Pool
+from shluk.stories.briefing.compose import ITEMS, check_top, compose
+from shluk.stories.briefing.period import Period, period_of
+from shluk.stories.briefing.records import Briefing, News, Volumes
 from shluk.stories.describe.blind_spots import BLIND_SPOTS_TITLE, absent_meant, blind_spots_among
-from shluk.stories.describe.briefing import (
-    ITEMS,
-    Briefing,
-    Volumes,
-    check_top,
-    leading_blind_spots,
-    leading_items,
-    period_of,
-)
+from shluk.stories.describe.silence import Silence, Volume
 from shluk.stories.filters import Filters
-from shluk.stories.records import Story
+from shluk.stories.records import Line, Story
 from shluk.stories.result import StoryResult, story_result
+from shluk.stories.sections import checked_sections
 from shluk.text.dates import plausible_newest
 
 
 def brief(
-    result: StoryResult, *, since: str | date = "", until: str | date = "", top: int = ITEMS
+    result: StoryResult,
+    *,
+    since: str | date = "",
+    until: str | date = "",
+    section: str = "",
+    top: int = ITEMS,
 ) -> Briefing:
-    """The leading affairs of the last 24 hours, or since a time. Spans count back from the newest article."""
+    """What happened in the last 24 hours, or since a time. Spans count back from the newest article.
+
+    Hard news comes first, unless `section` names the ones to show, or is "all".
+    """
     check_top(top)
-    dates = [member.article.date for story in result.stories for member in story.members]
+    section = section or result.filters.get("section", "")
+    sections, everything = checked_sections(section), pool_of(result)
+    dates = [line.member.article.date for line in everything.lines]
     known = sorted(filter(None, dates), reverse=True)
     clock = plausible_newest(known)
     period = period_of(Filters(str(since), str(until)), clock, min(known, default=None))
-    volumes = Volumes(
-        now=sum(map(period.holds, dates)),
-        before=sum(map(period.follows, dates)),
-        undated=len(dates) - len(known) if known else 0,
-    )
-    return Briefing(
-        period,
-        volumes,
-        leading_items(result.affairs, period, result.langs, top),
-        leading_blind_spots(result.stories, period, result.langs),
-        filters=dict(result.filters),
+    news = _news(result, everything, period, sections)
+    undated = len(dates) - len(known) if known else 0
+    volumes = Volumes(len(news.now.lines), len(news.before.lines), undated)
+    return replace(
+        compose(news, volumes, result.langs, top, any_section=bool(section.strip())),
+        filters={**result.filters, **({"section": ",".join(sections)} if sections else {})},
         failed_sources=sum(bool(feed.error) for feed in result.feeds),
         inputs=result.inputs,
+    )
+
+
+def pool_of(result: StoryResult) -> Pool:
+    """All its articles, in order of time."""
+    lines = [
+        Line(member, story.id, story.affair, story.section)
+        for story in result.stories
+        for member in story.members
+    ]
+    lines.sort(key=lambda line: line.order)
+    if result.vectors is None:
+        return Pool(lines, np.empty((0, 0)))
+    row_of = {article.id: row for row, article in enumerate(result.given) if article}
+    return Pool(lines, result.vectors[[row_of[line.member.article.id] for line in lines]])
+
+
+def _news(result: StoryResult, everything: Pool, period: Period, sections: tuple[str, ...]) -> News:
+    dates = [line.member.article.date for line in everything.lines]
+    now, before = (
+        everything.only([n for n, time in enumerate(dates) if is_in(time)])
+        for is_in in (period.holds, period.follows)
+    )
+    older = Counter(
+        id_
+        for line, time in zip(everything.lines, dates, strict=True)
+        if time and period.start and time < period.start
+        for id_ in (line.story, line.affair)
+    )
+    by_id = {story.id: story for story in result.stories}
+    return News(
+        period,
+        now,
+        before,
+        passing=[n for n, line in enumerate(now.lines) if not sections or line.section in sections],
+        older=older,
+        stories=lambda ids: [by_id[id_] for id_ in ids],
+        silence=Silence(result.feeds, Volume.of([line.member.article for line in now.lines])),
     )
 
 

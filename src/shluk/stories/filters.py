@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from shluk.errors import UsageError
+from shluk.stories.sections import checked_sections
 from shluk.text.dates import format_date, parse_date
 from shluk.text.languages import checked_languages
 
@@ -26,6 +27,8 @@ class Selection:
     publishers: tuple[str, ...] = ()
     # Whether an article without a date may pass a time. In a library it counts when it was added.
     undated: bool = True
+    # Of an article's story. None of them means any.
+    sections: tuple[str, ...] = ()
 
     @property
     def has_time(self) -> bool:
@@ -40,6 +43,7 @@ class Selection:
             "lang": self.lang,
             "source": self.source,
             "group": self.group,
+            "section": ",".join(self.sections),
         }
         return {name: value for name, value in values.items() if value}
 
@@ -61,6 +65,7 @@ class Filters:
     lang: str = ""
     source: str = ""
     group: str = ""
+    section: str = ""
 
     def __post_init__(self) -> None:
         # An option that was not given is often passed on as None.
@@ -83,8 +88,9 @@ class Filters:
         until = parse_time(self.until, spans_from, is_end=True)
         if since and until and since > until:
             raise UsageError(f"The start, {self.since}, lies after the end, {self.until}.")
-        lang = checked_languages(self.lang)
-        return Selection(since, until, lang, self.source.strip(), self.group.strip())
+        lang, sections = checked_languages(self.lang), checked_sections(self.section)
+        source, group = self.source.strip(), self.group.strip()
+        return Selection(since, until, lang, source, group, sections=sections)
 
 
 def parse_time(typed: str, spans_from: datetime, *, is_end: bool = False) -> datetime | None:

@@ -48,7 +48,7 @@ def find_stories(
     settings, encoder = with_encoder(settings, encoder)
     now, sources = datetime.now(UTC), as_inputs(inputs)
     _refuse_bare_texts(sources)
-    selection = Filters(settings.since, settings.until).parsed(spans_from=now)
+    selection = Filters(settings.since, settings.until, section=settings.section).parsed(now)
     # Settings that make no plan are refused before anything is downloaded.
     plan = make_plan(settings, encoder) if vectors is None else None
 
@@ -73,7 +73,7 @@ def find_stories(
         method=plan.name,
         langs=batch.reading_languages,
         filters={**selection.stated, "match": settings.match},
-        identity=" ".join([settings.match, *names]),
+        identity=" ".join([settings.match, *selection.sections, *names]),
         inputs=[*sources, *settings.models],
     )
     return replace(

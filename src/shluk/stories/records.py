@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from shluk.formats.frames import FrameKind
+from shluk.text.headlines import bare_headline
 
 # The method of a result that comes from a library, whose story ids last.
 LIBRARY = "library"
@@ -47,6 +48,8 @@ class Article:
     label: str = ""
     # It never happened. A library says so beside its story, and can take all such articles out.
     invented: bool = False
+    # What its feed or row has filed it under.
+    categories: tuple[str, ...] = ()
 
     @property
     def plain_title(self) -> str:
@@ -71,11 +74,13 @@ class Article:
 
     @property
     def headline(self) -> str:
-        """What to show for it: its title, or else the opening of its text, or else its address."""
+        """What to show for it: its bare title, or else the opening of its text, or else its address."""
+        if self.plain_title:
+            return bare_headline(self.plain_title, self.source)
         opening = self.text
         if len(opening) > HEADLINE_CHARACTERS:
             opening = opening[:HEADLINE_CHARACTERS].rsplit(" ", 1)[0] + "…"
-        return self.plain_title or " ".join(opening.split()) or self.url or "(empty item)"
+        return " ".join(opening.split()) or self.url or "(empty item)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +134,31 @@ class Member:
     match: Match | None = None
     # In a library: when it was added, if it has no date. It counts at that time.
     added: datetime | None = None
+    # The chance that its headline tells its story's event.
+    merit: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """An article as a briefing may show it, with the ids of its story and its affair."""
+
+    member: Member
+    story: str
+    affair: str
+    section: str
+
+    @property
+    def publisher(self) -> str:
+        """An article without a source is a publisher by itself."""
+        return self.member.publisher or self.member.article.id
+
+    @property
+    def lang(self) -> str:
+        return self.member.article.lang
+
+    @property
+    def order(self) -> tuple[Any, ...]:
+        return self.member.article.order, self.member.article.id
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,6 +236,12 @@ class Story:
     invented: bool = False
     # In a search, `members` are its hits, and these are its articles in languages without a hit.
     same_story: tuple[Member, ...] = ()
+    # One of the eight. It is also that of each of its articles.
+    section: str = ""
+    # That of its best headline.
+    merit: float = 0.0
+    # The languages in which it has only outliers, and so takes no title.
+    outlying: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Story {self.id}: {self.title!r}, {self.size} articles>"
@@ -242,6 +278,8 @@ class Affair:
     in_window: Share | None = None
     # In a library: its title is the owner's.
     renamed: bool = False
+    # That of most of its articles.
+    section: str = ""
 
     def __repr__(self) -> str:
         return (
@@ -263,7 +301,7 @@ class FoundStories:
     title: str = "Stories"
     # In rank order.
     affairs: tuple[Affair, ...] = ()
-    # What chose these stories, by name: since, until, lang, source, group, match, query, words or absent.
+    # What chose these stories, by name: those of `Filters`, and match, query, words or absent.
     filters: Mapping[str, str] = field(default_factory=dict)
     # How many older stories a limit has cut off.
     left_out: int = 0

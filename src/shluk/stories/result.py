@@ -7,8 +7,10 @@ from typing import Any
 from shluk.buckets import by_key
 from shluk.formats.write.figure import Figure
 from shluk.formats.write.output import input_paths
-from shluk.stories.describe.affairs import in_time_order
+from shluk.stories.describe.affairs import affair_of, in_time_order
+from shluk.stories.describe.ranking import rank_key
 from shluk.stories.records import Affair, Feed, FoundStories, Story
+from shluk.stories.sections import checked_sections
 from shluk.stories.write import views
 from shluk.text.spelling import fold
 
@@ -44,26 +46,36 @@ def story_result(
     identity: str,
     inputs: Iterable[object],
 ) -> StoryResult:
-    """A result of the stories that hold the filters' `match`, in their given order.
+    """A result of the stories that pass the filters' `match` and `section`, in their given order.
 
     The `affairs` are whole and ranked. Each keeps its counts, but lists only those stories.
     """
     kept = _matching(stories, filters.get("match", ""))
+    if sections := checked_sections(filters.get("section", "")):
+        kept = [story for story in kept if story.section in sections]
     by_affair = by_key((story.affair, story) for story in kept)
+    listed = [
+        replace(affair, stories=in_time_order(by_affair[affair.id]))
+        for affair in affairs
+        if affair.id in by_affair
+    ]
     return StoryResult(
         tuple(kept),
         tuple(feeds),
         method,
-        affairs=tuple(
-            replace(affair, stories=in_time_order(by_affair[affair.id]))
-            for affair in affairs
-            if affair.id in by_affair
-        ),
+        affairs=tuple(_as_their_stories(listed) if sections else listed),
         filters={name: value for name, value in filters.items() if value},
         langs=tuple(langs),
         identity=identity,
         inputs=input_paths(inputs),
     )
+
+
+def _as_their_stories(affairs: Iterable[Affair]) -> list[Affair]:
+    """Filed and ranked by the stories that they list, or a war with one story of sport would lead sport."""
+    parts = [(affair_of(affair.stories), affair) for affair in affairs]
+    parts.sort(key=lambda pair: rank_key(pair[0]))
+    return [replace(affair, section=part.section) for part, affair in parts]
 
 
 def _matching(stories: Iterable[Story], text: str) -> list[Story]:

@@ -66,6 +66,7 @@ class StorySettings(SharedSettings):
     threshold: float | None = _grouping(None, family="cut")
     since: str = _of_one_run("")
     until: str = _of_one_run("")
+    section: str = _of_one_run("")
     match: str = _of_one_run(
         "", "Only stories in which some article holds this text.", metavar="TEXT"
     )

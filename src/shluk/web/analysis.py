@@ -12,7 +12,8 @@ from shluk.library.reports.write_publishers import (
     profile_json,
     profiles_csv,
 )
-from shluk.stories.describe.briefing import ITEMS, Briefing
+from shluk.stories.briefing.compose import ITEMS
+from shluk.stories.briefing.records import Briefing
 from shluk.stories.filters import Filters
 from shluk.stories.write.briefing import FORMATS, briefing_json
 from shluk.web.answers import answer_change, answer_view, download, explaining_in, route
@@ -94,7 +95,15 @@ def _briefing() -> Briefing:
     # The menu of times has two choices that only a briefing knows.
     chosen = replace(typed, since="") if typed.since in ("last", "again") else typed
     top = request.args.get("top", ITEMS, type=int)
-    return library().brief(chosen, top, again=typed.since == "again")
+    briefing = library().brief(chosen, top, again=typed.since == "again")
+    return briefing.arranged(request.args.get("order", "").split(","), request.args.getlist("drop"))
+
+
+def order_after_move(briefing: Briefing, affair: str, steps: int) -> str:
+    order = [item.affair for item in briefing.items]
+    place = order.index(affair)
+    order.insert(place + steps, order.pop(place))
+    return ",".join(order)
 
 
 def _names() -> list[str]:

@@ -22,6 +22,7 @@ from shluk.library.feeds.write import health_text
 from shluk.library.library import Library
 from shluk.library.reports import write_publishers
 from shluk.library.search import write as search_wording
+from shluk.stories.sections import SECTIONS
 from shluk.stories.write.briefing import BRIEFING_TEMPLATES
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.languages import language_name
@@ -56,8 +57,9 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
         protect(app, token, opened.identity, any_host)
     Repeats(app)
     helpers = (choices, feed_key, filters, health_text, here_with, jobs, to_json, token_hex)
+    of_news = (section_choices, analysis.order_after_move)
     wordings = (marking, search.search_address, alert_wording, search_wording, write_publishers)
-    pages = Templates(Path(__file__).parent / "templates", (*helpers, *wordings))
+    pages = Templates(Path(__file__).parent / "templates", (*helpers, *of_news, *wordings))
     install_templates(app.jinja_env, pages, STORY_TEMPLATES, BRIEFING_TEMPLATES, BOOKMARK_TEMPLATES)
     app.jinja_env.globals.update(
         upload_limit=MAX_UPLOAD_BYTES >> 20,
@@ -88,10 +90,15 @@ def choices(no_choice: str, langs: Iterable[str], groups: Iterable[str]) -> list
     return [("", no_choice), *languages, *((group, group) for group in groups)]
 
 
+def section_choices() -> list[tuple[str, str]]:
+    return [(section, section.capitalize()) for section in SECTIONS]
+
+
 def here_with(path: str = "", **changes: Any) -> str:
     """This page's address, or another with the same filters, with some parameters changed."""
-    kept = {key: value for key, value in {**request.args, **changes}.items() if value}
-    return f"{path or request.path}?{urlencode(kept)}"
+    given = {key: list(filter(None, values)) for key, values in request.args.lists()}
+    kept = {key: value for key, value in (given | changes).items() if value}
+    return f"{path or request.path}?{urlencode(kept, doseq=True)}"
 
 
 def _news() -> ResponseReturnValue:

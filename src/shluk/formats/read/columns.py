@@ -30,7 +30,7 @@ from shluk.text.addresses import is_web
 # No service keeps a field deeper than this.
 MAX_NESTING = 4
 # The fields that hold lists, whose members may be objects.
-_LISTS = ("tags", "folder", "groups", "entities")
+_LISTS = ("tags", "folder", "groups", "categories", "entities")
 # A list in one of these is its paragraphs.
 _PROSE = ("text", "lead")
 # The fields that --column does not offer.

@@ -1,13 +1,17 @@
 """Watch lists: saved searches, each of which raises alerts."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from shluk.errors import NotFoundError, UsageError
+from shluk.errors import NotFoundError, ShlukError, UsageError
 from shluk.library.alerts.alerts import open_topics
 from shluk.library.records import WatchList
 from shluk.library.reports import choices
+from shluk.library.search.articles import ArticleSearch
 from shluk.library.store import watch_lists as store
 from shluk.library.store.file import LibraryFile
+from shluk.progress import advise
 from shluk.text.clean import one_line
 from shluk.text.query import parse_query
 
@@ -17,6 +21,22 @@ def named(file: LibraryFile, name: str) -> WatchList:
         if saved.name == one_line(name):
             return saved
     raise NotFoundError(f"There is no watch list called {name}.")
+
+
+def hits(
+    file: LibraryFile, open_search: Callable[[WatchList], AbstractContextManager[ArticleSearch]]
+) -> dict[str, set[int]]:
+    """By name, the keys of the articles that each matches, at any time."""
+    found = {}
+    for saved in store.load(file):
+        try:
+            with open_search(
+                replace(saved, filters=replace(saved.filters, since="", until=""))
+            ) as search:
+                found[saved.name] = set(search.scores)
+        except ShlukError as error:
+            advise(f"No hits for {saved.name}: {error.cause}", error.advice)
+    return found
 
 
 def save(file: LibraryFile, typed: WatchList, overwrite: bool) -> None:

@@ -152,7 +152,12 @@ def _forget_headlines(file: LibraryFile, gone: Sequence[Article]) -> None:
     headlines = {
         headline
         for article in gone
-        for headline in (article.headline, article.title, *article.earlier_titles)
+        for headline in (
+            article.headline,
+            article.plain_title,
+            article.title,
+            *article.earlier_titles,
+        )
         if headline
     }
     for number, description in corrections.descriptions(file).items():

@@ -153,6 +153,7 @@ def revised(old: StoredArticle, new: Article) -> StoredArticle:
         text=new.text,
         lang=new.lang,
         entities=new.entities,
+        categories=new.categories,
         label=new.label,
         earlier_titles=earlier_titles,
     )

@@ -6,12 +6,10 @@ from shluk.library.grouping.lasting_ids import Cause, settle_ids
 from shluk.library.records import StoredAffair
 from shluk.library.store import affairs, articles, ids, stories
 from shluk.library.store.file import LibraryFile
-from shluk.stories.describe.affair_names import affair_names
+from shluk.stories.describe.affair_names import NAMING_ARTICLES, affair_names
 from shluk.stories.describe.affairs import affair_of
-from shluk.stories.describe.ranking import rank_key
-
-# An affair is named by this many of its latest headlines.
-NAMING_ARTICLES = 1000
+from shluk.stories.describe.headlines import lead_first
+from shluk.stories.records import number_of
 
 
 def move_stories(
@@ -34,19 +32,19 @@ def move_stories(
     stood_for = ids.clusters_of(file, "affairs", touched)
     cluster_of = {story: stood_for[affair] for story, affair in earlier.items()} | dict(placed)
     story_of = articles.in_stories(file, list(cluster_of))
-    number_of = settle_ids(
+    numbers = settle_ids(
         file,
         "affairs",
         before={key: earlier.get(was_in.get(key, story) or 0) for key, story in story_of.items()},
         after={key: cluster_of[story] for key, story in story_of.items()},
         cause=cause,
     )
-    now = {story: number_of[cluster_of[story]] for story in set(story_of.values())}
+    now = {story: numbers[cluster_of[story]] for story in set(story_of.values())}
     changed = (story for story in cluster_of if now.get(story) != earlier.get(story))
     affairs.assign(file, {story: now.get(story) for story in changed})
-    for number in touched - set(number_of.values()):
+    for number in touched - set(numbers.values()):
         affairs.retire(file, number)
-    for cluster, number in number_of.items():
+    for cluster, number in numbers.items():
         affairs.save(file, _described(file, number, cluster))
 
 
@@ -55,8 +53,6 @@ def _described(file: LibraryFile, number: int, cluster: int) -> StoredAffair:
     if len(story_numbers) == 1:
         return StoredAffair(number, cluster, story_numbers[0], names={})
     found = stories.with_numbers(file, story_numbers)
-    main = min(found, key=lambda stored: rank_key(stored.story))
+    main = number_of(lead_first(stored.story for stored in found)[0].id)
     names = affair_names(articles.latest_in_stories(file, story_numbers, NAMING_ARTICLES))
-    return StoredAffair(
-        number, cluster, main.number, names, affair_of([stored.story for stored in found])
-    )
+    return StoredAffair(number, cluster, main, names, affair_of([stored.story for stored in found]))

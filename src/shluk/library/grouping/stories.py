@@ -1,11 +1,12 @@
 """Showing articles in their stories, and storing what those say, in the caller's transaction."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
-from shluk.arrays import Array, unit_rows
+from shluk.arrays import Array, codes, unit_rows
 from shluk.encode.centres import centred
 from shluk.library.grouping.engine import Engine
 from shluk.library.grouping.lasting_ids import Cause, settle_ids
@@ -14,13 +15,13 @@ from shluk.library.records import GroupedArticle, StoryCentroid
 from shluk.library.store import articles, facts, ids, near_misses, stories
 from shluk.library.store.file import LibraryFile
 from shluk.progress import track
-from shluk.stories.describe.candidates import Candidate, centralities
+from shluk.stories.describe.candidates import Candidate, candidates_of
 from shluk.stories.describe.publishers import Publishers
 from shluk.stories.describe.story import describe
-from shluk.stories.records import Story, id_of_story
+from shluk.stories.records import id_of_story
 
-# Stories are compared with their possible predecessors this many at a time.
-PREDECESSOR_BLOCK = 500
+# Stories are appraised, and compared with their possible predecessors, this many at a time.
+BLOCK = 500
 # Which names are one publisher is learned from this many of the last articles.
 CREDITS_CONSIDERED = 20_000
 
@@ -53,12 +54,14 @@ def describe_stories(file: LibraryFile, engine: Engine, numbers: Collection[int]
     credits = articles.last_credits(file, CREDITS_CONSIDERED)
     publishers, story_centroids = Publishers(credits, engine.remembering.publishers), []
     partly_pruned = near_misses.partly_pruned(file)
-    for number in track(sorted(numbers), "Describing stories", len(numbers)):
-        members = articles.grouped_in_story(file, number)
+    appraised = _appraised(file, sorted(numbers))
+    for number, members, candidates in track(appraised, "Describing stories", len(numbers)):
         if not members:
             stories.retire(file, number)
             continue
-        story = _story_from(number, members, langs, titles.get(number), publishers)
+        story = describe(id_of_story(number), candidates, langs, publishers)
+        if number in titles:
+            story = replace(story, title=titles[number])
         centre = _centre(members, priors)
         if number in partly_pruned:  # the earliest that is left was not the first
             story = replace(story, first=None)
@@ -71,21 +74,24 @@ def describe_stories(file: LibraryFile, engine: Engine, numbers: Collection[int]
     _link_predecessors(file, story_centroids, centred_already=bool(priors))
 
 
-def _story_from(
-    number: int,
-    members: Sequence[GroupedArticle],
-    langs: Sequence[str],
-    title: str | None,
-    publishers: Publishers,
-) -> Story:
-    """The story of these articles, under the owner's `title` if there is one."""
-    typical = centralities(np.zeros(len(members), dtype=np.int64), _vectors_of(members))
-    candidates = (
-        Candidate(stored.article, stored.score, centrality, stored.nearest_id)
-        for stored, centrality in zip(members, typical, strict=True)
-    )
-    story = describe(id_of_story(number), candidates, langs, publishers)
-    return replace(story, title=title) if title else story
+def _appraised(
+    file: LibraryFile, numbers: Sequence[int]
+) -> Iterator[tuple[int, list[GroupedArticle], list[Candidate]]]:
+    """Each story's number, with its articles as they are stored and as candidates."""
+    for first in range(0, len(numbers), BLOCK):
+        by_story = {n: articles.grouped_in_story(file, n) for n in numbers[first : first + BLOCK]}
+        together = [stored for members in by_story.values() for stored in members]
+        candidates = iter(
+            candidates_of(
+                [stored.article for stored in together],
+                np.array([stored.vector for stored in together]),
+                codes(number for number, members in by_story.items() for _ in members),
+                np.array([stored.score for stored in together]),
+                [stored.nearest_id for stored in together],
+            )
+        )
+        for number, members in by_story.items():
+            yield number, members, list(islice(candidates, len(members)))
 
 
 def _vectors_of(grouped: Sequence[GroupedArticle]) -> Array:
@@ -103,8 +109,8 @@ def _link_predecessors(
     file: LibraryFile, story_centroids: Sequence[StoryCentroid], centred_already: bool
 ) -> None:
     in_order = sorted(story_centroids, key=lambda story: (story.start, story.number))
-    for first in range(0, len(in_order), PREDECESSOR_BLOCK):
-        block = in_order[first : first + PREDECESSOR_BLOCK]
+    for first in range(0, len(in_order), BLOCK):
+        block = in_order[first : first + BLOCK]
         candidates = stories.story_centroids(
             file, block[0].start - LONGEST_GAP, block[-1].start - SHORTEST_LEAD
         )

@@ -1,27 +1,23 @@
-"""A library's briefing, which loads only the stories that it will show."""
+"""A library's briefing, and where the next one starts."""
 
+from collections import Counter
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+
+import numpy as np
 
 from shluk.errors import UsageError
 from shluk.library.reports import choices
 from shluk.library.reports.reader import Reader
-from shluk.library.store import affairs, articles, facts
-from shluk.library.store.coverage import shares
+from shluk.library.store import articles, facts
 from shluk.library.store.file import LibraryFile
-from shluk.stories.describe.blind_spots import BIG_STORY, surprising_blind_spots
-from shluk.stories.describe.briefing import (
-    BLIND_SPOTS,
-    Briefing,
-    Period,
-    Volumes,
-    check_top,
-    leading_blind_spots,
-    leading_items,
-    period_of,
-)
+from shluk.stories.appraise.value import Pool
+from shluk.stories.briefing.compose import check_top, compose, watched
+from shluk.stories.briefing.period import Period, period_of
+from shluk.stories.briefing.records import Briefing, News, Volumes
 from shluk.stories.filters import Filters, Selection
-from shluk.stories.records import Affair, Story, number_of
+from shluk.stories.records import number_of
 
 # Dates have whole seconds, so the next briefing misses nothing by starting this much later.
 INSTANT = timedelta(milliseconds=1)
@@ -32,20 +28,32 @@ LONGEST_DELAY = timedelta(hours=72)
 
 
 def make_briefing(
-    file: LibraryFile, lang: str, filters: Filters, top: int, again: bool
+    file: LibraryFile,
+    lang: str,
+    filters: Filters,
+    top: int,
+    again: bool,
+    hits: Mapping[str, Container[int]],
 ) -> Briefing:
+    """`hits` has the keys of the articles that each watch list matches."""
     check_top(top)
     period = _period(file, filters, again)
     reader = Reader(file, lang, _selection_for(period, choices.selection(file, filters)))
-    missed = (story for story in reader.blind_spots("") if _is_big_in_time(story))
-    numbers = [number_of(story.id) for story in surprising_blind_spots(missed, BLIND_SPOTS)]
-    stated = reader.selection.stated
-    return Briefing(
-        period,
-        _volumes(file, period, reader.selection),
-        leading_items(_leading_affairs(file, reader, period, top), period, reader.langs, top),
-        leading_blind_spots(reader.wholes(numbers), period, reader.langs),
-        filters={name: stated[name] for name in stated if name not in ("since", "until")},
+    chosen = reader.selection
+    keys, now = _pool(file, Selection(chosen.since, chosen.until, undated=chosen.undated))
+    passing = articles.selected(file, keys, chosen)
+    news = _news(reader, period, now, [n for n, key in enumerate(keys) if key in passing])
+    volumes = _volumes(file, news, chosen)
+    lists = (
+        watched(name, [now.lines[n] for n in news.passing if keys[n] in found], reader.langs)
+        for name, found in hits.items()
+    )
+    return replace(
+        compose(news, volumes, reader.langs, top, any_section=bool(filters.section.strip())),
+        watched=tuple(lists),
+        filters={
+            name: value for name, value in chosen.stated.items() if name not in ("since", "until")
+        },
         failed_sources=sum(bool(feed.error) for feed in reader.feeds),
         last_article=articles.last_key(file),
         inputs=(file.path.resolve(),),
@@ -70,7 +78,11 @@ def _period(file: LibraryFile, filters: Filters, again: bool) -> Period:
 def record_briefing(file: LibraryFile, briefing: Briefing) -> None:
     """Let the next briefing start after this one, unless that would pass over some news."""
     period, last = briefing.period, facts.BRIEFED.of(file)
-    if not (period.start and period.end and briefing.items) or period.is_closed or briefing.filters:
+    if (
+        not (period.start and period.end and briefing.volumes.now)
+        or period.is_closed
+        or briefing.filters
+    ):
         return
     if not last or period.start <= last.end + INSTANT:
         # A feed with a wrong time zone can put the library's clock ahead.
@@ -86,32 +98,36 @@ def _selection_for(period: Period, chosen: Selection) -> Selection:
     return replace(chosen, since=period.start, until=until, undated=False)
 
 
-def _is_big_in_time(story: Story) -> bool:
-    return bool(story.in_window and story.in_window.publishers >= BIG_STORY)
+def _pool(file: LibraryFile, selection: Selection) -> tuple[list[int], Pool]:
+    """The articles that pass, and their keys."""
+    found = articles.lines(file, selection)
+    vectors = np.array([vector for _, _, vector in found])
+    return [key for key, _, _ in found], Pool([line for _, line, _ in found], vectors)
 
 
-def _leading_affairs(file: LibraryFile, reader: Reader, period: Period, top: int) -> list[Affair]:
-    """Each with its stories of both periods. A filter only chooses among the affairs."""
-    both = shares(
-        file, replace(_selection_for(period, Selection()), since=period.earlier_start), "story"
+def _news(reader: Reader, period: Period, now: Pool, passing: list[int]) -> News:
+    before, older = now.only([]), Counter[str]()
+    if period.start:
+        earlier = Selection(period.earlier_start, period.start - INSTANT / 2, undated=False)
+        _, before = _pool(reader.file, earlier)
+        affairs = list({number_of(line.affair) for line in now.lines})
+        older = articles.counts_before(reader.file, period.start, affairs)
+    return News(
+        period,
+        now,
+        before,
+        passing,
+        older,
+        stories=lambda ids: reader.wholes(list(map(number_of, ids))),
+        silence=reader.silence,
+        owners_names=reader.owners_names(),
     )
-    leading = []
-    for affair in reader.affairs(top, offset=0, most_stories=0):
-        stored = affairs.resolve(file, affair.id)
-        numbers = affairs.stories_in(file, [stored.number])
-        shown = [number for number in numbers if number in both or number == stored.main_story]
-        leading.append(replace(affair, stories=tuple(reader.wholes(shown, linked=False))))
-    return leading
 
 
-def _volumes(file: LibraryFile, period: Period, chosen: Selection) -> Volumes:
-    in_time = Selection(chosen.since, chosen.until)
-    with_undated = articles.count(file, in_time)
-    if not period.start:
-        return Volumes(with_undated, before=0)
-    now = articles.count(file, replace(in_time, undated=False))
-    earlier = Selection(period.earlier_start, period.start - INSTANT / 2, undated=False)
+def _volumes(file: LibraryFile, news: News, chosen: Selection) -> Volumes:
+    now, start = len(news.now.lines), news.period.start
+    undated = articles.count(file, Selection(chosen.since, chosen.until)) - now
     last, late = facts.BRIEFED.of(file), 0
-    if last and period.start <= last.end + INSTANT:
-        late = sum(time < period.start for time in articles.dates_after(file, last.last_article))
-    return Volumes(now, articles.count(file, earlier), with_undated - now, late)
+    if start and last and start <= last.end + INSTANT:
+        late = sum(time < start for time in articles.dates_after(file, last.last_article))
+    return Volumes(now, len(news.before.lines), undated, late)

@@ -1,6 +1,7 @@
 """Stories as a reader sees them: in their language, with coverage by the feeds' health.
 
-A selection chooses stories and ranks them by their share of its time. All else is of the whole story.
+A selection chooses stories and ranks them by their share of its time. Their headlines are of that time
+too. All else is of the whole story.
 """
 
 from collections import defaultdict
@@ -12,19 +13,31 @@ from shluk.errors import UsageError
 from shluk.library.corrections.replay import affair_titles
 from shluk.library.grouping.clock import is_closed
 from shluk.library.records import Nearby, StoredStory
-from shluk.library.store import affairs, articles, corrections, facts, near_misses, stories
+from shluk.library.store import affairs, articles, corrections, facts, ids, near_misses, stories
 from shluk.library.store.coverage import shares
 from shluk.library.store.feeds import all_sources
 from shluk.library.store.file import LibraryFile
-from shluk.stories.describe.affair_names import affair_title
+from shluk.stories.describe.affair_names import NAMING_ARTICLES, affair_names, affair_title
 from shluk.stories.describe.affairs import affair_of, in_time_order
 from shluk.stories.describe.blind_spots import BIG_STORY, blind_spots_among
+from shluk.stories.describe.headlines import lead_first
 from shluk.stories.describe.ranking import rank_key, ranked
 from shluk.stories.describe.silence import Silence
-from shluk.stories.describe.story import in_language
+from shluk.stories.describe.story import in_language, titled_by
 from shluk.stories.filters import Selection
-from shluk.stories.records import Affair, Share, Story, StoryLink, id_of_affair, number_of
+from shluk.stories.records import (
+    Affair,
+    Share,
+    Story,
+    StoryLink,
+    id_of_affair,
+    id_of_story,
+    number_of,
+)
 from shluk.text.languages import codes_in
+
+# An affair's lead is looked for among so many of its broadest stories.
+RIVALS_FOR_LEAD = 8
 
 
 class Reader:
@@ -34,7 +47,7 @@ class Reader:
         self.file, self.langs = file, codes_in(lang or facts.LANGUAGE.of(file))
         self.selection = selection
         self.feeds = tuple(source.feed for source in all_sources(file))
-        self._silence = Silence(self.feeds, facts.VOLUME.of(file))
+        self.silence = Silence(self.feeds, facts.VOLUME.of(file))
         self._clock = facts.CLOCK.of(file)
         self._invented = set(articles.invented(file).values())
         # Many stories share their predecessors and their affair.
@@ -76,7 +89,7 @@ class Reader:
         # Breadth counts a language as well.
         broad = stories.at_least_as_broad(self.file, list(self._story_shares), BIG_STORY + 1)
         self._loaded |= {stored.number: stored for stored in broad}
-        lacking = [stored for stored in broad if self._silence.lacks(stored.story, absent)]
+        lacking = [stored for stored in broad if self.silence.lacks(stored.story, absent)]
         return blind_spots_among(ranked(map(self._shown, self._with_twins(lacking))), absent)
 
     def affair(self, affair_id: str) -> Affair:
@@ -92,8 +105,10 @@ class Reader:
             chosen[affair][story] = self._story_shares[story]
         listed = []
         for number in numbers:
-            leading = self._page_of(chosen[number], most_stories, offset=0)
-            listed.append(replace(self._summed(number), stories=in_time_order(leading)))
+            rivals = self._page_of(chosen[number], max(most_stories, RIVALS_FOR_LEAD), offset=0)
+            whole, leading = self._summed(number), lead_first(rivals)[:most_stories]
+            section = affair_of(rivals).section if self.selection.sections else whole.section
+            listed.append(replace(whole, stories=in_time_order(leading), section=section))
         return ranked(listed)[page]
 
     def affairs_of(self, found: Iterable[Story]) -> list[Affair]:
@@ -142,16 +157,17 @@ class Reader:
         stored = affairs.load(self.file, number)
         affair = stored.totals
         # Only if a language is missing must every story be asked whether it is silent.
-        if not affair or self._silence.by_language.keys() - affair.languages.counts.keys():
+        if not affair or self.silence.by_language.keys() - affair.languages.counts.keys():
             its_stories = self._load(affairs.stories_in(self.file, [number]))
             affair = affair_of(list(map(self._shown, self._with_twins(its_stories))))
+        is_partial = self.selection.has_time or self.selection.sections
         return replace(
             affair,
             id=id_of_affair(number),
             title=self.affair_title(number),
             stories=(),
             renamed=stored.cluster in self._owners_titles,
-            in_window=self._affair_shares.get(number) if self.selection.has_time else None,
+            in_window=self._affair_shares.get(number) if is_partial else None,
         )
 
     def _linked(self, stored: StoredStory) -> Story:
@@ -176,7 +192,7 @@ class Reader:
         nearby = self._nearby[stored.number]
         twins = [twin.story for twin in self._load(nearby.twins)]
         return replace(
-            self._silence.added_to(in_language(stored.story, self.langs), twins, nearby.pruned),
+            self.silence.added_to(self._titled(stored), twins, nearby.pruned),
             affair=id_of_affair(stored.affair),
             affair_title=self.affair_title(stored.affair),
             closed=is_closed(stored.story, self._clock),
@@ -188,8 +204,36 @@ class Reader:
         affair = affairs.load(self.file, number)
         if affair.cluster in self._owners_titles:
             return self._owners_titles[affair.cluster]
-        main = self._load([affair.main_story])[0].story
-        return affair_title(affair.names, self.langs, in_language(main, self.langs))
+        names, main, until = affair.names, affair.main_story, self.selection.until
+        if until and affair.totals and (affair.totals.end or until) > until:
+            numbers = affairs.stories_in(self.file, [number])
+            its_stories = [stored.story for stored in self._load(numbers)]
+            begun = [story for story in its_stories if (story.start or until) <= until]
+            main = number_of(lead_first(begun or its_stories)[0].id)
+            names = affair_names(
+                articles.latest_in_stories(self.file, numbers, NAMING_ARTICLES, until)
+            )
+        return affair_title(names, self.langs, self._titled(self._load([main])[0]))
+
+    def _titled(self, stored: StoredStory) -> Story:
+        """Under a headline of the chosen time. Only for the reader's language is an earlier one taken."""
+        story, selection = stored.story, self.selection
+        if selection.covers(story.start) and selection.covers(story.end):
+            return in_language(story, self.langs)
+        members = articles.members(self.file, [stored.number])[stored.number].values()
+        so_far = [m for m in members if Selection(until=selection.until).covers(m.article.date)]
+        in_time = [member for member in so_far if selection.covers(member.article.date)]
+        missing = set(self.langs) - {member.article.lang for member in in_time}
+        earlier = [member for member in so_far if member.article.lang in missing]
+        return titled_by(story, earlier + in_time, self.langs)
+
+    def owners_names(self) -> dict[str, str]:
+        """By id, the names that the owner has given to stories and affairs."""
+        numbers = ids.standing_for(self.file, "affairs", self._owners_titles)
+        return {
+            **{id_of_story(number): name for number, name in stories.names(self.file).items()},
+            **{id_of_affair(n): self._owners_titles[cluster] for cluster, n in numbers.items()},
+        }
 
     @cached_property
     def _owners_titles(self) -> dict[int, str]:

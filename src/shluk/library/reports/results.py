@@ -11,6 +11,7 @@ from shluk.stories.describe.blind_spots import BLIND_SPOTS_TITLE, absent_meant
 from shluk.stories.filters import Filters
 from shluk.stories.records import LIBRARY, Story, number_of
 from shluk.stories.result import StoryResult, story_result
+from shluk.stories.sections import checked_sections
 
 
 def result_of(reader: Reader, found: Sequence[Story], key: str, **texts: str) -> StoryResult:
@@ -29,7 +30,8 @@ def result_of(reader: Reader, found: Sequence[Story], key: str, **texts: str) ->
 
 def query_key(text: str, filters: Filters) -> str:
     """A query's times move on, while it is still the same feed."""
-    return json.dumps([text, filters.lang, filters.source, filters.group])
+    sections = checked_sections(filters.section)
+    return json.dumps([text, filters.lang, filters.source, filters.group, *sections])
 
 
 def blind_spots(reader: Reader, absent: str) -> list[Story]:

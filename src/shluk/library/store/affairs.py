@@ -12,7 +12,7 @@ from shluk.library.store.file import LISTED, LibraryFile, time_of
 from shluk.stories.records import Affair, Coverage
 
 _ID = re.compile(r"a(\d{1,15})")
-_TOTALS = ("story_count", "size", "start", "end", "publishers")
+_TOTALS = ("story_count", "size", "start", "end", "publishers", "section")
 
 
 def is_affair_id(given: str) -> bool:

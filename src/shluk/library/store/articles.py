@@ -2,17 +2,19 @@
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal, cast
 
+from shluk.arrays import Array
 from shluk.library.records import Assignment, GroupedArticle, Placement, StoredArticle, digest_of
 from shluk.library.store.conditions import condition_for
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
 from shluk.stories.describe.publishers import Credit
 from shluk.stories.filters import Selection
 from shluk.stories.read.spans import Span
-from shluk.stories.records import Article, Entity, Member, Reason
+from shluk.stories.records import Article, Entity, Line, Member, Reason, id_of_affair, id_of_story
 from shluk.text.addresses import before_tracking
 
 _PLAIN_COLUMNS = ("id", "title", "text", "url", "lang", "source", "feed", "guid", "label")
@@ -138,6 +140,37 @@ def members(file: LibraryFile, numbers: Sequence[int]) -> dict[int, dict[int, Me
     return by_story
 
 
+def lines(file: LibraryFile, selection: Selection) -> list[tuple[int, Line, Array]]:
+    """Those that pass, in order of time, each with its key and its vector."""
+    condition, values = condition_for(selection)
+    rows = file.rows(
+        f"""SELECT chosen.*, vector, stories.affair AS shown_affair, section
+        FROM (SELECT * FROM articles WHERE {condition}) AS chosen
+        JOIN vectors ON article = key JOIN stories ON stories.id = story""",
+        *values,
+    )
+    found = []
+    for row in rows:
+        ids = id_of_story(row["story"]), id_of_affair(row["shown_affair"])
+        line = Line(_member_of(row), *ids, row["section"])
+        found.append((row["key"], line, vector_of(row["vector"])))
+    return sorted(found, key=lambda entry: entry[1].order)
+
+
+def counts_before(file: LibraryFile, time: datetime, affairs: Sequence[int]) -> Counter[str]:
+    """By the ids of these affairs and of their stories, how many articles are older than that."""
+    rows = file.rows(
+        f"""SELECT stories.id, stories.affair, count(*) FROM stories CROSS JOIN articles
+        ON story = stories.id WHERE stories.affair IN {LISTED} AND +date < ? GROUP BY stories.id""",
+        affairs,
+        time,
+    )
+    counts = Counter[str]()
+    for story, affair, count in rows:
+        counts.update({id_of_story(story): count, id_of_affair(affair): count})
+    return counts
+
+
 def grouped_in_story(file: LibraryFile, number: int) -> list[GroupedArticle]:
     return _grouped(file, "story = ?", number)
 
@@ -229,12 +262,14 @@ def invented(file: LibraryFile) -> dict[int, int]:
     return file.mapping("SELECT key, story FROM articles WHERE invented")
 
 
-def latest_in_stories(file: LibraryFile, numbers: Sequence[int], limit: int) -> list[Article]:
+def latest_in_stories(
+    file: LibraryFile, numbers: Sequence[int], limit: int, until: datetime | None = None
+) -> list[Article]:
     """The latest of these stories' articles that are no copies."""
-    query = (
-        f"SELECT * FROM articles WHERE story IN {LISTED} AND copy_of = '' ORDER BY date DESC, id"
-    )
-    return list(map(_article_of, file.rows(f"{query} LIMIT ?", numbers, limit)))
+    condition, values = condition_for(Selection(until=until))
+    query = f"""SELECT * FROM articles WHERE story IN {LISTED} AND copy_of = '' AND {condition}
+        ORDER BY date DESC, id LIMIT ?"""
+    return list(map(_article_of, file.rows(query, numbers, *values, limit)))
 
 
 def latest_of_feeds(file: LibraryFile, addresses: Sequence[str], limit: int) -> list[Article]:
@@ -287,6 +322,7 @@ def _article_of(row: sqlite3.Row) -> Article:
         groups=_tuple_of(row["groups"]),
         entities=tuple(Entity(id_, name) for id_, name in _tuple_of(row["entities"])),
         earlier_titles=_tuple_of(row["earlier_titles"]),
+        categories=_tuple_of(row["categories"]),
     )
 
 
@@ -302,15 +338,15 @@ def _member_of(row: sqlite3.Row) -> Member:
     # The score of a moved article was for the story that grouping gave it.
     score = 1.0 if placed else round(row["score"], 3)
     added = None if row["date"] else time_of(row["added"])
-    return Member(
-        _article_of(row), score, why, row["copy_of"], placed, row["publisher"], added=added
-    )
+    credit = (row["copy_of"], placed, row["publisher"])
+    return Member(_article_of(row), score, why, *credit, added=added, merit=row["merit"])
 
 
 def _columns_of(article: Article, digest: str) -> dict[str, object]:
-    names = (*_PLAIN_COLUMNS, "date", "date_exact", "invented", "groups", "earlier_titles")
+    plain = (*_PLAIN_COLUMNS, "date", "date_exact", "invented")
+    lists = ("groups", "earlier_titles", "categories")
     return {
-        **{name: getattr(article, name) for name in names},
+        **{name: getattr(article, name) for name in (*plain, *lists)},
         "entities": [(entity.id, entity.name) for entity in article.entities],
         "digest": digest,
     }

@@ -13,6 +13,7 @@ def condition_for(selection: Selection) -> tuple[str, list[object]]:
         f"{time} <= ?": selection.until,
         f"lang IN {LISTED}": codes_in(selection.lang),
         "casefold(?) IN (SELECT casefold(value) FROM json_each(groups))": selection.group,
+        f"(SELECT section FROM stories AS its WHERE its.id = story) IN {LISTED}": selection.sections,
     }
     used: dict[str, object] = {test: value for test, value in tests.items() if value}
     if selection.source:

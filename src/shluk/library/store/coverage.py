@@ -16,11 +16,14 @@ _LEVELS = {
 def shares(
     file: LibraryFile, selection: Selection, level: Literal["story", "affair"]
 ) -> dict[int, Share]:
-    """By number, those in which some article passes, with all their coverage within the time."""
+    """By number, those in which some article passes, with all their coverage within the time.
+
+    Of an affair, only the stories in the chosen sections count.
+    """
     number, tables = _LEVELS[level]
-    only_time = Selection(since=selection.since, until=selection.until)
-    condition, values = condition_for(only_time)
-    if selection != only_time:
+    counted = Selection(selection.since, selection.until, sections=selection.sections)
+    condition, values = condition_for(counted)
+    if selection != counted:
         passing, more_values = condition_for(selection)
         condition += f" AND +{number} IN (SELECT {number} FROM {tables} WHERE {passing})"
         values += more_values

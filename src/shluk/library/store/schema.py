@@ -4,6 +4,7 @@ import sqlite3
 
 from shluk.database import Migration
 from shluk.library.store.format_5 import give_links_ids, hide_feed_keys
+from shluk.library.store.format_7 import appraise_stories, give_topics_a_section
 from shluk.stories.read.demo import demo_addresses
 
 APPLICATION_ID = 0x73686C6B  # "shlk"
@@ -402,6 +403,14 @@ DELETE FROM facts WHERE name IN ('encoder_name', 'regrouped_clock', 'regrouped_a
 """
 
 
+_VERSION_7 = """
+ALTER TABLE articles ADD COLUMN categories TEXT NOT NULL DEFAULT '[]';
+-- The chance that its headline tells its story's event.
+ALTER TABLE articles ADD COLUMN merit REAL NOT NULL DEFAULT 0;
+ALTER TABLE stories ADD COLUMN section TEXT;
+"""
+
+
 def _mark_demo(db: sqlite3.Connection) -> None:
     db.executemany("UPDATE articles SET invented = TRUE WHERE url = ?", zip(demo_addresses()))
 
@@ -413,4 +422,5 @@ MIGRATIONS: tuple[Migration, ...] = (
     _VERSION_4,
     (_VERSION_5, give_links_ids, hide_feed_keys),
     (_VERSION_6, _mark_demo),
+    (_VERSION_7, appraise_stories, give_topics_a_section),
 )

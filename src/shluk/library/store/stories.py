@@ -15,8 +15,8 @@ from shluk.library.store import ids
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
 from shluk.stories.records import Article, Coverage, Story, id_of_story
 
-_PLAIN_FIELDS = ("title", "title_lang", "headlines", "publishers")
-_TUPLE_FIELDS = ("names", "words", "activity")
+_PLAIN_FIELDS = ("title", "title_lang", "headlines", "publishers", "merit")
+_TUPLE_FIELDS = ("names", "words", "activity", "outlying")
 
 
 def current(file: LibraryFile, number: int) -> StoredStory | None:
@@ -101,13 +101,15 @@ def save(file: LibraryFile, number: int, story: Story, centre: Array) -> None:
         "languages": story.languages.counts,
         "groups": story.groups.counts,
     }
-    columns = {name: getattr(story, name) for name in ("size", "breadth", "start", "end")}
+    columns = {
+        name: getattr(story, name) for name in ("size", "breadth", "start", "end", "section")
+    }
     columns |= {"first": first and first.date, "centre": centre, "summary": summary}
     file.update("stories", number, columns)
     file.run_many(
-        "UPDATE articles SET why = ?, copy_of = ? WHERE id = ?",
+        "UPDATE articles SET why = ?, copy_of = ?, merit = ? WHERE id = ?",
         (
-            (astuple(member.why) if member.why else None, member.copy_of, member.article.id)
+            (member.why and astuple(member.why), member.copy_of, member.merit, member.article.id)
             for member in story.members
         ),
     )
@@ -115,7 +117,7 @@ def save(file: LibraryFile, number: int, story: Story, centre: Array) -> None:
 
 def retire(file: LibraryFile, number: int) -> None:
     """Empty a story that has lost all its articles."""
-    emptied = dict.fromkeys(["start", "end", "first", "centre", "summary", "cluster"])
+    emptied = dict.fromkeys(["start", "end", "first", "centre", "summary", "cluster", "section"])
     file.update("stories", number, {**emptied, "size": 0, "breadth": 0})
 
 
@@ -130,7 +132,7 @@ def _stored_of(row: sqlite3.Row) -> StoredStory:
     if summary["first"]:
         id_, source, lang = summary["first"]
         first = Article(id_, source=source, lang=lang, date=time_of(row["first"]))
-    names, words, activity = (tuple(summary[name]) for name in _TUPLE_FIELDS)
+    names, words, activity, outlying = (tuple(summary[name]) for name in _TUPLE_FIELDS)
     story = Story(
         id=id_of_story(row["id"]),
         size=row["size"],
@@ -143,6 +145,8 @@ def _stored_of(row: sqlite3.Row) -> StoredStory:
         names=names,
         words=words,
         activity=activity,
+        outlying=outlying,
+        section=row["section"],
         **{name: summary[name] for name in _PLAIN_FIELDS},
     )
     return StoredStory(row["id"], story, json.loads(row["earlier"]), row["affair"])

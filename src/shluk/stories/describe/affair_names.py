@@ -16,6 +16,8 @@ from shluk.text.languages import preferred
 from shluk.text.names import name_key
 from shluk.text.words import content_words, stem, words
 
+# An affair is named by this many of its latest headlines.
+NAMING_ARTICLES = 1000
 # Whatever names an affair is in this many headlines of its language, and in these shares of them.
 LEAST_HEADLINES = 2
 SUBJECT_SHARE = 0.25
@@ -25,7 +27,7 @@ PHRASE_SHARE = 0.35
 LONE_SUBJECT_SHARE = 0.5
 # A name stands right before the kind, as in "US election", in this share of the kind's headlines.
 JOINED_SHARE = 0.1
-_CLAUSE = re.compile(r"[,:;!?|()\"„“”«»–—]|\s-\s|\.\s")
+CLAUSE = re.compile(r"[,:;!?|()\"„“”«»–—]|\s-\s|\.\s")
 _Value = TypeVar("_Value", str, tuple[str, str])
 
 
@@ -97,7 +99,9 @@ def _subjects(
     found, used = [], set[str]()
     for key, count in _ranked(keys):
         name = forms[key]
-        if used.isdisjoint(name.keys) and _stem_of(name.spelling, lang) not in _kinds(lang):
+        if used.isdisjoint(name.keys) and _stem_of(name.spelling, lang) not in kinds_of_matter(
+            lang
+        ):
             used.update(name.keys)
             found.append((name.spelling, count))
     return found
@@ -105,7 +109,7 @@ def _subjects(
 
 def _kind(headlines: Sequence[str], lang: str, forms: Mapping[str, Name]) -> tuple[str, int]:
     """The kind of matter that most headlines mention, in its usual form there, and their number."""
-    kinds, spellings = _kinds(lang), defaultdict(list)
+    kinds, spellings = kinds_of_matter(lang), defaultdict(list)
     for headline in headlines:
         for key, word in {_stem_of(word, lang): word for word in words(headline)}.items():
             # The storm in "Storm Shadow" is none.
@@ -119,7 +123,7 @@ def _kind(headlines: Sequence[str], lang: str, forms: Mapping[str, Name]) -> tup
 
 
 @cache
-def _kinds(lang: str) -> dict[str, list[str]]:
+def kinds_of_matter(lang: str) -> dict[str, list[str]]:
     """The listed nouns for kinds of matter, by their stems."""
     listed = tomllib.loads((PACKAGED / "affair_kinds.toml").read_text(encoding="utf-8"))
     return by_key((_stem_of(noun, lang), noun) for noun in listed.get(lang, "").split())
@@ -130,7 +134,7 @@ def _stem_of(word: str, lang: str) -> str:
 
 
 def _word_pairs(headline: str) -> set[tuple[str, str]]:
-    return {pair for clause in _CLAUSE.split(headline) for pair in pairwise(clause.split())}
+    return {pair for clause in CLAUSE.split(headline) for pair in pairwise(clause.split())}
 
 
 def _ranked(values: Iterable[_Value]) -> list[tuple[_Value, int]]:

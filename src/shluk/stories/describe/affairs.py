@@ -8,6 +8,7 @@ from shluk.buckets import by_key
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.describe.story import ranked_counts
 from shluk.stories.records import Affair, Coverage, Story
+from shluk.stories.sections import main_section
 
 LATEST = datetime.max.replace(tzinfo=UTC)
 
@@ -38,6 +39,7 @@ def affair_of(stories: Sequence[Story]) -> Affair:
             chances=silent,
         ),
         publishers=_summed(story.publishers for story in stories),
+        section=main_section((story.section, story.size) for story in stories),
     )
 
 

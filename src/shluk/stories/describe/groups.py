@@ -8,7 +8,8 @@ from shluk.buckets import by_key
 from shluk.progress import track
 from shluk.stories.describe.affair_names import affair_names, affair_title
 from shluk.stories.describe.affairs import ranked_affairs
-from shluk.stories.describe.candidates import Candidate, centralities
+from shluk.stories.describe.candidates import Candidate, candidates_of
+from shluk.stories.describe.headlines import lead_first
 from shluk.stories.describe.publishers import Credit, Publishers
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.describe.silence import Silence, Volume
@@ -68,17 +69,15 @@ def _title(affair: Affair, langs: Sequence[str]) -> str:
         member for story in affair.stories for member in story.members if not member.copy_of
     )
     names = affair_names(member.article for member in originals) if affair.story_count > 1 else {}
-    return affair_title(names, langs, ranked(affair.stories)[0])
+    return affair_title(names, langs, lead_first(affair.stories)[0])
 
 
 def _candidates(batch: Batch, grouping: Grouping) -> list[Candidate]:
     articles = batch.articles
-    scores = grouping.confidence
-    centrality = centralities(grouping.labels, batch.vectors) if len(batch.vectors) else scores
     nearest_ids = [
         articles[position].id if position >= 0 else "" for position in grouping.nearest.tolist()
     ]
-    return list(map(Candidate, articles, scores.tolist(), centrality.tolist(), nearest_ids))
+    return candidates_of(articles, batch.vectors, grouping.labels, grouping.confidence, nearest_ids)
 
 
 def _paired(label_pairs: Array) -> dict[int, list[int]]:

@@ -1,32 +1,54 @@
-"""The headline that names a story in each language: a central one, and not overtaken by later ones."""
+"""The headline that names a story in each language, and the story that leads an affair."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from statistics import median
 
-from shluk.stories.describe.candidates import Candidate
+from shluk.stories.describe.first import OUTLIER_SCORE
+from shluk.stories.describe.ranking import ranked
+from shluk.stories.records import Member, Story
 
-# The latest article's lead over the earliest, in units of centrality.
-RECENCY_BONUS = 0.02
+# Events overtake their first reports, so the latest article has this lead over the earliest.
+RECENCY_BONUS = 0.1
+# In a smaller story, nothing shows which articles are the odd ones.
+LEAST_SIZE_FOR_OUTLIERS = 5
+# With less than this share of the best merit, an article is an outlier at this share of the usual score.
+POOR_MERIT, DOUBTFUL_SCORE = 0.3, 0.9
 
 
-def headlines_of(candidates: Sequence[Candidate]) -> dict[str, str]:
-    """By language, the most central headline of the story's later half, if it has one there.
+def best_by_language(members: Sequence[Member]) -> dict[str, Member]:
+    """The article with the most merit in each language. `members` are in order of time."""
 
-    `candidates` are in order of time.
-    """
-    dated = sum(bool(candidate.article.date) for candidate in candidates)
-    least_central = min(candidate.centrality for candidate in candidates)
+    def worth(position: int) -> tuple[bool, float]:
+        member = members[position]
+        lateness = position / len(members) if member.article.date else 0.0
+        return bool(member.article.title), member.merit + RECENCY_BONUS * lateness
 
-    def merit(position: int) -> tuple[bool, bool, float]:
-        candidate = candidates[position]
-        lateness = position / dated if candidate.article.date else 0.0
-        # The least central article is the likeliest outlier, and no better for being late.
-        is_outlier = len(candidates) > 2 and candidate.centrality == least_central
-        is_late = 2 * position >= dated - 1 and not is_outlier
-        value = round(candidate.centrality, 3) + RECENCY_BONUS * lateness
-        return bool(candidate.article.title), is_late, value
+    best: dict[str, Member] = {}
+    for position in sorted(range(len(members)), key=worth, reverse=True):
+        best.setdefault(members[position].article.lang, members[position])
+    return best
 
-    headlines: dict[str, str] = {}
-    for position in sorted(range(len(candidates)), key=merit, reverse=True):
-        article = candidates[position].article
-        headlines.setdefault(article.lang, article.headline)
-    return headlines
+
+def outliers_among(members: Sequence[Member]) -> list[bool]:
+    """For each article of one story, whether it may well not belong there."""
+    if len(members) < LEAST_SIZE_FOR_OUTLIERS:
+        return [False] * len(members)
+    usual = median(member.score for member in members)
+    poor = POOR_MERIT * max(member.merit for member in members)
+    return [
+        member.score < (DOUBTFUL_SCORE if member.merit < poor else OUTLIER_SCORE) * usual
+        for member in members
+    ]
+
+
+def outlying_languages(members: Sequence[Member]) -> tuple[str, ...]:
+    pairs = zip(members, outliers_among(members), strict=True)
+    sound = {member.article.lang for member, is_outlier in pairs if not is_outlier}
+    return tuple(sorted({member.article.lang for member in members} - sound))
+
+
+def lead_first(stories: Iterable[Story]) -> list[Story]:
+    """An affair's stories in rank order, but led by the one whose headline best tells a big event."""
+    others = ranked(stories)
+    lead = max(others, key=lambda story: story.merit * (story.in_window or story).breadth)
+    return [lead, *(story for story in others if story is not lead)]

@@ -1,14 +1,14 @@
 """From a group of articles to a story: headlines, names, times, first reporter and counts."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from shluk.stories.describe.candidates import Candidate
 from shluk.stories.describe.copies import originals
 from shluk.stories.describe.first import first_report
-from shluk.stories.describe.headlines import headlines_of
+from shluk.stories.describe.headlines import best_by_language, outlying_languages
 from shluk.stories.describe.keywords import Names, key_words
 from shluk.stories.describe.publishers import Publishers
 from shluk.stories.records import Article, Coverage, Member, Reason, Story
@@ -30,18 +30,20 @@ def describe(
         article for position, article in enumerate(articles) if original_of[position] == position
     ]
     languages = _language_counts(articles, distinct)
-    headlines = headlines_of(ordered)
-    title_lang = preferred(langs, headlines) or next(iter(languages))
     names = Names(articles)
+    members = _members(ordered, original_of, names, publishers)
+    best, outlying = best_by_language(members), outlying_languages(members)
+    headlines = {lang: best[lang].article.headline for lang in languages}
+    title_lang = _title_language(langs, headlines, outlying)
     leading_names = names.leading(title_lang)
     times = [article.date for article in articles if article.date]
     return Story(
         id=story_id,
         title=headlines[title_lang],
         title_lang=title_lang,
-        headlines={language: headlines[language] for language in languages},
+        headlines=headlines,
         size=len(articles),
-        members=_members(ordered, original_of, names, publishers),
+        members=members,
         names=leading_names,
         words=key_words(distinct, title_lang, leading_names),
         start=min(times, default=None),
@@ -51,6 +53,9 @@ def describe(
         languages=Coverage(languages),
         groups=Coverage(_group_counts(articles, original_of)),
         publishers=ranked_counts(publishers.of(article) for article in distinct if article.source),
+        section=ordered[0].section,
+        merit=max(member.merit for member in members),
+        outlying=outlying,
     )
 
 
@@ -91,7 +96,10 @@ def _members(
         original = original_of[position]
         copy_of = "" if original == position else articles[original].id
         score, publisher = round(candidate.score, 3), publishers.of(candidate.article)
-        result.append(Member(candidate.article, score, why, copy_of, publisher=publisher))
+        merit = round(candidate.merit, 3)
+        result.append(
+            Member(candidate.article, score, why, copy_of, publisher=publisher, merit=merit)
+        )
     return tuple(result)
 
 
@@ -103,10 +111,36 @@ def _hours_apart(one: Article, other: Article) -> float | None:
 
 def in_language(story: Story, langs: Sequence[str]) -> Story:
     """The story with its headline in a language of the reader's, unless it has none or was renamed."""
-    named_by_headline = story.title == story.headlines.get(story.title_lang)
-    if named_by_headline and (lang := preferred(langs, story.headlines)):
-        return replace(story, title=story.headlines[lang], title_lang=lang)
-    return story
+    if is_renamed(story):
+        return story
+    lang = _title_language([*langs, story.title_lang], story.headlines, story.outlying)
+    return replace(story, title=story.headlines[lang], title_lang=lang)
+
+
+def titled_by(story: Story, members: Sequence[Member], langs: Sequence[str]) -> Story:
+    """The story under the best headlines of these of its articles, unless it was renamed."""
+    if is_renamed(story) or not members:
+        return story
+    headlines = {lang: best.article.headline for lang, best in best_by_language(members).items()}
+    lang = _title_language([*langs, *story.headlines], headlines, story.outlying)
+    return replace(
+        story,
+        title=headlines[lang],
+        title_lang=lang,
+        headlines={**story.headlines, **headlines},
+        merit=max(member.merit for member in members),
+    )
+
+
+def is_renamed(story: Story) -> bool:
+    return story.title != story.headlines.get(story.title_lang)
+
+
+def _title_language(
+    wanted: Sequence[str], headlines: Mapping[str, str], outlying: Sequence[str]
+) -> str:
+    sound = [lang for lang in headlines if lang not in outlying] or list(headlines)
+    return preferred(wanted, sound) or sound[0]
 
 
 def ranked_counts(names: Iterable[str] | Counter[str]) -> dict[str, int]:

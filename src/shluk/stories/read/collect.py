@@ -194,6 +194,7 @@ def _normalised(record: Article, position: int) -> Article:
         record,
         **texts | {"guid": texts["id"] or texts["guid"]},
         groups=given.names("groups"),
+        categories=given.names("categories"),
         date=moment.time if moment else None,
         date_exact=record.date_exact and (not moment or moment.exact),
     )

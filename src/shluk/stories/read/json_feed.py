@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from shluk.formats.read.cells import Row, cell_text
+from shluk.formats.read.cells import Row, cell_text, list_cell
 from shluk.progress import log
 from shluk.stories.read.entries import Channel, Entry, absolute_link, feed_harvest
 from shluk.stories.read.harvests import Harvest
@@ -41,6 +41,7 @@ def _entry(item: Row, base: str) -> Entry:
         title=plain_title(_text(item, "title")),
         text=body or _text(item, "summary"),
         url=absolute_link(base, _text(item, "url") or _text(item, "external_url")),
+        categories=list_cell(item.get("tags")),
     )
     return Entry(
         article,

@@ -67,13 +67,16 @@ def _article(table: Table, record: Record, day_first: bool | None) -> Article | 
         date_exact=moment.exact if moment else True,
         source=readable("source", one_line, lambda value: name_of(parse_structure(value))),
         feed=table.name,
-        groups=tuple(
-            name for value in record.all_values("groups") for name in list_cell(value) if name
-        ),
+        groups=_names(record, "groups"),
+        categories=_names(record, "categories"),
         entities=tuple(
             entity for value in record.all_values("entities") for entity in _entities(value)
         ),
     )
+
+
+def _names(record: Record, field: str) -> tuple[str, ...]:
+    return tuple(name for value in record.all_values(field) for name in list_cell(value) if name)
 
 
 def _without_withheld_mark(value: Any) -> str:

@@ -85,6 +85,7 @@ def _entry(item: Element, base: str) -> Entry:
         lang=language_code(child_text(item, "language")),
         source=source,
         entities=_entities(item),
+        categories=_categories(item),
     )
     return Entry(
         article,
@@ -109,6 +110,12 @@ def _entities(item: Element) -> tuple[Entity, ...]:
         if id_ := element.get("id"):
             by_id[id_] = Entity(id_, one_line(element.get("name") or text_of(element)))
     return tuple(by_id.values())
+
+
+def _categories(item: Element) -> tuple[str, ...]:
+    """Atom has them in an attribute, and Dublin Core calls them subjects."""
+    elements = (*children(item, "category"), *children(item, "subject"))
+    return tuple(filter(None, (one_line(tag.get("term") or text_of(tag)) for tag in elements)))
 
 
 def _first_text(parent: Element, *names: str) -> str:

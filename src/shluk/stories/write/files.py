@@ -18,7 +18,7 @@ from shluk.formats.write.serialise import (
 )
 from shluk.formats.write.spreadsheet import workbook
 from shluk.stories.describe.blind_spots import blind_spots_among, surprising_blind_spots
-from shluk.stories.describe.ranking import ranked
+from shluk.stories.describe.headlines import lead_first
 from shluk.stories.read.results import is_result
 from shluk.stories.records import (
     Affair,
@@ -95,6 +95,7 @@ def story_json(story: Story) -> dict[str, Any]:
         "closed": story.closed,
         "first": _first_json(story.first) if story.first else None,
         "affair": story.affair,
+        "section": story.section,
         "in_window": share_json(story.in_window),
         "invented": story.invented,
         "languages": _coverage_json(story.languages),
@@ -110,6 +111,7 @@ def affair_json(affair: Affair) -> dict[str, Any]:
     return {
         "id": affair.id,
         "title": affair.title,
+        "section": affair.section,
         "stories": [story.id for story in affair.stories],
         "size": affair.size,
         "start": format_date(affair.start),
@@ -197,7 +199,7 @@ def _markdown(result: FoundStories) -> Iterator[str]:
             facts = f"{size_text(affair)} · {span_text(affair)} · {coverage_line(affair.languages)}"
             yield f"\n## {markdown_text(affair.title)}\n\n{markdown_text(facts)}\n"
             level = "###"
-        for story in ranked(affair.stories):
+        for story in lead_first(affair.stories):
             yield f"\n{level} {markdown_text(story.title)}\n\n{markdown_text(_facts_text(story))}\n\n"
             yield from map(_markdown_item, story.members)
             if story.same_story:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from shluk.buckets import by_key
 from shluk.formats.write.html import Templates
-from shluk.stories.describe.ranking import ranked
+from shluk.stories.describe.headlines import lead_first
 from shluk.stories.records import Affair, Article, Coverage, Member, Story
 from shluk.stories.write import wording
 
@@ -45,5 +45,5 @@ def copies_by_original(story: Story) -> dict[str, list[Member]]:
 
 
 STORY_TEMPLATES = Templates(
-    Path(__file__).parent / "templates", [sys.modules[__name__], wording, ranked]
+    Path(__file__).parent / "templates", [sys.modules[__name__], wording, lead_first]
 )

@@ -7,7 +7,7 @@ from shluk.text.dates import format_date
 
 COLUMNS = (
     *("id", "story", "story_title", "lang", "date", "title", "url", "source", "score"),
-    *("affair", "affair_title"),
+    *("affair", "affair_title", "section"),
 )
 MATCH_COLUMNS = ("matched", "reason", "words")
 
@@ -30,6 +30,7 @@ def article_row(story: Story, member: Member) -> dict[str, Any]:
         member.score,
         story.affair,
         story.affair_title,
+        story.section,
     )
     return dict(zip(COLUMNS, values, strict=True)) | (
         match_json(member.match) if member.match else {}

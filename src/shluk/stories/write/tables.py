@@ -16,7 +16,7 @@ from shluk.stories.write.wording import stories_summary
 _TOTALS = ("articles", "publishers", "start", "end", "silent")
 _STORY_COLUMNS = (
     *("id", "title", "affair", "affair_title", *_TOTALS),
-    *("first", "first_date", "names", "url", "invented"),
+    *("first", "first_date", "names", "url", "invented", "section"),
 )
 
 
@@ -25,7 +25,9 @@ def affairs_table(result: FoundStories) -> Table:
         {"id": affair.id, "title": affair.title, "stories": affair.story_count, **_totals(affair)}
         for affair in result.affairs
     )
-    return Table(("id", "title", "stories", *_TOTALS, *_more_columns(result.affairs)), rows)
+    return Table(
+        ("id", "title", "stories", *_TOTALS, "section", *_more_columns(result.affairs)), rows
+    )
 
 
 def stories_table(result: FoundStories) -> Table:
@@ -102,6 +104,7 @@ def _more_columns(wholes: Sequence[Story | Affair]) -> list[str]:
 def _totals(whole: Story | Affair) -> dict[str, Any]:
     share = whole.in_window
     return {
+        "section": whole.section,
         "articles": whole.size,
         "publishers": len(whole.publishers),
         "start": whole.start,

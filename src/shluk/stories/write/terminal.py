@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from shluk.progress import counted
-from shluk.stories.describe.ranking import ranked
+from shluk.stories.describe.headlines import lead_first
 from shluk.stories.records import Affair, FoundStories, Member, Story
 from shluk.stories.write.wording import (
     blind_spot_text,
@@ -38,7 +38,7 @@ def stories_lines(result: FoundStories) -> Iterator[str]:
 
 def _affair_lines(affair: Affair) -> Iterator[str]:
     yield from _affair_heading(affair)
-    main, *others = ranked(affair.stories)
+    main, *others = lead_first(affair.stories)
     yield from (f"    {line}" for line in story_lines(main))
     for story in others[:MOST_ANGLES]:
         yield f"    {story.id}  {story.title} ({story.size:,})"

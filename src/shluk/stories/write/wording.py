@@ -20,6 +20,7 @@ _FILTER_WORDING = {
     "lang": "language {}",
     "source": "publisher {}",
     "group": "source group {}",
+    "section": "section {}",
 }
 
 

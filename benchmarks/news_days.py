@@ -1,0 +1,58 @@
+"""Whole days of headlines with their main events, and which of those days are for what."""
+
+import json
+from datetime import date, timedelta
+from functools import cache
+
+from benchmarks import datasets
+from shluk.buckets import by_key
+
+# The first so many events of a day are its main ones.
+MAIN_EVENTS = 5
+# Nothing of the editor is fitted to these days, nor to the fortnight or the scoring windows.
+FIRST_HELD_OUT_OF_2023 = "2023-05-08"
+HELD_OUT_CZECH = ("2021-06-17", "2021-06-18", "2021-08-24", "2021-08-25")
+
+
+def is_held_out(day):
+    is_late_2023 = FIRST_HELD_OUT_OF_2023 <= day < "2024"
+    return is_late_2023 or day in HELD_OUT_CZECH or day in datasets.SCORING_DAYS
+
+
+@cache
+def fortnight(data):
+    return datasets.read_rows(data / "news/fortnight/headlines.jsonl.gz")
+
+
+@cache
+def rows_by_day(data):
+    sets = [datasets.more(data, "czech_2021"), datasets.more(data, "headlines_2023")]
+    sets += [datasets.stream(data), fortnight(data)]
+    return by_key((datasets.day_of(row), row) for rows in sets for row in rows)
+
+
+def rows_up_to(data, day, days):
+    """Those of so many days, of which that one is the last."""
+    wanted = (str(date.fromisoformat(day) - timedelta(back)) for back in range(days))
+    return [row for each in wanted for row in rows_by_day(data).get(each, [])]
+
+
+@cache
+def own_events():
+    """By day, for each event in order of importance, the ids of the headlines that tell it."""
+    paths = sorted((datasets.LABELS / "events").glob("*.txt"))
+    return {
+        path.stem: [set(line.split()) for line in path.read_text().splitlines()] for path in paths
+    }
+
+
+def fortnight_events(data):
+    listed = json.loads((data / "news/fortnight/labels.json").read_bytes())["events"]
+    return by_key((event["day"], set(event["told_by"])) for event in listed)
+
+
+@cache
+def headline_labels():
+    """By id, a headline's section and kind."""
+    lines = (datasets.LABELS / "headlines.tsv").read_text().splitlines()
+    return {id_: (section, kind) for id_, section, kind in map(str.split, lines)}

@@ -1,0 +1,1 @@
+"""What the shipped model makes of an article: its section, and how well its headline tells news."""

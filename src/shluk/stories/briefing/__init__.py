@@ -1,0 +1,1 @@
+"""A briefing: what happened in a period, in the headlines that tell it best."""

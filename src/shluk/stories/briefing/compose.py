@@ -1,0 +1,119 @@
+"""From the news of a period to its briefing, for a single run and a library alike."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from shluk.buckets import by_key
+from shluk.errors import UsageError
+from shluk.stories.briefing.choice import best_to_read, choose
+from shluk.stories.briefing.labels import label_of
+from shluk.stories.briefing.records import BlindSpot, Briefing, BriefItem, News, Volumes, Watched
+from shluk.stories.briefing.trends import activity_of, share_of, trend_of
+from shluk.stories.describe.blind_spots import BIG_STORY, silent_on, surprising_blind_spots
+from shluk.stories.describe.candidates import Candidate
+from shluk.stories.describe.publishers import Publishers
+from shluk.stories.describe.ranking import ranked
+from shluk.stories.describe.story import describe, ranked_counts
+from shluk.stories.records import Line, Story
+from shluk.stories.sections import HARD_NEWS
+
+ITEMS = 10
+MOST_ITEMS = 200
+BLIND_SPOTS = 2
+WATCHED_LINES = 3
+
+
+def check_top(top: int) -> None:
+    if not 1 <= top <= MOST_ITEMS:
+        raise UsageError(f"A briefing has from 1 to {MOST_ITEMS} items, not {top}.")
+
+
+def compose(
+    news: News, volumes: Volumes, langs: Sequence[str], top: int, any_section: bool
+) -> Briefing:
+    """With `any_section`, hard news is not preferred."""
+    choice = choose(news, langs, top, any_section)
+    now, before = (
+        by_key((line.affair, line) for line in pool.lines) for pool in (news.now, news.before)
+    )
+
+    def item(links: Sequence[Line]) -> BriefItem:
+        return _item(links, now[links[0].affair], before.get(links[0].affair, []), news)
+
+    return Briefing(
+        news.period,
+        volumes,
+        tuple(langs),
+        items=tuple(map(item, choice.items)),
+        also=tuple(item([line]) for line in choice.also),
+        blind_spots=_blind_spots(news, langs, any_section, [links[0] for links in choice.items]),
+    )
+
+
+def watched(name: str, hits: Sequence[Line], langs: Sequence[str]) -> Watched:
+    """A line for each of the stories with the most hits, those that the reader can read first."""
+    stories = sorted(by_key((line.story, line) for line in hits).values(), key=len, reverse=True)
+    best = [best_to_read(lines, langs) for lines in stories]
+    best.sort(key=lambda line: line.lang not in langs)
+    return Watched(name, len(hits), tuple(best[:WATCHED_LINES]))
+
+
+def _item(
+    links: Sequence[Line], now: Sequence[Line], before: Sequence[Line], news: News
+) -> BriefItem:
+    """`now` and `before` are all the lines of its affair."""
+    head, earlier = links[0], by_key((line.story, line) for line in before)
+    trends = {
+        story: trend_of(lines, earlier.get(story, []), news.older.get(story, 0))
+        for story, lines in by_key((line.story, line) for line in now).items()
+    }
+    shown = {line.story: trends[line.story] for line in links}
+    alike = (line for line in now if line.story in shown and line.lang == head.lang)
+    owners = news.owners_names.get(head.affair) or news.owners_names.get(head.story)
+    return BriefItem(
+        links=tuple(links),
+        label=owners or label_of(head, [*before, *now]),
+        trend=trend_of(now, before, news.older.get(head.affair, 0)),
+        story_trends=shown,
+        languages=ranked_counts(line.lang for line in now),
+        story_count=len(trends),
+        new_story_count=sum(trend.status == "new" for trend in trends.values()),
+        latest=max(alike, key=lambda line: (not line.member.copy_of, line.order)),
+        activity=activity_of([*before, *now], news.period),
+        invented=any(line.member.article.invented for line in now),
+    )
+
+
+def _blind_spots(
+    news: News, langs: Sequence[str], any_section: bool, heads: Sequence[Line]
+) -> tuple[BlindSpot, ...]:
+    """The most surprising among the stories that were big in the period itself.
+
+    One that `heads` an item has the same line here, so that the reader knows it again.
+    """
+    shown = {line.story: line for line in heads}
+    by_story = by_key((line.story, line) for line in news.now.lines)
+    passing = (news.now.lines[position] for position in news.passing)
+    wanted = {line.story for line in passing if any_section or line.section in HARD_NEWS}
+    big = [story for story in sorted(wanted) if share_of(by_story[story]).publishers >= BIG_STORY]
+    until = news.period.end if news.period.is_closed else None
+    stories = [_as_it_was(story, until, news, langs) for story in news.stories(big)]
+    return tuple(
+        BlindSpot(story, shown.get(story.id) or best_to_read(by_story[story.id], langs))
+        for story in surprising_blind_spots(ranked(stories), BLIND_SPOTS)
+    )
+
+
+def _as_it_was(story: Story, until: datetime | None, news: News, langs: Sequence[str]) -> Story:
+    """The story without its articles from after that time."""
+    if not until or not story.end or story.end <= until:
+        return story
+    members = [member for member in story.members if (member.article.date or until) <= until]
+    candidates = (Candidate(m.article, m.score, m.merit, story.section) for m in members)
+    names = {member.article.source: member.publisher for member in members}
+    earlier = describe(story.id, candidates, langs, Publishers([], names))
+    # Whoever may have had it elsewhere was not silent then either.
+    in_doubt = {*story.languages.absent, *story.groups.absent} - {*silent_on(story)}
+    earlier = news.silence.added_to(earlier, twins=(), pruned=in_doubt)
+    return replace(earlier, affair=story.affair, invented=story.invented)

@@ -1,0 +1,141 @@
+"""What a briefing is made from, and what it holds."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from shluk.stories.appraise.value import Pool
+from shluk.stories.briefing.period import Period
+from shluk.stories.describe.silence import Silence
+from shluk.stories.records import Line, Share, Story
+
+Status = Literal["new", "growing", "steady", "fading"]
+
+
+@dataclass(frozen=True)
+class News:
+    """What a run or a library knew at the end of a period."""
+
+    period: Period
+    now: Pool
+    before: Pool
+    # The positions in `now` of the articles that pass the filters.
+    passing: Sequence[int]
+    # By the id of a story or an affair, how many of its articles are older than the period.
+    older: Mapping[str, int]
+    # From ids to the whole stories, which may have gone on since.
+    stories: Callable[[Sequence[str]], Sequence[Story]]
+    silence: Silence
+    owners_names: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Trend:
+    status: Status
+    now: Share
+    before: Share
+
+
+@dataclass(frozen=True)
+class BriefItem:
+    # What happened, and then any further developments.
+    links: tuple[Line, ...]
+    # The name of its affair, if that has one which is true of these headlines.
+    label: str
+    trend: Trend
+    # Of the stories of its links, by id.
+    story_trends: Mapping[str, Trend]
+    # Articles of the period by language.
+    languages: dict[str, int]
+    story_count: int
+    new_story_count: int
+    latest: Line
+    # Articles in equal steps of time, through the period before and then this one.
+    activity: tuple[int, ...]
+    invented: bool
+
+    @property
+    def affair(self) -> str:
+        return self.links[0].affair
+
+    @property
+    def title(self) -> str:
+        return self.links[0].member.article.headline
+
+    @property
+    def section(self) -> str:
+        return self.links[0].section
+
+
+@dataclass(frozen=True)
+class BlindSpot:
+    story: Story
+    link: Line
+
+
+@dataclass(frozen=True)
+class Watched:
+    """A watch list's hits of the period: how many, and the best."""
+
+    name: str
+    count: int
+    links: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Volumes:
+    """How many articles there are in all: in the period, in the one before, and without a date."""
+
+    now: int
+    before: int
+    undated: int = 0
+    # They came after the last briefing, but are dated before this one.
+    late: int = 0
+
+
+@dataclass(frozen=True)
+class Briefing:
+    period: Period
+    volumes: Volumes
+    # The reader's languages, in order of preference.
+    langs: tuple[str, ...]
+    items: tuple[BriefItem, ...] = ()
+    # Sport, culture and technology, which get one line each.
+    also: tuple[BriefItem, ...] = ()
+    blind_spots: tuple[BlindSpot, ...] = ()
+    watched: tuple[Watched, ...] = ()
+    # Beside the time: lang, source, group, section or match.
+    filters: dict[str, str] = field(default_factory=dict)
+    # The number of sources that could not be read.
+    failed_sources: int = 0
+    # In a library: the key of the newest article then.
+    last_article: int = field(default=0, compare=False, repr=False)
+    # The files that it was made from, which are never written over.
+    inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+
+    def arranged(self, order: Sequence[str] = (), drop: Collection[str] = ()) -> "Briefing":
+        """With the items of these affairs first, and without those that `drop` names.
+
+        An item goes by its affair's id, a further development by its article's, a blind spot by its
+        story's, and a watch list by its name.
+        """
+
+        def kept(items: Sequence[BriefItem]) -> list[BriefItem]:
+            return [_without(item, drop) for item in items if item.affair not in drop]
+
+        place = {affair: number for number, affair in enumerate(order)}
+        items = sorted(kept(self.items), key=lambda item: place.get(item.affair, len(order)))
+        return replace(
+            self,
+            items=tuple(items),
+            also=tuple(kept(self.also)),
+            blind_spots=tuple(spot for spot in self.blind_spots if spot.story.id not in drop),
+            watched=tuple(watched for watched in self.watched if watched.name not in drop),
+        )
+
+
+def _without(item: BriefItem, drop: Collection[str]) -> BriefItem:
+    head, *others = item.links
+    links = (head, *(line for line in others if line.member.article.id not in drop))
+    return replace(item, links=links)

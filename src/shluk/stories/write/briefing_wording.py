@@ -1,0 +1,167 @@
+"""What a briefing says besides its headlines, in the reader's language."""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+from shluk.paths import PACKAGED
+from shluk.stories.briefing.records import BlindSpot, Briefing, BriefItem
+from shluk.stories.records import Line
+from shluk.text.languages import UNKNOWN_LANGUAGE, preferred
+
+_FILTERS = ("match", "lang", "source", "group", "section")
+
+
+class Entry(NamedTuple):
+    line: Line
+    # What stands before its headline, and below it.
+    label: str = ""
+    note: str = ""
+    # What `Briefing.arranged` drops it by.
+    id: str = ""
+
+
+class Part(NamedTuple):
+    """One of the short lists below the items."""
+
+    heading: str
+    entries: list[Entry]
+    id: str = ""
+
+
+@cache
+def _phrases() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((PACKAGED / "briefing.toml").read_text(encoding="utf-8"))
+
+
+class Wording:
+    """In the first of the reader's languages that has phrases, or else in English."""
+
+    def __init__(self, briefing: Briefing) -> None:
+        from babel import Locale
+
+        self._briefing = briefing
+        self.lang = preferred(briefing.langs, _phrases()) or "en"
+        self._phrases = _phrases()[self.lang]
+        self._locale = Locale.parse(self._phrases["locale"])
+
+    def say(self, phrase: str, value: str = "") -> str:
+        return str(self._phrases[phrase].format(value))
+
+    def title(self) -> str:
+        start, end = self._briefing.period.start, self._briefing.period.end
+        if not (start and end):
+            return f"{self.say('briefing')}, {self.say('undated')}"
+        first = f"{self._day(start, 'yMMMd')} {start:%H:%M}"
+        last = "" if start.date() == end.date() else f"{self._day(end, 'yMMMd')} "
+        return f"{self.say('briefing')}, {first} – {last}{end:%H:%M} UTC"
+
+    def scope(self) -> str:
+        """All articles in both periods, which every item's counts must be read against."""
+        briefing, volumes = self._briefing, self._briefing.volumes
+        parts = [f"{self._counted(volumes.now, 'articles')}{self._against(volumes.before)}."]
+        if chosen := [self._filter(name) for name in _FILTERS if briefing.filters.get(name)]:
+            parts.append(self.say("filter", ", ".join(chosen)))
+        for phrase, count, noun in (
+            ("late", volumes.late, "articles"),
+            ("without_date", volumes.undated, "articles"),
+            ("failed", briefing.failed_sources, "sources"),
+        ):
+            if count:
+                parts.append(self.say(phrase, self._counted(count, noun)))
+        if not (briefing.items or self.parts()):
+            parts.append(self.say("nothing"))
+        return " ".join(parts)
+
+    def counts(self, item: BriefItem) -> str:
+        now, status = item.trend.now, item.trend.status
+        size = self._size(now.size, now.publishers)
+        # With nothing at all to compare with, everything would be new or growing.
+        if self._briefing.volumes.before:
+            against = "" if status == "new" else self._against(item.trend.before.size)
+            size = f"{self.say(status)}: {size}{against}"
+        return _joined([self._invented(item.invented), size, self._by_language(item.languages)])
+
+    def credit(self, line: Line) -> str:
+        """Its publisher and time, and its language if that is none of the reader's."""
+        article = line.member.article
+        is_foreign = line.lang not in (*self._briefing.langs, UNKNOWN_LANGUAGE)
+        mark = self.say("foreign", self._language(line.lang)) if is_foreign else ""
+        time = self.say("undated")
+        if article.date:
+            day = self._day(article.date, "MMMd")
+            time = f"{day} {article.date:%H:%M}" if article.date_exact else self.say("about", day)
+        return ", ".join(filter(None, [mark, line.member.publisher, time]))
+
+    def parts(self) -> list[Part]:
+        return [part for part in self._parts() if part.entries]
+
+    def _parts(self) -> Iterator[Part]:
+        also = [
+            Entry(item.links[0], self.say(item.section), self._invented(item.invented), item.affair)
+            for item in self._briefing.also
+        ]
+        yield Part(self.say("also"), also)
+        for watched in self._briefing.watched:
+            count = self._counted(watched.count, "articles")
+            hits = [
+                Entry(line, note=self._invented(line.member.article.invented))
+                for line in watched.links
+            ]
+            yield Part(f"{self.say('watched', watched.name)} ({count})", hits, watched.name)
+        spots = [
+            Entry(spot.link, note=self._silence(spot), id=spot.story.id)
+            for spot in self._briefing.blind_spots
+        ]
+        yield Part(self.say("blind_spots"), spots)
+
+    def _silence(self, spot: BlindSpot) -> str:
+        story = spot.story
+        silent = [*map(self._language, story.languages.surprising), *story.groups.surprising]
+        return _joined(
+            [
+                self._invented(story.invented),
+                self.say("silent", ", ".join(silent)),
+                self._size(story.size, len(story.publishers)),
+            ]
+        )
+
+    def _filter(self, name: str) -> str:
+        value = self._briefing.filters[name]
+        if name == "section":
+            value = ", ".join(map(self.say, value.split(",")))
+        return self.say(name, value)
+
+    def _size(self, articles: int, publishers: int) -> str:
+        size = self._counted(articles, "articles")
+        return f"{size}, {self._counted(publishers, 'publishers')}" if publishers else size
+
+    def _against(self, before: int) -> str:
+        if not self._briefing.volumes.before:
+            return ""
+        return f" ({self.say('before', self._number(before))})"
+
+    def _by_language(self, counts: Mapping[str, int]) -> str:
+        return ", ".join(f"{self._language(lang)} {self._number(n)}" for lang, n in counts.items())
+
+    def _invented(self, is_invented: bool) -> str:
+        return self.say("invented") if is_invented else ""
+
+    def _counted(self, count: int, noun: str) -> str:
+        forms = self._phrases[noun]
+        return f"{self._number(count)} {forms.get(self._locale.plural_form(count), forms['other'])}"
+
+    def _number(self, count: int) -> str:
+        return self._locale.decimal_formats[None].apply(count, self._locale)
+
+    def _language(self, code: str) -> str:
+        return str(self._locale.languages.get(code, code))
+
+    def _day(self, time: datetime, skeleton: str) -> str:
+        return str(self._locale.datetime_skeletons[skeleton].apply(time, self._locale))
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return " · ".join(filter(None, parts))
