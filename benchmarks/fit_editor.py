@@ -27,7 +27,7 @@ from shluk.stories.group.models import Model, load_model, save_model
 EVENT_WORTH = (1, 1, 0.9, 0.8, 0.8, 0.3, 0.3, 0.3, 0.3, 0.3)
 # A day is grouped together with those before it.
 DAYS_IN_RUN = 3
-THIN_SHARE = 0.3
+THIN_SHARES = (0.3, 0.06)
 
 
 def pools(data, day):
@@ -71,13 +71,14 @@ def value_examples(day, now, before):
         ]
 
     views = [(now, before), keeping(lambda line: line.lang in some)]
-    views.append(keeping(lambda _: chance.random() < THIN_SHARE))
+    views += [keeping(lambda _, share=share: chance.random() < share) for share in THIN_SHARES]
     if chance.random() < 0.5:
         views.append((now, before.only([])))
     else:
         views.append([replace(pool, vectors=np.empty((0, 0))) for pool in (now, before)])
     for today, earlier in views:
-        yield Valuation(today, today, earlier).features, worth_of(today, day)
+        if today.lines:
+            yield Valuation(today, today, earlier).features, worth_of(today, day)
 
 
 def fitted(name, examples_of, by_day):

@@ -12,14 +12,26 @@ ARTICLE_ROW = [
     "score",
     "affair",
     "affair_title",
+    "section",
 ]
 ARTICLE = {*ARTICLE_ROW, "copy_of", "earlier_titles", "why"}
 STORY = {
     *("id", "title", "title_lang", "headlines", "size", "names", "words", "start", "end", "closed"),
     *("first", "languages", "groups", "publishers", "related", "earlier", "articles", "affair"),
-    *("in_window", "invented"),
+    *("in_window", "invented", "section"),
 }
-AFFAIR = {"id", "title", "stories", "size", "start", "end", "languages", "publishers", "in_window"}
+AFFAIR = {
+    "id",
+    "title",
+    "stories",
+    "size",
+    "start",
+    "end",
+    "languages",
+    "publishers",
+    "in_window",
+    "section",
+}
 COVERAGE = {"counts", "silent", "unknown", "elsewhere", "surprising"}
 LINK_ROW = ["url", "title", "folder", "was", "status", "score", "added", "modified"]
 LINK = {
@@ -28,10 +40,20 @@ LINK = {
     *("detail", "merged", "suggestions", "checked", "binned", "new", "saved_url"),
 }
 SORTED_BOOKMARKS = {"method", "balance", "left_out", "folders", "duplicates", "links"}
-BRIEFING = {"since", "until", "articles", "filters", "failed_sources", "items", "blind_spots"}
+BRIEFING = {
+    "since",
+    "until",
+    "articles",
+    "filters",
+    "failed_sources",
+    "items",
+    "blind_spots",
+    "also",
+    "watch_lists",
+}
 BRIEFING_ITEM = {
     *("id", "title", "status", "now", "before", "languages", "story_count", "new_story_count"),
-    *("stories", "latest", "links", "activity", "invented"),
+    *("stories", "latest", "links", "activity", "invented", "label", "section"),
 }
 PROFILE = {
     *("name", "is_group", "languages", "story_count", "covered", "peer_languages", "skipped_count"),

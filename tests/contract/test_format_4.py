@@ -16,6 +16,7 @@ from shluk.formats.write.serialise import to_json
 from shluk.library.alerts.wording import alerts_json
 from shluk.library.store import facts
 from shluk.stories.read.demo import demo_addresses
+from shluk.stories.sections import SECTIONS, main_section
 from shluk.stories.write.files import affair_json, story_json
 from tests.samples import FIXTURES, read_rows
 
@@ -46,10 +47,13 @@ def test_it_gives_the_same_stories_affairs_and_corrections(library):
         if story.id in ("s3", "s25", "s27"):
             assert set(story.languages.silent) < set(released["languages"]["silent"])
             now["languages"] = released["languages"]
+        assert now.pop("section") in SECTIONS
         assert now == released
     for affair, released in zip(result.affairs, RELEASED["affairs"], strict=True):
         assert affair.languages.counts == released["languages"]["counts"]
-        assert plain(affair_json(affair)) | {"languages": released["languages"]} == released
+        assert affair.section == main_section((s.section, s.size) for s in affair.stories)
+        now = plain(affair_json(affair)) | {"languages": released["languages"]}
+        assert now == released | {"section": affair.section}
     made = [
         [made.number, made.story, made.affair, made.description] for made in library.corrections()
     ]

@@ -83,7 +83,7 @@ def test_corrections_of_affairs_take_the_documented_fields(client):
 
 def test_watch_lists_take_the_documented_fields(client):
     post(client, "/api/watch-lists", name="rockets", q="ariane", lang="de")
-    filters = {"since": "", "until": "", "lang": "de", "source": "", "group": ""}
+    filters = {"since": "", "until": "", "lang": "de", "source": "", "group": "", "section": ""}
     assert client.get("/api/search").json["watch_lists"] == [
         {"name": "rockets", "query": "ariane", "filters": filters, "words": False}
     ]

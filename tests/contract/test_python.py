@@ -25,7 +25,7 @@ CALLS = {
     "train": "corpora out settings",
     "run_experiment": "config data",
     "load_settings": "config",
-    "Filters": "since until lang source group",
+    "Filters": "since until lang source group section",
     "Library": "path settings",
 }
 METHODS = {

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from shluk.text.spelling import fold
+from shluk.text.words import TOKEN
 
 # What is left must have so many words.
 LEAST_WORDS = 3
@@ -62,6 +62,6 @@ def _is_label(separator: str, part: str, publisher: str) -> bool:
         return False
     if separator in "|•" or _SITE.fullmatch(part):
         return True
-    words, name = fold(part).split(), fold(publisher).split()
+    words, name = TOKEN.findall(part.casefold()), TOKEN.findall(publisher.casefold())
     is_in_name = "".join(words) == "".join(name) or set(words) <= set(name)
     return bool(words and name) and (is_in_name or words[: len(name)] == name)

@@ -20,7 +20,7 @@ STORED_FIELDS = {
     Bookmark: "url title folder root note tags added modified keyword icon private to_read lang extra",
     Folder: "path root note added modified",
     Page: "status detail final_url title headings text digest temporary checked",
-    Filters: "since until lang source group",
+    Filters: "since until lang source group section",
     Reason: "nearest hours_apart shared_names",
 }
 

@@ -15,7 +15,7 @@ from tests.stories.reports import report
 
 def story_of(*articles, lang="en", scores=None, aliases=None):
     candidates = [
-        Candidate(replace(article, id=str(n)), scores[n] if scores else 1, 1)
+        Candidate(replace(article, id=str(n)), scores[n] if scores else 1, 1, "society")
         for n, article in enumerate(articles)
     ]
     credits = [Credit(article.source, article.url) for article in articles]
@@ -97,10 +97,12 @@ def test_nobody_is_first_in_doubt(hours, scores, first):
 
 
 def test_the_headline_is_not_one_that_later_reports_overtook():
-    tolls = zip(reports(0, 1, 8, 9), (2, 2, 14, 14), (0.9, 0.95, 0.85, 0.8), strict=True)
+    tolls = zip(reports(0, 1, 8, 9), (2, 2, 14, 14), (0.9, 0.92, 0.88, 0.85), strict=True)
     candidates = [
-        Candidate(replace(article, id=article.source, title=f"Flood kills {toll}"), 1, centrality)
-        for article, toll, centrality in tolls
+        Candidate(
+            replace(article, id=article.source, title=f"Flood kills {toll}"), 1, merit, "society"
+        )
+        for article, toll, merit in tolls
     ]
     assert describe("s1", candidates, ["en"], Publishers([], {})).title == "Flood kills 14"
 

@@ -71,6 +71,10 @@ class Valuation:
             }
         return Ensemble.stored_in(shipped_editor(), "value").predict(features)
 
+    def is_sure_of_section(self, row: int) -> bool:
+        """Whether this headline by itself bears its story's section out."""
+        return bool(self._appraisal.sections[row, SECTIONS.index(self.lines[row].section)] > 0.5)
+
     @cached_property
     def features(self) -> Features:
         now, before = self._now.lines, self._before.lines

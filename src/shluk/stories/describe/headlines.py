@@ -1,5 +1,6 @@
 """The headline that names a story in each language, and the story that leads an affair."""
 
+import re
 from collections.abc import Iterable, Sequence
 from statistics import median
 
@@ -7,8 +8,10 @@ from shluk.stories.describe.first import OUTLIER_SCORE
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.records import Member, Story
 
-# Events overtake their first reports, so the latest article has this lead over the earliest.
-RECENCY_BONUS = 0.1
+# Events overtake their first reports, so the earliest article loses this much merit against the
+# latest. It loses more if it gives a figure, such as a death toll.
+STALENESS, STALENESS_OF_FIGURES = 0.05, 0.25
+FIGURE = re.compile(r"\d")
 # In a smaller story, nothing shows which articles are the odd ones.
 LEAST_SIZE_FOR_OUTLIERS = 5
 # With less than this share of the best merit, an article is an outlier at this share of the usual score.
@@ -20,8 +23,9 @@ def best_by_language(members: Sequence[Member]) -> dict[str, Member]:
 
     def worth(position: int) -> tuple[bool, float]:
         member = members[position]
-        lateness = position / len(members) if member.article.date else 0.0
-        return bool(member.article.title), member.merit + RECENCY_BONUS * lateness
+        age = 1 - (position + 1) / len(members) if member.article.date else 1
+        loss = STALENESS_OF_FIGURES if FIGURE.search(member.article.headline) else STALENESS
+        return bool(member.article.title), member.merit - loss * age
 
     best: dict[str, Member] = {}
     for position in sorted(range(len(members)), key=worth, reverse=True):

@@ -91,7 +91,8 @@ class Wording:
         mark = self.say("foreign", self._language(line.lang)) if is_foreign else ""
         time = self.say("undated")
         if article.date:
-            day = self._day(article.date, "MMMd")
+            end = self._briefing.period.end or article.date
+            day = self._day(article.date, "MMMd" if article.date.year == end.year else "yMMMd")
             time = f"{day} {article.date:%H:%M}" if article.date_exact else self.say("about", day)
         return ", ".join(filter(None, [mark, line.member.publisher, time]))
 
