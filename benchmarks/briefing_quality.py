@@ -14,14 +14,13 @@ from shluk.stories.appraise.stated import GENERAL_NEWS, stated_sections
 from shluk.stories.describe.headlines import lead_first
 from shluk.stories.describe.ranking import ranked
 
-# A library has so many days before the first that is scored.
+# A library has so many days before each that is scored.
 WARM_UP_DAYS = 2
 
 
 def daily_briefings(data, days, langs):
     """Each day is added to a library, and then briefed in each language."""
-    earlier = news_days.rows_up_to(data, min(days), WARM_UP_DAYS + 1)
-    rows = [*earlier, *(row for day in days for row in news_days.rows_by_day(data)[day])]
+    rows = (row for day in days for row in news_days.rows_up_to(data, day, WARM_UP_DAYS + 1))
     with tempfile.TemporaryDirectory() as scratch, shluk.Library(Path(scratch) / "db") as library:
         for day in sorted(set(map(datasets.day_of, rows))):
             path = Path(scratch) / f"{day}.jsonl"
@@ -79,30 +78,34 @@ def lead_scores(data, events):
 
 
 def report(data):
-    own = {day: ids for day, ids in news_days.own_events().items() if news_days.is_held_out(day)}
-    fortnight = news_days.fortnight_events(data)
+    own = news_days.own_events()
+    may, autumn, czech = (
+        {day: own[day] for day in sorted(days)}
+        for days in (news_days.HELD_OUT_MAY, datasets.SCORING_DAYS, news_days.HELD_OUT_CZECH)
+    )
     sets = {
-        "2 to 15 October 2023": (fortnight, ("en", "de", "fr", "it")),
-        "11 to 28 May 2023": ({day: own[day] for day in own if day > "2023"}, ("en", "de")),
-        "Four Czech days of 2021": ({day: own[day] for day in own if day < "2023"}, ("cs",)),
+        "Six days of May 2023": (may, ("en", "de")),
+        "Eight days of 2024": (autumn, ("en", "de")),
+        "Four Czech days of 2021": (czech, ("cs",)),
     }
     briefings = [
         (name, lang, *scores)
         for name, (events, langs) in sets.items()
         for lang, scores in briefing_scores(data, events, langs).items()
     ]
-    by_day, october = news_days.rows_by_day(data), news_days.fortnight(data)
-    sections = {
-        "2 to 15 October 2023": section_agreement(october),
-        "The same, by words alone": section_agreement(october, method="ngrams"),
-        "Eight days of 2024": section_agreement(
-            [row for day in sorted(datasets.SCORING_DAYS) for row in by_day[day]]
-        ),
-        "Four Czech days of 2021": section_agreement(
-            [row for day in news_days.HELD_OUT_CZECH for row in by_day[day]]
-        ),
+    rows = {
+        name: [row for day in events for row in news_days.rows_by_day(data)[day]]
+        for name, (events, _) in sets.items()
     }
-    leads = zip(("Its broadest story", "shluk's lead"), lead_scores(data, fortnight), strict=True)
+    sections = {name: section_agreement(listed) for name, listed in rows.items()}
+    sections["Six days of May 2023, by words alone"] = section_agreement(
+        rows["Six days of May 2023"], method="ngrams"
+    )
+    leads = zip(
+        ("Its broadest story", "shluk's lead"),
+        lead_scores(data, may | autumn),
+        strict=True,
+    )
     return "\n".join(
         [
             table(

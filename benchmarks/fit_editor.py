@@ -1,4 +1,4 @@
-"""Fit the editor's shipped weights: sections and kinds, then a headline's merit, then its news value.
+"""Fit the editor's shipped weights: the linear models, then a headline's merit, then its news value.
 
 python -m benchmarks.fit_editor DATA
 
@@ -27,6 +27,8 @@ from shluk.stories.group.models import Model, load_model, save_model
 EVENT_WORTH = (1, 1, 0.9, 0.8, 0.8, 0.3, 0.3, 0.3, 0.3, 0.3)
 # A day is grouped together with those before it.
 DAYS_IN_RUN = 3
+# Stronger than the linker's, since there are few days, and each is seen several times.
+L2_PENALTY = 1.0
 THIN_SHARES = (0.3, 0.06)
 
 
@@ -87,21 +89,23 @@ def fitted(name, examples_of, by_day):
     )
     table = {key: np.concatenate([part[key] for part in features]) for key in features[0]}
     share = np.concatenate(shares).astype(float)
-    return fit_ensemble(Examples(table, share, np.ones(len(share))), start=None).arrays(name)
+    return fit_ensemble(Examples(table, share, np.ones(len(share))), None, L2_PENALTY).arrays(name)
 
 
 def ship(arrays):
-    kept = load_model(model.SHIPPED_EDITOR).arrays
-    save_model(Model("editor", {}, {**kept, **arrays}), model.SHIPPED_EDITOR)
+    save_model(Model("editor", {}, arrays), model.SHIPPED_EDITOR)
     model.shipped_editor.cache_clear()
     model.shipped_terms.cache_clear()
 
 
 def main(data):
     days = [day for day in news_days.own_events() if not news_days.is_held_out(day)]
-    ship(fit_sections(data))
+    # Stories cannot be described without some merit, so the old one serves until its turn.
+    arrays = {**load_model(model.SHIPPED_EDITOR).arrays, **fit_sections(data)}
+    ship(arrays)
     for name, examples_of in (("merit", merit_examples), ("value", value_examples)):
-        ship(fitted(name, examples_of, {day: pools(data, day) for day in days}))
+        arrays |= fitted(name, examples_of, {day: pools(data, day) for day in days})
+        ship(arrays)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The editor's linear models of an article's section and of its kind of headline."""
+"""The editor's linear models of an article's section, its kind of headline and its gravity."""
 
 import random
 from collections import Counter
@@ -9,8 +9,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks import news_days
-from benchmarks.story_quality import result_for
-from shluk.stories.appraise.model import KINDS, meanings_of, terms_of, word_table
+from benchmarks.fit_linker import labelled
+from shluk.stories.appraise.model import GRAVITIES, KINDS, meanings_of, terms_of, word_table
 from shluk.stories.appraise.stated import GENERAL_NEWS, stated_sections
 from shluk.stories.sections import SECTIONS
 
@@ -18,21 +18,23 @@ LEAST_USES = 5
 # Against a vector of length one. It sets how strongly the words' weights are held back.
 WORD_SCALE = 0.3
 OWN_LABEL_WEIGHT = 2
+# Low, or the model would remember these days' events, and the news value would trust it too much.
+GRAVITY_WEIGHT = 0.015
 # So many are fitted without their source, which an input may lack or the model may not know.
 NAMELESS_SHARE = 0.3
 
 
 def fit_sections(data):
-    """The arrays of both models, each with vectors and from words alone."""
+    """The arrays of these models, each with vectors and from words alone."""
     articles, meanings = _fitting_articles(data)
     labels = news_days.headline_labels()
     is_own = np.array([article.guid in labels for article in articles])
     sections = _sections(articles, meanings, is_own)
     kinds = np.array([KINDS.index(labels[a.guid][1]) if a.guid in labels else -1 for a in articles])
-    labelled = (
+    with_section = (
         article for article, section in zip(articles, sections, strict=True) if section >= 0
     )
-    uses = Counter(term for article in labelled for term in set(terms_of(article)))
+    uses = Counter(term for article in with_section for term in set(terms_of(article)))
     terms = sorted(term for term, count in uses.items() if count >= LEAST_USES)
     words = word_table(articles, {term: column for column, term in enumerate(terms)})
     weights = np.where(is_own, OWN_LABEL_WEIGHT, 1)
@@ -40,17 +42,20 @@ def fit_sections(data):
         "terms": np.frombuffer(" ".join(terms).encode(), dtype=np.uint8),
         **_head("section", words, meanings, sections, weights),
         **_head("kind", words, meanings, kinds, np.ones(len(kinds))),
+        **_head(
+            "gravity", words, meanings, _gravities(articles), np.full(len(kinds), GRAVITY_WEIGHT)
+        ),
     }
 
 
 def _fitting_articles(data):
     by_day = news_days.rows_by_day(data)
     rows = [row for day in sorted(by_day) if not news_days.is_held_out(day) for row in by_day[day]]
-    result, chance = result_for(rows), random.Random(0)
+    read, chance = labelled([{**row, "story": row["id"]} for row in rows]), random.Random(0)
     articles = [
-        replace(a, source="") if chance.random() < NAMELESS_SHARE else a for a in result.given
+        replace(a, source="") if chance.random() < NAMELESS_SHARE else a for a in read.articles
     ]
-    return articles, meanings_of(articles, result.vectors)
+    return articles, meanings_of(articles, read.vectors)
 
 
 def _sections(articles, meanings, is_own):
@@ -66,6 +71,18 @@ def _sections(articles, meanings, is_own):
         if len(stated) == 1 or stated == GENERAL_NEWS:
             sections[row] = max(map(SECTIONS.index, sorted(stated)), key=guesses[row].__getitem__)
     return sections
+
+
+def _gravities(articles):
+    """By the events that each tells, or -1 if its day is not labelled."""
+    events, of_id = news_days.own_events(), {}
+    for listed in events.values():
+        for rank, ids in reversed(list(enumerate(listed))):
+            gravity = "main" if rank < news_days.MAIN_EVENTS else "lesser"
+            of_id |= dict.fromkeys(ids, GRAVITIES.index(gravity))
+    return np.array(
+        [of_id.get(a.guid, 0) if str(a.date.date()) in events else -1 for a in articles]
+    )
 
 
 def _head(name, words, meanings, answers, weights):

@@ -1,6 +1,5 @@
 """Whole days of headlines with their main events, and which of those days are for what."""
 
-import json
 from datetime import date, timedelta
 from functools import cache
 
@@ -9,25 +8,19 @@ from shluk.buckets import by_key
 
 # The first so many events of a day are its main ones.
 MAIN_EVENTS = 5
-# Nothing of the editor is fitted to these days, nor to the fortnight or the scoring windows.
-FIRST_HELD_OUT_OF_2023 = "2023-05-08"
+# Nothing of the editor is fitted to these days, nor to those of the scoring windows.
+HELD_OUT_MAY = tuple(f"2023-05-{day:02}" for day in (8, 9, 10, 29, 30, 31))
 HELD_OUT_CZECH = ("2021-06-17", "2021-06-18", "2021-08-24", "2021-08-25")
 
 
 def is_held_out(day):
-    is_late_2023 = FIRST_HELD_OUT_OF_2023 <= day < "2024"
-    return is_late_2023 or day in HELD_OUT_CZECH or day in datasets.SCORING_DAYS
-
-
-@cache
-def fortnight(data):
-    return datasets.read_rows(data / "news/fortnight/headlines.jsonl.gz")
+    return day in (*HELD_OUT_MAY, *HELD_OUT_CZECH, *datasets.SCORING_DAYS)
 
 
 @cache
 def rows_by_day(data):
     sets = [datasets.more(data, "czech_2021"), datasets.more(data, "headlines_2023")]
-    sets += [datasets.stream(data), fortnight(data)]
+    sets += [datasets.stream(data), datasets.read_rows(data / "news/fortnight/headlines.jsonl.gz")]
     return by_key((datasets.day_of(row), row) for rows in sets for row in rows)
 
 
@@ -44,11 +37,6 @@ def own_events():
     return {
         path.stem: [set(line.split()) for line in path.read_text().splitlines()] for path in paths
     }
-
-
-def fortnight_events(data):
-    listed = json.loads((data / "news/fortnight/labels.json").read_bytes())["events"]
-    return by_key((event["day"], set(event["told_by"])) for event in listed)
 
 
 @cache

@@ -155,3 +155,26 @@ def test_a_timeline_has_every_article_of_a_large_story(page, library):
     page.goto("/stories/s1")
     expect(page.locator(".lanes circle")).to_have_count(70)
     expect(page.get_by_role("link", name="Show all 70")).to_be_visible()
+
+
+def test_a_briefing_is_downloaded_as_it_was_rearranged(page, filled):
+    first, second, third = (item.title for item in filled.brief().items[:3])
+    page.goto("/brief")
+    page.get_by_role("link", name=f"Drop : {first}").click()
+    expect(page.locator("#results h2").first).to_contain_text(second)
+    page.get_by_role("link", name=f"Move up : {third}").click()
+    expect(page.locator("#results h2").first).to_contain_text(third)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="json", exact=True).click()
+    items = json.loads(download.value.path().read_bytes())["items"]
+    assert [item["title"] for item in items[:2]] == [third, second]
+    page.get_by_role("link", name="Undo them all").click()
+    expect(page.locator("#results h2").first).to_contain_text(first)
+
+
+def test_a_tab_keeps_its_section_when_another_filter_changes(page, filled):
+    page.goto("/")
+    page.get_by_role("link", name="Sport", exact=True).click()
+    page.locator("select[name=since]").select_option("7d")
+    expect(page).to_have_url(re.compile("since=7d.*section=sport"))
+    expect(page.locator("#results h2")).to_have_count(2)

@@ -96,14 +96,14 @@ def _briefing() -> Briefing:
     chosen = replace(typed, since="") if typed.since in ("last", "again") else typed
     top = request.args.get("top", ITEMS, type=int)
     briefing = library().brief(chosen, top, again=typed.since == "again")
-    return briefing.arranged(request.args.get("order", "").split(","), request.args.getlist("drop"))
+    return briefing.arranged(request.args.getlist("order"), request.args.getlist("drop"))
 
 
-def order_after_move(briefing: Briefing, affair: str, steps: int) -> str:
-    order = [item.affair for item in briefing.items]
-    place = order.index(affair)
+def order_after_move(briefing: Briefing, key: str, steps: int) -> list[str]:
+    order = [item.key for item in briefing.items]
+    place = order.index(key)
     order.insert(place + steps, order.pop(place))
-    return ",".join(order)
+    return order
 
 
 def _names() -> list[str]:

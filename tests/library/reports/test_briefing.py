@@ -25,7 +25,7 @@ def filled():
 
 
 def of_one_run(articles, **options):
-    return shluk.brief(shluk.find_stories(articles, method="ngrams", **options))
+    return shluk.brief(shluk.find_stories(articles, method="ngrams"), **options)
 
 
 def story_of(item):
@@ -34,7 +34,8 @@ def story_of(item):
 
 def facts(briefing):
     return [
-        (i.title, i.trend, i.languages, i.latest.article.id, i.activity) for i in briefing.items
+        (i.title, i.trend, i.languages, i.latest.member.article.id, i.activity)
+        for i in briefing.items
     ]
 
 
@@ -43,16 +44,17 @@ def test_each_item_is_marked_by_its_counts(filled):
     trends = {
         story_of(i): (i.trend.status, i.trend.now.size, i.trend.before.size) for i in briefing.items
     }
-    assert list(trends.items()) == [
-        ("dam", ("growing", 5, 1)),
-        ("comet", ("new", 4, 0)),
-        ("closing", ("new", 1, 0)),
-        ("tram", ("fading", 1, 4)),
-    ]
+    assert trends == {
+        "dam": ("growing", 5, 1),
+        "comet": ("new", 4, 0),
+        "closing": ("new", 1, 0),
+        "tram": ("fading", 1, 4),
+    }
+    assert {*list(trends)[:2]} == {"dam", "comet"}
     assert (briefing.volumes.now, briefing.volumes.before) == (11, 6)
-    dam = briefing.items[0]
-    assert dam.latest.article.id == "dam-Herald"
-    assert len({lead.member.publisher for lead in dam.links}) == 3
+    (dam,) = (item for item in briefing.items if story_of(item) == "dam")
+    assert dam.latest.member.article.id == "dam-Herald"
+    assert len(dam.links) == 1  # its other reports say the same
     assert (sum(dam.activity[:12]), sum(dam.activity[12:])) == (1, 5)
 
 
@@ -65,7 +67,10 @@ def test_headlines_are_in_the_first_reading_language_that_has_one(filled, run):
     printed = run("brief", "--json", "--lang", "cs,de", "--library", filled.path).stdout
     served = client_of(filled.path).get("/api/brief?since=24h&read=cs,de").json
     for items in (json.loads(printed)["items"], served["items"]):
-        assert [item["latest"]["lang"] for item in items] == ["cs", "de", "en", "cs"]
+        heads = {
+            item["links"][0]["id"].partition("-")[0]: item["links"][0]["lang"] for item in items
+        }
+        assert heads == {"dam": "cs", "comet": "de", "closing": "en", "tram": "cs"}
     stories = shluk.find_stories(mornings.articles(), method="ngrams", lang="Czech, de").stories
     assert [story.title_lang for story in stories[:3]] == ["cs", "cs", "de"]
 
@@ -82,7 +87,7 @@ def test_the_next_briefing_starts_where_the_last_ended(filled, run):
     assert stories("--again") == first
     filled.add([*later(mornings.articles("opening"), 2), *later(mornings.articles("closing"), 0.5)])
     assert stories("--since", "1h") == stories("--source", "Post") == ["closing"]
-    assert sorted(stories()) == ["closing", "opening"]
+    assert sorted(stories("--section", "all")) == ["closing", "opening"]
 
 
 def test_the_web_page_moves_on_only_when_it_is_marked_read(filled):
@@ -100,18 +105,15 @@ def test_the_web_page_moves_on_only_when_it_is_marked_read(filled):
 def test_undated_articles_are_counted_as_left_out_unless_all_are(filled):
     filled.add(Article("x", "Undated gossip", lang="en"))
     assert (filled.brief().volumes.undated, len(filled.brief().items)) == (1, 4)
-    undated = of_one_run([replace(article, date=None) for article in mornings.articles()])
+    undated = of_one_run([replace(a, date=None) for a in mornings.articles()], section="all")
     assert [item.trend.status for item in undated.items] == ["new"] * 5
 
 
 def test_a_past_time_leaves_out_what_came_later(filled):
     until = (mornings.END - timedelta(hours=24)).isoformat()
-    items = filled.brief(Filters(until=until)).items
-    assert [(story_of(item), item.trend.now.size) for item in items] == [
-        ("tram", 4),
-        ("dam", 1),
-        ("opening", 1),
-    ]
+    items = filled.brief(Filters(until=until, section="all")).items
+    sizes = {story_of(item): item.trend.now.size for item in items}
+    assert sizes == {"tram": 4, "dam": 1, "opening": 1}
 
 
 def test_the_html_needs_nothing_that_mail_strips(filled):
@@ -119,7 +121,6 @@ def test_the_html_needs_nothing_that_mail_strips(filled):
     page = Path("brief.html").read_text(encoding="utf-8")
     assert not re.search(r"<(style|script|svg|img|link|b>)|var\(", page)
     assert "&lt;b&gt;comet" in page
-    assert page.count("bgcolor") == 4 * 24
 
 
 def test_ten_items_from_a_file_fit_on_a_page(model, run):

@@ -174,3 +174,10 @@ def test_a_name_stays_whole(name):
 def test_a_name_comes_in_its_usual_form_and_without_its_neighbours(titles, lang, names):
     articles = (Article(title=title, lang=lang) for title in titles)
     assert story_of(*articles, lang=lang).names == names
+
+
+def test_a_story_is_not_titled_by_its_one_stray_in_the_readers_language():
+    french = [Article(title=f"Blocage {n} des agriculteurs", lang="fr") for n in range(5)]
+    stray = Article(title="Tractor sales fall", lang="en")
+    assert story_of(*french, stray, scores=[0.9] * 5 + [0.5]).title_lang == "fr"
+    assert story_of(*french, stray, scores=[0.9] * 6).title_lang == "en"

@@ -1,4 +1,4 @@
-"""Each article's section and kind of headline, by linear models of its vector and its title's words."""
+"""An article's section, kind of headline and gravity, by linear models of its vector and its words."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -20,6 +20,8 @@ SHIPPED_EDITOR = PACKAGED / "editor.npz"
 # A plain statement of what happened; a comment; a teaser; a question or background; what is yet to
 # come; a live blog's stub; a how-to or an advert.
 KINDS = ("news", "reaction", "vague", "explainer", "preview", "live", "advice")
+# By its subject alone: it tells no event that a desk would list, one of the day's lesser ones, or a main one.
+GRAVITIES = ("none", "lesser", "main")
 # A publisher's own section is so many times as likely as the headline alone would make it.
 STATED_ODDS = 60
 # No single article rules a section out for its story.
@@ -37,6 +39,7 @@ class Appraisal:
 
     sections: Array
     kinds: Array
+    gravities: Array
 
     def sections_of(self, labels: Array) -> list[str]:
         """For each group of the articles, the section that they make likeliest together."""
@@ -56,12 +59,8 @@ def shipped_editor() -> Weights:
 def appraise(articles: Sequence[Article], vectors: Array) -> Appraisal:
     """Vectors that are not the default encoder's mean nothing here, so the words then decide alone."""
     words, meanings = word_table(articles, shipped_terms()), meanings_of(articles, vectors)
-    return appraised(articles, words, meanings, shipped_editor())
+    weights = shipped_editor()
 
-
-def appraised(
-    articles: Sequence[Article], words: Sparse, meanings: Array | None, weights: Weights
-) -> Appraisal:
     def odds(head: str) -> Array:
         if meanings is None:
             logits = words @ weights[f"{head}.alone.words"] + weights[f"{head}.alone.bias"]
@@ -70,11 +69,12 @@ def appraised(
             logits += meanings @ weights[f"{head}.meaning"]
         return np.exp(logits - logits.max(axis=1, keepdims=True))
 
-    sections, kinds = odds("section"), odds("kind")
+    sections, kinds, gravities = map(odds, ("section", "kind", "gravity"))
     for row, article in enumerate(articles):
         for section in stated_sections(article):
             sections[row, SECTIONS.index(section)] *= STATED_ODDS
-    return Appraisal(*(table / table.sum(axis=1, keepdims=True) for table in (sections, kinds)))
+    tables = (sections, kinds, gravities)
+    return Appraisal(*(table / table.sum(axis=1, keepdims=True) for table in tables))
 
 
 def terms_of(article: Article) -> list[str]:

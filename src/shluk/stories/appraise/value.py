@@ -14,7 +14,7 @@ from shluk.arrays import Array, codes, membership, unit_rows
 from shluk.encode.centres import centred, lie_near_centre
 from shluk.encode.spelling import SpellingEncoder
 from shluk.stories.appraise.merit import wording_features
-from shluk.stories.appraise.model import appraise, shipped_editor
+from shluk.stories.appraise.model import GRAVITIES, appraise, shipped_editor
 from shluk.stories.group.batch import publication_hours
 from shluk.stories.group.linker.network import Ensemble, Features
 from shluk.stories.group.plan import shipped_linker
@@ -27,6 +27,12 @@ MOST_NEIGHBOURS = 1600
 _OWN_DISCOUNT = 0.7
 _RANKS = (1, 3, 10, 30)
 _COSINES = (0.3, 0.45, 0.6)
+# The features of a piece of hard news whose subject is of ordinary gravity.
+_AS_HARD = {
+    "hard": 1,
+    **{f"section.{name}": name == "society" for name in SECTIONS},
+    **{f"gravity.{name}": np.log(0.08) for name in GRAVITIES[1:]},
+}
 
 
 @dataclass(frozen=True)
@@ -61,13 +67,12 @@ class Valuation:
         )
 
     def values(self, as_hard_news: bool) -> Array:
-        """With `as_hard_news`, sport and the like are rated as if they were society's news."""
+        """With `as_hard_news`, sport and the like are rated as if they were hard news."""
         features = self.features
         if as_hard_news:
-            is_soft = ~features["hard"]
-            features = {**features, "hard": np.ones_like(is_soft)} | {
-                f"section.{name}": np.where(is_soft, name == "society", features[f"section.{name}"])
-                for name in SECTIONS
+            is_hard = features["hard"]
+            features = {**features} | {
+                name: np.where(is_hard, features[name], value) for name, value in _AS_HARD.items()
             }
         return Ensemble.stored_in(shipped_editor(), "value").predict(features)
 
@@ -85,6 +90,7 @@ class Valuation:
         is_home = _same([line.lang for line in self.lines], [line.lang for line in now])
         earlier = self.directions @ self._before_rows.T
         sections = np.array([line.section for line in self.lines])
+        gravities = np.log(self._appraisal.gravities)
         return {
             **wording_features(self._articles, self._appraisal),
             "merit": np.array([line.member.merit for line in self.lines]),
@@ -96,6 +102,7 @@ class Valuation:
             **{
                 f"section.{name}": self._appraisal.sections[:, n] for n, name in enumerate(SECTIONS)
             },
+            **{f"gravity.{name}": gravities[:, n] for n, name in enumerate(GRAVITIES) if n},
             "hard": np.isin(sections, HARD_NEWS),
             "lateness": _lateness(self.lines, now),
         }

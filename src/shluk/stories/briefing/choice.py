@@ -1,7 +1,7 @@
 """Which headlines a briefing shows: those of the highest news value that tell the reader something new."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ SECOND_LANGUAGE, FOREIGN, LONE_FOREIGN = 0.8, 0.15, 0.0015
 # Of the languages that are not the reader's, this one is the likeliest to be understood.
 WIDELY_READ = "en"
 # Soft news is an item like any other if it has this value even so, or this share of all articles.
-OVERWHELMING_VALUE = 0.4
+OVERWHELMING_VALUE = 0.25
 OVERWHELMING_SHARE = 0.2
 # Sources with less hard news than this were chosen for something else.
 LEAST_HARD_SHARE = 0.15
@@ -36,7 +36,9 @@ class Choice(NamedTuple):
     also: list[Line]
 
 
-def choose(news: News, langs: Sequence[str], top: int, any_section: bool) -> Choice:
+def choose(
+    news: News, langs: Sequence[str], top: int, developments: int, any_section: bool
+) -> Choice:
     """With `any_section`, hard news is not preferred."""
     candidates = news.now.only(_candidates(news, langs))
     lines = candidates.lines
@@ -45,28 +47,26 @@ def choose(news: News, langs: Sequence[str], top: int, any_section: bool) -> Cho
     valuation = Valuation(candidates, news.now, news.before)
     worth = _language_worth(lines, news, langs)
     is_readable = np.array([line.lang in langs for line in lines])
-    publishers = Counter(
-        story for story, _ in {(one.story, one.publisher) for one in news.now.lines}
-    )
-    worth[~is_readable & [publishers[line.story] == 1 for line in lines]] *= LONE_FOREIGN
     as_hard = worth * valuation.values(as_hard_news=True)
     is_wanted = _wanted(lines, [news.now.lines[n] for n in news.passing]) | any_section
     is_side = np.isin([line.section for line in lines], SIDE_SECTIONS) & ~is_wanted
     as_soft = worth * valuation.values(as_hard_news=False) * is_side
     values = np.where(is_wanted, as_hard, as_soft * (as_soft >= OVERWHELMING_VALUE))
-    items = Picker(lines, valuation.directions, is_readable).items(values, top)
-    shown = {links[0].affair for links in items}
-    also = []
-    for row in np.lexsort((-as_hard, ~is_readable)).tolist():
-        line = lines[row]
-        if (
-            is_side[row]
-            and valuation.is_sure_of_section(row)
-            and shown.isdisjoint([line.affair, line.section])
-        ):
-            shown |= {line.affair, line.section}
-            also.append(line)
-    return Choice(items, also)
+    items = Picker(lines, valuation.directions, is_readable).items(values, top, developments)
+    # The reader's languages come first here, since any of these lines would do.
+    ranked = np.lexsort((-as_hard, ~is_readable)).tolist()
+    side = (lines[row] for row in ranked if is_side[row] and valuation.is_sure_of_section(row))
+    shown = {line.affair for links in items for line in links if line.section in SIDE_SECTIONS}
+    return Choice(items, _one_of_each_section(side, shown))
+
+
+def _one_of_each_section(lines: Iterable[Line], shown_affairs: set[str]) -> list[Line]:
+    by_section: dict[str, Line] = {}
+    for line in lines:
+        if line.section not in by_section and line.affair not in shown_affairs:
+            by_section[line.section] = line
+            shown_affairs = shown_affairs | {line.affair}
+    return list(by_section.values())
 
 
 def best_to_read(lines: Sequence[Line], langs: Sequence[str]) -> Line:
@@ -107,14 +107,19 @@ def _candidates(news: News, langs: Sequence[str]) -> list[int]:
     lines = news.now.lines
     by_story = by_key((lines[n].story, n) for n in news.passing)
     stories = [_sound(lines, positions) for positions in by_story.values()]
-    readable = {lines[n].affair for story in stories for n in story if lines[n].lang in langs}
+
+    def matter(position: int) -> tuple[str, bool]:
+        # A report of sport in their language does not tell readers of a crime that is grouped with it.
+        return lines[position].affair, lines[position].section in HARD_NEWS
+
+    readable = {matter(n) for story in stories for n in story if lines[n].lang in langs}
     of_readers, foreign = list[int](), list[int]()
     for positions in sorted(stories, key=len, reverse=True):
         best = min(language_rank(lines[n], langs) for n in positions)
         in_best = [n for n in positions if language_rank(lines[n], langs) == best]
         if best < len(langs):
             of_readers += in_best
-        elif lines[positions[0]].affair not in readable:
+        elif matter(positions[0]) not in readable:
             foreign += in_best
     return sorted(of_readers[:MOST_CANDIDATES] + foreign[: MOST_CANDIDATES // 10])
 

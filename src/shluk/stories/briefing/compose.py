@@ -33,21 +33,21 @@ def compose(
     news: News, volumes: Volumes, langs: Sequence[str], top: int, any_section: bool
 ) -> Briefing:
     """With `any_section`, hard news is not preferred."""
-    choice = choose(news, langs, top, any_section)
-    now, before = (
-        by_key((line.affair, line) for line in pool.lines) for pool in (news.now, news.before)
-    )
-
-    def item(links: Sequence[Line]) -> BriefItem:
-        return _item(links, now[links[0].affair], before.get(links[0].affair, []), news)
-
+    missed = _blind_spots(news, langs, any_section)
+    # The room that blind spots leave goes to developments, so that the page keeps its length.
+    choice = choose(news, langs, top, top + BLIND_SPOTS - len(missed), any_section)
+    items = _items([*choice.items, *([line] for line in choice.also)], news)
+    # A blind spot that heads an item has the same line, so that the reader knows it again.
+    heads = {links[0].story: links[0] for links in choice.items}
     return Briefing(
         news.period,
         volumes,
         tuple(langs),
-        items=tuple(map(item, choice.items)),
-        also=tuple(item([line]) for line in choice.also),
-        blind_spots=_blind_spots(news, langs, any_section, [links[0] for links in choice.items]),
+        items=tuple(items[: len(choice.items)]),
+        also=tuple(items[len(choice.items) :]),
+        blind_spots=tuple(
+            replace(spot, link=heads.get(spot.story.id, spot.link)) for spot in missed
+        ),
     )
 
 
@@ -59,10 +59,35 @@ def watched(name: str, hits: Sequence[Line], langs: Sequence[str]) -> Watched:
     return Watched(name, len(hits), tuple(best[:WATCHED_LINES]))
 
 
+def _items(chosen: Sequence[Sequence[Line]], news: News) -> list[BriefItem]:
+    """An affair's first item counts the whole affair, and any further one only its own stories."""
+    now, before = (
+        by_key((line.affair, line) for line in pool.lines) for pool in (news.now, news.before)
+    )
+    items: list[BriefItem] = []
+    for links in chosen:
+        head, stories = links[0], {line.story for line in links}
+        both = before.get(head.affair, []), now[head.affair]
+        is_further = any(item.affair == head.affair for item in items)
+        label = news.owners_names.get(head.affair) or news.owners_names.get(head.story)
+        label = label or label_of(head, [*both[0], *both[1]], must_bear_out=is_further)
+        if is_further:
+            earlier, current = ([line for line in lines if line.story in stories] for lines in both)
+            older = sum(news.older.get(story, 0) for story in stories)
+        else:
+            (earlier, current), older = both, news.older.get(head.affair, 0)
+        items.append(_item(links, label, current, earlier, older, news))
+    return items
+
+
 def _item(
-    links: Sequence[Line], now: Sequence[Line], before: Sequence[Line], news: News
+    links: Sequence[Line],
+    label: str,
+    now: Sequence[Line],
+    before: Sequence[Line],
+    older: int,
+    news: News,
 ) -> BriefItem:
-    """`now` and `before` are all the lines of its affair."""
     head, earlier = links[0], by_key((line.story, line) for line in before)
     trends = {
         story: trend_of(lines, earlier.get(story, []), news.older.get(story, 0))
@@ -70,11 +95,10 @@ def _item(
     }
     shown = {line.story: trends[line.story] for line in links}
     alike = (line for line in now if line.story in shown and line.lang == head.lang)
-    owners = news.owners_names.get(head.affair) or news.owners_names.get(head.story)
     return BriefItem(
         links=tuple(links),
-        label=owners or label_of(head, [*before, *now]),
-        trend=trend_of(now, before, news.older.get(head.affair, 0)),
+        label=label,
+        trend=trend_of(now, before, older),
         story_trends=shown,
         languages=ranked_counts(line.lang for line in now),
         story_count=len(trends),
@@ -85,14 +109,8 @@ def _item(
     )
 
 
-def _blind_spots(
-    news: News, langs: Sequence[str], any_section: bool, heads: Sequence[Line]
-) -> tuple[BlindSpot, ...]:
-    """The most surprising among the stories that were big in the period itself.
-
-    One that `heads` an item has the same line here, so that the reader knows it again.
-    """
-    shown = {line.story: line for line in heads}
+def _blind_spots(news: News, langs: Sequence[str], any_section: bool) -> tuple[BlindSpot, ...]:
+    """The most surprising among the stories that were big in the period itself."""
     by_story = by_key((line.story, line) for line in news.now.lines)
     passing = (news.now.lines[position] for position in news.passing)
     wanted = {line.story for line in passing if any_section or line.section in HARD_NEWS}
@@ -100,7 +118,7 @@ def _blind_spots(
     until = news.period.end if news.period.is_closed else None
     stories = [_as_it_was(story, until, news, langs) for story in news.stories(big)]
     return tuple(
-        BlindSpot(story, shown.get(story.id) or best_to_read(by_story[story.id], langs))
+        BlindSpot(story, best_to_read(by_story[story.id], langs))
         for story in surprising_blind_spots(ranked(stories), BLIND_SPOTS)
     )
 

@@ -16,8 +16,11 @@ SUBJECT_SHARE = 0.3
 SUBJECT_LETTERS = 4
 
 
-def label_of(head: Line, of_affair: Sequence[Line]) -> str:
-    """A kind of matter with its subject, in words that several publishers have used, or nothing."""
+def label_of(head: Line, of_affair: Sequence[Line], must_bear_out: bool = False) -> str:
+    """A kind of matter with its subject, in words that several publishers have used, or nothing.
+
+    If the `head` `must_bear_out` the label, it has that subject too.
+    """
     lines = [line for line in of_affair if line.lang == head.lang][-LATEST_HEADLINES:]
     titles = [line.member.article.plain_title for line in lines]
     lowered, beginnings = [title.lower() for title in titles], list(map(_beginnings, titles))
@@ -31,7 +34,10 @@ def label_of(head: Line, of_affair: Sequence[Line]) -> str:
         if share >= SUBJECT_SHARE and len(users) >= LEAST_PUBLISHERS:
             labels.append((len(users) * share, phrase))
     label = max(labels, default=(0, ""))[1]
-    return "" if head.member.article.headline.lower().startswith(label.lower()) else label
+    headline = head.member.article.headline
+    if must_bear_out and _subject(label, head.lang).isdisjoint(_beginnings(headline)):
+        return ""
+    return "" if headline.lower().startswith(label.lower()) else label
 
 
 def _phrases(title: str, lang: str) -> Iterator[str]:

@@ -11,16 +11,18 @@ from shluk.stories.records import Line
 
 MOST_DEVELOPMENTS = 2
 # Between these cosines, a headline goes from adding all that it says to another to adding nothing.
-UNRELATED, REPEATING = 0.2, 0.7
+UNRELATED, REPEATING = 0.2, 0.75
 # Some value is always left, since an affair of its own may still deserve a place.
 LEAST_LEFT = 0.001
 # What is left of the other lines of a story that is on the page.
-SAME_STORY = 0.25
+SAME_STORY = 0.4
 # A further development is at least so close to its item's first line, and has so much value left.
 LEAST_COSINE_TO_HEAD = 0.15
-LEAST_DEVELOPMENT = 0.01
+LEAST_DEVELOPMENT = 0.007
+# An affair that is on the page gets a further item for a line with so much value left.
+LEAST_FURTHER_ITEM = 0.02
 # A later line of a story overtakes an earlier one if it has so much of that one's merit.
-OVERTAKING_MERIT = 0.85
+OVERTAKING_MERIT = 0.9
 
 
 @dataclass(frozen=True)
@@ -30,34 +32,44 @@ class Picker:
     directions: Array
     is_readable: Array
 
-    def items(self, values: Array, top: int) -> list[list[Line]]:
-        """At most `top` items, of one affair each, with at most `top` further developments in all."""
+    def items(self, values: Array, top: int, developments: int) -> list[list[Line]]:
+        """At most `top` items, with so many further developments in all."""
         left = values.astype(np.float64)
-        affairs = codes(line.affair for line in self.lines)
         stories = codes(line.story for line in self.lines)
-        items: dict[int, list[int]] = {}
-        developments = 0
+        items: list[list[int]] = []
         while left.max() > 0:
             best = int(left.argmax())
             row, value = self._with_latest_figure(best, left), left[best]
             left[[best, row]] = 0
-            item = items.setdefault(affairs[row], [])
-            if item and not (value >= LEAST_DEVELOPMENT and self._develops(row, item)):
+            has_room_below = developments > 0 and value >= LEAST_DEVELOPMENT
+            if len(items) == top and not has_room_below:
+                break
+            of_affair = [item for item in items if self._same_affair(item[0], row)]
+            if any(self._overtakes(shown, row) for item in of_affair for shown in item):
                 continue
-            developments += bool(item)
-            item.append(row)
+            if has_room_below and (item := self._developed_by(row, of_affair)):
+                item.append(row)
+                developments -= 1
+            elif len(items) < top and (not of_affair or value >= LEAST_FURTHER_ITEM):
+                items.append([row])
+            else:
+                continue
             added = (REPEATING - self.directions @ self.directions[row]) / (REPEATING - UNRELATED)
             left *= np.clip(added, LEAST_LEFT, 1) * np.where(stories == stories[row], SAME_STORY, 1)
-            full = [affair for affair, rows in items.items() if len(rows) > MOST_DEVELOPMENTS]
-            left[np.isin(affairs, list(items) if developments == top else full)] = 0
-            if len(items) == top:
-                left[~np.isin(affairs, list(items))] = 0
-        return [[self.lines[row] for row in rows] for rows in items.values()]
+        return [[self.lines[row] for row in item] for item in items]
 
-    def _develops(self, row: int, item: Sequence[int]) -> bool:
-        is_related = self.directions[row] @ self.directions[item[0]] >= LEAST_COSINE_TO_HEAD
-        is_stale = any(self._overtakes(shown, row) for shown in item)
-        return bool(self.is_readable[row] and is_related and not is_stale)
+    def _same_affair(self, one: int, other: int) -> bool:
+        return self.lines[one].affair == self.lines[other].affair
+
+    def _developed_by(self, row: int, items: Sequence[list[int]]) -> list[int] | None:
+        """The closest of these items that has room for this line, if any is close enough."""
+
+        def cosine(item: list[int]) -> float:
+            return float(self.directions[row] @ self.directions[item[0]])
+
+        open_items = (item for item in items if len(item) <= MOST_DEVELOPMENTS)
+        close = [item for item in open_items if cosine(item) >= LEAST_COSINE_TO_HEAD]
+        return max(close, key=cosine) if close and self.is_readable[row] else None
 
     def _with_latest_figure(self, row: int, left: Array) -> int:
         """This line, or a later one that says much the same with a figure, such as a death toll."""

@@ -60,6 +60,11 @@ class BriefItem:
         return self.links[0].affair
 
     @property
+    def key(self) -> str:
+        """What tells it from every other item, those of its affair too: the id of its first article."""
+        return self.links[0].member.article.id
+
+    @property
     def title(self) -> str:
         return self.links[0].member.article.headline
 
@@ -115,17 +120,17 @@ class Briefing:
     inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
 
     def arranged(self, order: Sequence[str] = (), drop: Collection[str] = ()) -> "Briefing":
-        """With the items of these affairs first, and without those that `drop` names.
+        """With these items first, and without what `drop` names.
 
-        An item goes by its affair's id, a further development by its article's, a blind spot by its
-        story's, and a watch list by its name.
+        A line goes by its article's id, and takes its item with it if it is the first. A blind spot goes
+        by its story's id, and a watch list by its name.
         """
 
         def kept(items: Sequence[BriefItem]) -> list[BriefItem]:
-            return [_without(item, drop) for item in items if item.affair not in drop]
+            return [_without(item, drop) for item in items if item.key not in drop]
 
-        place = {affair: number for number, affair in enumerate(order)}
-        items = sorted(kept(self.items), key=lambda item: place.get(item.affair, len(order)))
+        place = {key: number for number, key in enumerate(order)}
+        items = sorted(kept(self.items), key=lambda item: place.get(item.key, len(order)))
         return replace(
             self,
             items=tuple(items),

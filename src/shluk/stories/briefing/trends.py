@@ -22,7 +22,7 @@ def trend_of(now: Sequence[Line], before: Sequence[Line], older: int) -> Trend:
     if older <= OUTLIER_SHARE * len(now) and not before:
         return Trend("new", *shares)
     change = len(now) - len(before)
-    if before and abs(change) <= max(STEADY_SHARE * max(len(now), len(before)), STEADY_ARTICLES):
+    if abs(change) <= max(STEADY_SHARE * max(len(now), len(before)), STEADY_ARTICLES):
         return Trend("steady", *shares)
     return Trend("growing" if change > 0 else "fading", *shares)
 

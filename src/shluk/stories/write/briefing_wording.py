@@ -101,7 +101,7 @@ class Wording:
 
     def _parts(self) -> Iterator[Part]:
         also = [
-            Entry(item.links[0], self.say(item.section), self._invented(item.invented), item.affair)
+            Entry(item.links[0], self.say(item.section), self._invented(item.invented), item.key)
             for item in self._briefing.also
         ]
         yield Part(self.say("also"), also)

@@ -80,7 +80,9 @@ class Ensemble:
         return total / len(self.hidden)
 
 
-def fit_ensemble(examples: Examples, start: Ensemble | None) -> Ensemble:
+def fit_ensemble(
+    examples: Examples, start: Ensemble | None, penalty: float = L2_PENALTY
+) -> Ensemble:
     """An ensemble that predicts the examples' shares. With `start`, it is that one, refined."""
     names = start.features if start else np.array(list(examples.features))
     table = _table(examples.features, names)
@@ -91,7 +93,7 @@ def fit_ensemble(examples: Examples, start: Ensemble | None) -> Ensemble:
         spread = table.std(axis=0)
         scale = np.where(spread > _LEAST_SPREAD, spread, 1)
     training = _training_set(table, examples, mean, scale)
-    networks = [_fit_network(training, member, start) for member in range(MEMBERS)]
+    networks = [_fit_network(training, member, start, penalty) for member in range(MEMBERS)]
     layers = (np.stack(layer, dtype=np.float32) for layer in zip(*networks, strict=True))
     return Ensemble(names, mean.astype(np.float32), scale.astype(np.float32), *layers)
 
@@ -117,7 +119,9 @@ def _training_set(table: Array, examples: Examples, mean: Array, scale: Array) -
     )
 
 
-def _fit_network(training: _TrainingSet, member: int, start: Ensemble | None) -> list[Array]:
+def _fit_network(
+    training: _TrainingSet, member: int, start: Ensemble | None, penalty: float
+) -> list[Array]:
     """The layers of the ensemble's network number `member`."""
     from sklearn.neural_network import MLPClassifier
 
@@ -126,7 +130,7 @@ def _fit_network(training: _TrainingSet, member: int, start: Ensemble | None) ->
     epochs = int(np.clip(STEPS * _BATCH // size, schedule.least_epochs, schedule.most_epochs))
     network = MLPClassifier(
         (HIDDEN,),
-        alpha=L2_PENALTY,
+        alpha=penalty,
         batch_size=min(_BATCH, size),
         learning_rate_init=schedule.learning_rate,
         random_state=member,
