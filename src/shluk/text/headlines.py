@@ -11,7 +11,7 @@ LEAST_WORDS = 3
 MOST_LABEL_WORDS = 5
 _FORMAT = r"""(?:
     (?:watch|follow|en|in)\ (?:live|direct|diretta|images|pictures)
-    | (?:live|latest)(?:[ -]?(?:updates?|news|blog|ticker|stream))? | updates? | newsblog | watch
+    | (?:live|latest)(?:[ -]?(?:updates?|news|blog|briefing|ticker|stream))? | updates? | newsblog | watch
     | breaking(?:\ news)? | exclusi(?:ve|f) | exklusiv | eilmeldung | as\ it\ happened | direct | diretta
     | (?:il?\ )?[vw]id[eé]os? | photos? | foto | carte | ultim(?:a\ |')ora | živě | online | obrazem
     | (?:relacja\ )?na\ żywo | pilne | zdjęcia
@@ -31,6 +31,7 @@ _LIVE_BLOG = re.compile(
 )
 # As in "Liveblog: ++ 09:30 The news ++".
 _TICKER = re.compile(r"(?:[^+]*:\s)?\+\++\s(?:\d\d:\d\d\s)?([^+]+?)(?:\s\+\++)?")
+_LIVE_END = re.compile(r": live updates$", re.IGNORECASE)
 _LAST_PART = re.compile(r"\s([-–—•·|])\s((?:(?!\s[-–—•·|]\s).){2,60})$")
 _SITE = re.compile(r"[\w-]+\.[a-z]{2,3}", re.IGNORECASE)
 
@@ -53,7 +54,7 @@ def _trimmed(title: str, publisher: str) -> str:
     last = _LAST_PART.search(title)
     if last and _is_label(last[1], last[2], publisher):
         return title[: last.start()]
-    end = _END.search(title)
+    end = _END.search(title) or _LIVE_END.search(title)
     return title[: end.start()] if end else title
 
 

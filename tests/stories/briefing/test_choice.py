@@ -18,7 +18,7 @@ from shluk.stories.briefing.trends import trend_of
 from shluk.stories.records import Line, Member
 from shluk.stories.write.briefing import briefing_json, briefing_lines
 from tests import newsroom
-from tests.newsroom import heads
+from tests.newsroom import heads, story_of
 from tests.samples import FIXTURES, read_rows
 
 pytestmark = pytest.mark.usefixtures("model")
@@ -26,6 +26,15 @@ pytestmark = pytest.mark.usefixtures("model")
 
 def briefing_of(articles=None, lang="en", **options):
     return shluk.brief(shluk.find_stories(articles or newsroom.articles(), lang=lang), **options)
+
+
+def retold(articles, times):
+    """Each as so many publishers have it, none of them in just the same words."""
+    return [
+        replace(one, id=f"{one.id}.{n}", source=f"Paper {one.id} {n}", title=one.title + "." * n)
+        for one in articles
+        for n in range(times)
+    ]
 
 
 def text_of(briefing):
@@ -60,11 +69,7 @@ def test_a_section_can_be_asked_for_and_all_lifts_the_default():
 
 
 def test_overwhelming_sport_leads():
-    copies = [
-        replace(article, id=f"{article.id}.{n}", source=f"{article.source}.{n}", text=f"Report {n}")
-        for article in newsroom.articles("final")
-        for n in range(7)
-    ]
+    copies = retold(newsroom.articles("final"), 7)
     others = newsroom.articles("cabinet", "rates", "album")
     assert heads(briefing_of([*copies, *others]).items)[0] == "final"
 
@@ -155,10 +160,29 @@ def test_any_briefing_is_short_and_knows_nothing_of_later_articles(seed):
 
 
 def test_an_affair_gets_a_further_item_for_what_its_first_cannot_hold():
-    lines = [replace(line_of(f"Event {n}"), story=f"s{n}") for n in "abcde"]
+    lines = [
+        replace(line_of(word), story=word) for word in ("Raid", "Truce", "Talks", "Aid", "Vote")
+    ]
     # The first four are related, and the last only shares their affair.
     directions = unit_rows(np.eye(5, 6) + np.outer([0.6] * 4 + [0], np.eye(6)[5]))
     picker = Picker(lines, directions, is_readable=np.ones(5, dtype=bool))
     items = picker.items(np.array([0.9, 0.7, 0.6, 0.5, 0.3]), top=10, developments=10)
     assert items == [lines[:3], [lines[3]], [lines[4]]]
     assert picker.items(np.array([0.9, 0.7, 0.6, 0.5, 0.3]), 1, 1) == [lines[:2]]
+
+
+def test_blind_spots_are_of_hard_news_only():
+    # The horoscopes give each language a span that covers the day, so that its silence counts.
+    edges = [
+        replace(article, id=f"edge-{article.id}{hours}", date=article.date + timedelta(hours=hours))
+        for article in newsroom.articles("stars")
+        for hours in (-4, 12)
+    ]
+    copies = retold(newsroom.articles("final", "rates"), 7)
+    articles = [*edges, *copies, *newsroom.articles("quake")]
+
+    def missed(**options):
+        return {story_of(spot.link) for spot in briefing_of(articles, **options).blind_spots}
+
+    assert missed() == {"rates"}
+    assert missed(section="all") == {"rates", "final"}

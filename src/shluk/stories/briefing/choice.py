@@ -26,6 +26,10 @@ WIDELY_READ = "en"
 # Soft news is an item like any other if it has this value even so, or this share of all articles.
 OVERWHELMING_VALUE = 0.25
 OVERWHELMING_SHARE = 0.2
+# On a quiet day, even that share may be only a few reviews.
+OVERWHELMING_ARTICLES = 15
+# How much an item moves up for the share of all articles that its affair has gained.
+SURGE_WEIGHT = 5
 # Sources with less hard news than this were chosen for something else.
 LEAST_HARD_SHARE = 0.15
 
@@ -53,11 +57,23 @@ def choose(
     as_soft = worth * valuation.values(as_hard_news=False) * is_side
     values = np.where(is_wanted, as_hard, as_soft * (as_soft >= OVERWHELMING_VALUE))
     items = Picker(lines, valuation.directions, is_readable).items(values, top, developments)
+    value_of = {line.member.article.id: value for line, value in zip(lines, values, strict=True)}
+    surge = _surges(news)
+    items.sort(key=lambda links: -value_of[links[0].member.article.id] * surge[links[0].affair])
     # The reader's languages come first here, since any of these lines would do.
     ranked = np.lexsort((-as_hard, ~is_readable)).tolist()
     side = (lines[row] for row in ranked if is_side[row] and valuation.is_sure_of_section(row))
     shown = {line.affair for links in items for line in links if line.section in SIDE_SECTIONS}
     return Choice(items, _one_of_each_section(side, shown))
+
+
+def _surges(news: News) -> dict[str, float]:
+    """By affair, a factor for its items' order. Of several main events, the biggest should lead."""
+    now, before = (Counter(line.affair for line in pool.lines) for pool in (news.now, news.before))
+    return {
+        affair: 1 + SURGE_WEIGHT * max(count - before[affair] / 2, 0) / now.total()
+        for affair, count in now.items()
+    }
 
 
 def _one_of_each_section(lines: Iterable[Line], shown_affairs: set[str]) -> list[Line]:
@@ -132,5 +148,5 @@ def _wanted(lines: Sequence[Line], passing: Sequence[Line]) -> Array:
         return np.ones(len(lines), dtype=bool)
     if hard.total() < LEAST_HARD_SHARE * len(passing):
         return np.array([line.section != "lifestyle" for line in lines])
-    least = max(OVERWHELMING_SHARE * len(passing), 2 * max(hard.values()))
+    least = max(OVERWHELMING_SHARE * len(passing), OVERWHELMING_ARTICLES, 2 * max(hard.values()))
     return np.array([line.section in HARD_NEWS or soft[line.affair] >= least for line in lines])

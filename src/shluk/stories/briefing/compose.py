@@ -21,6 +21,8 @@ from shluk.stories.sections import HARD_NEWS
 ITEMS = 10
 MOST_ITEMS = 200
 BLIND_SPOTS = 2
+# With less, a blind spot's headline is a comment or a teaser, and would not say what was missed.
+LEAST_MERIT = 0.5
 WATCHED_LINES = 3
 
 
@@ -37,8 +39,8 @@ def compose(
     # The room that blind spots leave goes to developments, so that the page keeps its length.
     choice = choose(news, langs, top, top + BLIND_SPOTS - len(missed), any_section)
     items = _items([*choice.items, *([line] for line in choice.also)], news)
-    # A blind spot that heads an item has the same line, so that the reader knows it again.
-    heads = {links[0].story: links[0] for links in choice.items}
+    # A blind spot that is in an item has the same line, so that the reader knows it again.
+    shown = {line.story: line for links in choice.items for line in reversed(links)}
     return Briefing(
         news.period,
         volumes,
@@ -46,7 +48,7 @@ def compose(
         items=tuple(items[: len(choice.items)]),
         also=tuple(items[len(choice.items) :]),
         blind_spots=tuple(
-            replace(spot, link=heads.get(spot.story.id, spot.link)) for spot in missed
+            replace(spot, link=shown.get(spot.story.id, spot.link)) for spot in missed
         ),
     )
 
@@ -117,10 +119,14 @@ def _blind_spots(news: News, langs: Sequence[str], any_section: bool) -> tuple[B
     big = [story for story in sorted(wanted) if share_of(by_story[story]).publishers >= BIG_STORY]
     until = news.period.end if news.period.is_closed else None
     stories = [_as_it_was(story, until, news, langs) for story in news.stories(big)]
-    return tuple(
+    # A language that has other stories of the affair has most likely told this one too, in other words.
+    covered = {(line.affair, line.lang) for line in news.now.lines}
+    spots = (
         BlindSpot(story, best_to_read(by_story[story.id], langs))
-        for story in surprising_blind_spots(ranked(stories), BLIND_SPOTS)
+        for story in surprising_blind_spots(ranked(stories), len(stories))
+        if covered.isdisjoint((story.affair, lang) for lang in story.languages.surprising)
     )
+    return tuple(spot for spot in spots if spot.link.member.merit >= LEAST_MERIT)[:BLIND_SPOTS]
 
 
 def _as_it_was(story: Story, until: datetime | None, news: News, langs: Sequence[str]) -> Story:

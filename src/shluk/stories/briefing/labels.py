@@ -49,7 +49,9 @@ def _phrases(title: str, lang: str) -> Iterator[str]:
             if len(clause) <= MOST_WORDS and clause[0][0].isupper():
                 yield " ".join(clause)
             name = list(takewhile(lambda before: before[0].isupper(), reversed(clause[:place])))
-            if word.islower() and 0 < len(name) < MOST_WORDS:
+            # "Trump attacks" is no name, since a kind with an "s" may be a verb.
+            is_noun = word in kinds_of_matter(lang).get(stem(word, lang), [])
+            if is_noun and 0 < len(name) < MOST_WORDS:
                 yield " ".join([*reversed(name), word])
 
 

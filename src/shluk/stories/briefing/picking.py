@@ -8,6 +8,7 @@ import numpy as np
 from shluk.arrays import Array, codes
 from shluk.stories.describe.headlines import FIGURE
 from shluk.stories.records import Line
+from shluk.text.words import content_words
 
 MOST_DEVELOPMENTS = 2
 # Between these cosines, a headline goes from adding all that it says to another to adding nothing.
@@ -21,6 +22,8 @@ LEAST_COSINE_TO_HEAD = 0.15
 LEAST_DEVELOPMENT = 0.007
 # An affair that is on the page gets a further item for a line with so much value left.
 LEAST_FURTHER_ITEM = 0.02
+# A line adds nothing if one on the page has more than this share of its words.
+REPEATED_WORDS = 0.45
 # A later line of a story overtakes an earlier one if it has so much of that one's merit.
 OVERTAKING_MERIT = 0.9
 
@@ -45,7 +48,7 @@ class Picker:
             if len(items) == top and not has_room_below:
                 break
             of_affair = [item for item in items if self._same_affair(item[0], row)]
-            if any(self._overtakes(shown, row) for item in of_affair for shown in item):
+            if any(self._makes_needless(shown, row) for item in of_affair for shown in item):
                 continue
             if has_room_below and (item := self._developed_by(row, of_affair)):
                 item.append(row)
@@ -80,7 +83,16 @@ class Picker:
             default=row,
         )
 
+    def _makes_needless(self, shown: int, row: int) -> bool:
+        """Whether a line on the page has overtaken this one, or has many of its words."""
+        said, new = (_word_beginnings(self.lines[position]) for position in (shown, row))
+        return self._overtakes(shown, row) or len(new & said) > REPEATED_WORDS * len(new)
+
     def _overtakes(self, later: int, earlier: int) -> bool:
         one, other = self.lines[later], self.lines[earlier]
         is_as_good = one.member.merit >= OVERTAKING_MERIT * other.member.merit
         return later > earlier and one.story == other.story and is_as_good
+
+
+def _word_beginnings(line: Line) -> set[str]:
+    return {word[:5].lower() for word in content_words(line.member.article.headline, line.lang)}
