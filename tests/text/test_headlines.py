@@ -15,7 +15,9 @@ NEWS = "Dam bursts near Kamyk"
             "VIDÉO. {}",
             "ŽIVĚ: {}",
             "[VIDEO] {}",
-            "Czech floods live: {}",
+            "Kamyk floods live: {}",
+            "En direct, {}",
+            "{}: Live Updates",
             "Flut-Liveblog: ++ {} ++",
         ),
         *(
@@ -40,6 +42,11 @@ def test_a_mark_of_format_or_publisher_goes(title):
         f"Opinion | {NEWS}",
         f"Novak: {NEWS}",
         "Live music returns to Brno",
+        f"{NEWS} | 40 dead",
+        f"{NEWS} | Rescue under way",
+        f"{NEWS} - Morning Ledger editor resigns",
+        "Doctors say he has months to live: Novak's family pleads",
+        "Sudan evacuation latest: British rescue mission stalls",
         "Czech floods live: death toll rises to nine",
         "Sparta Prague - Lyon",
         "C++ turns forty",
@@ -49,3 +56,7 @@ def test_a_mark_of_format_or_publisher_goes(title):
 )
 def test_what_says_something_stays(title):
     assert Article(title=title, source="The Morning Ledger").headline == title
+
+
+def test_a_publisher_that_goes_by_its_address_is_known_too():
+    assert Article(title=f"{NEWS} - Morning Ledger", source="morningledger.com").headline == NEWS

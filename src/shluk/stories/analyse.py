@@ -87,9 +87,11 @@ def _news(result: StoryResult, everything: Pool, period: Period, sections: tuple
     )
 
 
-def blind_spots(result: StoryResult, *, absent: str = "") -> list[Story]:
+def blind_spots(result: StoryResult, *, absent: str = "", section: str = "") -> list[Story]:
     """Big stories on which some language or source group is silent, the most surprising first."""
-    return list(only_blind_spots(result, absent).stories)
+    sections = checked_sections(section)
+    found = only_blind_spots(result, absent).stories
+    return [story for story in found if not sections or story.section in sections]
 
 
 def only_blind_spots(result: StoryResult, absent: str) -> StoryResult:

@@ -17,6 +17,8 @@ ALL_SECTIONS = "all"
 
 def checked_sections(typed: str) -> tuple[str, ...]:
     """The sections in a typed list such as "Sport, culture", in their usual order. "all" gives none."""
+    if not isinstance(typed, str):
+        raise UsageError(f'Give sections as one text, such as "sport,culture", not as {typed!r}.')
     names = set(re.findall(r"[^\s,;]+", typed.lower()))
     if unknown := sorted(names - {*SECTIONS, ALL_SECTIONS}):
         raise UsageError(

@@ -7,24 +7,25 @@ from shluk.text.words import TOKEN
 
 # What is left must have so many words.
 LEAST_WORDS = 3
-# What follows a bar is a publisher, a desk or a programme, unless it has more words than this.
+# A publisher, a desk or a programme has at most so many words.
 MOST_LABEL_WORDS = 5
 _FORMAT = r"""(?:
     (?:watch|follow|en|in)\ (?:live|direct|diretta|images|pictures)
     | (?:live|latest)(?:[ -]?(?:updates?|news|blog|briefing|ticker|stream))? | updates? | newsblog | watch
     | breaking(?:\ news)? | exclusi(?:ve|f) | exklusiv | eilmeldung | as\ it\ happened | direct | diretta
-    | (?:il?\ )?[vw]id[eé]os? | photos? | foto | carte | ultim(?:a\ |')ora | živě | online | obrazem
-    | (?:relacja\ )?na\ żywo | pilne | zdjęcia
+    | (?:il?\ )?[vw]id[eé]os? | photos? | foto | carte | ultim(?:a\ |')ora | notizie | živě | online | obrazem
+    | (?:relacja\ )?na\ żywo | news\ wrap | pilne | zdjęcia
 )"""
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _START = re.compile(
-    rf"(?:{_FORMAT}(?:\ ?[:.|]|\ [-–—]) | [\[(]{_FORMAT}[\])] | \+\++[^+]+\+\++:)\s+", _FLAGS
-)
-_END = re.compile(
-    rf"\s(?:[-–—]\ (?:\w+\ ){{0,2}}(?=live){_FORMAT} | [-–—]\ {_FORMAT} | [\[(]{_FORMAT}[\])])$",
+    rf"(?:{_FORMAT}(?:\ ?[:.|]|\ [-–—]) | en\ direct, | [\[(]{_FORMAT}[\])] | \+\++[^+]+\+\++:)\s+",
     _FLAGS,
 )
-# As in "Ukraine war live: ". What follows stands alone only if it begins as a sentence does.
+_END = re.compile(
+    rf"\s(?:[-–—]\ (?:\w+\ ){{0,2}}(?<!to\ )(?=live){_FORMAT} | [-–—]\ {_FORMAT} | [\[(]{_FORMAT}[\])])$",
+    _FLAGS,
+)
+# As in "Ukraine war live: ". What follows stands alone if it is capitalised and names the subject.
 _LIVE_BLOG = re.compile(
     r"[^:]{2,40}[ -](?i:live(?:[ -]?(?:updates|news|blog|ticker))?|latest(?: news)?|newsblog)"
     r" ?: (?=[A-ZÄÖÜ])"
@@ -47,8 +48,11 @@ def bare_headline(title: str, publisher: str) -> str:
 
 
 def _trimmed(title: str, publisher: str) -> str:
-    if start := _START.match(title) or _LIVE_BLOG.match(title):
+    if start := _START.match(title):
         return title[start.end() :]
+    blog = _LIVE_BLOG.match(title)
+    if blog and _names_subject(title[blog.end() :], subject=blog[0]):
+        return title[blog.end() :]
     if ticker := _TICKER.fullmatch(title):
         return ticker[1]
     last = _LAST_PART.search(title)
@@ -58,11 +62,20 @@ def _trimmed(title: str, publisher: str) -> str:
     return title[: end.start()] if end else title
 
 
+def _names_subject(rest: str, subject: str) -> bool:
+    names = [word for word in TOKEN.findall(subject)[:-1] if word[0].isupper()]
+    return any(name[:5] in rest for name in names)
+
+
 def _is_label(separator: str, part: str, publisher: str) -> bool:
-    if len(part.split()) > MOST_LABEL_WORDS:
-        return False
-    if separator in "|•" or _SITE.fullmatch(part):
-        return True
     words, name = TOKEN.findall(part.casefold()), TOKEN.findall(publisher.casefold())
-    is_in_name = "".join(words) == "".join(name) or set(words) <= set(name)
-    return bool(words and name) and (is_in_name or words[: len(name)] == name)
+    if not words or len(part.split()) > MOST_LABEL_WORDS:
+        return False
+    if _SITE.fullmatch(part) or set(words) <= set(name):
+        return True
+    # News has a word in lower case, or begins with a figure.
+    if not part[0].isalpha() or any(word[0].islower() for word in part.split()):
+        return False
+    is_publisher = bool(name) and words[: len(name)] == name
+    # "CBS News" is cbsnews.com.
+    return separator in "|•" or is_publisher or "".join(words) in name

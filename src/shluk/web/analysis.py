@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, jsonify, request, url_for
+from flask import Blueprint, current_app, jsonify, request, url_for
 from flask.typing import ResponseReturnValue
 
+from shluk.errors import NotFoundError
 from shluk.library.alerts.wording import alerts_json
 from shluk.library.reports.write_publishers import (
     CAVEAT,
@@ -28,8 +29,14 @@ MOST_ALERTS = 200
 
 @route(views, "/brief")
 def brief() -> ResponseReturnValue:
-    briefing = _briefing()
-    return answer_view("brief.html", lambda: briefing_json(briefing), briefing=briefing)
+    editions, edition = current_app.config["EDITIONS"], request.args.get("edition", "")
+    if not (whole := editions.get(edition)):
+        whole = _briefing()
+        edition = editions.keep(whole)
+    briefing = _arranged(whole)
+    return answer_view(
+        "brief.html", lambda: briefing_json(briefing), briefing=briefing, edition=edition
+    )
 
 
 @route(views, "/brief/read", "POST")
@@ -44,7 +51,13 @@ def mark_read() -> ResponseReturnValue:
 
 @views.get("/export/briefing.<suffix>")
 def export(suffix: str) -> ResponseReturnValue:
-    return download(f"briefing.{suffix}", FORMATS, _briefing)
+    edition = request.args.get("edition", "")
+    whole = current_app.config["EDITIONS"].get(edition) if edition else _briefing()
+    if not whole:
+        raise NotFoundError(
+            "That page of the briefing is no longer kept. Reload it, and look it over."
+        )
+    return download(f"briefing.{suffix}", FORMATS, lambda: _arranged(whole))
 
 
 @route(views, "/publishers")
@@ -95,7 +108,10 @@ def _briefing() -> Briefing:
     # The menu of times has two choices that only a briefing knows.
     chosen = replace(typed, since="") if typed.since in ("last", "again") else typed
     top = request.args.get("top", ITEMS, type=int)
-    briefing = library().brief(chosen, top, again=typed.since == "again")
+    return library().brief(chosen, top, again=typed.since == "again")
+
+
+def _arranged(briefing: Briefing) -> Briefing:
     return briefing.arranged(request.args.getlist("order"), request.args.getlist("drop"))
 
 

@@ -40,6 +40,7 @@ from shluk.web import (
 )
 from shluk.web.answers import QUICK_SECONDS, answer_change, wants_json
 from shluk.web.context import DEFAULT_SPAN, filters, jobs
+from shluk.web.editions import Editions
 from shluk.web.jobs import Jobs
 from shluk.web.messages import for_page
 from shluk.web.repeats import Repeats
@@ -52,7 +53,7 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
     It admits everyone if `token` is empty, and answers to other names than loopback's if `any_host`.
     """
     app = Flask(__name__)
-    app.config.update(LIBRARY=library, JOBS=Jobs(), SORTS=extension.Sorts())
+    app.config.update(LIBRARY=library, JOBS=Jobs(), EDITIONS=Editions(), SORTS=extension.Sorts())
     with library.for_thread() as opened:
         protect(app, token, opened.identity, any_host)
     Repeats(app)

@@ -67,6 +67,7 @@ def test_a_storys_headline_is_of_the_time_asked_for(library):
     assert library.headlines()[0].title == "Strong earthquake on Crete kills 40 people"
     titles = [story.title for story in library.headlines(early)]
     assert "Strong earthquake on Crete kills 12 people" in titles
+    assert not any("40" in text for s in library.headlines(early) for text in s.headlines.values())
     assert not any("40" in affair.title for affair in library.affairs(early))
 
 
@@ -107,3 +108,22 @@ def test_an_older_library_gets_sections_and_keeps_what_its_watch_lists_know():
         assert len(topics) > 1
         assert set(topics) < set(library._file.column("SELECT id FROM alert_topics"))
         assert library.brief(Filters("all")).items
+
+
+def test_the_download_is_the_page_that_was_shown_whatever_comes_later(model):
+    with Library("news.db", lang="en") as library:
+        library.add(newsroom.articles("rates", "final"))
+        client = client_of(library.path)
+        (address,) = re.findall(r'href="(/export/briefing.md[^"]+)"', client.get("/brief").text)
+        library.add(newsroom.articles("quake"))
+    page = client.get(address).text
+    assert ("Norway" in page, "Crete" in page) == (True, False)
+    assert "Crete" in client.get("/export/briefing.md").text
+    assert client.get("/export/briefing.md?edition=gone").status_code == 404
+
+
+def test_a_partly_pruned_time_is_not_compared_with(library):
+    period = Filters(since=(START + timedelta(hours=4)).isoformat())
+    assert library.brief(period).volumes.before
+    library.prune(START + timedelta(hours=3))
+    assert not library.brief(period).volumes.before

@@ -27,6 +27,7 @@ VAGUE = "A long evening in Kamyk"
         ({"feed": "https://a.example/rss/wirtschaft.xml"}, "business"),
         ({"feed": "https://a.example/rss/sport", "categories": ("Kultur",)}, "culture"),
         ({"feed": "/home/sport/news.xml"}, ""),
+        ({"categories": ("News > Business; Markets",)}, "business"),
         ({"groups": ("Tech",)}, "technology"),
     ],
 )

@@ -42,7 +42,8 @@ def text_of(briefing):
 
 
 def line_of(title, publisher="", lang="en"):
-    return Line(Member(Article(title=title, lang=lang), 1, publisher=publisher), "s1", "a1", "")
+    member = Member(Article(title=title, lang=lang), 1, publisher=publisher, merit=0.9)
+    return Line(member, "s1", "a1", "")
 
 
 def test_the_first_line_states_the_biggest_event_with_its_latest_toll():
@@ -165,7 +166,7 @@ def test_an_affair_gets_a_further_item_for_what_its_first_cannot_hold():
     ]
     # The first four are related, and the last only shares their affair.
     directions = unit_rows(np.eye(5, 6) + np.outer([0.6] * 4 + [0], np.eye(6)[5]))
-    picker = Picker(lines, directions, is_readable=np.ones(5, dtype=bool))
+    picker = Picker(lines, directions, is_readable=np.ones(5, dtype=bool), typicality=np.zeros(5))
     items = picker.items(np.array([0.9, 0.7, 0.6, 0.5, 0.3]), top=10, developments=10)
     assert items == [lines[:3], [lines[3]], [lines[4]]]
     assert picker.items(np.array([0.9, 0.7, 0.6, 0.5, 0.3]), 1, 1) == [lines[:2]]
@@ -178,11 +179,26 @@ def test_blind_spots_are_of_hard_news_only():
         for article in newsroom.articles("stars")
         for hours in (-4, 12)
     ]
-    copies = retold(newsroom.articles("final", "rates"), 7)
-    articles = [*edges, *copies, *newsroom.articles("quake")]
+    copies = retold(newsroom.articles("final", "rates", "quake"), 10)
+    articles = [*edges, *copies]
 
     def missed(**options):
         return {story_of(spot.link) for spot in briefing_of(articles, **options).blind_spots}
 
     assert missed() == {"rates"}
     assert missed(section="all") == {"rates", "final"}
+
+
+def test_a_shorter_briefing_begins_as_a_longer_one_does():
+    result = shluk.find_stories(newsroom.articles(), lang="de")
+    longer = heads(shluk.brief(result).items)
+    assert [heads(shluk.brief(result, top=top).items) for top in (1, 2)] == [longer[:1], longer[:2]]
+
+
+def test_a_bare_address_is_no_headline():
+    links = [Article(url=f"https://a{n}.example/x", date=newsroom.START) for n in range(5)]
+    assert heads(briefing_of([*links, *newsroom.articles("rates")]).items) == ["rates"]
+
+
+def test_a_start_long_ago_has_no_time_before_it():
+    assert briefing_of(since="1000-01-01").volumes.before == 0

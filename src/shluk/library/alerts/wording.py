@@ -16,6 +16,7 @@ from shluk.stories.write.files import story_json
 from shluk.text.addresses import is_web
 from shluk.text.clean import one_line
 from shluk.text.dates import format_date, time_text
+from shluk.text.headlines import bare_headline
 
 ARTICLES_KEPT = 20
 LINKS = 3
@@ -95,10 +96,14 @@ def alert_cause(alert: Alert) -> str:
     return f"{alert.content['burst']['publishers']} publishers in {BURST.seconds // 3600} hours"
 
 
+def _headline(article: Mapping[str, Any]) -> str:
+    return bare_headline(article["title"], article["source"])
+
+
 def alert_headline(alert: Alert) -> str:
     """That of one of its articles, since the story's own may be older or not show why it matched."""
     story = alert.content["story"]
-    titles = [article["title"] for article in story["articles"] if article["title"]]
+    titles = [_headline(article) for article in story["articles"] if article["title"]]
     return one_line(story["title"] if story["title"] in titles or not titles else titles[0])
 
 
@@ -140,7 +145,7 @@ def _article_entry(article: dict[str, Any]) -> str:
     words = f"has: {', '.join(article['words'])}" if article.get("words") else ""
     noted = _harmless(" · ".join(filter(None, [article["source"], words])))
     return "\n".join(
-        [_harmless(article["title"]) + (f" ({noted})" if noted else ""), *_link(article)]
+        [_harmless(_headline(article)) + (f" ({noted})" if noted else ""), *_link(article)]
     )
 
 

@@ -107,9 +107,12 @@ def _pool(file: LibraryFile, selection: Selection) -> tuple[list[int], Pool]:
 
 def _news(reader: Reader, period: Period, now: Pool, passing: list[int]) -> News:
     before, older = now.only([]), Counter[str]()
-    if period.start:
-        earlier = Selection(period.earlier_start, period.start - INSTANT / 2, undated=False)
-        _, before = _pool(reader.file, earlier)
+    if period.start and (start := period.earlier_start):
+        # What a prune has left of that time would make everything look new or growing.
+        if (facts.PRUNED_BEFORE.of(reader.file) or start) <= start:
+            _, before = _pool(
+                reader.file, Selection(start, period.start - INSTANT / 2, undated=False)
+            )
         affairs = list({number_of(line.affair) for line in now.lines})
         older = articles.counts_before(reader.file, period.start, affairs)
     return News(

@@ -45,7 +45,7 @@ class Reader:
 
     def __init__(self, file: LibraryFile, lang: str, selection: Selection) -> None:
         self.file, self.langs = file, codes_in(lang or facts.LANGUAGE.of(file))
-        self.selection = selection
+        self.selection, self._so_far = selection, Selection(until=selection.until)
         self.feeds = tuple(source.feed for source in all_sources(file))
         self.silence = Silence(self.feeds, facts.VOLUME.of(file))
         self._clock = facts.CLOCK.of(file)
@@ -116,7 +116,9 @@ class Reader:
         return ranked(map(self._summed, {number_of(story.affair) for story in found}))
 
     def link(self, stored: StoredStory) -> StoryLink:
-        return in_language(stored.story, self.langs).link
+        """With its usual title, unless that may be from after the chosen time."""
+        is_over = self._so_far.covers(stored.story.end)
+        return (in_language(stored.story, self.langs) if is_over else self._titled(stored)).link
 
     def title(self, shown_id: str) -> str:
         """That of a story or an affair."""
@@ -179,7 +181,8 @@ class Reader:
     def _links(self, source: StoredStory, numbers: Iterable[int]) -> tuple[StoryLink, ...]:
         """Links to these stories as they are today. Some may have merged or been pruned."""
         found = filter(None, (self._current(number) for number in numbers))
-        links = (self.link(other) for other in found if other.number != source.number)
+        begun = (other for other in found if self._so_far.covers(other.story.start))
+        links = (self.link(other) for other in begun if other.number != source.number)
         return tuple(dict.fromkeys(links))
 
     def _shown(self, stored: StoredStory) -> Story:
@@ -221,11 +224,12 @@ class Reader:
         if selection.covers(story.start) and selection.covers(story.end):
             return in_language(story, self.langs)
         members = articles.members(self.file, [stored.number])[stored.number].values()
-        so_far = [m for m in members if Selection(until=selection.until).covers(m.article.date)]
+        so_far = [m for m in members if self._so_far.covers(m.article.date)]
         in_time = [member for member in so_far if selection.covers(member.article.date)]
-        missing = set(self.langs) - {member.article.lang for member in in_time}
-        earlier = [member for member in so_far if member.article.lang in missing]
-        return titled_by(story, earlier + in_time, self.langs)
+        current = [member.article.lang for member in in_time]
+        earlier = [member for member in so_far if member.article.lang not in current]
+        in_order = [lang for lang in story.headlines if lang in current]
+        return titled_by(story, earlier + in_time, [*self.langs, *in_order])
 
     def owners_names(self) -> dict[str, str]:
         """By id, the names that the owner has given to stories and affairs."""

@@ -13,6 +13,7 @@ from shluk.text.spelling import fold
 GENERAL_NEWS = frozenset({"politics", "society"})
 # An address's hosts before the site's own name, and its path.
 _ADDRESS = re.compile(r"https?://(?:([^/?#]*)\.)?[^./?#]+\.[^./?#]+(/[^?#]*)?")
+_SEPARATOR = re.compile(r"[,;/>|]")
 # Anything longer is a headline.
 _LONGEST_NAME = 30
 
@@ -20,7 +21,8 @@ _LONGEST_NAME = 30
 def stated_sections(article: Article) -> frozenset[str]:
     """Those that the most particular evidence names. There may be several, or none."""
     # The last part of an article's address is its own name.
-    own = [*_parts(article.url)[:-1], *article.categories]
+    own = _parts(article.url)[:-1]
+    own += [name.strip() for listed in article.categories for name in _SEPARATOR.split(listed)]
     return _named(own) or _of_feed(article.feed) or _named(article.groups)
 
 

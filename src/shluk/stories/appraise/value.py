@@ -25,6 +25,7 @@ from shluk.stories.sections import HARD_NEWS, SECTIONS
 MOST_NEIGHBOURS = 1600
 # A publisher that repeats itself makes nothing more important.
 _OWN_DISCOUNT = 0.7
+_SURE = 0.8
 _RANKS = (1, 3, 10, 30)
 _COSINES = (0.3, 0.45, 0.6)
 # The features of a piece of hard news whose subject is of ordinary gravity.
@@ -78,7 +79,7 @@ class Valuation:
 
     def is_sure_of_section(self, row: int) -> bool:
         """Whether this headline by itself bears its story's section out."""
-        return bool(self._appraisal.sections[row, SECTIONS.index(self.lines[row].section)] > 0.5)
+        return bool(self._appraisal.sections[row, SECTIONS.index(self.lines[row].section)] > _SURE)
 
     @cached_property
     def features(self) -> Features:

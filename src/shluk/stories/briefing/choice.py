@@ -28,7 +28,7 @@ OVERWHELMING_VALUE = 0.25
 OVERWHELMING_SHARE = 0.2
 # On a quiet day, even that share may be only a few reviews.
 OVERWHELMING_ARTICLES = 15
-# How much an item moves up for the share of all articles that its affair has gained.
+# How much a line gains for the share of all articles that its affair has gained.
 SURGE_WEIGHT = 5
 # Sources with less hard news than this were chosen for something else.
 LEAST_HARD_SHARE = 0.15
@@ -56,10 +56,8 @@ def choose(
     is_side = np.isin([line.section for line in lines], SIDE_SECTIONS) & ~is_wanted
     as_soft = worth * valuation.values(as_hard_news=False) * is_side
     values = np.where(is_wanted, as_hard, as_soft * (as_soft >= OVERWHELMING_VALUE))
-    items = Picker(lines, valuation.directions, is_readable).items(values, top, developments)
-    value_of = {line.member.article.id: value for line, value in zip(lines, values, strict=True)}
-    surge = _surges(news)
-    items.sort(key=lambda links: -value_of[links[0].member.article.id] * surge[links[0].affair])
+    picker = Picker(lines, valuation.directions, is_readable, valuation.features["abroad.top10"])
+    items = picker.items(values * _surges(lines, news), top, developments)
     # The reader's languages come first here, since any of these lines would do.
     ranked = np.lexsort((-as_hard, ~is_readable)).tolist()
     side = (lines[row] for row in ranked if is_side[row] and valuation.is_sure_of_section(row))
@@ -67,13 +65,11 @@ def choose(
     return Choice(items, _one_of_each_section(side, shown))
 
 
-def _surges(news: News) -> dict[str, float]:
-    """By affair, a factor for its items' order. Of several main events, the biggest should lead."""
+def _surges(lines: Sequence[Line], news: News) -> Array:
+    """A factor for each line, by its affair's growth. Of several main events, the biggest should lead."""
     now, before = (Counter(line.affair for line in pool.lines) for pool in (news.now, news.before))
-    return {
-        affair: 1 + SURGE_WEIGHT * max(count - before[affair] / 2, 0) / now.total()
-        for affair, count in now.items()
-    }
+    gains = np.array([now[line.affair] - before[line.affair] / 2 for line in lines])
+    return 1 + SURGE_WEIGHT * np.maximum(gains, 0) / now.total()
 
 
 def _one_of_each_section(lines: Iterable[Line], shown_affairs: set[str]) -> list[Line]:
@@ -121,7 +117,7 @@ def _candidates(news: News, langs: Sequence[str]) -> list[int]:
     Another language serves only an affair of which the reader's have nothing.
     """
     lines = news.now.lines
-    by_story = by_key((lines[n].story, n) for n in news.passing)
+    by_story = by_key((lines[n].story, n) for n in news.passing if lines[n].member.article.content)
     stories = [_sound(lines, positions) for positions in by_story.values()]
 
     def matter(position: int) -> tuple[str, bool]:

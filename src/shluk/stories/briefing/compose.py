@@ -37,10 +37,11 @@ def compose(
     """With `any_section`, hard news is not preferred."""
     missed = _blind_spots(news, langs, any_section)
     # The room that blind spots leave goes to developments, so that the page keeps its length.
-    choice = choose(news, langs, top, top + BLIND_SPOTS - len(missed), any_section)
+    choice = choose(news, langs, top, top + max(BLIND_SPOTS - len(missed), 0), any_section)
     items = _items([*choice.items, *([line] for line in choice.also)], news)
-    # A blind spot that is in an item has the same line, so that the reader knows it again.
+    # Blind spots that are not on the page yet come first. Any other has the line that it has there.
     shown = {line.story: line for links in choice.items for line in reversed(links)}
+    missed = sorted(missed, key=lambda spot: spot.story.id in shown)[:BLIND_SPOTS]
     return Briefing(
         news.period,
         volumes,
@@ -74,6 +75,8 @@ def _items(chosen: Sequence[Sequence[Line]], news: News) -> list[BriefItem]:
         label = news.owners_names.get(head.affair) or news.owners_names.get(head.story)
         label = label or label_of(head, [*both[0], *both[1]], must_bear_out=is_further)
         if is_further:
+            counted = {line.story for item in items for line in item.links}
+            stories = (stories - counted) or {head.story}
             earlier, current = ([line for line in lines if line.story in stories] for lines in both)
             older = sum(news.older.get(story, 0) for story in stories)
         else:
@@ -95,8 +98,8 @@ def _item(
         story: trend_of(lines, earlier.get(story, []), news.older.get(story, 0))
         for story, lines in by_key((line.story, line) for line in now).items()
     }
-    shown = {line.story: trends[line.story] for line in links}
-    alike = (line for line in now if line.story in shown and line.lang == head.lang)
+    shown = {line.story: trends[line.story] for line in links if line.story in trends}
+    alike = [head, *(line for line in now if line.story in shown and line.lang == head.lang)]
     return BriefItem(
         links=tuple(links),
         label=label,
@@ -111,22 +114,24 @@ def _item(
     )
 
 
-def _blind_spots(news: News, langs: Sequence[str], any_section: bool) -> tuple[BlindSpot, ...]:
-    """The most surprising among the stories that were big in the period itself."""
+def _blind_spots(news: News, langs: Sequence[str], any_section: bool) -> list[BlindSpot]:
+    """Among the stories that were big in the period itself, the most surprising first."""
     by_story = by_key((line.story, line) for line in news.now.lines)
     passing = (news.now.lines[position] for position in news.passing)
-    wanted = {line.story for line in passing if any_section or line.section in HARD_NEWS}
+    wanted = by_key(
+        (line.story, line) for line in passing if any_section or line.section in HARD_NEWS
+    )
     big = [story for story in sorted(wanted) if share_of(by_story[story]).publishers >= BIG_STORY]
     until = news.period.end if news.period.is_closed else None
     stories = [_as_it_was(story, until, news, langs) for story in news.stories(big)]
     # A language that has other stories of the affair has most likely told this one too, in other words.
     covered = {(line.affair, line.lang) for line in news.now.lines}
     spots = (
-        BlindSpot(story, best_to_read(by_story[story.id], langs))
+        BlindSpot(story, best_to_read(wanted[story.id], langs))
         for story in surprising_blind_spots(ranked(stories), len(stories))
         if covered.isdisjoint((story.affair, lang) for lang in story.languages.surprising)
     )
-    return tuple(spot for spot in spots if spot.link.member.merit >= LEAST_MERIT)[:BLIND_SPOTS]
+    return [spot for spot in spots if spot.link.member.merit >= LEAST_MERIT]
 
 
 def _as_it_was(story: Story, until: datetime | None, news: News, langs: Sequence[str]) -> Story:

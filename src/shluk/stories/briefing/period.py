@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from shluk.stories.filters import Filters
 
 DEFAULT_LENGTH = timedelta(hours=24)
+_FIRST_TIME = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,9 @@ class Period:
     @property
     def earlier_start(self) -> datetime | None:
         """The start of the equally long period that this one is compared with."""
-        return self.start - (self.end - self.start) if self.start and self.end else None
+        if not (self.start and self.end):
+            return None
+        return self.start - min(self.end - self.start, self.start - _FIRST_TIME)
 
     def holds(self, time: datetime | None) -> bool:
         if not (self.start and self.end):

@@ -20,8 +20,10 @@ SAME_STORY = 0.4
 # A further development is at least so close to its item's first line, and has so much value left.
 LEAST_COSINE_TO_HEAD = 0.15
 LEAST_DEVELOPMENT = 0.007
-# An affair that is on the page gets a further item for a line with so much value left.
-LEAST_FURTHER_ITEM = 0.02
+# An affair that is on the page gets a further item for a line with so much value left, and merit.
+LEAST_FURTHER_ITEM, LEAST_FURTHER_MERIT = 0.02, 0.5
+# Values that differ by less than this factor say nothing of which line is better.
+AS_GOOD = 0.92
 # A line adds nothing if one on the page has more than this share of its words.
 REPEATED_WORDS = 0.45
 # A later line of a story overtakes an earlier one if it has so much of that one's merit.
@@ -34,6 +36,8 @@ class Picker:
     lines: Sequence[Line]
     directions: Array
     is_readable: Array
+    # How close each is to the reports in other languages, which share its event but not its angle.
+    typicality: Array
 
     def items(self, values: Array, top: int, developments: int) -> list[list[Line]]:
         """At most `top` items, with so many further developments in all."""
@@ -42,7 +46,7 @@ class Picker:
         items: list[list[int]] = []
         while left.max() > 0:
             best = int(left.argmax())
-            row, value = self._with_latest_figure(best, left), left[best]
+            row, value = self._with_latest_figure(self._most_typical(best, left), left), left[best]
             left[[best, row]] = 0
             has_room_below = developments > 0 and value >= LEAST_DEVELOPMENT
             if len(items) == top and not has_room_below:
@@ -53,13 +57,16 @@ class Picker:
             if has_room_below and (item := self._developed_by(row, of_affair)):
                 item.append(row)
                 developments -= 1
-            elif len(items) < top and (not of_affair or value >= LEAST_FURTHER_ITEM):
+            elif len(items) < top and (not of_affair or self._can_head(row, value)):
                 items.append([row])
             else:
                 continue
             added = (REPEATING - self.directions @ self.directions[row]) / (REPEATING - UNRELATED)
             left *= np.clip(added, LEAST_LEFT, 1) * np.where(stories == stories[row], SAME_STORY, 1)
         return [[self.lines[row] for row in item] for item in items]
+
+    def _can_head(self, row: int, value: float) -> bool:
+        return value >= LEAST_FURTHER_ITEM and self.lines[row].member.merit >= LEAST_FURTHER_MERIT
 
     def _same_affair(self, one: int, other: int) -> bool:
         return self.lines[one].affair == self.lines[other].affair
@@ -73,6 +80,12 @@ class Picker:
         open_items = (item for item in items if len(item) <= MOST_DEVELOPMENTS)
         close = [item for item in open_items if cosine(item) >= LEAST_COSINE_TO_HEAD]
         return max(close, key=cosine) if close and self.is_readable[row] else None
+
+    def _most_typical(self, row: int, left: Array) -> int:
+        """Of the lines of its story that are about as good, the one that is most like other reports."""
+        as_good = np.flatnonzero(left >= AS_GOOD * left[row]).tolist()
+        rivals = (other for other in as_good if self.lines[other].story == self.lines[row].story)
+        return max(rivals, key=lambda other: (self.typicality[other], left[other]))
 
     def _with_latest_figure(self, row: int, left: Array) -> int:
         """This line, or a later one that says much the same with a figure, such as a death toll."""

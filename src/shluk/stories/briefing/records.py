@@ -1,6 +1,6 @@
 """What a briefing is made from, and what it holds."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -120,14 +120,18 @@ class Briefing:
     inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
 
     def arranged(self, order: Sequence[str] = (), drop: Collection[str] = ()) -> "Briefing":
-        """With these items first, and without what `drop` names.
+        """With these items first, and without the lines that `drop` names.
 
-        A line goes by its article's id, and takes its item with it if it is the first. A blind spot goes
-        by its story's id, and a watch list by its name.
+        Both have the ids of articles. An item goes with its first line.
         """
 
-        def kept(items: Sequence[BriefItem]) -> list[BriefItem]:
-            return [_without(item, drop) for item in items if item.key not in drop]
+        def shown(lines: Iterable[Line]) -> tuple[Line, ...]:
+            return tuple(line for line in lines if line.member.article.id not in drop)
+
+        def kept(items: Iterable[BriefItem]) -> list[BriefItem]:
+            return [
+                replace(item, links=shown(item.links)) for item in items if item.key not in drop
+            ]
 
         place = {key: number for number, key in enumerate(order)}
         items = sorted(kept(self.items), key=lambda item: place.get(item.key, len(order)))
@@ -135,12 +139,6 @@ class Briefing:
             self,
             items=tuple(items),
             also=tuple(kept(self.also)),
-            blind_spots=tuple(spot for spot in self.blind_spots if spot.story.id not in drop),
-            watched=tuple(watched for watched in self.watched if watched.name not in drop),
+            blind_spots=tuple(spot for spot in self.blind_spots if shown([spot.link])),
+            watched=tuple(replace(found, links=shown(found.links)) for found in self.watched),
         )
-
-
-def _without(item: BriefItem, drop: Collection[str]) -> BriefItem:
-    head, *others = item.links
-    links = (head, *(line for line in others if line.member.article.id not in drop))
-    return replace(item, links=links)

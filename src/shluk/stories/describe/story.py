@@ -118,7 +118,7 @@ def in_language(story: Story, langs: Sequence[str]) -> Story:
 
 
 def titled_by(story: Story, members: Sequence[Member], langs: Sequence[str]) -> Story:
-    """The story under the best headlines of these of its articles, unless it was renamed."""
+    """The story with the best headlines of just these of its articles, unless it was renamed."""
     if is_renamed(story) or not members:
         return story
     headlines = {lang: best.article.headline for lang, best in best_by_language(members).items()}
@@ -127,7 +127,7 @@ def titled_by(story: Story, members: Sequence[Member], langs: Sequence[str]) -> 
         story,
         title=headlines[lang],
         title_lang=lang,
-        headlines={**story.headlines, **headlines},
+        headlines={lang: headlines[lang] for lang in story.headlines if lang in headlines},
         merit=max(member.merit for member in members),
     )
 

@@ -47,8 +47,8 @@ def briefing_lines(briefing: Briefing) -> Iterator[str]:
         yield f"   {item.affair} {item.label}".rstrip() + f" · {wording.counts(item)}"
     for part in wording.parts():
         yield from ("", part.heading)
-        for line, label, note, _ in part.entries:
-            yield from cited(line, f"   - {label}: " if label else "   - ", "     ")
+        for line, label, note in part.entries:
+            yield from cited(line, f"   - {label}", "     ")
             if note:
                 yield f"     {note}"
 
@@ -128,9 +128,9 @@ def _markdown(briefing: Briefing) -> Iterator[str]:
         yield f"{markdown_text(wording.counts(item))}\n"
     for part in wording.parts():
         yield f"\n## {markdown_text(part.heading)}\n\n"
-        for line, label, note, _ in part.entries:
-            start, end = f"{label}: " if label else "", f" · {markdown_text(note)}" if note else ""
-            yield f"- {start}{linked(line)} ({credit(line)}){end}\n"
+        for line, label, note in part.entries:
+            end = f" · {markdown_text(note)}" if note else ""
+            yield f"- {label}{linked(line)} ({credit(line)}){end}\n"
     yield MARKDOWN_MAKER
 
 

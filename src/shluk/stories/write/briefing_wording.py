@@ -19,8 +19,6 @@ class Entry(NamedTuple):
     # What stands before its headline, and below it.
     label: str = ""
     note: str = ""
-    # What `Briefing.arranged` drops it by.
-    id: str = ""
 
 
 class Part(NamedTuple):
@@ -28,7 +26,6 @@ class Part(NamedTuple):
 
     heading: str
     entries: list[Entry]
-    id: str = ""
 
 
 @cache
@@ -81,7 +78,7 @@ class Wording:
         # With nothing at all to compare with, everything would be new or growing.
         if self._briefing.volumes.before:
             against = "" if status == "new" else self._against(item.trend.before.size)
-            size = f"{self.say(status)}: {size}{against}"
+            size = self.say("mark", self.say(status)) + size + against
         return _joined([self._invented(item.invented), size, self._by_language(item.languages)])
 
     def credit(self, line: Line) -> str:
@@ -101,7 +98,11 @@ class Wording:
 
     def _parts(self) -> Iterator[Part]:
         also = [
-            Entry(item.links[0], self.say(item.section), self._invented(item.invented), item.key)
+            Entry(
+                item.links[0],
+                self.say("mark", self.say(item.section)),
+                self._invented(item.invented),
+            )
             for item in self._briefing.also
         ]
         yield Part(self.say("also"), also)
@@ -111,11 +112,8 @@ class Wording:
                 Entry(line, note=self._invented(line.member.article.invented))
                 for line in watched.links
             ]
-            yield Part(f"{self.say('watched', watched.name)} ({count})", hits, watched.name)
-        spots = [
-            Entry(spot.link, note=self._silence(spot), id=spot.story.id)
-            for spot in self._briefing.blind_spots
-        ]
+            yield Part(f"{self.say('watched', watched.name)} ({count})", hits)
+        spots = [Entry(spot.link, note=self._silence(spot)) for spot in self._briefing.blind_spots]
         yield Part(self.say("blind_spots"), spots)
 
     def _silence(self, spot: BlindSpot) -> str:
