@@ -29,6 +29,7 @@ MOST_ALERTS = 200
 
 @route(views, "/brief")
 def brief() -> ResponseReturnValue:
+    library()  # the page's form needs it, even where the briefing is a kept one
     editions, edition = current_app.config["EDITIONS"], request.args.get("edition", "")
     if not (whole := editions.get(edition)):
         whole = _briefing()

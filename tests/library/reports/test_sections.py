@@ -118,6 +118,7 @@ def test_the_download_is_the_page_that_was_shown_whatever_comes_later(model):
         library.add(newsroom.articles("quake"))
     page = client.get(address).text
     assert ("Norway" in page, "Crete" in page) == (True, False)
+    assert "Norway" in client.get(f"/brief?{address.partition('?')[2]}").text
     assert "Crete" in client.get("/export/briefing.md").text
     assert client.get("/export/briefing.md?edition=gone").status_code == 404
 

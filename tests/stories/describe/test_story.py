@@ -181,3 +181,12 @@ def test_a_story_is_not_titled_by_its_one_stray_in_the_readers_language():
     stray = Article(title="Tractor sales fall", lang="en")
     assert story_of(*french, stray, scores=[0.9] * 5 + [0.5]).title_lang == "fr"
     assert story_of(*french, stray, scores=[0.9] * 6).title_lang == "en"
+
+
+def test_a_figure_that_nothing_overtook_costs_a_headline_nothing():
+    titles = [("Bank cuts rates to 1.75%", 0.92), ("Borrowing gets cheaper", 0.78)]
+    candidates = [
+        Candidate(replace(article, id=article.source, title=title), 1, merit, "business")
+        for article, (title, merit) in zip(reports(0, 1), titles, strict=True)
+    ]
+    assert describe("s1", candidates, ["en"], Publishers([], {})).title == titles[0][0]

@@ -9,9 +9,9 @@ from shluk.stories.describe.ranking import ranked
 from shluk.stories.records import Member, Story
 
 # Events overtake their first reports, so the earliest article loses this much merit against the
-# latest. It loses more if it gives a figure, such as a death toll.
+# latest. It loses more if a later one gives other figures, as with a death toll.
 STALENESS, STALENESS_OF_FIGURES = 0.05, 0.25
-FIGURE = re.compile(r"\d")
+FIGURE = re.compile(r"\d+")
 # In a smaller story, nothing shows which articles are the odd ones.
 LEAST_SIZE_FOR_OUTLIERS = 5
 # With less than this share of the best merit, an article is an outlier at this share of the usual score.
@@ -20,11 +20,14 @@ POOR_MERIT, DOUBTFUL_SCORE = 0.3, 0.9
 
 def best_by_language(members: Sequence[Member]) -> dict[str, Member]:
     """The article with the most merit in each language. `members` are in order of time."""
+    figures = [FIGURE.findall(member.article.headline) for member in members]
+    latest = {m.article.lang: found for m, found in zip(members, figures, strict=True) if found}
 
     def worth(position: int) -> tuple[bool, float]:
         member = members[position]
         age = 1 - (position + 1) / len(members) if member.article.date else 1
-        loss = STALENESS_OF_FIGURES if FIGURE.search(member.article.headline) else STALENESS
+        is_overtaken = figures[position] and figures[position] != latest[member.article.lang]
+        loss = STALENESS_OF_FIGURES if is_overtaken else STALENESS
         return bool(member.article.title), member.merit - loss * age
 
     best: dict[str, Member] = {}
