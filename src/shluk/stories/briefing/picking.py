@@ -11,7 +11,6 @@ from shluk.stories.records import Line
 from shluk.text.words import content_words
 
 MOST_DEVELOPMENTS = 2
-MOST_ITEMS_OF_AFFAIR = 3
 # Between these cosines, a headline goes from adding all that it says to another to adding nothing.
 UNRELATED, REPEATING = 0.2, 0.75
 # Some value is always left, since an affair of its own may still deserve a place.
@@ -58,7 +57,7 @@ class Picker:
             if has_room_below and (item := self._developed_by(row, of_affair)):
                 item.append(row)
                 developments -= 1
-            elif len(items) < top and (not of_affair or self._can_head(row, value, of_affair)):
+            elif len(items) < top and (not of_affair or self._can_head(row, value)):
                 items.append([row])
             else:
                 continue
@@ -66,12 +65,9 @@ class Picker:
             left *= np.clip(added, LEAST_LEFT, 1) * np.where(stories == stories[row], SAME_STORY, 1)
         return [[self.lines[row] for row in item] for item in items]
 
-    def _can_head(self, row: int, value: float, of_affair: Sequence[object]) -> bool:
-        """Whether this line deserves a further item of an affair that has some already."""
-        is_good = (
-            value >= LEAST_FURTHER_ITEM and self.lines[row].member.merit >= LEAST_FURTHER_MERIT
-        )
-        return is_good and len(of_affair) < MOST_ITEMS_OF_AFFAIR
+    def _can_head(self, row: int, value: float) -> bool:
+        """Whether this line deserves a further item of an affair that has one already."""
+        return value >= LEAST_FURTHER_ITEM and self.lines[row].member.merit >= LEAST_FURTHER_MERIT
 
     def _same_affair(self, one: int, other: int) -> bool:
         return self.lines[one].affair == self.lines[other].affair
