@@ -36,7 +36,7 @@ def fit_sections(data):
     )
     uses = Counter(term for article in with_section for term in set(terms_of(article)))
     terms = sorted(term for term, count in uses.items() if count >= LEAST_USES)
-    words = word_table(articles, {term: column for column, term in enumerate(terms)})
+    words = word_table(articles, terms)
     weights = np.where(is_own, OWN_LABEL_WEIGHT, 1)
     return {
         "terms": np.frombuffer(" ".join(terms).encode(), dtype=np.uint8),

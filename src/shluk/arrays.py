@@ -52,13 +52,10 @@ def members(labels: Array) -> list[Array]:
 
 
 def count_matrix(
-    documents: Iterable[Iterable[Any]], vocabulary: Sequence[Any] | dict[Any, int] | None = None
+    documents: Iterable[Iterable[Any]], vocabulary: Sequence[Any] | None = None
 ) -> tuple[Sparse, list[Any]]:
     """Documents-by-terms counts and their terms. Terms outside a given vocabulary are dropped."""
-    if isinstance(vocabulary, dict):  # it has each term's column already
-        index = vocabulary
-    else:
-        index = {term: column for column, term in enumerate(vocabulary or ())}
+    index = {term: column for column, term in enumerate(vocabulary or ())}
     columns: list[int] = []
     ends = [0]
     for terms in documents:

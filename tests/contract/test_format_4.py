@@ -15,8 +15,9 @@ from shluk.bookmarks.write.netscape import netscape
 from shluk.formats.write.serialise import to_json
 from shluk.library.alerts.wording import alerts_json
 from shluk.library.store import facts
+from shluk.stories.describe.affairs import affair_of
 from shluk.stories.read.demo import demo_addresses
-from shluk.stories.sections import SECTIONS, main_section
+from shluk.stories.sections import SECTIONS
 from shluk.stories.write.files import affair_json, story_json
 from tests.samples import FIXTURES, read_rows
 
@@ -51,7 +52,7 @@ def test_it_gives_the_same_stories_affairs_and_corrections(library):
         assert now == released
     for affair, released in zip(result.affairs, RELEASED["affairs"], strict=True):
         assert affair.languages.counts == released["languages"]["counts"]
-        assert affair.section == main_section((s.section, s.size) for s in affair.stories)
+        assert affair.section == affair_of(affair.stories).section
         now = plain(affair_json(affair)) | {"languages": released["languages"]}
         assert now == released | {"section": affair.section}
     made = [

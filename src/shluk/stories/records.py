@@ -276,8 +276,6 @@ class Affair:
     languages: Coverage
     publishers: Mapping[str, int]
     in_window: Share | None = None
-    # In a library: its title is the owner's.
-    renamed: bool = False
     # That of most of its articles.
     section: str = ""
 

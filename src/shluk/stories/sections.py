@@ -1,8 +1,6 @@
 """The eight sections of the news."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
 
 from shluk.errors import UsageError
 
@@ -25,11 +23,3 @@ def checked_sections(typed: str) -> tuple[str, ...]:
             f"There is no section “{unknown[0]}”. Choose from {', '.join(SECTIONS)} or all."
         )
     return () if ALL_SECTIONS in names else tuple(name for name in SECTIONS if name in names)
-
-
-def main_section(sizes: Iterable[tuple[str, int]]) -> str:
-    """The section with the most articles, given that of each story with its size."""
-    totals = Counter[str]()
-    for section, size in sizes:
-        totals[section] += size
-    return max(sorted(totals), key=totals.__getitem__)

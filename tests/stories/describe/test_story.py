@@ -97,7 +97,7 @@ def test_nobody_is_first_in_doubt(hours, scores, first):
 
 
 def test_the_headline_is_not_one_that_later_reports_overtook():
-    tolls = zip(reports(0, 1, 8, 9), (2, 2, 14, 14), (0.9, 0.92, 0.88, 0.85), strict=True)
+    tolls = zip(reports(0, 1, 8, 9), (2, 2, 14, 14), (0.9, 0.95, 0.85, 0.8), strict=True)
     candidates = [
         Candidate(
             replace(article, id=article.source, title=f"Flood kills {toll}"), 1, merit, "society"

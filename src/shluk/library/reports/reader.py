@@ -61,11 +61,10 @@ class Reader:
         """A story with its links and articles."""
         return self.wholes([stories.resolve(self.file, story_id).number])[0]
 
-    def wholes(self, numbers: Sequence[int], linked: bool = True) -> list[Story]:
+    def wholes(self, numbers: Sequence[int]) -> list[Story]:
         members = articles.members(self.file, numbers)
-        shown = self._linked if linked else self._shown
         return [
-            replace(shown(stored), members=tuple(members[stored.number].values()))
+            replace(self._linked(stored), members=tuple(members[stored.number].values()))
             for stored in self._with_twins(self._load(numbers))
         ]
 
@@ -168,7 +167,6 @@ class Reader:
             id=id_of_affair(number),
             title=self.affair_title(number),
             stories=(),
-            renamed=stored.cluster in self._owners_titles,
             in_window=self._affair_shares.get(number) if is_partial else None,
         )
 
@@ -208,10 +206,10 @@ class Reader:
         if affair.cluster in self._owners_titles:
             return self._owners_titles[affair.cluster]
         names, main, until = affair.names, affair.main_story, self.selection.until
-        if until and affair.totals and (affair.totals.end or until) > until:
+        if affair.totals and not self._so_far.covers(affair.totals.end):
             numbers = affairs.stories_in(self.file, [number])
             its_stories = [stored.story for stored in self._load(numbers)]
-            begun = [story for story in its_stories if (story.start or until) <= until]
+            begun = [story for story in its_stories if self._so_far.covers(story.start)]
             main = number_of(lead_first(begun or its_stories)[0].id)
             names = affair_names(
                 articles.latest_in_stories(self.file, numbers, NAMING_ARTICLES, until)

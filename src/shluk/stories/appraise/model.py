@@ -84,9 +84,9 @@ def terms_of(article: Article) -> list[str]:
     return [*terms, *shape, *(f"@{word}" for word in _TERM.findall(article.source.lower()))]
 
 
-def word_table(articles: Sequence[Article], columns: dict[str, int]) -> Sparse:
+def word_table(articles: Sequence[Article], terms: Sequence[str]) -> Sparse:
     """A one for each of these terms that an article has."""
-    return count_matrix(map(terms_of, articles), columns)[0].sign()
+    return count_matrix(map(terms_of, articles), terms)[0].sign()
 
 
 def meanings_of(articles: Sequence[Article], vectors: Array) -> Array | None:
@@ -94,11 +94,12 @@ def meanings_of(articles: Sequence[Article], vectors: Array) -> Array | None:
     centres = shipped_linker().arrays
     if not len(vectors) or not lie_near_centre(vectors, centres):
         return None
-    of_langs = [centres.get(PREFIX + article.lang, centres[PREFIX]) for article in articles]
-    return unit_rows(vectors - np.stack(of_langs))
+    rows, langs = vectors.astype(np.float32), np.array([article.lang for article in articles])
+    for lang in set(langs.tolist()):
+        rows[langs == lang] -= centres.get(PREFIX + lang, centres[PREFIX])
+    return unit_rows(rows)
 
 
 @cache
-def shipped_terms() -> dict[str, int]:
-    terms = shipped_editor()["terms"].tobytes().decode().split()
-    return {term: column for column, term in enumerate(terms)}
+def shipped_terms() -> list[str]:
+    return shipped_editor()["terms"].tobytes().decode().split()

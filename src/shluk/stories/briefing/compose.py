@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 
 from shluk.buckets import by_key
 from shluk.errors import UsageError
@@ -15,6 +14,7 @@ from shluk.stories.describe.candidates import Candidate
 from shluk.stories.describe.publishers import Publishers
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.describe.story import describe, ranked_counts
+from shluk.stories.filters import Selection
 from shluk.stories.records import Line, Story
 from shluk.stories.sections import HARD_NEWS
 
@@ -122,8 +122,8 @@ def _blind_spots(news: News, langs: Sequence[str], any_section: bool) -> list[Bl
         (line.story, line) for line in passing if any_section or line.section in HARD_NEWS
     )
     big = [story for story in sorted(wanted) if share_of(by_story[story]).publishers >= BIG_STORY]
-    until = news.period.end if news.period.is_closed else None
-    stories = [_as_it_was(story, until, news, langs) for story in news.stories(big)]
+    so_far = Selection(until=news.period.end if news.period.is_closed else None)
+    stories = [_as_it_was(story, so_far, news, langs) for story in news.stories(big)]
     # A language that has other stories of the affair has most likely told this one too, in other words.
     covered = {(line.affair, line.lang) for line in news.now.lines}
     spots = (
@@ -134,11 +134,11 @@ def _blind_spots(news: News, langs: Sequence[str], any_section: bool) -> list[Bl
     return [spot for spot in spots if spot.link.member.merit >= LEAST_MERIT]
 
 
-def _as_it_was(story: Story, until: datetime | None, news: News, langs: Sequence[str]) -> Story:
+def _as_it_was(story: Story, so_far: Selection, news: News, langs: Sequence[str]) -> Story:
     """The story without its articles from after that time."""
-    if not until or not story.end or story.end <= until:
+    if so_far.covers(story.end):
         return story
-    members = [member for member in story.members if (member.article.date or until) <= until]
+    members = [member for member in story.members if so_far.covers(member.article.date)]
     candidates = (Candidate(m.article, m.score, m.merit, story.section) for m in members)
     names = {member.article.source: member.publisher for member in members}
     earlier = describe(story.id, candidates, langs, Publishers([], names))

@@ -8,7 +8,6 @@ from shluk.buckets import by_key
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.describe.story import ranked_counts
 from shluk.stories.records import Affair, Coverage, Story
-from shluk.stories.sections import main_section
 
 LATEST = datetime.max.replace(tzinfo=UTC)
 
@@ -22,6 +21,7 @@ def ranked_affairs(stories: Iterable[Story]) -> list[Affair]:
 def affair_of(stories: Sequence[Story]) -> Affair:
     """The affair of these stories, all of which name it."""
     counts = _summed(story.languages.counts for story in stories)
+    sizes_by_section = _summed({story.section: story.size} for story in stories)
     silent = _silent_on_all(stories)
     absent = (name for story in stories for name in story.languages.absent if name not in counts)
     return Affair(
@@ -39,7 +39,7 @@ def affair_of(stories: Sequence[Story]) -> Affair:
             chances=silent,
         ),
         publishers=_summed(story.publishers for story in stories),
-        section=main_section((story.section, story.size) for story in stories),
+        section=next(iter(sizes_by_section)),
     )
 
 
