@@ -4,7 +4,7 @@ BIN = .venv/bin
 NODE = .venv/node_modules
 PARALLEL = --numprocesses 2 --dist loadfile
 
-.PHONY: demo test quick oldest lint lint-extension keywords benchmark linker editor adapter
+.PHONY: demo test quick oldest lint lint-extension keywords benchmark linker editor affairs namer proper-names adapter
 
 demo: .venv/runs
 	$(BIN)/shluk demo
@@ -42,6 +42,15 @@ linker: .venv/develops
 
 editor: .venv/develops
 	$(BIN)/python -m benchmarks.fit_editor $(DATA)
+
+affairs: .venv/develops
+	$(BIN)/python -m benchmarks.fit_affairs $(DATA)
+
+namer: .venv/develops
+	$(BIN)/python -m benchmarks.fit_namer $(DATA)
+
+proper-names: .venv/develops
+	$(BIN)/python -m benchmarks.fit_proper $(DATA)
 
 adapter: .venv/develops .peers/ready
 	mkdir -p build

@@ -1,29 +1,32 @@
 """Fit the linker's shipped weights.
 
-python -m benchmarks.fit_linker DATA OUT [affairs]
-
-With `affairs`, the shipped networks for stories stay, and only those for affairs are fitted.
+python -m benchmarks.fit_linker DATA OUT
 """
 
 import random
 import sys
 from dataclasses import replace
+from datetime import date, datetime, timedelta
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks import datasets, stand_ins
+from benchmarks import datasets, look_alikes, stand_ins
 from shluk.config import Settings
 from shluk.encode.centres import PREFIX, fit_centres
 from shluk.encode.encoder import OnnxEncoder
 from shluk.formats.read.cells import Item, Items
 from shluk.research.train import labelled_set, linker_model
 from shluk.settings import DEFAULT_ENCODER
-from shluk.stories.group.linker.fit import fit_affairs, fit_linker, fit_priors
+from shluk.stories.group.linker.fit import fit_linker, fit_priors
 from shluk.stories.group.models import save_model
-from shluk.stories.group.plan import shipped_linker
 
+# The days from one window's start to the next one's, and the share of stories that get a look-alike.
+WINDOWS_APART = (4, 4, 5)
+TWIN_SHARE = 0.3
+# The written look-alikes have few pairs beside the windows.
+WRITTEN_WEIGHT = 12
 ENCODER = OnnxEncoder(DEFAULT_ENCODER, "events")
 
 
@@ -78,6 +81,7 @@ def story_sets(data):
     draw, distant = random.Random(0), [name for name in datasets.FOLDS[0][::2] if name in windows]
     rows = [row for name in distant for row in windows[name] if draw.random() < 0.4]
     sets.append(unseen(data, distant[0], rows))
+    sets += week_sets(data, windows) + swapped_sets(data, windows) + written_sets()
     sets.append(labelled(datasets.part(datasets.ecb(data), "linker")))
     for short in (True, False):
         wmt = datasets.translations(data, "wmt_newstest", short)
@@ -85,35 +89,44 @@ def story_sets(data):
     return sets
 
 
-def affair_sets(data):
-    """Sets whose `story` is the affair. Those without such labels have one affair for each story."""
-    windows = [
-        (name, datasets.labelled_window(data, name)) for name in datasets.fitting_windows(data)
-    ]
-    of_stream = [(name, rows) for name, rows in windows if name > "2024"]
-    windows += [(name, datasets.at_full_density(data, rows)) for name, rows in of_stream[::3]]
-    sets = [
-        unseen(data, name, [{**row, "story": row.get("affair")} for row in rows])
-        for name, rows in windows
-    ]
-    sets.append(labelled(datasets.part(datasets.ecb(data), "linker")))
-    sets.append(labelled(datasets.part(datasets.translations(data, "wmt_newstest"), "linker")))
+def week_sets(data, windows):
+    """Windows moved to lie a few days apart: the next match, or the next column, is another story."""
+    draw, sets = random.Random(0), []
+    for fold in datasets.FOLDS:
+        names = [name for name in fold if name > "2024"]
+        for start in (0, 3):
+            rows, day = [], date(2024, 1, 1)
+            for name in names[start : start + 3]:
+                rows += [_moved(row, day - date.fromisoformat(name)) for row in windows[name]]
+                day += timedelta(draw.choice(WINDOWS_APART))
+            sets.append(unseen(data, names[0], rows))
     return sets
 
 
+def _moved(row, by):
+    return {**row, "date": (datetime.fromisoformat(row["date"]) + by).isoformat()}
+
+
+def swapped_sets(data, windows):
+    return [
+        unseen(data, name, look_alikes.with_twins(rows, ENCODER, TWIN_SHARE))
+        for name, rows in list(windows.items())[::2]
+    ]
+
+
+def written_sets():
+    """Each by itself, and some in threes."""
+    draw = random.Random(0)
+    written = [rows for name in look_alikes.FITTING for rows in look_alikes.written(name)]
+    mixed = [[row for rows in draw.sample(written, 3) for row in rows] for _ in written[::2]]
+    sets = [replace(labelled(rows), weight=WRITTEN_WEIGHT) for rows in written]
+    return sets + [replace(labelled(rows), weight=WRITTEN_WEIGHT / 3) for rows in mixed]
+
+
 def fitted(data):
-    return with_affairs(data, fit_linker(story_sets(data), priors(data)))
-
-
-def refitted_affairs(data):
-    return with_affairs(data, shipped_linker().arrays)
-
-
-def with_affairs(data, linker):
-    return linker_model(fit_affairs(affair_sets(data), linker), ENCODER)
+    return linker_model(fit_linker(story_sets(data), priors(data)), ENCODER)
 
 
 if __name__ == "__main__":
-    data, out, *part = sys.argv[1:]
-    fit = refitted_affairs if part == ["affairs"] else fitted
-    save_model(fit(Path(data)), Path(out))
+    data, out = map(Path, sys.argv[1:])
+    save_model(fitted(data), out)

@@ -156,3 +156,11 @@ def first_members(labels: Array) -> Array:
 def ranks_within(sorted_labels: Array) -> Array:
     """For each item, how many of its group come before it."""
     return np.arange(len(sorted_labels)) - np.searchsorted(sorted_labels, sorted_labels)
+
+
+def cross_dots(one: Sparse, other: Sparse, left: Array, right: Array) -> tuple[Array, Array]:
+    """For each pair, its left row of `one` times its right row of `other`, and the other way round."""
+    size = one.shape[0]
+    both = sparse.vstack([one, other], format="csr")
+    forth, back = np.split(pair_dots(both, np.r_[left, right], np.r_[right, left] + size), 2)
+    return forth, back

@@ -161,6 +161,7 @@ class Nearby(NamedTuple):
 
     related: Sequence[int]
     twins: Sequence[int]
+    likely_twins: Sequence[int]
     # The languages and source groups of what was pruned from it or from a twin.
     pruned: Set[str]
 
@@ -224,7 +225,6 @@ class Placement:
     computed: int
     nearest_id: str
     score: float
-    affair: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,8 +14,9 @@ from shluk.errors import InputError
 from shluk.formats.read.frames import as_inputs, frame_kind
 from shluk.formats.write.output import input_paths
 from shluk.keywords import StoryOptions
+from shluk.stories.affairs.find import find_affairs
 from shluk.stories.describe.affairs import ranked_affairs
-from shluk.stories.describe.groups import ranked_stories
+from shluk.stories.describe.groups import ranked_stories, with_origins
 from shluk.stories.filters import Filters
 from shluk.stories.group.grouping import group_articles
 from shluk.stories.group.plan import make_plan
@@ -63,12 +64,13 @@ def find_stories(
             articles = [with_page_text(article, texts) for article in articles]
         batch = plan.batch(articles, workers, given_vectors)
         grouping = group_articles(batch, plan.weights, workers)
-        stories = ranked_stories(batch, grouping, corpus.feeds)
+        affairs = find_affairs(batch, grouping.labels, plan.weights, workers)
+        stories = ranked_stories(batch, grouping, affairs, corpus.feeds)
 
     names = sorted(str(source) for source in sources if not isinstance(source, Article))
     result = story_result(
         stories,
-        ranked_affairs(stories),
+        with_origins(ranked_affairs(stories), batch),
         corpus.feeds,
         method=plan.name,
         langs=batch.reading_languages,

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from shluk.arrays import Array
 from shluk.encode.encoder import Encoder
 from shluk.errors import InputError
+from shluk.stories.affairs.find import find_affairs
 from shluk.stories.filters import Filters
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.grouping import group_articles
@@ -75,5 +76,8 @@ def _groups(
     batch: Batch, weights: Mapping[str, float], workers: Workers, by_affair: bool
 ) -> list[int]:
     order = np.array(sorted(range(len(batch.articles)), key=lambda n: batch.articles[n].order))
-    grouping = group_articles(batch.only(order), weights, workers)
-    return (grouping.affairs if by_affair else grouping.labels)[np.argsort(order)].tolist()
+    ordered = batch.only(order)
+    labels = group_articles(ordered, weights, workers).labels
+    if by_affair:
+        labels = find_affairs(ordered, labels, weights, workers)
+    return labels[np.argsort(order)].tolist()

@@ -67,6 +67,10 @@ class Article:
         return f"{title}\n{self.text}".strip()
 
     @property
+    def has_words(self) -> bool:
+        return any(map(str.isalnum, self.content))
+
+    @property
     def order(self) -> tuple[float, str, str, str, str, str]:
         """A key that sorts by time, and never by where the article stood in the input."""
         time = self.date.timestamp() if self.date else float("inf")
@@ -168,10 +172,12 @@ class Coverage:
     counts: Mapping[str, int]
     silent: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()
-    # Those that have no text here, but reported in a near twin of the story: its id for each.
+    # Those that have no text here, but in a twin that is likely of the same event: its id for each.
     elsewhere: Mapping[str, str] = field(default_factory=dict)
     # Of the silent ones, how likely each was to have no text by chance.
     chances: Mapping[str, float] = field(default_factory=dict)
+    # Those twins by their ids.
+    twins: Mapping[str, "StoryLink"] = field(default_factory=dict)
 
     @property
     def absent(self) -> tuple[str, ...]:
@@ -202,6 +208,12 @@ class StoryLink:
     id: str
     title: str
     lang: str
+
+
+@dataclass(frozen=True, slots=True)
+class AffairLink:
+    id: str
+    title: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -278,6 +290,8 @@ class Affair:
     in_window: Share | None = None
     # That of most of its articles.
     section: str = ""
+    # The running affair that it has burst out of. A library's listings leave this out.
+    origin: AffairLink | None = None
 
     def __repr__(self) -> str:
         return (

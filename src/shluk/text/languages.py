@@ -22,7 +22,7 @@ MIN_LETTERS_TO_OVERRULE = 25
 WIDESPREAD = frozenset(
     "en cs de fr it es pl pt nl sk ru uk ja zh ko ar tr sv hu ro da no fi el hi he fa".split()
 )
-_SAMPLE_LENGTH = 300
+SAMPLE_LENGTH = 300
 # Country codes and library codes that people write for a language.
 _CODES = {"cz": "cs", "ua": "uk", "jp": "ja", "gr": "el", "ger": "de", "fre": "fr", "cze": "cs"}
 # The languages in which a language's name is understood.
@@ -31,7 +31,7 @@ _NAMING_LANGUAGES = ("en", "cs", "de", "fr", "it")
 
 def detect_language(text: str, hint: str = "") -> str:
     """The likeliest language of a text, with the odds in favour of `hint` and widespread ones."""
-    sample = text[:_SAMPLE_LENGTH]
+    sample = text[:SAMPLE_LENGTH]
     letters = sum(map(str.isalpha, sample))
     if letters < MIN_LETTERS or (hint and letters < MIN_LETTERS_TO_OVERRULE and sample.isascii()):
         return hint or UNKNOWN_LANGUAGE

@@ -1,18 +1,21 @@
 """The method and encoder of a library, which never mixes two kinds of vectors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+
+import numpy as np
 
 from shluk.arrays import Array
 from shluk.encode.encoder import Encoder, OnnxEncoder
 from shluk.encode.spelling import SpellingEncoder
 from shluk.errors import LibraryError
-from shluk.library.records import RecordedEncoder
+from shluk.library.records import GroupedArticle, RecordedEncoder
 from shluk.library.store import facts
 from shluk.library.store.file import LibraryFile
 from shluk.settings import DEFAULT_ENCODER
+from shluk.stories.group.batch import Batch
 from shluk.stories.group.plan import Plan, make_plan, shipped_linker
 from shluk.stories.settings import StorySettings
 
@@ -41,6 +44,12 @@ class Engine:
                 "Put it back, or give --model or --method.",
             )
         return make_plan(settings, self._given_encoder)
+
+    def batch(self, context: Sequence[GroupedArticle]) -> Batch:
+        rows = np.stack([stored.vector for stored in context])
+        return Batch(
+            [stored.article for stored in context], self.plan.settings, rows, self.plan.models
+        )
 
     @cached_property
     def encoder(self) -> Encoder:

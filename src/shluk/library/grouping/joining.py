@@ -9,7 +9,7 @@ from datetime import timedelta
 import numpy as np
 
 from shluk.arrays import Array
-from shluk.library.grouping.placing import Numbering, Regrouping, numbering, regrouping_from
+from shluk.library.grouping.placing import Regrouping, numbering, regrouping_from
 from shluk.library.records import GroupedArticle
 from shluk.stories.group.joining import voters, winners
 from shluk.stories.group.strategies import Grouping
@@ -39,20 +39,13 @@ def place_new(
     grouping: Grouping,
     arrived: Set[int],
     next_number: int,
-    next_affair: int,
 ) -> Regrouping:
-    """Each new article takes the story and the affair of most of its group, or else a new one."""
+    """Each new article takes the story of most of its group, or else a new one."""
     new = [position for position, stored in enumerate(context) if stored.key in arrived]
-    labels, affair_labels = grouping.labels.tolist(), grouping.affairs.tolist()
-    won = _commonest(zip(labels, (stored.computed for stored in context), strict=True))
+    labels = grouping.labels.tolist()
+    won = commonest(zip(labels, (stored.computed for stored in context), strict=True))
     stories = numbering(won, labels, new, next_number)
-    of_story = _commonest((stored.computed, stored.affair) for stored in context)
-    founding = [position for position in new if stories.numbers[position] not in of_story]
-    won = _commonest(zip(affair_labels, (stored.affair for stored in context), strict=True))
-    affairs = numbering(won, affair_labels, founding, next_affair)
-    joining = {n: of_story[story] for n, story in stories.numbers.items() if story in of_story}
-    affairs = Numbering(affairs.numbers | joining, affairs.new)
-    return regrouping_from(context, grouping, arrived, stories, affairs)
+    return regrouping_from(context, grouping, arrived, stories)
 
 
 def with_new_links(
@@ -66,7 +59,7 @@ def with_new_links(
     return linked
 
 
-def _commonest(pairs: Iterable[tuple[int | None, int | None]]) -> dict[int, int]:
+def commonest(pairs: Iterable[tuple[int | None, int | None]]) -> dict[int, int]:
     """Of equals, the oldest number wins. A new article has no vote."""
     votes = ((key, vote) for key, vote in pairs if key is not None and vote is not None)
     return winners(sorted(votes))

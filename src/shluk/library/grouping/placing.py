@@ -31,13 +31,17 @@ class Regrouping:
     # By story, those that came close but were kept apart.
     related: dict[int, list[int]]
     twins: dict[int, list[int]]
-    new_affairs: range
+    likely_twins: dict[int, list[int]]
 
 
 class Numbering(NamedTuple):
     # By position.
     numbers: dict[int, int]
     new: range
+
+
+def in_order(context: Iterable[GroupedArticle]) -> list[GroupedArticle]:
+    return sorted(context, key=lambda stored: (stored.article.order, stored.article.id))
 
 
 def spans_around(arrived: Iterable[Article], clock: datetime | None) -> tuple[Span, ...]:
@@ -52,23 +56,20 @@ def place_all(
     arrived: Set[int],
     earlier_clock: datetime | None,
     next_number: int,
-    next_affair: int,
 ) -> Regrouping:
-    """The clusters of story and affair for each article of `context` that may still move.
+    """The cluster for each article of `context` that may still move.
 
-    `grouping` is of all of `context`. New clusters are numbered from those numbers up.
+    `grouping` is of all of `context`. New clusters are numbered from `next_number` up.
     """
     movable = [
         position
         for position, stored in enumerate(context)
         if stored.key in arrived or not _is_fixed(stored.article, earlier_clock)
     ]
-    labels, affair_labels = grouping.labels.tolist(), grouping.affairs.tolist()
+    labels = grouping.labels.tolist()
     carried = carried_numbers([stored.computed for stored in context], labels)
     stories = numbering(carried, labels, movable, next_number)
-    carried = carried_numbers([stored.affair for stored in context], affair_labels)
-    affairs = numbering(carried, affair_labels, movable, next_affair)
-    return regrouping_from(context, grouping, arrived, stories, affairs)
+    return regrouping_from(context, grouping, arrived, stories)
 
 
 def regrouping_from(
@@ -76,7 +77,6 @@ def regrouping_from(
     grouping: Grouping,
     arrived: Set[int],
     stories: Numbering,
-    affairs: Numbering,
 ) -> Regrouping:
     """What to store for the articles that have these numbers."""
     placements, changed = [], []
@@ -87,7 +87,6 @@ def regrouping_from(
             computed=stories.numbers[position],
             nearest_id=context[nearest].article.id if nearest >= 0 else "",
             score=float(grouping.confidence[position]),
-            affair=affairs.numbers[position],
         )
         placements.append(placement)
         if stored.key in arrived or _differs(stored, placement):
@@ -101,7 +100,7 @@ def regrouping_from(
         new_stories=stories.new,
         related=_linked(story_at, grouping.related, MOST_RELATED),
         twins=no_twins | _linked(story_at, grouping.twins, MOST_TWINS),
-        new_affairs=affairs.new,
+        likely_twins=no_twins | _linked(story_at, grouping.likely_twins, MOST_TWINS),
     )
 
 
@@ -144,9 +143,7 @@ def _is_fixed(article: Article, clock: datetime | None) -> bool:
 
 
 def _differs(stored: GroupedArticle, new: Placement) -> bool:
-    return any(
-        getattr(stored, name) != getattr(new, name) for name in ("computed", "nearest_id", "affair")
-    )
+    return (stored.computed, stored.nearest_id) != (new.computed, new.nearest_id)
 
 
 def _linked(stories: Sequence[int | None], pairs: Array, most: int) -> dict[int, list[int]]:

@@ -4,6 +4,7 @@ It runs inside the caller's transaction.
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -17,12 +18,18 @@ from shluk.library.grouping.joining import (
     surroundings,
     with_new_links,
 )
-from shluk.library.grouping.placing import MOST_UNDATED, Regrouping, place_all, spans_around
+from shluk.library.grouping.placing import (
+    MOST_UNDATED,
+    Regrouping,
+    in_order,
+    place_all,
+    spans_around,
+)
+from shluk.library.grouping.regroup_affairs import add_to_affairs, regroup_affairs
 from shluk.library.store import articles, facts, ids, near_misses, vectors
 from shluk.library.store.facts import Regrouped
 from shluk.library.store.file import LibraryFile
 from shluk.stories.describe.silence import Volume
-from shluk.stories.group.batch import Batch
 from shluk.stories.group.evidence import MOST_RELATED, MOST_TWINS
 from shluk.stories.group.grouping import group_articles
 from shluk.stories.records import Article
@@ -48,27 +55,31 @@ def regroup(
     added = articles.count_after(file, last.last_article)
     is_whole = is_regrouping_due(len(keys), len(new_keys), added, waited)
     context = articles.grouped(file, keys if is_whole else _beside(file, engine, keys, new_keys))
-    context.sort(key=lambda stored: (stored.article.order, stored.article.id))
-    plan = engine.plan
-    rows = np.stack([stored.vector for stored in context])
-    batch = Batch([stored.article for stored in context], plan.settings, rows, plan.models)
-    grouping = group_articles(batch, plan.weights, workers)
+    context = in_order(context)
+    batch = engine.batch(context)
+    grouping = group_articles(batch, engine.plan.weights, workers)
 
-    free = ids.next_number(file, "stories"), ids.next_number(file, "affairs")
+    free = ids.next_number(file, "stories")
     if is_whole:
-        decided = place_all(context, grouping, arrived.keys(), earlier_clock, *free)
+        decided = place_all(context, grouping, arrived.keys(), earlier_clock, free)
         facts.VOLUME.set(file, Volume.of(batch.articles))
         facts.LANGUAGE.set(file, main_language(article.lang for article in batch.articles))
     else:
-        decided = place_new(context, grouping, arrived.keys(), *free)
+        decided = place_new(context, grouping, arrived.keys(), free)
     # A few late articles of other days are no reason to put off the regrouping of the newest.
     is_current = is_whole and (not clock or any(start <= clock <= end for start, end in spans))
     facts.REGROUPED.set(file, Regrouped(clock, articles.last_key(file)) if is_current else last)
-    ids.reserve(file, "affairs", decided.new_affairs)
     ids.reserve(file, "stories", decided.new_stories)
     articles.place(file, decided.placements)
     _store_links(file, decided, is_whole)
-    return decided.changed
+
+    now_in = {placement.key: placement.computed for placement in decided.placements}
+    context = [replace(one, computed=now_in.get(one.key, one.computed)) for one in context]
+    if is_current:
+        moved = regroup_affairs(file, engine, context, arrived.keys(), clock, workers)
+    else:
+        moved = add_to_affairs(file, engine, context, arrived.keys(), workers)
+    return sorted({*decided.changed, *moved})
 
 
 def _beside(file: LibraryFile, engine: Engine, keys: list[int], new_keys: list[int]) -> list[int]:
@@ -83,6 +94,7 @@ def _store_links(file: LibraryFile, decided: Regrouping, is_whole: bool) -> None
     kinds: tuple[tuple[near_misses.Kind, dict[int, list[int]], int], ...] = (
         ("related", decided.related, MOST_RELATED),
         ("twins", decided.twins, MOST_TWINS),
+        ("likely_twins", decided.likely_twins, MOST_TWINS),
     )
     for kind, found, most in kinds:
         if not is_whole:

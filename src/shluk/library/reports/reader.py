@@ -13,6 +13,7 @@ from shluk.errors import UsageError
 from shluk.library.corrections.replay import affair_titles
 from shluk.library.grouping.clock import is_closed
 from shluk.library.records import Nearby, StoredStory
+from shluk.library.reports.origins import find_origin
 from shluk.library.store import affairs, articles, corrections, facts, ids, near_misses, stories
 from shluk.library.store.coverage import shares
 from shluk.library.store.feeds import all_sources
@@ -27,6 +28,7 @@ from shluk.stories.describe.story import in_language, titled_by
 from shluk.stories.filters import Selection
 from shluk.stories.records import (
     Affair,
+    AffairLink,
     Share,
     Story,
     StoryLink,
@@ -94,7 +96,9 @@ class Reader:
     def affair(self, affair_id: str) -> Affair:
         """An affair with all its stories and their articles."""
         numbers = affairs.stories_in(self.file, [affairs.resolve(self.file, affair_id).number])
-        return affair_of(self.wholes(numbers))
+        affair = affair_of(self.wholes(numbers))
+        origin = find_origin(self.file, affair)
+        return replace(affair, origin=AffairLink(origin, self.title(origin)) if origin else None)
 
     def affairs(self, limit: int, offset: int, most_stories: int) -> list[Affair]:
         """One page of the affairs in rank order, each with the leading of its chosen stories."""
@@ -191,9 +195,18 @@ class Reader:
 
     def _show(self, stored: StoredStory) -> Story:
         nearby = self._nearby[stored.number]
-        twins = [twin.story for twin in self._load(nearby.twins)]
+        twins = self._load(nearby.twins)
+        likely = [
+            self.link(twin)
+            for twin in twins
+            if twin.number in nearby.likely_twins
+            and twin.affair == stored.affair
+            and self._so_far.covers(twin.story.start)
+        ]
         return replace(
-            self.silence.added_to(self._titled(stored), twins, nearby.pruned),
+            self.silence.added_to(
+                self._titled(stored), [twin.story for twin in twins], likely, nearby.pruned
+            ),
             affair=id_of_affair(stored.affair),
             affair_title=self.affair_title(stored.affair),
             closed=is_closed(stored.story, self._clock),

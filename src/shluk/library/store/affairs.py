@@ -51,6 +51,17 @@ def computed_for(file: LibraryFile, numbers: Sequence[int]) -> dict[int, int]:
     return file.mapping(query, numbers)
 
 
+def set_computed(file: LibraryFile, by_key: Mapping[int, int]) -> None:
+    file.run_many("UPDATE articles SET affair = ?2 WHERE key = ?1", by_key.items())
+
+
+def computed_in(file: LibraryFile, clusters: Sequence[int]) -> dict[int, int]:
+    """By key, the cluster of each article that grouping gave to one of these."""
+    shown_in = stories_in(file, list(ids.standing_for(file, "affairs", clusters).values()))
+    query = f"SELECT key, affair FROM articles WHERE story IN {LISTED} AND affair IN {LISTED}"
+    return file.mapping(query, shown_in, clusters)
+
+
 def unify_computed(file: LibraryFile, numbers: Sequence[int]) -> None:
     """Give all articles of these stories the cluster of most, so that losing some changes none."""
     query = "UPDATE articles SET affair = ?2 WHERE story = ?1 AND affair != ?2"

@@ -188,14 +188,19 @@ def keys_around(
     return sorted(wanted)
 
 
+def newest_keys(file: LibraryFile, since: datetime, most: int) -> list[int]:
+    query = "SELECT key FROM articles WHERE date >= ? ORDER BY date DESC, id LIMIT ?"
+    return file.column(query, since, most)
+
+
 def grouped(file: LibraryFile, keys: Sequence[int]) -> list[GroupedArticle]:
     return _grouped(file, f"key IN {LISTED}", keys)
 
 
 def place(file: LibraryFile, placements: Iterable[Placement]) -> None:
     file.run_many(
-        "UPDATE articles SET computed = ?, nearest = ?, score = ?, affair = ? WHERE key = ?",
-        ((new.computed, new.nearest_id, new.score, new.affair, new.key) for new in placements),
+        "UPDATE articles SET computed = ?, nearest = ?, score = ? WHERE key = ?",
+        ((new.computed, new.nearest_id, new.score, new.key) for new in placements),
     )
 
 

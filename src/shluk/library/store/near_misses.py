@@ -13,7 +13,7 @@ from shluk.buckets import by_key
 from shluk.library.records import Nearby
 from shluk.library.store.file import LISTED, LibraryFile
 
-Kind = Literal["related", "twins"]
+Kind = Literal["related", "twins", "likely_twins"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 # A story stands for a computed cluster if it has half of it, or no more of any other.
 _HOLDERS = f"""SELECT computed, story FROM (
@@ -62,8 +62,8 @@ def of_stories(file: LibraryFile, numbers: Sequence[int]) -> dict[int, Nearby]:
     """The other parts of a story's own clusters are its closest twins."""
     query = f"SELECT DISTINCT computed FROM articles WHERE story IN {LISTED}"
     clusters = file.column(query, numbers)
-    related, twins = of_clusters(file, "related", clusters), of_clusters(file, "twins", clusters)
-    mentioned = {*clusters, *chain(*related.values(), *twins.values())}
+    related, twins, likely = (of_clusters(file, kind, clusters) for kind in KINDS)
+    mentioned = {*clusters, *chain(*related.values(), *twins.values(), *likely.values())}
     held = file.rows(_HOLDERS, list(mentioned))
     holders = by_key((cluster, story) for cluster, story in held)
     clusters_of = defaultdict(list, by_key((story, cluster) for cluster, story in held))
@@ -80,6 +80,7 @@ def of_stories(file: LibraryFile, numbers: Sequence[int]) -> dict[int, Nearby]:
         number: Nearby(
             stories_near(number, (), related),
             stories_near(number, clusters_of[number], twins),
+            stories_near(number, clusters_of[number], likely),
             pruned.get(number, frozenset()),
         )
         for number in numbers

@@ -93,6 +93,11 @@ def story_centroids(
     ]
 
 
+def centres(file: LibraryFile, numbers: Sequence[int]) -> dict[int, Array]:
+    rows = file.rows(f"SELECT id, centre FROM stories WHERE id IN {LISTED}", numbers)
+    return {number: vector_of(centre) for number, centre in rows}
+
+
 def save(file: LibraryFile, number: int, story: Story, centre: Array) -> None:
     first = story.first
     summary = {

@@ -144,5 +144,5 @@ def _as_it_was(story: Story, so_far: Selection, news: News, langs: Sequence[str]
     earlier = describe(story.id, candidates, langs, Publishers([], names))
     # Whoever may have had it elsewhere was not silent then either.
     in_doubt = {*story.languages.absent, *story.groups.absent} - {*silent_on(story)}
-    earlier = news.silence.added_to(earlier, twins=(), pruned=in_doubt)
+    earlier = news.silence.added_to(earlier, twins=(), likely=(), pruned=in_doubt)
     return replace(earlier, affair=story.affair, invented=story.invented)

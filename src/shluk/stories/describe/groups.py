@@ -3,23 +3,30 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from shluk.arrays import Array, first_members, members
+import numpy as np
+
+from shluk.arrays import Array, first_members, members, unit_rows
 from shluk.buckets import by_key
+from shluk.encode.centres import centred
 from shluk.progress import track
 from shluk.stories.describe.affair_names import affair_names, affair_title
 from shluk.stories.describe.affairs import ranked_affairs
 from shluk.stories.describe.candidates import Candidate, candidates_of
 from shluk.stories.describe.headlines import lead_first
+from shluk.stories.describe.origins import Earlier, may_have_origin, origin_of
 from shluk.stories.describe.publishers import Credit, Publishers
 from shluk.stories.describe.ranking import ranked
 from shluk.stories.describe.silence import Silence, Volume
 from shluk.stories.describe.story import describe
 from shluk.stories.group.batch import Batch
+from shluk.stories.group.plan import shipped_linker
 from shluk.stories.group.strategies import Grouping
-from shluk.stories.records import Affair, Feed, Story, id_of_affair, id_of_story
+from shluk.stories.records import Affair, AffairLink, Feed, Story, id_of_affair, id_of_story
 
 
-def ranked_stories(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> list[Story]:
+def ranked_stories(
+    batch: Batch, grouping: Grouping, affairs: Array, feeds: Sequence[Feed]
+) -> list[Story]:
     """A story for each group. Its id is its rank, and so is that of its affair."""
     langs = batch.reading_languages
     # Until they are ranked, stories go by their group's label.
@@ -27,20 +34,51 @@ def ranked_stories(batch: Batch, grouping: Grouping, feeds: Sequence[Feed]) -> l
     stories = {
         int(story.id): replace(story, id=id_of_story(rank)) for rank, story in enumerate(by_rank, 1)
     }
-    related, twins = (
-        _paired(grouping.labels[pairs]) for pairs in (grouping.related, grouping.twins)
+    related, twins, likely = (
+        _paired(grouping.labels[pairs])
+        for pairs in (grouping.related, grouping.twins, grouping.likely_twins)
     )
     silence = Silence(feeds, Volume.of(batch.articles))
-    affair_labels = grouping.affairs[first_members(grouping.labels)].tolist()
+    affair_labels = affairs[first_members(grouping.labels)].tolist()
+
+    def with_silence(label: int) -> Story:
+        of_affair = (n for n in likely.get(label, []) if affair_labels[n] == affair_labels[label])
+        others = [stories[other] for other in twins.get(label, [])]
+        return silence.added_to(stories[label], others, [stories[n].link for n in of_affair])
+
     finished = [
         replace(
-            silence.added_to(story, [stories[other] for other in twins.get(label, [])]),
+            with_silence(label),
             related=tuple(stories[other].link for other in related.get(label, [])),
             affair=str(affair_labels[label]),
         )
-        for label, story in stories.items()
+        for label in stories
     ]
     return _with_named_affairs(finished, langs)
+
+
+def with_origins(affairs: Sequence[Affair], batch: Batch) -> list[Affair]:
+    """The affairs of the whole batch, each with the one that it has burst out of."""
+    if all(affair.story_count == 1 for affair in affairs):
+        return list(affairs)
+    rows = centred(batch.vectors, [one.lang for one in batch.articles], shipped_linker().arrays)
+    row_of = {article.id: row for row, article in enumerate(batch.articles)}
+
+    def centres(stories: Sequence[Story]) -> Array:
+        sums = (
+            rows[[row_of[m.article.id] for m in story.members]].sum(axis=0) for story in stories
+        )
+        return unit_rows(np.array(list(sums)).reshape(-1, rows.shape[1]))
+
+    dated = [story for one in affairs for story in one.stories if story.size > 1 and story.start]
+    earlier = Earlier.of(dated, centres(dated), lambda positions: [dated[n] for n in positions])
+    links = {affair.id: AffairLink(affair.id, affair.title) for affair in affairs}
+    return [
+        replace(affair, origin=links.get(origin_of(affair, centres(affair.stories), earlier)))
+        if may_have_origin(affair)
+        else affair
+        for affair in affairs
+    ]
 
 
 def _described(batch: Batch, grouping: Grouping, langs: Sequence[str]) -> Iterator[Story]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from shluk.stories.records import Article
 from shluk.text.languages import CAPITALISE_NOUNS
 from shluk.text.names import name_key
+from shluk.text.proper import is_title_case, opens_sentence, spelled_as_name
 from shluk.text.words import content_words, function_words, stem, words
 
 MOST_SHOWN = 6
@@ -23,10 +24,8 @@ MOST_NAME_WORDS = 3
 WORDS_AFTER_TITLE = 2
 # A story's name must be in this many of its articles.
 LEAST_MENTIONS = 2
-# A headline is in title case if more than this share of its longer words have a capital.
-TITLE_CASE_SHARE = 0.75
-TITLE_CASE_LEAST_WORDS = 3
-TITLE_CASE_LEAST_LETTERS = 4
+# Where capitals mislead, a word is taken for a name if its spelling makes it this likely.
+LIKELY_NAME = 0.85
 # The capitals of the Latin, Greek and Cyrillic scripts.
 _CAPITAL = "".join(filter(str.isupper, map(chr, range(0x530))))
 _CAPITALISED = rf"(?:[OD]['’])?[{_CAPITAL}][^\W\d_]+"
@@ -41,8 +40,6 @@ _NO_NAMES = frozenset(
     "dr mr mrs ms sen rep gov gen ceo pm president minister speaker chancellor "
     "live direct video videos watch breaking update exclusive".split()
 )
-_OPENING_QUOTES = " \"„“«'‘"
-_SENTENCE_ENDS = ".!?:|"
 
 # The `name_key` of each word of a name, which is the same across inflection and script.
 NameKeys = tuple[str, ...]
@@ -69,20 +66,21 @@ def capitalised(article: Article) -> dict[NameKeys, Capitalised]:
     title = article.plain_title
     runs: dict[NameKeys, Capitalised] = {}
     for text, capitals_mislead in (
-        (title, capital_nouns or _is_title_case(title)),
+        (title, capital_nouns or is_title_case(title)),
         (article.text[:READ_CHARACTERS], capital_nouns),
     ):
         for match in _RUN.finditer(text):
             run = match[0]
-            opens = _opens_sentence(text, match.start())
+            opens = opens_sentence(text, match.start())
             sure = not capitals_mislead and (" " in run or "-" in run or not opens)
             for parts in _names_in(run, common, capitals_mislead, opens):
                 keys, spelling = tuple(map(name_key, parts)), " ".join(parts)
                 if spelling in _calendar_words(article.lang):
                     continue
-                if sure or keys not in runs:
+                is_name = sure or spelled_as_name(parts[-1], article.lang) > LIKELY_NAME
+                if is_name or keys not in runs:
                     is_piece = capitals_mislead and spelling != run
-                    runs[keys] = Capitalised(spelling, sure, is_piece)
+                    runs[keys] = Capitalised(spelling, is_name, is_piece)
     for entity in article.entities:
         keys = tuple(map(name_key, entity.name.split()))
         runs[keys] = Capitalised(entity.name, is_surely_name=True)
@@ -101,29 +99,13 @@ def _calendar_words(lang: str) -> frozenset[str]:
     return frozenset({"Sept", *(name for table in tables for name in table.values())})
 
 
-def _is_title_case(title: str) -> bool:
-    if title.istitle():
-        return True
-    after_first = title.split()[1:]
-    capitals = [word[0].isupper() for word in after_first if len(word) >= TITLE_CASE_LEAST_LETTERS]
-    if len(capitals) < TITLE_CASE_LEAST_WORDS:
-        return False
-    return sum(capitals) > TITLE_CASE_SHARE * len(capitals)
-
-
-def _opens_sentence(text: str, start: int) -> bool:
-    # Three characters reach past a space and a quotation mark.
-    before = text[max(start - 3, 0) : start].rstrip(_OPENING_QUOTES)
-    return not before or before[-1] in _SENTENCE_ENDS
-
-
 def _names_in(
-    run: str, common: frozenset[str], capitals_mislead: bool, opens_sentence: bool
+    run: str, common: frozenset[str], capitals_mislead: bool, is_opening: bool
 ) -> list[list[str]]:
     """The words of a run: together as one name, or else each alone, without function words."""
     whole = [word for word in run.split() if word.lower() not in _NO_NAMES]
     # Within a sentence, the capital of a word such as "Le" in "Le Pen" makes it part of the name.
-    if whole and whole[0].lower() in common and (opens_sentence or whole[0].islower()):
+    if whole and whole[0].lower() in common and (is_opening or whole[0].islower()):
         whole = whole[1:]
     capitals = [word for word in whole if word[0].isupper()]
     telling = [word for word in capitals if word.lower() not in common]

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from shluk.buckets import by_key
 from shluk.stories.read.spans import Span, merged_spans
-from shluk.stories.records import Article, Coverage, Feed, Story
+from shluk.stories.records import Article, Coverage, Feed, Story, StoryLink
 from shluk.text.addresses import is_web
 from shluk.text.languages import UNKNOWN_LANGUAGE
 
@@ -54,9 +54,13 @@ class Silence:
         return name in absent if name else bool(absent)
 
     def added_to(
-        self, story: Story, twins: Sequence[Story], pruned: Set[str] = frozenset()
+        self,
+        story: Story,
+        twins: Sequence[Story],
+        likely: Sequence[StoryLink],
+        pruned: Set[str] = frozenset(),
     ) -> Story:
-        """The story with who is silent on it. `twins` come closest first.
+        """The story with who is silent on it. `twins` come closest first, and it points to the `likely` ones.
 
         The `pruned` languages and groups had an article there that a library no longer has.
         """
@@ -65,6 +69,7 @@ class Silence:
             self.by_language,
             story.start,
             {twin.id: twin.languages for twin in twins},
+            likely,
             pruned,
         )
         groups = _coverage(
@@ -72,6 +77,7 @@ class Silence:
             self.by_group,
             story.start,
             {twin.id: twin.groups for twin in twins},
+            likely,
             pruned,
         )
         # Of two languages, each is all of the other's abroad.
@@ -127,19 +133,22 @@ def _coverage(
     feeds_by_name: Mapping[str, list[Feed]],
     time: datetime | None,
     twins: Mapping[str, Coverage],
+    likely: Sequence[StoryLink],
     pruned: Set[str],
 ) -> Coverage:
     silent, unknown, elsewhere = [], [], {}
     for name, feeds in feeds_by_name.items():
         if name in counts:
             continue
-        if twin := next((id_ for id_, other in twins.items() if name in other.counts), None):
+        having = {id_ for id_, other in twins.items() if name in other.counts}
+        if twin := next((link.id for link in likely if link.id in having), None):
             elsewhere[name] = twin
-        elif time and name not in pruned and all(_covers(feed, time) for feed in feeds):
+        elif time and not having and name not in pruned and all(_covers(f, time) for f in feeds):
             silent.append(name)
         else:
             unknown.append(name)
-    return Coverage(counts, tuple(silent), tuple(unknown), elsewhere)
+    links = {link.id: link for link in likely if link.id in elsewhere.values()}
+    return Coverage(counts, tuple(silent), tuple(unknown), elsewhere, twins=links)
 
 
 def _with_chances(coverage: Coverage, shares: Mapping[str, float], home: str = "") -> Coverage:

@@ -32,4 +32,4 @@ class Agglomeration:
         self.groups = link(scores, np.bincount(self.groups), cut, at_least)[self.groups]
 
     def evidence(self) -> Evidence:
-        return evidence_for(self.groups, self.rounds, self.scorer.twin_cut)
+        return evidence_for(self.groups, self.rounds, self.scorer.twin_cut, self.scorer.cuts[-1])

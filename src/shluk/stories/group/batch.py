@@ -60,8 +60,5 @@ class Scorer(Protocol):
     def between(self, groups: Array, round_number: int) -> Sparse:
         """A symmetric matrix of mean scores between the groups that are worth comparing."""
 
-    def affairs(self, stories: Array) -> Array:
-        """Each article's affair, given its story."""
-
     def confidence(self, evidence: Evidence) -> Array:
         """How sure each article's place is, from 0 to 1."""

@@ -12,6 +12,8 @@ from shluk.arrays import Array, Sparse, averaging, membership, ranks_within
 RELATED_SCORE = 0.08
 MOST_RELATED = 3
 MOST_TWINS = 8
+# In the fitting windows, half of the twins that come this near to the cut within one affair are of one event.
+LIKELY_SHARE_OF_CUT = 0.7
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,11 @@ class Evidence:
     related: Array
     # Likewise, all that could be parts of one story.
     twins: Array
+    # Those of them that are about as likely to be as not.
+    likely_twins: Array
 
 
-def evidence_for(groups: Array, rounds: Sequence[Round], twin_cut: float) -> Evidence:
+def evidence_for(groups: Array, rounds: Sequence[Round], twin_cut: float, cut: float) -> Evidence:
     """What the rounds that led to `groups` say about each article's place, and about near misses."""
     article_scores = rounds[0].scores.tocoo()
     group_scores = _between_groups(groups, rounds[-1])
@@ -46,6 +50,7 @@ def evidence_for(groups: Array, rounds: Sequence[Round], twin_cut: float) -> Evi
         nearest=_nearest_in_group(groups, article_scores, features["inside.best"]),
         related=_closest(group_scores, RELATED_SCORE, MOST_RELATED),
         twins=_closest(group_scores, twin_cut, MOST_TWINS),
+        likely_twins=_closest(group_scores, LIKELY_SHARE_OF_CUT * cut, MOST_TWINS),
     )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from shluk.arrays import Array, codes, first_members, membership
+from shluk.arrays import Array, codes, first_members
 from shluk.progress import counted, log, track
 from shluk.stories.group.batch import Batch, publication_hours
 from shluk.stories.group.methods.table import TRAINED
@@ -39,25 +39,13 @@ def group_articles(batch: Batch, weights: Mapping[str, float], workers: Workers)
     if wanted != 1:  # a single story takes in what was set aside too
         aside = np.setdiff1d(np.arange(size), comparable)
         labels[aside] = size + np.minimum(np.arange(len(aside)), counts.set_aside - 1)
-        grouping.affairs[aside] = labels[aside]
-    labels = codes(labels.tolist())
-    return replace(grouping, labels=labels, affairs=_one_for_each_story(labels, grouping.affairs))
-
-
-def _one_for_each_story(stories: Array, affairs: Array) -> Array:
-    """The affairs, with each story whole in the one that has most of it. Slices may disagree."""
-    if not len(stories):
-        return affairs
-    overlap = membership(stories) @ membership(affairs).T
-    return codes(overlap.argmax(axis=1)[stories].tolist())
+    return replace(grouping, labels=codes(labels.tolist()))
 
 
 def _is_comparable(batch: Batch, weights: Mapping[str, float]) -> Array:
     """Whether each article has words, in a language that every model knows. Warns of the rest."""
     articles = batch.articles
-    comparable = np.array(
-        [any(map(str.isalnum, article.content)) for article in articles], dtype=bool
-    )
+    comparable = np.array([article.has_words for article in articles], dtype=bool)
     if empty := int((~comparable).sum()):
         log.warning(
             "%s without a title or text: set aside, to stand alone.", counted(empty, "item")
@@ -93,9 +81,7 @@ def _story_counts(wanted: int | None, size: int, comparable: int) -> _StoryCount
 
 
 def _blank_grouping(size: int) -> Grouping:
-    return Grouping(
-        np.zeros(size, np.int64), np.zeros(size), np.full(size, -1), np.zeros(size, np.int64)
-    )
+    return Grouping(np.zeros(size, np.int64), np.zeros(size), np.full(size, -1))
 
 
 def _group_comparable(
@@ -121,7 +107,6 @@ def _with_repeats(by_text: Grouping, size: int, positions: Array, text_numbers: 
     originals = positions[first_members(text_numbers)]
     whole = _blank_grouping(size)
     whole.labels[positions] = by_text.labels[text_numbers]
-    whole.affairs[positions] = by_text.affairs[text_numbers]
     whole.confidence[positions] = by_text.confidence[text_numbers]
     whole.nearest[originals] = _translated(by_text.nearest, originals)
     is_copy = positions != originals[text_numbers]
@@ -130,7 +115,12 @@ def _with_repeats(by_text: Grouping, size: int, positions: Array, text_numbers: 
     is_alone = np.bincount(by_text.labels)[by_text.labels] == 1
     is_repeated = np.bincount(text_numbers) > 1
     whole.confidence[positions[(is_alone & is_repeated)[text_numbers]]] = 1
-    return replace(whole, related=originals[by_text.related], twins=originals[by_text.twins])
+    return replace(
+        whole,
+        related=originals[by_text.related],
+        twins=originals[by_text.twins],
+        likely_twins=originals[by_text.likely_twins],
+    )
 
 
 def _in_slices(
@@ -157,15 +147,15 @@ def _joined(slices: Sequence[Slice], groupings: Sequence[Grouping]) -> Grouping:
     labels = join_slices(slices, [grouping.labels for grouping in groupings])
     confidence = np.zeros(len(labels))
     nearest = np.full(len(labels), -1)
-    related, twins = [], []
+    related, twins, likely = [], [], []
     for part, grouping in zip(slices, groupings, strict=True):
         owned_positions = part.positions[part.owned]
         confidence[owned_positions] = grouping.confidence[part.owned]
         nearest[owned_positions] = _translated(grouping.nearest, part.positions)[part.owned]
         related.append(_owned_pairs(part, grouping.related))
         twins.append(_owned_pairs(part, grouping.twins))
-    affairs = join_slices(slices, [grouping.affairs for grouping in groupings])
-    return Grouping(labels, confidence, nearest, affairs, np.vstack(related), np.vstack(twins))
+        likely.append(_owned_pairs(part, grouping.likely_twins))
+    return Grouping(labels, confidence, nearest, *map(np.vstack, (related, twins, likely)))
 
 
 def _owned_pairs(part: Slice, pairs: Array) -> Array:

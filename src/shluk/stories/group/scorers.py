@@ -81,10 +81,6 @@ class Combination:
             scores = sum(part.weight * pair_dots(part.rows, left, right) for part in means)
         return symmetric_graph(group_count, left, right, scores)
 
-    def affairs(self, stories: Array) -> Array:
-        """The stories themselves. A plain similarity cannot tell an affair from a subject."""
-        return stories
-
     def confidence(self, evidence: Evidence) -> Array:
         """A plain similarity. Only the linker's confidence is calibrated."""
         features = evidence.features

@@ -33,10 +33,12 @@ class Slice:
     is_subject: bool = False
 
 
-def slices_of(hours: Array, vectors: Array, langs: Sequence[str]) -> list[Slice]:
+def slices_of(
+    hours: Array, vectors: Array, langs: Sequence[str], least_overlap: int = 0
+) -> list[Slice]:
     """Overlapping slices that between them own every article once, and are each small enough to group."""
     slices = []
-    for period in time_slices(hours, vectors):
+    for period in time_slices(hours, vectors, least_overlap):
         if len(period.positions) <= LARGEST_SLICE:
             slices.append(period)
             continue
@@ -47,7 +49,7 @@ def slices_of(hours: Array, vectors: Array, langs: Sequence[str]) -> list[Slice]
     return slices
 
 
-def time_slices(hours: Array, vectors: Array) -> list[Slice]:
+def time_slices(hours: Array, vectors: Array, least_overlap: int = 0) -> list[Slice]:
     """Overlapping slices that between them own every article once.
 
     `hours` is NaN for an undated article, which goes with the dated one most like it.
@@ -64,7 +66,7 @@ def time_slices(hours: Array, vectors: Array) -> list[Slice]:
     times = hours[order]
     slices = []
     for start, end in pairwise(_boundaries(times)):
-        ranks = _with_overlap(times, start, end)
+        ranks = _with_overlap(times, start, end, max(least_overlap, OVERLAP_ARTICLES))
         slices.append(Slice(order[ranks], owned=(start <= ranks) & (ranks < end)))
     return slices
 
@@ -81,13 +83,13 @@ def _boundaries(times: Array) -> list[int]:
         starts.append(start)
 
 
-def _with_overlap(times: Array, start: int, end: int) -> Array:
+def _with_overlap(times: Array, start: int, end: int, articles: int) -> Array:
     """The range from `start` to `end`, widened at both ends by half the overlap."""
     low_by_time, high_by_time = np.searchsorted(
         times, [times[start] - OVERLAP_HOURS / 2, times[end - 1] + OVERLAP_HOURS / 2]
     )
-    low = min(low_by_time, start - OVERLAP_ARTICLES // 2)
-    high = max(high_by_time, end + OVERLAP_ARTICLES // 2)
+    low = min(low_by_time, start - articles // 2)
+    high = max(high_by_time, end + articles // 2)
     return np.arange(max(low, 0), min(high, len(times)))
 
 

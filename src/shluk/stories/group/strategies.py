@@ -32,12 +32,11 @@ class Grouping:
     confidence: Array
     # The position of the closest other article of its story, or -1.
     nearest: Array
-    # All articles of a story have the same affair.
-    affairs: Array
     # Pairs of articles whose stories came close but were kept apart.
     related: Array = field(default_factory=_no_pairs)
-    # Likewise, those whose stories could be parts of one.
+    # Likewise, those whose stories could be parts of one, and those that likely are.
     twins: Array = field(default_factory=_no_pairs)
+    likely_twins: Array = field(default_factory=_no_pairs)
 
 
 def group(batch: Batch, weights: Mapping[str, float], count: int | None = None) -> Grouping:
@@ -66,9 +65,9 @@ def group(batch: Batch, weights: Mapping[str, float], count: int | None = None) 
         labels=state.groups,
         confidence=state.scorer.confidence(evidence),
         nearest=evidence.nearest,
-        affairs=state.scorer.affairs(state.groups),
         related=first_members(state.groups)[evidence.related],
         twins=first_members(state.groups)[evidence.twins],
+        likely_twins=first_members(state.groups)[evidence.likely_twins],
     )
 
 

@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from shluk.buckets import by_key
 from shluk.stories.records import Article
@@ -74,9 +75,12 @@ def _without_template(articles: Sequence[Article]) -> list[Article]:
     repeated = " ".join(shape for phrase in template for shape in phrase.shapes)
     if not _EVIDENCE.search(repeated) or _is_wire_copy(sample) or _is_subject(sample, repeated):
         return list(articles)
+    # Where all that varies is a user's name or a count, that is part of the template too.
+    has_slot = _is_usual(sum(_is_filled_in(one, template) for one in sample), len(sample))
     result = []
     for article in articles:
-        text = _stripped(article, template)
+        is_template = has_slot and _is_filled_in(article, template)
+        text = "" if is_template else _stripped(article, template)
         # An untitled item that is all template still needs its text.
         result.append(replace(article, text=text) if text or article.title else article)
     return result
@@ -207,6 +211,14 @@ def _is_slot(word: str) -> bool:
     """Whether a template could fill this in: a name, a number, an address or a handle."""
     first_letter = next(filter(str.isalpha, word), "")
     return not first_letter or first_letter.isupper() or bool(re.search(r"[/@]", word))
+
+
+def _is_filled_in(article: Article, template: Sequence[_Phrase]) -> bool:
+    """Whether its text is the template, with nothing of its own but what a slot holds."""
+    words = _words(article)
+    rest = reduce(_peeled, template, words)
+    is_slots = len(rest) <= 1 or (len(rest) <= MOST_SLOTS and all(map(_is_slot, rest)))
+    return is_slots and len(rest) < len(words)
 
 
 def _with_labels(articles: Sequence[Article]) -> list[Article]:

@@ -9,13 +9,14 @@ from urllib.parse import urljoin
 
 from shluk.progress import log
 from shluk.stories.read.boilerplate import without_boilerplate
+from shluk.stories.read.finishing import with_languages
 from shluk.stories.read.harvests import Harvest
 from shluk.stories.read.wrappers import unwrapped
 from shluk.stories.records import Article, Feed
 from shluk.text.addresses import host_of, site_of
 from shluk.text.clean import one_line
 from shluk.text.dates import parse_date
-from shluk.text.languages import detect_language, language_code
+from shluk.text.languages import language_code
 from shluk.text.secrets import without_secrets_in
 from shluk.text.spelling import fold
 
@@ -23,7 +24,6 @@ from shluk.text.spelling import fold
 _AFTER_BUILD = timedelta(days=30)
 # A lead is often cut short, so only its start is looked for in the body.
 _LEAD_START_CHARACTERS = 40
-_ITEMS_TO_DETECT_LANGUAGE = 10
 # A feed is in a language if one item in so many is. A stray item does not make it so.
 _LANGUAGE_ONE_IN = 5
 _TITLE_SEPARATOR = re.compile(r"\s[-–—|•·]\s|:\s")
@@ -54,7 +54,7 @@ def feed_harvest(name: str, channel: Channel, entries: Sequence[Entry]) -> Harve
     title = without_secrets_in(channel.title)
     declared = language_code(channel.lang)
     cleaned = without_boilerplate(unwrapped([entry.article for entry in entries]))
-    feed_lang = declared or _detected_language(cleaned)
+    cleaned = with_languages(cleaned, [language_code(one.lang_hint) or declared for one in entries])
     publisher = _publisher_name(title, _site(name, channel, cleaned)) or name
     articles = []
     for number, (entry, article) in enumerate(zip(entries, cleaned, strict=True), 1):
@@ -62,9 +62,7 @@ def feed_harvest(name: str, channel: Channel, entries: Sequence[Entry]) -> Harve
             article = _with_date(article, entry)
         except ValueError as error:
             log.warning("%s, item %d: %s; its date is unknown.", name, number, error)
-        hint = language_code(entry.lang_hint) or feed_lang
-        lang = article.lang or detect_language(article.content, hint)
-        articles.append(replace(article, lang=lang, source=article.source or publisher, feed=name))
+        articles.append(replace(article, source=article.source or publisher, feed=name))
     feed = Feed(name, title, _feed_languages(articles, declared))
     return Harvest(feed, _without_dates_after(channel.built, articles))
 
@@ -91,14 +89,6 @@ def absolute_link(base: str, link: str) -> str:
     joined = joined_link(base, link)
     has_scheme = ":" in joined.partition("/")[0]
     return joined if has_scheme else ""
-
-
-def _detected_language(articles: Sequence[Article]) -> str:
-    """The language of the first items together, which speak for the short ones among them."""
-    if len(articles) < 2:
-        return ""
-    first = articles[:_ITEMS_TO_DETECT_LANGUAGE]
-    return detect_language(" ".join(article.title or article.text for article in first))
 
 
 def _site(name: str, channel: Channel, articles: Sequence[Article]) -> str:

@@ -119,6 +119,7 @@ def affair_json(affair: Affair) -> dict[str, Any]:
         "languages": _coverage_json(affair.languages),
         "publishers": affair.publishers,
         "in_window": share_json(affair.in_window),
+        "origin": affair.origin.id if affair.origin else None,
     }
 
 
@@ -198,6 +199,8 @@ def _markdown(result: FoundStories) -> Iterator[str]:
         if affair.story_count > 1:
             facts = f"{size_text(affair)} · {span_text(affair)} · {coverage_line(affair.languages)}"
             yield f"\n## {markdown_text(affair.title)}\n\n{markdown_text(facts)}\n"
+            if affair.origin:
+                yield f"\nGrew out of: {markdown_text(affair.origin.title)}\n"
             level = "###"
         for story in lead_first(affair.stories):
             yield f"\n{level} {markdown_text(story.title)}\n\n{markdown_text(_facts_text(story))}\n\n"
@@ -218,7 +221,7 @@ def _facts_text(story: Story) -> str:
     facts += [coverage_line(story.languages), coverage_line(story.groups)]
     if story.first_publisher:
         facts.append(f"first: {story.first_publisher}")
-    facts.append(", ".join(story.names + story.words))
+    facts.append(", ".join(story.names))
     return " · ".join(filter(None, facts))
 
 

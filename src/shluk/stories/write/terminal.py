@@ -19,8 +19,6 @@ from shluk.text.dates import time_text
 MOST_AFFAIRS = 15
 # Of an affair, besides its main story.
 MOST_ANGLES = 3
-MOST_NAMES = 4
-MOST_WORDS = 4
 
 
 def stories_lines(result: FoundStories) -> Iterator[str]:
@@ -56,6 +54,8 @@ def affair_detail_lines(affair: Affair) -> Iterator[str]:
 def _affair_heading(affair: Affair) -> Iterator[str]:
     yield f"{affair.id}  {affair.title}"
     yield f"    {size_text(affair)} · {coverage_line(affair.languages)}"
+    if affair.origin:
+        yield f"    Grew out of {affair.origin.id}  {affair.origin.title}"
 
 
 def story_lines(story: Story) -> Iterator[str]:
@@ -68,8 +68,8 @@ def story_lines(story: Story) -> Iterator[str]:
     if story.first_publisher:
         when += f" · first: {story.first_publisher}"
     yield indent + when
-    if story.size > 1 and (story.names or story.words):
-        yield indent + ", ".join(story.names[:MOST_NAMES] + story.words[:MOST_WORDS])
+    if story.size > 1 and story.names:
+        yield indent + ", ".join(story.names)
 
 
 def story_detail_lines(story: Story) -> Iterator[str]:

@@ -43,11 +43,11 @@ def coverage_line(coverage: Coverage) -> str:
         parts.append(", ".join(f"{name} {count}" for name, count in coverage.counts.items()))
     if coverage.surprising:
         parts.append(f"silent: {', '.join(coverage.surprising)}")
-    if coverage.elsewhere:
-        twins = ", ".join(f"{name} in {story_id}" for name, story_id in coverage.elsewhere.items())
-        parts.append(f"perhaps {twins}")
     if coverage.unknown:
         parts.append(f"unknown: {', '.join(coverage.unknown)}")
+    for twin in coverage.twins.values():
+        names = ", ".join(name for name, id_ in coverage.elsewhere.items() if id_ == twin.id)
+        parts.append(f"perhaps {names} in {twin.id} “{twin.title}”")
     return "; ".join(parts)
 
 

@@ -10,6 +10,8 @@ from shluk.arrays import (
     Matrix,
     Sparse,
     averaging,
+    cross_dots,
+    document_frequency,
     membership,
     pair_dots,
     ranks_within,
@@ -17,6 +19,7 @@ from shluk.arrays import (
 )
 from shluk.neighbours import TimePenalty, nearest, unique_pairs
 from shluk.stories.group.linker.traits import Traits
+from shluk.stories.group.wording import Wording
 
 NEIGHBOURS = 34
 # In the search for candidates, an hour apart costs this much cosine.
@@ -29,6 +32,8 @@ TIME_SCALE_HOURS = 6
 LONGEST_HOURS = 24 * 30
 # Few labelled fragments are larger, so the networks cannot know what a larger size means.
 LARGE_GROUP = 8
+# Beyond so many articles, their neighbourhoods tell how dense the input is.
+LARGE_INPUT = 100
 # Pairs this unlike in meaning are never one story, and are most of the candidates.
 LEAST_COSINE = 0.12
 
@@ -46,6 +51,8 @@ SMOOTHING_OWN_WEIGHT = 0.25
 PSEUDO_COUNT = 0.5
 # A mean of this power leans towards the highest scores.
 STRONGEST_POWER = 4
+# A group has a name's letters if this share of it has the name. A name has about so many trigrams.
+LEAST_NAME_SHARE, TRIGRAMS_OF_NAME = 0.1, 4
 
 
 @dataclass
@@ -91,6 +98,8 @@ def candidate_pairs(traits: Traits, groups: Array, article_scores: Sparse | None
     pairs.add_dots("language.same", languages)
     pairs.add_dots("source.same", average @ traits.sources)
     pairs.add_per_group("length", average @ traits.length)
+    pairs.features["input.size"] = np.full(len(pairs.left), np.log(min(len(groups), LARGE_INPUT)))
+    _add_conflicts(pairs, traits.wording, average)
     add_time(pairs, hours)
     add_neighbourhood(pairs, meaning, languages.argmax(axis=1))
     if article_scores is not None:
@@ -116,6 +125,36 @@ def _near_pairs(meaning: Array, hours: Array) -> Pairs:
     far_in_time = np.abs(hours[left] - hours[right]) > LONGEST_HOURS  # false if either is undated
     near = (cosine > LEAST_COSINE) & ~far_in_time
     return Pairs(left[near], right[near], {"meaning": cosine[near]})
+
+
+def _add_conflicts(pairs: Pairs, wording: Wording, average: Sparse) -> None:
+    """Add the names in each end's titles that the other lacks, and how alike they are without names.
+
+    Where both lack the other's names and all else agrees, one wording tells two events.
+    """
+    # Squared, a name counts only if most of a group's titles have it.
+    named, mentioned = (average @ wording.title_names).power(2), (average @ wording.words).sign()
+    is_repeated = (document_frequency(wording.words) > 1).astype(np.float32)
+    pairs.add_dots(
+        "conflict.wording", unit_rows(average @ (wording.title_words - wording.title_names))
+    )
+    letters = (average @ wording.names @ wording.trigrams > LEAST_NAME_SHARE).astype(np.float32)
+    kinds = {
+        "names": (named, mentioned),
+        "repeated": ((named * is_repeated).tocsr(), mentioned),
+        "letters": (named @ wording.trigrams / TRIGRAMS_OF_NAME, letters),
+    }
+    for kind, (claimed, present) in kinds.items():
+        totals = claimed.sum(axis=1)
+        shared = np.array(cross_dots(claimed, present, pairs.left, pairs.right))
+        lacking = np.maximum([totals[pairs.left], totals[pairs.right]] - shared, 0)
+        pairs.add_both_ends(f"conflict.{kind}.lacking", *np.log1p(lacking))
+        pairs.add_both_ends(f"conflict.{kind}.shared", *np.log1p(shared))
+        both_lack = lacking.min(axis=0).clip(max=1)
+        pairs.features[f"conflict.{kind}.swapped"] = both_lack * pairs.features["conflict.wording"]
+        pairs.features[f"conflict.{kind}.unshared"] = both_lack * (
+            1 - shared.max(axis=0).clip(max=1)
+        )
 
 
 def add_time(pairs: Pairs, hours: Array) -> None:

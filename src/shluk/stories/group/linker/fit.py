@@ -11,7 +11,6 @@ from shluk.encode.centres import fit_centres
 from shluk.errors import InputError
 from shluk.progress import track
 from shluk.stories.group.agglomeration import Agglomeration
-from shluk.stories.group.linker import affairs
 from shluk.stories.group.linker.features import Pairs
 from shluk.stories.group.linker.network import Ensemble, Examples, fit_ensemble
 from shluk.stories.group.linker.scorer import CONFIDENCE, NETWORKS, Linker
@@ -21,12 +20,10 @@ from shluk.stories.records import Article
 from shluk.text.spelling import ngram_counts
 
 LOOK_ALIKE_VIEWS = 30
+# A smaller set is as thin as a view already.
+LEAST_TO_PART = 60
 # A pair of groups counts as this power of the number of article pairs that it stands for.
 PAIR_WEIGHT_POWER = 0.25
-# The same for affairs, and how much a random part of a set counts beside the whole. Both were
-# chosen by cross-validation on the fitting windows.
-AFFAIR_WEIGHT_POWER = 0.5
-PART_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -36,25 +33,28 @@ class LabelledSet:
     articles: Sequence[Article]
     vectors: Array
     stories: Array
+    # How much each of its examples counts.
+    weight: float = 1
 
     def only(self, positions: Array) -> "LabelledSet":
         kept = np.sort(positions)
         articles = [self.articles[position] for position in kept]
-        return LabelledSet(articles, self.vectors[kept], self.stories[kept])
+        return LabelledSet(articles, self.vectors[kept], self.stories[kept], self.weight)
 
 
 class _View:
     """A view of a labelled set, which the linker groups a round further after each network's fit."""
 
     def __init__(self, labelled: LabelledSet, weights: Mapping[str, Array]) -> None:
-        self.stories = labelled.stories
+        self.stories, self.weight = labelled.stories, labelled.weight
         traits = traits_of(labelled.articles, labelled.vectors, weights)
         self.linker = Linker(traits, weights, "normal")
         self.state = Agglomeration(self.linker, np.arange(len(self.stories)))
 
     def pair_examples(self, round_number: int) -> Examples:
         pairs = self.linker.pairs(self.state.groups, round_number)
-        return _pair_examples(pairs, self.state.groups, self.stories, PAIR_WEIGHT_POWER)
+        examples = _pair_examples(pairs, self.state.groups, self.stories, PAIR_WEIGHT_POWER)
+        return replace(examples, weight=self.weight * examples.weight)
 
     def group(self, round_number: int) -> None:
         self.state.join(self.state.score_round(), self.linker.cuts[round_number])
@@ -89,7 +89,7 @@ def fit_linker(sets: Sequence[LabelledSet], start: Mapping[str, Array]) -> dict[
     views = [
         _View(view, weights)
         for labelled in track(sets, "Reading labels", len(sets))
-        for view in _views(labelled, random)
+        for view in views_of(labelled, random)
     ]
     for round_number, network in track(enumerate(NETWORKS), "Fitting", len(NETWORKS)):
         examples = [view.pair_examples(round_number) for view in views]
@@ -98,32 +98,6 @@ def fit_linker(sets: Sequence[LabelledSet], start: Mapping[str, Array]) -> dict[
             view.group(round_number)
     placements = [view.placement_examples() for view in views]
     return {**weights, **_fit(CONFIDENCE, placements, start)}
-
-
-def fit_affairs(sets: Sequence[LabelledSet], linker: Mapping[str, Array]) -> dict[str, Array]:
-    """The arrays of a fitted linker, with networks for affairs. The sets' labels are affairs."""
-    weights, random = dict(linker), np.random.default_rng(0)
-    views, view_weights = [], []
-    for labelled in sets:
-        for part in _views(labelled, random):
-            views.append(_View(part, weights))
-            view_weights.append(1 if len(part.articles) == len(labelled.articles) else PART_WEIGHT)
-    for view in views:
-        for round_number in range(len(view.linker.cuts)):
-            view.group(round_number)
-    for network, cut in dict(affairs.ROUNDS).items():
-        pairs = [affairs.affair_pairs(view.linker.traits, view.state.groups) for view in views]
-        examples = []
-        for view, own_pairs, weight in zip(views, pairs, view_weights, strict=True):
-            of_window = _pair_examples(
-                own_pairs, view.state.groups, view.stories, AFFAIR_WEIGHT_POWER
-            )
-            examples.append(replace(of_window, weight=weight * of_window.weight))
-        weights |= _fit(network, examples, start={})
-        ensemble = Ensemble.stored_in(weights, network)
-        for view, own_pairs in zip(views, pairs, strict=True):
-            view.state.groups = affairs.joined(view.state.groups, own_pairs, ensemble, cut)
-    return weights
 
 
 def rightly_placed(groups: Array, stories: Array) -> Array:
@@ -139,12 +113,15 @@ def _has_shared_story(labelled: LabelledSet) -> bool:
     return np.bincount(labelled.stories[labelled.stories >= 0]).max() > 1
 
 
-def _views(whole: LabelledSet, random: np.random.Generator) -> Iterator[LabelledSet]:
+def views_of(whole: LabelledSet, random: np.random.Generator) -> Iterator[LabelledSet]:
     """The whole set, its labelled part, and random parts of that with facts missing."""
     labelled = whole.only(np.flatnonzero(whole.stories >= 0))
     if len(labelled.articles) < len(whole.articles):
         yield whole
     yield labelled
+    if len(labelled.articles) < LEAST_TO_PART:
+        yield replace(labelled, articles=degraded(labelled.articles, random))
+        return
     parts = subsets(labelled.articles, labelled.vectors, labelled.stories, random)
     parts += look_alikes(labelled.vectors, labelled.stories, LOOK_ALIKE_VIEWS, random)
     for positions in parts:
@@ -174,11 +151,7 @@ def _pair_examples(pairs: Pairs, groups: Array, stories: Array, power: float) ->
 def _fit(name: str, parts: Sequence[Examples], start: Mapping[str, Array]) -> dict[str, Array]:
     """The arrays of one ensemble. With too few examples there are none, so that of `start` stays."""
     earlier = Ensemble.stored_in(start, name) if f"{name}.features" in start else None
-    examples = Examples(
-        {key: np.concatenate([part.features[key] for part in parts]) for key in parts[0].features},
-        np.concatenate([part.share for part in parts]),
-        np.concatenate([part.weight for part in parts]),
-    )
+    examples = Examples.joined(parts)
     if len(examples.share) >= 2:
         return fit_ensemble(examples, earlier).arrays(name)
     if earlier is None:

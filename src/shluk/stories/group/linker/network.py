@@ -1,6 +1,6 @@
 """Ensembles of small neural networks: fitted by scikit-learn, and stored as plain arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -11,9 +11,9 @@ from shluk.errors import ModelError
 
 # An ensemble's size, each network's hidden units, and about how many batches each is fitted on.
 MEMBERS = 4
-HIDDEN = 40
-STEPS = 20_000
-L2_PENALTY = 0.25
+HIDDEN = 64
+STEPS = 30_000
+L2_PENALTY = 0.1
 _BATCH = 512
 # Far outside what it was fitted on, a network's answer is arbitrary.
 _MOST_DEVIATIONS = 12
@@ -43,6 +43,15 @@ class Examples:
     # What to predict for each row, from 0 to 1, and how much the row counts.
     share: Array
     weight: Array
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        names = parts[0].features
+        return cls(
+            {name: np.concatenate([part.features[name] for part in parts]) for name in names},
+            np.concatenate([part.share for part in parts]),
+            np.concatenate([part.weight for part in parts]),
+        )
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from scipy import sparse
 
 from shluk.arrays import Array, Sparse, symmetric_graph
 from shluk.stories.group.evidence import Evidence
-from shluk.stories.group.linker.affairs import affair_labels
 from shluk.stories.group.linker.features import Pairs, candidate_pairs
 from shluk.stories.group.linker.network import Ensemble
 from shluk.stories.group.linker.traits import Traits
@@ -29,7 +28,7 @@ class Linker:
     """A scorer of one batch. Round 0 must come first, since later rounds build on its scores."""
 
     # Set on the fitting windows, where a higher one lets false claims of silence through.
-    twin_cut = 0.015
+    twin_cut = 0.02
 
     def __init__(self, traits: Traits, weights: Mapping[str, Array], granularity: str) -> None:
         self.traits = traits
@@ -50,9 +49,6 @@ class Linker:
             scores = diffused(scores)
             self._article_scores = scores
         return scores
-
-    def affairs(self, stories: Array) -> Array:
-        return affair_labels(self.traits, stories, self.weights)
 
     def confidence(self, evidence: Evidence) -> Array:
         return Ensemble.stored_in(self.weights, CONFIDENCE).predict(evidence.features)

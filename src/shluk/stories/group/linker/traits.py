@@ -5,20 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shluk.arrays import Array, Sparse, count_matrix, document_frequency, tfidf
+from shluk.arrays import Array, Sparse, count_matrix, document_frequency, tfidf, unit_rows
 from shluk.encode.centres import centred
 from shluk.stories.group.batch import publication_hours
-from shluk.stories.group.linker.cohesion import CohesiveTerms, cohesive_terms
+from shluk.stories.group.wording import Wording, title_of, wording_of
 from shluk.stories.records import Article
-from shluk.text.names import Mentions, mentions, name_key
+from shluk.text.names import Mentions, mentions
 from shluk.text.spelling import ngram_counts
-from shluk.text.words import content_words
 
 READ_CHARACTERS = 1500
-TITLE_CHARACTERS = 300
-WORD_CHARACTERS = 400
-# Where an article has no title, this much of its text stands in.
-OPENING_CHARACTERS = 100
 # How many documents the shipped n-gram frequencies count as, beside the input's own.
 PRIOR_DOCUMENTS = 500
 # Documents that mention nothing are added, so that a tiny input still has rare names and numbers.
@@ -35,10 +30,9 @@ class Traits:
 
     # The encoder's vectors, centred per language.
     centred: Array
-    # Unit TF-IDF rows: `ngrams`, `title`, `names`, `places` and `numbers`.
+    # Unit TF-IDF rows: `ngrams`, `title`, `names`, `places`, `numbers`, `words` and `proper`.
     bags: Mapping[str, Sparse]
-    # The cohesive `names`, `places` and `words`.
-    cohesive: Mapping[str, CohesiveTerms]
+    wording: Wording
     # One-hot rows. An article without a source has a row of zeros.
     languages: Array
     sources: Sparse
@@ -55,11 +49,12 @@ def traits_of(articles: Sequence[Article], vectors: Array, weights: Mapping[str,
     hours = publication_hours(articles)
     rows = centred(vectors, langs, weights)
     bags = _ngram_bags(articles, texts, weights["ngram_rate"]) | _mention_bags(articles, texts)
-    terms = {"names": bags["names"], "places": bags["places"], "words": _word_counts(texts, langs)}
+    wording = wording_of(articles)
+    bags |= {"words": _weighted(wording.words), "proper": _weighted(wording.names)}
     return Traits(
         centred=rows,
         bags=bags,
-        cohesive={name: cohesive_terms(bag, rows) for name, bag in terms.items()},
+        wording=wording,
         languages=count_matrix([lang] for lang in langs)[0].toarray(),
         sources=count_matrix(sources)[0],
         hours=(hours - np.fmin.reduce(hours)).astype(np.float32),
@@ -73,8 +68,7 @@ def _ngram_bags(
     counts = ngram_counts(texts)
     frequency = document_frequency(counts) + PRIOR_DOCUMENTS * prior_rate.astype(np.float32)
     idf = _idf(len(texts) + PRIOR_DOCUMENTS, frequency)
-    titles = [article.plain_title or article.text[:OPENING_CHARACTERS] for article in articles]
-    title_counts = ngram_counts([title[:TITLE_CHARACTERS] for title in titles])
+    title_counts = ngram_counts(list(map(title_of, articles)))
     return {"ngrams": tfidf(counts, idf), "title": tfidf(title_counts, idf)}
 
 
@@ -89,12 +83,6 @@ def _mention_bags(articles: Sequence[Article], texts: Sequence[str]) -> dict[str
     }
 
 
-def _word_counts(texts: Sequence[str], langs: Sequence[str]) -> Sparse:
-    """The words of each opening, under keys that survive inflection."""
-    openings = map(content_words, (text[:WORD_CHARACTERS] for text in texts), langs)
-    return count_matrix(map(name_key, words) for words in openings)[0]
-
-
 def _names(article: Article, mentioned: Mentions) -> list[object]:
     """The keys of the names in the text, and the ids of the entities that the feed tagged."""
     return [*mentioned.names, *(("id", entity.id) for entity in article.entities)]
@@ -102,7 +90,15 @@ def _names(article: Article, mentioned: Mentions) -> list[object]:
 
 def _bag(documents: Iterable[Iterable[object]]) -> Sparse:
     counts = count_matrix(documents)[0]
-    return tfidf(counts, _idf(counts.shape[0] + PADDING_DOCUMENTS, document_frequency(counts)))
+    return tfidf(counts, _padded_idf(counts))
+
+
+def _weighted(chances: Sparse) -> Sparse:
+    return unit_rows((chances * _padded_idf(chances)).tocsr())
+
+
+def _padded_idf(counts: Sparse) -> Array:
+    return _idf(counts.shape[0] + PADDING_DOCUMENTS, document_frequency(counts))
 
 
 def _idf(document_count: int, frequency: Array) -> Array:

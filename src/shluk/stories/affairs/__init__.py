@@ -1,0 +1,1 @@
+"""Joining stories into affairs: the election, the war, the flood."""
