@@ -33,6 +33,8 @@ UNLABELLED_WEIGHT = 0.3
 WINDOW_WEIGHT, PART_WEIGHT, LOOK_ALIKE_WEIGHT = 1.5, 0.4, 3
 # The share of groups that are cut in two, the least size of a pair that then counts, and its weight.
 HALVED_SHARE, LARGE_HALF, HALF_WEIGHT = 0.5, 5, 0.3
+# Its labels keep a war or a tournament whole, as the guide asks, where the others often part them.
+OCTOBER_WEIGHT = 3
 PENALTY = 0.2
 VIEWS_OF_WINDOW = 0.25
 # A library sees a fortnight's first days first, and a small poll only what is near its articles.
@@ -166,7 +168,9 @@ def fitted(views):
 def all_views(data):
     random = np.random.default_rng(0)
     for name in fortnights.FITTING:
-        yield from fortnight_views(fortnight(data, name), random)
+        weight = OCTOBER_WEIGHT if name == fortnights.OCTOBER else 1
+        for view in fortnight_views(fortnight(data, name), random):
+            yield replace(view, weight=weight * view.weight)
     for labelled in short_sets(data):
         yield from short_views(labelled, random)
     for name in look_alikes.FITTING:

@@ -60,7 +60,7 @@ def wording_weights(spans, answers):
 
 
 def judged(data):
-    """For each labelled affair and language: that language, the phrases that were shown, and the right ones."""
+    """For each labelled affair and language: its fortnight and language, the phrases, and their marks."""
     by_id = {row["id"]: row for rows in news_days.rows_by_day(data).values() for row in rows}
     for affair in map(json.loads, LABELS.read_text().splitlines()):
         headlines = phrases.Headlines([article_of(by_id[id_]) for id_ in affair["ids"].split()])

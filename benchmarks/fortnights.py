@@ -9,9 +9,11 @@ from benchmarks import datasets, news_days
 FOLDER = datasets.LABELS / "fortnights"
 # Each is named by its first day.
 FITTING = ("2023-03-15", "2023-03-28", "2023-04-10", "2023-04-23", "2023-05-06")
-FITTING += ("2024-10-14", "2024-11-09")
-# Nothing that groups or names is fitted to these.
-MAY, OCTOBER = "2023-05-19", "2023-10-02"
+# This one came with its labels, in `news/fortnight`.
+OCTOBER = "2023-10-02"
+FITTING += (OCTOBER, "2024-10-14", "2024-11-09")
+# Nothing that groups or names is fitted to this one.
+MAY = "2023-05-19"
 
 
 def days_of(name):
@@ -20,8 +22,8 @@ def days_of(name):
 
 
 def is_held_out(day):
-    """Whether a day is in a scored window or a scored fortnight."""
-    return day in datasets.SCORING_DAYS or datasets.ITALIAN_WINDOW <= day < "2024"
+    """Whether a day is in a scored window or the scored fortnight."""
+    return day in datasets.SCORING_DAYS or datasets.ITALIAN_WINDOW <= day < OCTOBER
 
 
 def is_sampled(row):

@@ -62,11 +62,11 @@ def chains(result):
     )
 
 
-def fortnight_rows(data, name, title):
+def fortnight_rows(data, name):
     rows, gold = fortnights.rows_of(data, name), list(fortnights.affairs(data, name).values())
     by_day, kept = day_by_day(rows)
-    for way, result, ids in (("day by day", by_day, kept), ("in one run", result_for(rows), None)):
-        yield f"{title}, {way}", *affair_scores(result, gold), chains(result), ids
+    for way, result, ids in (("Day by day", by_day, kept), ("In one run", result_for(rows), None)):
+        yield way, *affair_scores(result, gold), chains(result), ids
 
 
 def look_alike_scores(name):
@@ -87,10 +87,7 @@ def look_alike_scores(name):
 
 
 def report(data):
-    weeks = [
-        *fortnight_rows(data, fortnights.MAY, "May 2023"),
-        *fortnight_rows(data, fortnights.OCTOBER, "October 2023"),
-    ]
+    weeks = fortnight_rows(data, fortnights.MAY)
     headings = ("Precision", "Recall", "F1")
     alike = [(title, *look_alike_scores(name)) for name, title in look_alikes.SCORED.items()]
     return "\n".join(

@@ -6,7 +6,7 @@ from shluk.library.grouping.lasting_ids import Cause, settle_ids
 from shluk.library.records import StoredAffair
 from shluk.library.store import affairs, articles, ids, stories
 from shluk.library.store.file import LibraryFile
-from shluk.stories.describe.affair_names import NAMING_ARTICLES, affair_names
+from shluk.stories.describe.affair_names import NAMING_ARTICLES, titles_by_language
 from shluk.stories.describe.affairs import affair_of
 from shluk.stories.describe.headlines import lead_first
 from shluk.stories.records import number_of
@@ -53,6 +53,7 @@ def _described(file: LibraryFile, number: int, cluster: int) -> StoredAffair:
     if len(story_numbers) == 1:
         return StoredAffair(number, cluster, story_numbers[0], names={})
     found = stories.with_numbers(file, story_numbers)
-    main = number_of(lead_first(stored.story for stored in found)[0].id)
-    names = affair_names(articles.latest_in_stories(file, story_numbers, NAMING_ARTICLES))
+    in_order = lead_first(stored.story for stored in found)
+    latest = articles.latest_in_stories(file, story_numbers, NAMING_ARTICLES)
+    main, names = number_of(in_order[0].id), titles_by_language(latest, in_order)
     return StoredAffair(number, cluster, main, names, affair_of([stored.story for stored in found]))

@@ -67,9 +67,22 @@ def place_all(
         if stored.key in arrived or not _is_fixed(stored.article, earlier_clock)
     ]
     labels = grouping.labels.tolist()
-    carried = carried_numbers([stored.computed for stored in context], labels)
+    carried = carried_numbers(_voting(context, movable), labels)
     stories = numbering(carried, labels, movable, next_number)
     return regrouping_from(context, grouping, arrived, stories)
+
+
+def _voting(context: Sequence[GroupedArticle], movable: Sequence[int]) -> list[int | None]:
+    """Each article's cluster, if it has a say in which group inherits that.
+
+    A cluster stays with its articles that cannot move, or they would be joined to whatever came later.
+    """
+    moving = set(movable)
+    anchored = {stored.computed for n, stored in enumerate(context) if n not in moving}
+    return [
+        None if n in moving and stored.computed in anchored else stored.computed
+        for n, stored in enumerate(context)
+    ]
 
 
 def regrouping_from(

@@ -54,8 +54,11 @@ def regroup(
     waited = clock - last.clock if clock and last.clock else timedelta()
     added = articles.count_after(file, last.last_article)
     is_whole = is_regrouping_due(len(keys), len(new_keys), added, waited)
-    context = articles.grouped(file, keys if is_whole else _beside(file, engine, keys, new_keys))
-    context = in_order(context)
+    keys = keys if is_whole else _beside(file, engine, keys, new_keys)
+    # With its older articles in view, a story cannot creep on from day to day.
+    context = in_order(
+        articles.grouped(file, articles.with_cluster_mates(file, keys) if is_whole else keys)
+    )
     batch = engine.batch(context)
     grouping = group_articles(batch, engine.plan.weights, workers)
 

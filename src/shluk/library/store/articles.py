@@ -188,6 +188,12 @@ def keys_around(
     return sorted(wanted)
 
 
+def with_cluster_mates(file: LibraryFile, keys: Sequence[int]) -> list[int]:
+    """These articles, and all that grouping has put with them."""
+    clusters = file.column(f"SELECT DISTINCT computed FROM articles WHERE key IN {LISTED}", keys)
+    return sorted({*keys, *computed_in(file, clusters)})
+
+
 def newest_keys(file: LibraryFile, since: datetime, most: int) -> list[int]:
     query = "SELECT key FROM articles WHERE date >= ? ORDER BY date DESC, id LIMIT ?"
     return file.column(query, since, most)

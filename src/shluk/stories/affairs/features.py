@@ -16,6 +16,7 @@ LARGE_INPUT = 10_000
 ANCHOR_POWER = 2
 # The steps of time that count as just before, and as just after.
 NEAR_STEPS = 5
+RARE_SHARE = 0.002
 
 
 class Groups:
@@ -99,6 +100,10 @@ class Groups:
             reach = (steps @ _band(length, offsets)).tocsr()
             shares = cross_dots(reach, steps, pairs.left, pairs.right)
             _add_sides(pairs, f"time.{side}", *np.sqrt(shares))
+        # A giant that has hardly an article around some time had not begun then, however alike.
+        for name, offsets in (("around", range(-1, 2)), ("so_far", range(-NEAR_STEPS, 1))):
+            shares = cross_dots(steps @ _band(length, offsets), steps, pairs.left, pairs.right)
+            pairs.features[f"time.{name}"] = np.log(shares[0] + RARE_SHARE)
         # Near an end of the input, that nothing came before or after means less.
         span = (length - 1) * STEP_HOURS / 24
         for name, room in (("start", days), ("end", span - days)):

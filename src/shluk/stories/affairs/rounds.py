@@ -19,6 +19,7 @@ from shluk.arrays import (
 )
 from shluk.neighbours import nearest, top_columns, unique_pairs
 from shluk.stories.affairs.features import Groups
+from shluk.stories.affairs.onset import without_forerunners
 from shluk.stories.affairs.traits import Traits
 from shluk.stories.group.linkage import link
 from shluk.stories.group.linker.features import Pairs
@@ -126,9 +127,9 @@ class Round(NamedTuple):
 ROUNDS = (
     Round(Joining, "stories", 0.6),
     Round(Joining, "groups", 0.5),
-    Round(Joining, "larger", 0.5),
+    Round(Joining, "larger", 0.45),
     Round(Sorting, "members", 0.4),
-    Round(Joining, "larger", 0.5),
+    Round(Joining, "larger", 0.4),
 )
 
 
@@ -140,4 +141,4 @@ def affairs_of(traits: Traits, weights: Mapping[str, Array]) -> Array:
         labels = question.answered(
             Ensemble.stored_in(weights, network).predict(question.pairs.features), cut
         )
-    return labels
+    return without_forerunners(labels, traits.steps)

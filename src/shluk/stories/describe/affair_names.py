@@ -18,9 +18,24 @@ SHIPPED_NAMER = PACKAGED / "namer.npz"
 # An affair is named by this many of its latest headlines.
 NAMING_ARTICLES = 1000
 # A name must be this likely to be right, or else a headline is the safer title.
-LEAST_CHANCE = 0.55
+LEAST_CHANCE = 0.7
+# Only a headline of these can stand for the whole.
+LEADING_STORIES = 3
 # Linear models of a phrase's words: of the labels that editors put before a colon, and of good names.
 WORDINGS = ("wording.label", "wording.name")
+
+
+def titles_by_language(articles: Iterable[Article], stories: Sequence[Story]) -> dict[str, str]:
+    """By language, its name, or else a headline where its main story has none.
+
+    `articles` are its distinct ones, and `stories` begin with the main one.
+    """
+    titles = affair_names(articles)
+    main, *others = stories[:LEADING_STORIES]
+    for story in others:
+        for lang in sorted(story.headlines.keys() - {*main.headlines, *story.outlying}):
+            titles.setdefault(lang, story.headlines[lang])
+    return titles
 
 
 def affair_names(articles: Iterable[Article]) -> dict[str, str]:

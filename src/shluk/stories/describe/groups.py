@@ -9,7 +9,7 @@ from shluk.arrays import Array, first_members, members, unit_rows
 from shluk.buckets import by_key
 from shluk.encode.centres import centred
 from shluk.progress import track
-from shluk.stories.describe.affair_names import affair_names, affair_title
+from shluk.stories.describe.affair_names import affair_title, titles_by_language
 from shluk.stories.describe.affairs import ranked_affairs
 from shluk.stories.describe.candidates import Candidate, candidates_of
 from shluk.stories.describe.headlines import lead_first
@@ -106,8 +106,12 @@ def _title(affair: Affair, langs: Sequence[str]) -> str:
     originals = (
         member for story in affair.stories for member in story.members if not member.copy_of
     )
-    names = affair_names(member.article for member in originals) if affair.story_count > 1 else {}
-    return affair_title(names, langs, lead_first(affair.stories)[0])
+    stories = lead_first(affair.stories)
+    is_named = affair.story_count > 1
+    titles = (
+        titles_by_language((member.article for member in originals), stories) if is_named else {}
+    )
+    return affair_title(titles, langs, stories[0])
 
 
 def _candidates(batch: Batch, grouping: Grouping) -> list[Candidate]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from shluk.arrays import Array
 from shluk.stories.records import Affair, Story
+from shluk.stories.sections import HARD_NEWS
 from shluk.text.proper import shared_key
 from shluk.text.words import words
 
@@ -43,7 +44,8 @@ class Earlier:
 
 
 def may_have_origin(affair: Affair) -> bool:
-    return affair.size >= LEAST_SIZE and affair.start is not None
+    """One match resembles another, and shares a team with it, without having grown out of it."""
+    return affair.section in HARD_NEWS and affair.size >= LEAST_SIZE and affair.start is not None
 
 
 def origin_of(affair: Affair, centres: Array, earlier: Earlier) -> str:

@@ -23,6 +23,7 @@ CLAUSE = re.compile(
 )
 # As in l'Ukraine and dell'Etna.
 _ELISION = re.compile(r"^(?:[dlDL]|[a-zA-Z]{1,3}ll)['’](?=\w)")
+VERSUS = frozenset(["v", "vs"])
 _POSSESSIVE = re.compile(r"['’]s$")
 
 
@@ -150,7 +151,7 @@ def clauses_of(headline: str, lang: str) -> list[list[Word]]:
 @lru_cache(maxsize=100_000)
 def _word(spelling: str, lang: str) -> Word:
     parts = TOKEN.findall(_ELISION.sub("", spelling))
-    common = function_words(lang)
+    common = function_words(lang) | VERSUS
     telling = (
         part for part in parts if part.lower() not in common or (part.isupper() and len(part) > 1)
     )
@@ -193,6 +194,9 @@ def _usage(phrase: Phrase, headlines: int, lang: str) -> dict[str, float]:
         telling = Counter(word for word in beside if word and word not in function_words(lang))
         features[f"{side}.edge"] = beside.count("") / (uses + 1)
         features[f"{side}.telling"] = telling.total() / (uses + 1)
+        features[f"{side}.joined"] = max(Counter(filter(None, beside)).values(), default=0) / (
+            uses + 1
+        )
         features[f"{side}.same"] = max(telling.values(), default=0) / (uses + 1)
     return features
 
