@@ -26,7 +26,7 @@ from shluk.stories.group.models import save_model
 WINDOWS_APART = (4, 4, 5)
 TWIN_SHARE = 0.3
 # The written look-alikes have few pairs beside the windows.
-WRITTEN_WEIGHT = 12
+WRITTEN_WEIGHT = 8
 ENCODER = OnnxEncoder(DEFAULT_ENCODER, "events")
 
 

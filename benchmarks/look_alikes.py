@@ -12,7 +12,7 @@ from shluk.buckets import by_key
 from shluk.text.proper import name_chances, shared_key
 
 FOLDER = datasets.LABELS / "look-alikes"
-FITTING = ("a", "b", "c")
+FITTING = ("a", "b", "c", "d")
 SCORED = {"named": "Each report names its event", "hard": "Some take local knowledge"}
 START = datetime(2024, 6, 3, tzinfo=UTC)
 SURE_NAME = 0.8

@@ -144,10 +144,12 @@ class Replay:
 
 def corrected_affair(story: int, computed: int, corrections: Iterable[AffairCorrection]) -> int:
     """The cluster of a story's affair, after these corrections have been made in order."""
-    affair = computed
+    affair, was_named = computed, False
     for correction in corrections:
-        is_anchored = story in correction.anchors and affair == computed
+        # An anchor yields to a correction of this story, but not to one of a cluster that it drifted into.
+        is_anchored = story in correction.anchors and (affair == computed or not was_named)
         is_moved = story in correction.stories and correction.only_from in (None, affair)
+        was_named |= is_anchored or is_moved
         if is_anchored or is_moved or affair in correction.merged:
             affair = correction.affair
     return affair

@@ -15,13 +15,15 @@ from shluk.stories.group.linker.features import Pairs
 from shluk.stories.group.linker.network import Ensemble, Examples, fit_ensemble
 from shluk.stories.group.linker.scorer import CONFIDENCE, NETWORKS, Linker
 from shluk.stories.group.linker.traits import READ_CHARACTERS, traits_of
-from shluk.stories.group.linker.views import degraded, look_alikes, subsets
+from shluk.stories.group.linker.views import degraded, look_alikes, namesakes, subsets
 from shluk.stories.records import Article
 from shluk.text.spelling import ngram_counts
 
 LOOK_ALIKE_VIEWS = 30
 # A smaller set is as thin as a view already.
 LEAST_TO_PART = 60
+# A view so small has few pairs, so each counts for more.
+SMALL_VIEW, SMALL_VIEW_WEIGHT = 40, 4
 # A pair of groups counts as this power of the number of article pairs that it stands for.
 PAIR_WEIGHT_POWER = 0.25
 
@@ -124,10 +126,12 @@ def views_of(whole: LabelledSet, random: np.random.Generator) -> Iterator[Labell
         return
     parts = subsets(labelled.articles, labelled.vectors, labelled.stories, random)
     parts += look_alikes(labelled.vectors, labelled.stories, LOOK_ALIKE_VIEWS, random)
+    parts += namesakes(labelled.articles, labelled.stories, LOOK_ALIKE_VIEWS, random)
     for positions in parts:
         if 1 < len(positions) < len(labelled.articles):
             view = labelled.only(positions)
-            yield replace(view, articles=degraded(view.articles, random))
+            weight = view.weight * (SMALL_VIEW_WEIGHT if len(positions) <= SMALL_VIEW else 1)
+            yield replace(view, articles=degraded(view.articles, random), weight=weight)
 
 
 def _pair_examples(pairs: Pairs, groups: Array, stories: Array, power: float) -> Examples:

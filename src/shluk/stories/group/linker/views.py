@@ -7,12 +7,15 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.random import Generator
 
-from shluk.arrays import Array, centroids
+from shluk.arrays import Array, averaging, centroids
+from shluk.stories.group.wording import wording_of
 from shluk.stories.records import Article
 
 # A thin view keeps one article in so many.
 THINNINGS = (2, 2, 5, 5, 20)
 ONE_LANGUAGE_VIEWS = 2
+# A view like one small feed has so many random articles of one language.
+FEED_SIZES = (6, 10, 15, 25) * 4
 # A view of one topic is so many of the articles nearest to a random one.
 TOPIC_SIZES = (10, 25, 60, 150)
 # Views of so many whole stories, and how many are drawn of each count.
@@ -24,6 +27,8 @@ LEAST_ALIKE = 2
 MOST_ALIKE = 5
 MOST_OTHERS = 14
 KEPT_SHARES = (0.4, 1)
+# A story is about a name that this share of its titles have.
+MAIN_NAME_SHARE = 0.5
 
 # The chance that a view loses its publishers, and then that one name stands in for them all.
 SOURCELESS_CHANCE = 0.3
@@ -50,6 +55,9 @@ def subsets(
     for lang in random.permutation(np.unique(langs))[:ONE_LANGUAGE_VIEWS]:
         views.append(np.flatnonzero(langs == lang))
 
+    for count in FEED_SIZES:
+        views.append(random.permutation(np.flatnonzero(langs == random.choice(langs)))[:count])
+
     nearest_to_anchors = np.argsort(-vectors.astype(np.float32) @ anchors.T, axis=0).T
     for nearest, count in zip(nearest_to_anchors, TOPIC_SIZES, strict=True):
         views.append(nearest[:count])
@@ -67,14 +75,28 @@ def look_alikes(vectors: Array, stories: Array, count: int, random: Generator) -
     In thin input, these mislead.
     """
     centres = centroids(vectors.astype(np.float32), stories)
-    views = []
-    for anchor in random.choice(stories, count):
-        alike_count = random.integers(LEAST_ALIKE, MOST_ALIKE + 1)
-        alike = np.argsort(-centres @ centres[anchor])[:alike_count]
-        others = random.integers(len(centres), size=random.integers(MOST_OTHERS + 1))
-        kept = random.random(len(stories)) < random.choice(KEPT_SHARES)
-        views.append(np.flatnonzero(np.isin(stories, [*alike, *others]) & kept))
-    return views
+    by_likeness = (np.argsort(-centres @ centres[one]) for one in random.choice(stories, count))
+    return [_among_others(alike, stories, random) for alike in by_likeness]
+
+
+def namesakes(
+    articles: Sequence[Article], stories: Array, count: int, random: Generator
+) -> list[Array]:
+    """Likewise for stories that share a name. In thin input, a murder in Lyon is near to Lyon's match."""
+    is_about = (averaging(stories) @ wording_of(articles).title_names > MAIN_NAME_SHARE).T.tocsr()
+    shared = np.flatnonzero(is_about.sum(axis=1) >= LEAST_ALIKE)
+    return [
+        _among_others(random.permutation(is_about[[name]].indices), stories, random)
+        for name in random.permutation(shared)[:count]
+    ]
+
+
+def _among_others(alike: Array, stories: Array, random: Generator) -> Array:
+    """The positions in a view of the first few of these stories, and of some random ones."""
+    chosen = alike[: random.integers(LEAST_ALIKE, MOST_ALIKE + 1)]
+    others = random.integers(stories.max() + 1, size=random.integers(MOST_OTHERS + 1))
+    kept = random.random(len(stories)) < random.choice(KEPT_SHARES)
+    return np.flatnonzero(np.isin(stories, [*chosen, *others]) & kept)
 
 
 def degraded(articles: Sequence[Article], random: Generator) -> Sequence[Article]:
