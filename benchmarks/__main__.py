@@ -23,6 +23,7 @@ from benchmarks import (
     speed,
     story_quality,
     training,
+    week_quality,
     world_day,
 )
 from shluk.research.report import table_lines
@@ -40,6 +41,7 @@ PARTS = {
     "peers": speed.windows,
     "stories": story_quality.report,
     "affairs": affair_quality.report,
+    "weeks": week_quality.report,
     "briefings": briefing_quality.report,
     "ablation": ablation.report,
     "blend": speed.blend,

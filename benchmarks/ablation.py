@@ -36,8 +36,10 @@ VARIANTS = {
     "Everything": [],
     "Without the adapter": [(fit_linker, "ENCODER", OnnxEncoder(DEFAULT_ENCODER, "topics"))],
     "Without the neighbourhood features": without_features("around."),
-    "Without n-grams of text and title": without_features("ngrams.", "title."),
-    "Without names, places and numbers": without_features("names.", "places.", "numbers."),
+    "Without words and n-grams": without_features("ngrams.", "title.", "words."),
+    "Without names, places and numbers": without_features(
+        "names.", "proper.", "conflict.", "places.", "numbers."
+    ),
     "Without sharing scores between neighbours": [(scorer, "diffused", lambda scores: scores)],
     "Without the second round": [(scorer, "CUTS", {"normal": (scorer.CUTS["normal"][0], 1.0)})],
 }

@@ -19,14 +19,16 @@ from shluk.encode.encoder import OnnxEncoder
 from shluk.formats.read.cells import Item, Items
 from shluk.research.train import labelled_set, linker_model
 from shluk.settings import DEFAULT_ENCODER
-from shluk.stories.group.linker.fit import fit_linker, fit_priors
+from shluk.stories.group.linker.fit import LabelledSet, fit_linker, fit_priors
 from shluk.stories.group.models import save_model
 
 # The days from one window's start to the next one's, and the share of stories that get a look-alike.
 WINDOWS_APART = (4, 4, 5)
 TWIN_SHARE = 0.3
 # The written look-alikes have few pairs beside the windows.
-WRITTEN_WEIGHT = 8
+WRITTEN_WEIGHT = 6
+# With this many real articles beside it, a written set is still too small to be cut into views.
+BACKGROUND = 45
 ENCODER = OnnxEncoder(DEFAULT_ENCODER, "events")
 
 
@@ -77,11 +79,12 @@ def story_sets(data):
         unseen(data, name, datasets.at_full_density(data, rows) if name > "2024" else rows)
         for name, rows in windows.items()
     ]
+    sets += written_sets(list(sets))
     # Weeks apart, reports that look alike are of different events.
     draw, distant = random.Random(0), [name for name in datasets.FOLDS[0][::2] if name in windows]
     rows = [row for name in distant for row in windows[name] if draw.random() < 0.4]
     sets.append(unseen(data, distant[0], rows))
-    sets += week_sets(data, windows) + swapped_sets(data, windows) + written_sets()
+    sets += week_sets(data, windows) + swapped_sets(data, windows)
     sets.append(labelled(datasets.part(datasets.ecb(data), "linker")))
     for short in (True, False):
         wmt = datasets.translations(data, "wmt_newstest", short)
@@ -114,13 +117,24 @@ def swapped_sets(data, windows):
     ]
 
 
-def written_sets():
-    """Each by itself, and some in threes."""
-    draw = random.Random(0)
-    written = [rows for name in look_alikes.FITTING for rows in look_alikes.written(name)]
-    mixed = [[row for rows in draw.sample(written, 3) for row in rows] for _ in written[::2]]
-    sets = [replace(labelled(rows), weight=WRITTEN_WEIGHT) for rows in written]
-    return sets + [replace(labelled(rows), weight=WRITTEN_WEIGHT / 3) for rows in mixed]
+def written_sets(windows):
+    """Each by itself, and again among some whole stories of a window."""
+    random = np.random.default_rng(0)
+    alone = [labelled(rows) for name in look_alikes.FITTING for rows in look_alikes.written(name)]
+    among = [_among(one, windows[random.integers(len(windows))], random) for one in alone]
+    return [replace(one, weight=WRITTEN_WEIGHT) for one in alone + among]
+
+
+def _among(written, window, random):
+    known = np.flatnonzero(window.stories >= 0)
+    in_turn = known[np.argsort(random.permutation(window.stories.max() + 1)[window.stories[known]])]
+    news = window.only(in_turn[:BACKGROUND])
+    by = news.articles[0].date - look_alikes.START
+    return LabelledSet(
+        [*news.articles, *(replace(one, date=one.date + by) for one in written.articles)],
+        np.vstack([news.vectors, written.vectors]),
+        np.r_[news.stories, written.stories + news.stories.max() + 1],
+    )
 
 
 def fitted(data):

@@ -31,6 +31,7 @@ AFFAIR = {
     "publishers",
     "in_window",
     "section",
+    "origin",
 }
 COVERAGE = {"counts", "silent", "unknown", "elsewhere", "surprising"}
 LINK_ROW = ["url", "title", "folder", "was", "status", "score", "added", "modified"]

@@ -48,13 +48,18 @@ def test_it_gives_the_same_stories_affairs_and_corrections(library):
         if story.id in ("s3", "s25", "s27"):
             assert set(story.languages.silent) < set(released["languages"]["silent"])
             now["languages"] = released["languages"]
+        # That release did not store which twins are likely of the same event, so none is pointed to.
+        elif pointed := released["languages"]["elsewhere"]:
+            unknown = sorted([*released["languages"]["unknown"], *pointed])
+            assert now["languages"] == released["languages"] | {"unknown": unknown, "elsewhere": {}}
+            now["languages"] = released["languages"]
         assert now.pop("section") in SECTIONS
         assert now == released
     for affair, released in zip(result.affairs, RELEASED["affairs"], strict=True):
         assert affair.languages.counts == released["languages"]["counts"]
         assert affair.section == affair_of(affair.stories).section
         now = plain(affair_json(affair)) | {"languages": released["languages"]}
-        assert now == released | {"section": affair.section}
+        assert now == released | {"section": affair.section, "origin": None}
     made = [
         [made.number, made.story, made.affair, made.description] for made in library.corrections()
     ]

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from shluk import Library, Settings, ShlukError
-from shluk.stories.records import Coverage
+from shluk.stories.records import Coverage, StoryLink
 from shluk.stories.write.files import FORMATS
 from shluk.web.messages import for_page
 from tests.library.helpers import opened
@@ -73,9 +73,11 @@ def test_a_report_links_only_to_stories_that_it_holds():
     with opened(threshold=0.06) as library:
         library.add(news())
         result = library.stories(match="Ariane")
-    pointing = Coverage({"en": 2}, elsewhere={"fr": "s999"})
+    pointing = Coverage(
+        {"en": 2}, elsewhere={"fr": "s999"}, twins={"s999": StoryLink("s999", "Décollage", "fr")}
+    )
     stories = tuple(replace(story, languages=pointing) for story in result.stories)
     affairs = [replace(affair, stories=stories, languages=pointing) for affair in result.affairs]
     page = "".join(FORMATS[".html"](replace(result, stories=stories, affairs=affairs)))
-    assert "a story that is not in this report" in page
+    assert "Décollage" in page
     assert set(re.findall(r'href="#(\w+)"', page)) <= set(re.findall(r'id="(\w+)"', page))

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shluk import Article
-from shluk.library.corrections.replay import Replay
+from shluk.library.corrections.replay import Replay, corrected_affair
+from shluk.library.grouping.affair_placing import followers, moves, place_in_affairs
 from shluk.library.grouping.placing import place_all
-from shluk.library.records import Assignment, GroupedArticle, StoryCorrection
+from shluk.library.records import AffairCorrection, Assignment, GroupedArticle, StoryCorrection
 from shluk.stories.group.strategies import Grouping
 
 CLOCK = datetime(2024, 6, 3, 12, tzinfo=UTC)
@@ -24,11 +25,9 @@ def decide(stored, labels):
         )
         for key, (story, age) in enumerate(stored)
     ]
-    grouping = Grouping(
-        np.array(labels), np.ones(len(labels)), np.full(len(labels), -1), np.array(labels)
-    )
+    grouping = Grouping(np.array(labels), np.ones(len(labels)), np.full(len(labels), -1))
     arrived = {article.key for article in context if article.computed is None}
-    return place_all(context, grouping, arrived, CLOCK, FIRST_FREE, next_affair=FIRST_FREE)
+    return place_all(context, grouping, arrived, CLOCK, FIRST_FREE)
 
 
 def stories(decided):
@@ -45,6 +44,38 @@ def test_a_new_article_joins_an_old_story_or_starts_a_new_one():
 def test_an_old_article_attracts_new_ones_but_does_not_move():
     decided = decide([(7, 60), (8, 1), (8, 1), (9, 60), (None, 0)], labels=[0, 0, 0, 1, 1])
     assert stories(decided) == {1: 8, 2: 8, 4: 9}
+
+
+def test_a_story_stays_with_its_old_articles_so_it_cannot_creep_on():
+    decided = decide([(7, 60), (7, 1), (7, 1), (None, 0)], labels=[0, 1, 1, 1])
+    assert set(stories(decided).values()) == {FIRST_FREE}
+
+
+def in_affairs(*affairs):
+    return [
+        GroupedArticle(key, Article(), np.ones(1), key, 0, "", affair)
+        for key, affair in enumerate(affairs)
+    ]
+
+
+def test_an_affair_sheds_what_no_longer_fits_and_keeps_its_number():
+    context = in_affairs(7, 7, 7, 7, 8)
+    placed = place_in_affairs(context, [0, 0, 1, 2, 2], range(5), FIRST_FREE)
+    assert placed.numbers[0] == placed.numbers[1] == 7
+    assert moves(context, placed) == {2: FIRST_FREE, 3: 8}
+
+
+def test_articles_out_of_reach_follow_most_of_their_affair():
+    context = in_affairs(7, 7, 7, 8, 8)
+    placed = place_in_affairs(context, [0] * 5, range(5), FIRST_FREE)
+    assert followers(context, placed, {3: 8, 4: 8, 50: 8}) == {3: 7, 4: 7, 50: 7}
+    assert followers(context, placed, dict.fromkeys([3, 4, 50, 51, 52], 8)) == {}
+
+
+def test_a_corrected_story_stays_when_it_drifts_into_another_corrected_affair():
+    earlier, later = AffairCorrection(1, merged=[2]), AffairCorrection(3, merged=[4], anchors={9})
+    assert corrected_affair(9, 2, [earlier, later]) == 3
+    assert corrected_affair(9, 3, [AffairCorrection(1, stories=[9]), later]) == 1
 
 
 @given(

@@ -47,7 +47,7 @@ def test_a_split_invents_no_silence(news_library, merged):
 
 
 def test_every_way_of_joining_two_stories_gives_the_same_claims(news_library):
-    with_twins = [story for story in news_library.stories().stories if story.languages.elsewhere]
+    with_twins = [story for story in news_library.stories().stories if story.languages.unknown]
     assert len(with_twins) >= 3
     for one, other in combinations(with_twins[:3], 2):
         outcomes = []

@@ -7,8 +7,9 @@ import pytest
 
 from shluk import Article, find_stories
 from shluk.stories.describe.silence import Silence, Volume
-from shluk.stories.records import Coverage, Feed
+from shluk.stories.records import Coverage, Feed, StoryLink
 from shluk.stories.write.wording import coverage_line
+from tests.samples import news
 
 NOON = datetime(2024, 6, 3, 12, tzinfo=UTC)
 LANGS = ("cs", "de", "en", "fr")
@@ -22,10 +23,20 @@ def story(story_id, **counts):
     return replace(found, id=story_id, languages=Coverage(counts))
 
 
-def test_a_language_that_a_twin_has_is_pointed_to_and_not_silent():
-    coverage = SILENCE.added_to(story("s1", en=5, fr=4), [story("s7", de=2)]).languages
-    assert coverage.silent == ("cs",)
-    assert coverage_line(coverage) == "en 5, fr 4; silent: cs; perhaps de in s7"
+@pytest.mark.parametrize(
+    ("likely", "said"),
+    [
+        ([StoryLink("s7", "Damm eröffnet", "de")], "perhaps de in s7 “Damm eröffnet”"),
+        ([], "unknown: de"),
+    ],
+)
+def test_a_twins_language_is_not_silent_and_only_a_likely_twin_is_pointed_to(likely, said):
+    coverage = SILENCE.added_to(story("s1", en=5, fr=4), [story("s7", de=2)], likely).languages
+    assert coverage_line(coverage) == f"en 5, fr 4; silent: cs; {said}"
+
+
+def test_the_demo_points_to_no_unrelated_story(model):
+    assert not [one for one in find_stories(news()).stories if one.languages.elsewhere]
 
 
 @pytest.mark.parametrize(
@@ -34,6 +45,6 @@ def test_a_language_that_a_twin_has_is_pointed_to_and_not_silent():
     ids=["a small story", "a large one", "home news"],
 )
 def test_every_claim_is_kept_but_only_some_surprise(counts, surprising):
-    coverage = SILENCE.added_to(story("s1", **counts), []).languages
+    coverage = SILENCE.added_to(story("s1", **counts), [], []).languages
     assert {"cs", "de"} <= set(coverage.silent)
     assert coverage.surprising == surprising

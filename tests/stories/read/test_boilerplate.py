@@ -110,3 +110,7 @@ def test_a_wire_text_is_no_template():
 def test_an_opening_that_runs_on_is_no_template():
     alike = filled("A powerful earthquake struck {author} on day {n} and {text}")
     assert without_boilerplate(alike) == alike
+
+
+def test_a_template_with_a_slot_joins_nothing(model):
+    assert len(find_stories(FILES / "link-feed-with-user-names.xml").stories) == 8

@@ -108,7 +108,20 @@ def test_entities_are_never_expanded():
 def test_the_declared_language_is_only_a_hint():
     english = item("The council voted on Monday to close the old bridge for repairs")
     found = articles(rss(english, item("Tor!"), head="<language>de</language>"))
-    assert [article.lang for article in found] == ["en", "de"]
+    assert found[0].lang == "en"
+    assert articles(rss(item("Tor!"), head="<language>de</language>"))[0].lang == "de"
+
+
+def test_short_titles_are_judged_with_the_rest_of_their_source():
+    declared = articles((FILES / "wrongly-declared-language.xml").read_text())
+    table = "title\n" + "\n".join(article.title for article in declared)
+    assert [article.lang for article in (*declared, *articles(table))] == ["en"] * 16
+
+
+def test_a_clear_text_keeps_its_language_in_a_source_of_another():
+    english = [item(f"The council closes bridge number {n} for repairs") for n in range(8)]
+    czech = item("Zastupitelstvo v pondělí rozhodlo o uzavření starého mostu")
+    assert articles(rss(*english, czech, head="<language>en</language>"))[-1].lang == "cs"
 
 
 def test_a_servers_warning_before_a_feed_costs_nothing(caplog):

@@ -23,7 +23,7 @@ LOOK_ALIKE_VIEWS = 30
 # A smaller set is as thin as a view already.
 LEAST_TO_PART = 60
 # A view so small has few pairs, so each counts for more.
-SMALL_VIEW, SMALL_VIEW_WEIGHT = 40, 4
+SMALL_VIEW, SMALL_VIEW_WEIGHT = 40, 2
 # A pair of groups counts as this power of the number of article pairs that it stands for.
 PAIR_WEIGHT_POWER = 0.25
 

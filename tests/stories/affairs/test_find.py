@@ -1,14 +1,15 @@
-"""Affairs in a single run, and stories that their size must not break."""
+"""Affairs in a single run."""
 
 import random
-from datetime import UTC, datetime, timedelta
 from itertools import combinations
 
+import numpy as np
 import pytest
+from scipy import sparse
 
 from benchmarks import datasets
-from shluk import Article, find_stories
-from shluk.stories.describe.affair_names import affair_names
+from shluk import find_stories
+from shluk.stories.affairs.onset import without_forerunners
 from shluk.stories.group import slices
 from tests.samples import FIXTURES, news, write_rows
 
@@ -62,48 +63,23 @@ def test_without_the_linker_each_story_is_an_affair_under_its_own_title():
     assert [affair.title for affair in result.affairs] == [story.title for story in result.stories]
 
 
-@pytest.mark.parametrize(
-    ("headlines", "names"),
-    [
-        (["US election: polls open", "Who leads the US election?"], {"en": "US election"}),
-        (
-            ["New floods near Valencia", "Valencia counts cost of floods"],
-            {"en": "Valencia: floods"},
-        ),
-        (["Dam opens", "Trams return"], {}),
-        (["A rise at the Bank of Japan", "A cut at the Central Bank"], {}),
-        (["Kyiv gets Storm Shadow", "Why use Storm Shadow"], {"en": "Storm Shadow"}),
-    ],
-)
-def test_an_affair_is_named_by_what_its_headlines_share(headlines, names):
-    assert affair_names(Article(title=title, lang="en") for title in headlines) == names
+def test_two_central_banks_are_two_affairs():
+    found = affair_by_article(find_stories(news()))
+    europe, japan = ({found[one.id] for one in news(story)} for story in ("ecb-cut", "japan-hike"))
+    assert europe.isdisjoint(japan)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("label", [" - {}", " | {}"])
-def test_a_crowd_of_reports_under_their_publishers_labels_is_one_story(label):
-    wordings = [
-        "Strong earthquake hits southern Japan, tsunami warning issued",
-        "Tsunami alert after powerful quake strikes off Kyushu",
-        "Japan issues tsunami warning following magnitude 7.1 earthquake",
-        "Magnitude 7.1 quake shakes southwestern Japan",
-    ]
-    towns = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Holly", "Larch", "Maple", "Oak", "Pine"]
-    papers = [
-        f"{one}{other.lower()} {kind}"
-        for one in towns
-        for other in towns
-        for kind in ("Post", "Mail")
-    ]
-    start = datetime(2024, 8, 8, 8, tzinfo=UTC)
-    articles = [
-        Article(
-            title=wording + label.format(paper),
-            lang="en",
-            source=paper,
-            date=start + timedelta(minutes=n),
-        )
-        for n, paper in enumerate(papers)
-        for wording in wordings
-    ]
-    assert find_stories(articles).stories[0].size >= 0.95 * len(articles)
+def affairs_after_onset(*stories):
+    """Each story of one affair is given as its articles in every half day."""
+    steps = sparse.csr_array(np.array(stories, np.float32))
+    return without_forerunners(np.zeros(len(stories), int), steps).tolist()
+
+
+def test_a_report_from_before_a_burst_is_not_of_the_affair():
+    early, undated = [1, 0, 0, 0, 0], [0] * 5
+    burst, later = [0, 0, 0, 30, 10], [0, 0, 0, 0, 20]
+    assert affairs_after_onset(burst, later, undated, early) == [0, 0, 0, 1]
+
+
+def test_an_affair_that_builds_up_keeps_its_beginning():
+    assert affairs_after_onset([1, 0, 0, 0], [0, 3, 0, 0], [0, 0, 8, 0], [0, 0, 0, 25]) == [0] * 4
