@@ -31,7 +31,6 @@ WORD_AFTER_ANOTHER = re.compile(r"(\w+) (?=([^\W\d_]{2,})\b)")
 def texts(data):
     news = [*datasets.stream(data), *datasets.more(data, "headlines_2023")]
     news += datasets.more(data, "czech_2021") + datasets.more(data, "slavic_affairs")
-    news += datasets.read_rows(data / "news/aligned/swiss_press.jsonl.gz")
     news += datasets.part(datasets.translations(data, "wmt_newstest", short=False), "adapter")
     for row in news:
         if not fortnights.is_held_out(datasets.day_of(row)):
