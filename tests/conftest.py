@@ -146,6 +146,6 @@ def news_library_file(model, library_file_with):
 
 @pytest.fixture
 def news_library(news_library_file, tmp_path):
-    """The test's own copy of a library of the demo's news."""
+    """The test's own copy of a library of the sample news."""
     with shluk.Library(shutil.copy(news_library_file, tmp_path / "news.db")) as opened:
         yield opened

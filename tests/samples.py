@@ -13,8 +13,10 @@ from shluk.stories.read.collect import collect
 
 PACKAGED = Path(shluk.__file__).parent / "data"
 DEMO_NEWS, DEMO_BOOKMARKS = PACKAGED / "demo_news.jsonl", PACKAGED / "demo_bookmarks.html"
-NEWS = [json.loads(line) for line in DEMO_NEWS.read_text(encoding="utf-8").splitlines()]
 FIXTURES = Path(__file__).parent / "fixtures"
+# The demo's first 60 articles, which their addresses mark as invented.
+SAMPLE_NEWS = FIXTURES / "two_days.jsonl"
+NEWS = [json.loads(line) for line in SAMPLE_NEWS.read_text(encoding="utf-8").splitlines()]
 FILES = FIXTURES / "files"
 NOW = datetime(2025, 1, 1, tzinfo=UTC)
 FAST = {"host_interval_seconds": 0}

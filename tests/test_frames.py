@@ -14,7 +14,7 @@ from lxml import etree
 import shluk
 from shluk import Article, Bookmark, ShlukError, evaluate, find_stories, sort_bookmarks
 from tests.conftest import required_module
-from tests.samples import DEMO_NEWS, NEWS, partition
+from tests.samples import NEWS, SAMPLE_NEWS, partition
 
 pd, pl = required_module("pandas"), required_module("polars")
 QUICK = {"method": "ngrams"}
@@ -30,7 +30,7 @@ def with_times(frame):
     [list, pd.DataFrame, pl.DataFrame, pl.LazyFrame, lambda rows: with_times(pd.DataFrame(rows))],
 )
 def test_rows_give_the_result_of_a_file(make):
-    from_file, result = find_stories(DEMO_NEWS, **QUICK), find_stories(make(NEWS), **QUICK)
+    from_file, result = find_stories(SAMPLE_NEWS, **QUICK), find_stories(make(NEWS), **QUICK)
     assert result.labels == from_file.labels
     assert [story.start for story in result.stories] == [story.start for story in from_file.stories]
     frame = result.to_frame()
@@ -153,7 +153,7 @@ def test_evaluate_takes_sequences_frames_and_affairs():
     with pytest.raises(ShlukError, match="2 labels for 3 gold labels"):
         evaluate([1, 1], [1, 1, 1])
     result = find_stories(NEWS, **QUICK)
-    by_file = evaluate(result, DEMO_NEWS)
+    by_file = evaluate(result, SAMPLE_NEWS)
     assert evaluate(result, [row["story"] for row in NEWS]) == by_file
     with_affairs = evaluate(result, pd.DataFrame(NEWS[::-1]).assign(affair="one"))
     assert with_affairs["pairwise_f1"] == by_file["pairwise_f1"]

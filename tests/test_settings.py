@@ -7,12 +7,12 @@ import pytest
 import shluk
 from shluk.errors import UsageError
 from tests import keywords
-from tests.samples import DEMO_BOOKMARKS, DEMO_NEWS, write
+from tests.samples import DEMO_BOOKMARKS, SAMPLE_NEWS, write
 
 CALLS = {
-    "find_stories": lambda **options: shluk.find_stories(DEMO_NEWS, **options),
+    "find_stories": lambda **options: shluk.find_stories(SAMPLE_NEWS, **options),
     "sort_bookmarks": lambda **options: shluk.sort_bookmarks(DEMO_BOOKMARKS, **options),
-    "train": lambda **options: shluk.train(DEMO_NEWS, "out.model", **options),
+    "train": lambda **options: shluk.train(SAMPLE_NEWS, "out.model", **options),
     "Library": lambda **options: shluk.Library("library.db", **options),
     "load_settings": shluk.load_settings,
     "run_experiment": lambda **options: shluk.run_experiment(write("grid.toml", ""), **options),

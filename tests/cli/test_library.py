@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 
 from shluk import Library, evaluate
-from shluk.paths import DEMO_NEWS
 from tests.library.helpers import ids
-from tests.samples import FAST, NEWS, item, read_rows, rss, write, write_rows
+from tests.samples import FAST, NEWS, SAMPLE_NEWS, item, read_rows, rss, write, write_rows
 
 
 @pytest.fixture
@@ -67,7 +66,7 @@ def test_a_library_without_a_model_stays_without(run, monkeypatch):
         "onnxruntime.InferenceSession", lambda *_, **__: pytest.fail("loaded a model")
     )
     more = write_rows("more.jsonl", [{"title": "Ariane 6 flies again"}])
-    run("add", DEMO_NEWS, "--method", "ngrams", "--library", "plain.db")
+    run("add", SAMPLE_NEWS, "--method", "ngrams", "--library", "plain.db")
     run("add", more, "--library", "plain.db")
     assert "Ariane 6 flies again" in run("search", "ariane", "--library", "plain.db").stdout
 

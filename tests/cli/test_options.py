@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
-from tests.samples import read_rows, write, write_rows
+from shluk.paths import DEMO_BOOKMARKS
+from tests.samples import SAMPLE_NEWS, read_rows, write, write_rows
 
 
 @pytest.fixture(scope="module")
@@ -61,5 +61,5 @@ def test_wrong_usage_exits_with_2_and_names_the_cause(run, arguments, cause):
 @pytest.mark.parametrize(("options", "count"), [([], 3), (["--stories", "5"], 5)])
 def test_options_override_the_settings_file(run, options, count):
     config = write("mine.toml", "stories = 3\n[weights]\nngrams = 1\nrandom = 1")
-    run("stories", DEMO_NEWS, "--config", config, "--out", "out.jsonl", *options)
+    run("stories", SAMPLE_NEWS, "--config", config, "--out", "out.jsonl", *options)
     assert len({row["story"] for row in read_rows("out.jsonl")}) == count

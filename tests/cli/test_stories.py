@@ -3,12 +3,11 @@
 import re
 from pathlib import Path
 
-from shluk.paths import DEMO_NEWS
-from tests.samples import write
+from tests.samples import SAMPLE_NEWS, write
 
 
 def test_one_bad_source_is_a_notice(run):
-    result = run("stories", DEMO_NEWS, "missing.xml", "--method", "ngrams")
+    result = run("stories", SAMPLE_NEWS, "missing.xml", "--method", "ngrams")
     assert "missing.xml: No such file" in result.stderr
     assert "60 articles" in result.stdout
 

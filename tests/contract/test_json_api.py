@@ -6,7 +6,7 @@ import pytest
 
 from shluk import Library, Settings
 from tests.contract.keys import AFFAIR, BRIEFING, BRIEFING_ITEM, PROFILE, SORTED_BOOKMARKS, STORY
-from tests.samples import DEMO_BOOKMARKS, DEMO_NEWS, item, rss
+from tests.samples import DEMO_BOOKMARKS, SAMPLE_NEWS, item, rss
 from tests.web_client import client_of, finished
 
 SETTINGS = Settings(method="ngrams")
@@ -15,7 +15,7 @@ SETTINGS = Settings(method="ngrams")
 @pytest.fixture
 def client():
     with Library("library.db", SETTINGS, offline=True) as library:
-        library.add(DEMO_NEWS)
+        library.add(SAMPLE_NEWS)
         library.bookmarks.add(DEMO_BOOKMARKS)
     return client_of("library.db", settings=SETTINGS)
 

@@ -16,7 +16,7 @@ from tests.contract.keys import (
     SORTED_BOOKMARKS,
     STORY,
 )
-from tests.samples import DEMO_BOOKMARKS, DEMO_NEWS, read_rows
+from tests.samples import DEMO_BOOKMARKS, SAMPLE_NEWS, read_rows
 
 QUICK = ["--method", "ngrams", "--offline"]
 
@@ -33,8 +33,8 @@ def header(name):
 def write_stories(request, run):
     """One run and a library write the same formats."""
     if request.param == "stories":
-        return lambda out: run("stories", DEMO_NEWS, *QUICK, "--out", out)
-    run("add", DEMO_NEWS, *QUICK)
+        return lambda out: run("stories", SAMPLE_NEWS, *QUICK, "--out", out)
+    run("add", SAMPLE_NEWS, *QUICK)
     return lambda out: run("export", "--out", out)
 
 
@@ -83,7 +83,7 @@ def test_sorted_bookmarks_have_the_documented_keys(run, library):
 
 
 def test_search_and_show_print_the_documented_keys(run):
-    run("add", DEMO_NEWS, *QUICK)
+    run("add", SAMPLE_NEWS, *QUICK)
     found = json.loads(run("search", "Ariane", "--json").stdout)
     hit = found["articles"][0]
     assert set(found) == {"articles", "bookmarks", "total", "same_story"}
@@ -96,7 +96,9 @@ def test_search_and_show_print_the_documented_keys(run):
 
 
 def test_evaluate_prints_the_documented_measures(run):
-    assert set(json.loads(run("evaluate", DEMO_NEWS, "--gold", DEMO_NEWS, "--json").stdout)) == {
+    assert set(
+        json.loads(run("evaluate", SAMPLE_NEWS, "--gold", SAMPLE_NEWS, "--json").stdout)
+    ) == {
         *("items", "groups", "gold_groups", "bcubed_precision", "bcubed_recall", "bcubed_f1"),
         *("tp", "fp", "fn", "tn", "pairwise_precision", "pairwise_recall", "pairwise_f1"),
         *("pairwise_fbeta", "cross_language_f1", "purity", "rand", "v_measure", "nmi", "ami"),

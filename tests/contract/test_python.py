@@ -9,7 +9,7 @@ import pytest
 
 import shluk
 from tests.conftest import ROOT
-from tests.samples import DEMO_BOOKMARKS, DEMO_NEWS, write
+from tests.samples import DEMO_BOOKMARKS, SAMPLE_NEWS, write
 
 # With the parameters that may be given by position, in order.
 CALLS = {
@@ -199,14 +199,14 @@ def test_settings_without_a_default_are_keys_too():
 
 def test_one_settings_object_serves_both_jobs():
     settings = shluk.Settings(method="ngrams", offline=True, stories=3, folders=4)
-    assert len(shluk.find_stories(DEMO_NEWS, settings).stories) == 3
+    assert len(shluk.find_stories(SAMPLE_NEWS, settings).stories) == 3
     folders = {link.folder for link in shluk.sort_bookmarks(DEMO_BOOKMARKS, settings).links}
     assert len(folders - {("Unsorted",), ("Bookmarks Toolbar",)}) == 4
 
 
 def test_the_example_in_the_docs_runs(model, tmp_path, capsys):
     (tmp_path / "archive").mkdir()
-    write("archive/news.jsonl", DEMO_NEWS.read_bytes())
+    write("archive/news.jsonl", SAMPLE_NEWS.read_bytes())
     write("bookmarks.html", DEMO_BOOKMARKS.read_bytes())
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])

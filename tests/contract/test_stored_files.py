@@ -8,7 +8,7 @@ import pytest
 
 from shluk import Filters, Library, find_stories, write_bookmarks, write_stories
 from shluk.research.metrics.gold import gold_metrics
-from tests.samples import DEMO_NEWS, FIXTURES, news
+from tests.samples import FIXTURES, SAMPLE_NEWS, news
 
 RELEASED = FIXTURES / "0.1.0"
 
@@ -56,7 +56,7 @@ def test_a_released_library_goes_on_working(model, released_library):
 
 
 def test_a_released_model_gives_the_same_stories_and_scores():
-    result = find_stories(DEMO_NEWS, models=RELEASED / "lsa.model")
+    result = find_stories(SAMPLE_NEWS, models=RELEASED / "lsa.model")
     assert {
         member.article.id: [story.id, pytest.approx(member.score, abs=0.002)]
         for story in result.stories
@@ -68,7 +68,7 @@ def test_a_released_linker_keeps_its_idea_of_a_story_under_a_later_adapter(model
     released = read_json(RELEASED / "linker.result.json")
 
     def agreement(**options):
-        stories = find_stories(DEMO_NEWS, **options).stories
+        stories = find_stories(SAMPLE_NEWS, **options).stories
         found = {member.article.id: story.id for story in stories for member in story.members}
         columns = [released[id_][0] for id_ in found], list(found.values())
         return gold_metrics(*columns, ["en"] * len(found))["bcubed_f1"]

@@ -18,8 +18,7 @@ from shluk import (
 )
 from shluk.errors import ShlukError, UsageError
 from shluk.formats.write.output import write_file
-from shluk.paths import DEMO_NEWS
-from tests.samples import NO_MODEL_OFFLINE, link, netscape, read_rows, write
+from tests.samples import NO_MODEL_OFFLINE, SAMPLE_NEWS, link, netscape, read_rows, write
 
 SOUP = Bookmark("https://example.org/soup", "Lentil soup")
 
@@ -44,7 +43,7 @@ def test_a_read_only_folder_is_refused_before_the_work(run):
 
 def test_a_symbolic_link_is_written_through(run):
     Path("out.jsonl").symlink_to(write("real.jsonl", "old"))
-    run("stories", DEMO_NEWS, *NO_MODEL_OFFLINE, "--out", "out.jsonl")
+    run("stories", SAMPLE_NEWS, *NO_MODEL_OFFLINE, "--out", "out.jsonl")
     assert Path("out.jsonl").is_symlink()
     assert len(read_rows("real.jsonl")) == 60
 

@@ -4,8 +4,7 @@ import csv
 from pathlib import Path
 
 import shluk
-from shluk.paths import DEMO_NEWS
-from tests.samples import write
+from tests.samples import SAMPLE_NEWS, write
 
 
 def test_an_experiment_reports_every_run(corpus, run):
@@ -36,6 +35,6 @@ def test_an_experiment_reports_every_run(corpus, run):
 def test_inputs_of_one_name_each_keep_their_clusters():
     for folder in ("a", "b"):
         Path(folder).mkdir()
-        write(f"{folder}/news.jsonl", DEMO_NEWS.read_bytes())
+        write(f"{folder}/news.jsonl", SAMPLE_NEWS.read_bytes())
     grid = write("grid.toml", 'inputs = "*/news.jsonl"\n[[runs]]\nmethods = "ngrams"')
     assert list(shluk.run_experiment(grid).rows[0].clusters) == ["a/news.jsonl", "b/news.jsonl"]

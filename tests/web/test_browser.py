@@ -9,7 +9,7 @@ import pytest
 
 from shluk import Article
 from shluk.bookmarks.read.documents import read_bookmarks
-from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
+from shluk.paths import DEMO_BOOKMARKS
 from tests import samples
 from tests.conftest import lacking, required_module
 from tests.web.browsing import press
@@ -24,6 +24,7 @@ def test_stories_from_an_empty_library_to_a_correction(page):
     page.goto("/")
     press(page, "Add the demo")
     expect(page.get_by_text("The sample was added")).to_be_visible()
+    page.goto("/?since=all")
     page.get_by_label("Headlines in").select_option("cs")
     page.get_by_role("link", name="Krétu zasáhlo").wait_for()
     assert "read=cs" in page.url
@@ -163,8 +164,8 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
     ):
         check(path)
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
-    run("stories", DEMO_NEWS, "--out", "stories.html")
+    run("stories", samples.SAMPLE_NEWS, "--out", "stories.html")
     run("bookmarks", DEMO_BOOKMARKS, "--offline", "--report", "links.html")
-    run("brief", DEMO_NEWS, "--out", "brief.html")
+    run("brief", samples.SAMPLE_NEWS, "--out", "brief.html")
     for name in ("stories.html", "brief.html", "links.html"):
         check((tmp_path / name).as_uri())

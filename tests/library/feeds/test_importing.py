@@ -6,9 +6,8 @@ import pytest
 
 from shluk import Library
 from shluk.errors import LibraryError
-from shluk.paths import DEMO_NEWS
 from tests.library.helpers import dump
-from tests.samples import news, partition, write_rows
+from tests.samples import SAMPLE_NEWS, news, partition, write_rows
 
 
 def test_adding_the_same_again_changes_nothing(library):
@@ -16,9 +15,9 @@ def test_adding_the_same_again_changes_nothing(library):
     rows = write_rows(
         "in.jsonl", [twin, twin, {}, {"id": 1, "title": "A", "url": "https://a.example"}]
     )
-    assert library.add([rows, DEMO_NEWS]).new == 64
+    assert library.add([rows, SAMPLE_NEWS]).new == 64
     before = dump(library)
-    assert library.add([DEMO_NEWS, rows]).known == 64
+    assert library.add([SAMPLE_NEWS, rows]).known == 64
     assert dump(library) == before
     assert library.add(shutil.copy(rows, "renamed.jsonl")).new == 0
 

@@ -13,7 +13,7 @@ import shluk
 from shluk import Article, Filters
 from tests import mornings
 from tests.library.helpers import later, opened
-from tests.samples import DEMO_NEWS, NO_MODEL_OFFLINE, gather, news
+from tests.samples import NO_MODEL_OFFLINE, SAMPLE_NEWS, gather, news
 from tests.web_client import client_of
 
 
@@ -124,7 +124,7 @@ def test_the_html_needs_nothing_that_mail_strips(filled):
 
 
 def test_ten_items_from_a_file_fit_on_a_page(model, run):
-    run("brief", DEMO_NEWS, "--since", "all", "--out", "brief.md")
+    run("brief", SAMPLE_NEWS, "--since", "all", "--out", "brief.md")
     lines = Path("brief.md").read_text(encoding="utf-8").splitlines()
     assert sum(bool(re.match(r"## \d", line)) for line in lines) == 10
     assert len(lines) < 150
@@ -132,7 +132,7 @@ def test_ten_items_from_a_file_fit_on_a_page(model, run):
 
 def test_a_briefing_in_a_folder_of_inputs_is_not_read_as_news(run):
     Path("news").mkdir()
-    Path("news/demo.jsonl").write_bytes(DEMO_NEWS.read_bytes())
+    Path("news/demo.jsonl").write_bytes(SAMPLE_NEWS.read_bytes())
     for name in ("b.md", "b.json", "b.html", "b.md"):
         run("brief", "news", "--out", f"news/{name}", *NO_MODEL_OFFLINE)
     assert [len(harvest.articles) for harvest in gather("news")] == [len(news())]

@@ -13,9 +13,8 @@ import pytest
 
 from shluk import Library
 from shluk.errors import LibraryError
-from shluk.paths import DEMO_NEWS
 from tests.conftest import ROOT
-from tests.samples import news
+from tests.samples import SAMPLE_NEWS, news
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX signals")
 
@@ -25,7 +24,7 @@ import itertools, os, sys
 from dataclasses import replace
 from datetime import timedelta
 from shluk import Library
-from tests.samples import news
+from tests.samples import SAMPLE_NEWS, news
 with Library("warm.db", method="ngrams") as warm:
     warm.add(news("ariane"))
 for round_ in map(int, sys.stdin):
@@ -92,8 +91,8 @@ def test_a_full_disk_is_explained_and_the_library_carries_on():
         resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, limits[1]))
         try:
             with pytest.raises(LibraryError, match="disk full"):
-                library.add(DEMO_NEWS)
+                library.add(SAMPLE_NEWS)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         assert len(check("library.db")) == 5
-        assert library.add(DEMO_NEWS).new == 55
+        assert library.add(SAMPLE_NEWS).new == 55

@@ -10,16 +10,15 @@ import pytest
 from lxml import etree, html
 
 from shluk import Article, find_stories, write_stories
-from shluk.paths import DEMO_NEWS
 from tests.contract.keys import ARTICLE_ROW
-from tests.samples import news, read_rows, write_rows
+from tests.samples import SAMPLE_NEWS, news, read_rows, write_rows
 from tests.stories.reports import NOON
 
 HOSTILE = '=1+1 <script>alert("x")</script> \x1b[31m [a](b)'
 
 
 def test_the_json_says_why_and_ranks_by_breadth(model, run):
-    run("stories", DEMO_NEWS, "--lang", "cs", "--out", "out.json")
+    run("stories", SAMPLE_NEWS, "--lang", "cs", "--out", "out.json")
     stories = json.loads(Path("out.json").read_text())["stories"]
     quake = stories[0]
     assert quake["title"].startswith("Krétu")
