@@ -5,10 +5,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from shluk import Article, Bookmark, Library
+from shluk import Article, Bookmark, Library, find_stories
 from shluk.paths import DEMO_BOOKMARKS
+from shluk.stories.sections import SECTIONS
 from shluk.stories.write.files import FORMATS
 from tests.library.helpers import opened
+from tests.samples import DEMO_NEWS
 
 REAL = Article("real", "Dam opens", lang="sk", date=datetime(2024, 6, 3, tzinfo=UTC))
 LINKS = [Bookmark(f"https://real.example/{name}", name, ("Mine",)) for name in ("soup", "tax")]
@@ -21,7 +23,7 @@ def test_removing_the_demo_leaves_the_real_library_as_it_was(run):
         library.add_demo()
         library.rename(library.search("Ariane")[0].story.id, "Rocket")
         library.bookmarks.add([*LINKS, LINKS[0], DEMO_BOOKMARKS])
-    assert "Removed 112" in run("demo", "--remove", "--library", "library.db").stdout
+    assert "Removed 245" in run("demo", "--remove", "--library", "library.db").stdout
     with Library("library.db") as library:
         assert (library.stories().stories, library.languages(), library.clock) == before
         assert (library.has_demo, library.corrections()) == (False, [])
@@ -54,7 +56,7 @@ def test_only_the_demos_stories_are_marked_as_invented(suffix):
 def test_the_demo_does_not_set_the_clock_of_an_older_archive():
     with opened(offline=True) as library:
         library.add_demo()
-        library.add(replace(REAL, id=str(n), title=f"Dam {n}") for n in range(70))
+        library.add(replace(REAL, id=str(n), title=f"Dam {n}") for n in range(200))
         assert library.clock == REAL.date
 
 
@@ -63,3 +65,12 @@ def test_a_real_export_takes_the_place_of_the_demos_links():
         library.add_demo()
         result = library.bookmarks.add(Bookmark("https://example.org/soup", "Lentil soup"))
     assert [link.title for link in result.links] == ["Lentil soup"]
+
+
+def test_the_demo_is_a_week_with_every_section_and_two_running_affairs(model):
+    result = find_stories(DEMO_NEWS)
+    days = {member.article.date.date() for story in result.stories for member in story.members}
+    assert len(days) == (max(days) - min(days)).days + 1 == 7
+    assert {story.section for story in result.stories if story.size > 1} == set(SECTIONS)
+    running = {affair.title for affair in result.affairs if affair.story_count >= 5}
+    assert running == {"Elbe flood", "Iceland eruption"}
