@@ -22,4 +22,5 @@ from .stories.records import Article as Article
 from .stories.records import Story as Story
 from .stories.result import StoryResult as StoryResult
 from .stories.write.briefing import write_briefing as write_briefing
+from .stories.write.dossier import write_dossier as write_dossier
 from .stories.write.files import write_stories as write_stories

@@ -11,7 +11,7 @@ from typing import Self, Unpack
 from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS
 from shluk.config import Settings
 from shluk.encode.encoder import Encoder, with_encoder
-from shluk.errors import LibraryError
+from shluk.errors import LibraryError, UsageError
 from shluk.formats.read.files import as_list
 from shluk.formats.read.frames import as_inputs
 from shluk.keywords import LibraryOptions
@@ -41,6 +41,7 @@ from shluk.library.records import (
 )
 from shluk.library.reports import choices, results
 from shluk.library.reports.briefing import make_briefing, record_briefing
+from shluk.library.reports.dossier import is_id, make_dossier, subject_with_id
 from shluk.library.reports.publishers import LISTED, Comparison, OutletCoverage, Profile, compare
 from shluk.library.reports.reader import Reader
 from shluk.library.search.articles import ArticleSearch
@@ -53,6 +54,8 @@ from shluk.library.store.watch_lists import load as load_watch_lists
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
 from shluk.stories.briefing.compose import ITEMS
 from shluk.stories.briefing.records import Briefing
+from shluk.stories.dossier.compose import check_top
+from shluk.stories.dossier.records import Dossier, Subject
 from shluk.stories.filters import Filters, Selection, parse_time
 from shluk.stories.group.methods.table import chosen_weights
 from shluk.stories.read.collect import NewsInput, collect, require_readable_source
@@ -60,7 +63,7 @@ from shluk.stories.read.downloads import download_feeds
 from shluk.stories.records import Affair, Article, Story
 from shluk.stories.result import StoryResult
 from shluk.text.addresses import is_web
-from shluk.text.query import query_hint
+from shluk.text.query import query_hint, query_title
 
 ALL = Filters()
 
@@ -279,6 +282,24 @@ class Library:
         """Let the next briefing start after this one, unless a filter has left some news out of it."""
         with self._file.writing():
             record_briefing(self._file, briefing)
+
+    def dossier(
+        self, subject: str, filters: Filters = ALL, top: int | None = None, *, words: bool = False
+    ) -> Dossier:
+        """How an affair, a story or the matter of a query went, and how each language covered it.
+
+        `top` is the most developments. With `words`, a query matches nothing by meaning.
+        """
+        check_top(top)
+        if not subject.strip():
+            raise UsageError("A dossier needs a subject: an affair's or a story's id, or a query.")
+        with self._reader(filters) as reader:
+            if is_id(subject):
+                return make_dossier(reader, *subject_with_id(reader, subject), top)
+            asked = WatchList("", subject.strip(), filters, words)
+            hits = ArticleSearch(reader, self._engine, self._index, asked).scores
+            about = Subject("query", asked.query, query_title(asked.query), by_words=words)
+            return make_dossier(reader, about, list(hits), top)
 
     def publisher_counts(self, filters: Filters = ALL) -> dict[str, int]:
         """Each publisher's articles, the most active first."""

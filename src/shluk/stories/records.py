@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Literal
 
@@ -144,7 +144,7 @@ class Member:
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """An article as a briefing may show it, with the ids of its story and its affair."""
+    """An article as a briefing or a dossier may show it, with the ids of its story and its affair."""
 
     member: Member
     story: str
@@ -159,6 +159,10 @@ class Line:
     @property
     def lang(self) -> str:
         return self.member.article.lang
+
+    @property
+    def day(self) -> date | None:
+        return self.member.article.date.date() if self.member.article.date else None
 
     @property
     def order(self) -> tuple[Any, ...]:

@@ -201,8 +201,11 @@ def _months() -> dict[str, str]:
 def time_text(time: datetime | None, exact: bool = True) -> str:
     if time is None:
         return "undated"
-    day = f"{time.day} {time:%b %Y}"
-    return f"{day} {time:%H:%M}" if exact else f"about {day}"
+    return f"{day_text(time)} {time:%H:%M}" if exact else f"about {day_text(time)}"
+
+
+def day_text(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
 
 
 def plausible_newest(newest_first: Sequence[datetime]) -> datetime | None:

@@ -24,7 +24,8 @@ SHORTEST_PART, SHORTEST_LONE_PART = 4, 6
 BY_STEM, BUT_FOR_ACCENTS, EXACTLY = 1, 2, 3
 # What sets an acronym apart in the index, which knows no letter case.
 ACRONYM = "0caps"
-_CAPITALS = re.compile(r"\b[A-Z]{2,4}\b")
+ACRONYM_LETTERS = 4
+_CAPITALS = re.compile(rf"\b[A-Z]{{2,{ACRONYM_LETTERS}}}\b")
 NUMBERED = re.compile(r"\b([A-Za-z]{2,})(\d+)\b")
 # The index drops accents, but does not know these letters for accented ones.
 _BARRED = re.compile("[łøđœæ]", re.IGNORECASE)
@@ -133,6 +134,27 @@ def is_common_word(word: str, lang: str) -> bool:
     if word[0].isupper() and term.fit == BY_STEM:
         return False
     return any(english[0].islower() for sense in term.senses for english in sense["en"])
+
+
+class KnownName(NamedTuple):
+    english: str
+    # As Russian is, or the name of a people or a language.
+    is_adjective: bool
+
+
+@lru_cache(maxsize=100_000)
+def known_name(text: str, lang: str) -> KnownName | None:
+    """The place or body that the lexicon has under this name, or under a form of it."""
+    entries = _found(_key(text, lang), lang) if lang in LANGUAGES else []
+    if not any(entry.sense["en"][0][0].isupper() for entry in entries):
+        return None
+    for sense in _term(text, lang).senses:
+        english, czech = sense["en"][0], sense["cs"][:1]
+        # Czech gives no capital to an adjective.
+        is_adjective = any(word[0].islower() for word in czech)
+        if english[0].isupper() and (is_adjective or not text.islower()):
+            return KnownName(english, is_adjective)
+    return None
 
 
 def has_entry(word: str, lang: str) -> bool:

@@ -2,7 +2,9 @@
 
 import re
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate, islice
 from unicodedata import normalize
 
 from shluk.errors import UsageError
@@ -71,6 +73,19 @@ def parse_query(query: str) -> list[Alternative]:
     if pieces:
         raise UsageError("The query closes a bracket that it has not opened.")
     return alternatives
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """The query for any of these very phrases, or of as many of the first as a query holds."""
+    quoted = (f'"{phrase}"' for phrase in islice(phrases, MOST_ALTERNATIVES))
+    queries = accumulate(quoted, "{} OR {}".format)
+    return [query for query in queries if len(query) <= LONGEST_QUERY][-1]
+
+
+def query_title(query: str) -> str:
+    """The query itself, or the first phrase of one that only lists phrases, as spellings of a name are."""
+    is_list = re.fullmatch(rf"{_QUOTED}(?: OR {_QUOTED})*", query)
+    return re.split(f"[{_QUOTES}]", query)[1] if is_list else query
 
 
 def query_hint(query: str) -> str:

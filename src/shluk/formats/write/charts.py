@@ -1,5 +1,6 @@
 """Geometry for the charts in the HTML pages. Positions are percentages."""
 
+import math
 import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ Key = TypeVar("Key")
 # The languages that have a colour to themselves.
 _FIXED_COLOURS = ("en", "cs", "de", "fr", "it", "pl", "es")
 COLOURS = 10
+SHADES = 5
 # At each end of a time axis, so that a mark there stays whole.
 _MARGIN = 2
 
@@ -56,6 +58,11 @@ def segments(counts: Mapping[str, int]) -> Iterator[Segment]:
         width = 100 * count / total
         yield Segment(name, round(start, 2), round(width, 2))
         start += width
+
+
+def shade(value: float, highest: float) -> int:
+    """From 0 for nothing up to `SHADES` for the highest value."""
+    return math.ceil(SHADES * value / highest) if value else 0
 
 
 def along(time: datetime, start: datetime, end: datetime) -> float:

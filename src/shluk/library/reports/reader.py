@@ -95,10 +95,16 @@ class Reader:
 
     def affair(self, affair_id: str) -> Affair:
         """An affair with all its stories and their articles."""
-        numbers = affairs.stories_in(self.file, [affairs.resolve(self.file, affair_id).number])
-        affair = affair_of(self.wholes(numbers))
-        origin = find_origin(self.file, affair)
-        return replace(affair, origin=AffairLink(origin, self.title(origin)) if origin else None)
+        number = affairs.resolve(self.file, affair_id).number
+        numbers = affairs.stories_in(self.file, [number])
+        return replace(affair_of(self.wholes(numbers)), origin=self.origin(number))
+
+    def origin(self, number: int) -> AffairLink | None:
+        """The affair that this one has burst out of."""
+        its_stories = self._load(affairs.stories_in(self.file, [number]))
+        named = [replace(stored.story, affair=id_of_affair(number)) for stored in its_stories]
+        origin = find_origin(self.file, affair_of(named))
+        return AffairLink(origin, self.title(origin)) if origin else None
 
     def affairs(self, limit: int, offset: int, most_stories: int) -> list[Affair]:
         """One page of the affairs in rank order, each with the leading of its chosen stories."""

@@ -140,9 +140,13 @@ def members(file: LibraryFile, numbers: Sequence[int]) -> dict[int, dict[int, Me
     return by_story
 
 
-def lines(file: LibraryFile, selection: Selection) -> list[tuple[int, Line, Array]]:
-    """Those that pass, in order of time, each with its key and its vector."""
+def lines(
+    file: LibraryFile, selection: Selection, keys: Sequence[int] | None = None
+) -> list[tuple[int, Line, Array]]:
+    """Those that pass, of all or of these keys, in order of time, each with its key and its vector."""
     condition, values = condition_for(selection)
+    if keys is not None:
+        condition, values = f"key IN {LISTED} AND {condition}", [keys, *values]
     rows = file.rows(
         f"""SELECT chosen.*, vector, stories.affair AS shown_affair, section
         FROM (SELECT * FROM articles WHERE {condition}) AS chosen

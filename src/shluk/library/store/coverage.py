@@ -1,5 +1,6 @@
-"""Which stories and affairs a selection chooses, and how widely each was covered in its time."""
+"""How widely stories and affairs were covered within a selection, and how much each language published."""
 
+from datetime import date
 from typing import Literal
 
 from shluk.library.store.conditions import condition_for
@@ -38,3 +39,18 @@ def shares(
         found: Share(size, languages, publishers, time_of(end))
         for found, size, languages, publishers, end in rows
     }
+
+
+def daily_output(file: LibraryFile, selection: Selection) -> dict[tuple[date, str], int]:
+    """By day and language, the distinct texts that pass."""
+    condition, values = condition_for(selection)
+    rows = file.rows(
+        f"""SELECT min(date), lang, count(*) FROM articles WHERE {condition} AND copy_of = ''
+        AND date NOT NULL GROUP BY CAST(julianday(date, 'unixepoch') + 0.5 AS INTEGER), +lang""",
+        *values,
+    )
+    return {(time_of(time).date(), lang): count for time, lang, count in rows}
+
+
+def language_size(file: LibraryFile, lang: str) -> int:
+    return int(file.value("SELECT count(*) FROM articles WHERE lang = ?", lang))

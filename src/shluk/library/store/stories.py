@@ -33,6 +33,13 @@ def outlines(file: LibraryFile, numbers: Sequence[int]) -> list[StoryOutline]:
     ]
 
 
+def first_reports(file: LibraryFile, numbers: Sequence[int]) -> dict[int, str]:
+    """By story of several publishers, the id of its first report, where that is sure."""
+    query = f"SELECT * FROM stories WHERE id IN {LISTED} AND size > 1 AND first NOT NULL"
+    found = ((row["id"], _stored_of(row).story) for row in file.rows(query, numbers))
+    return {n: story.first.id for n, story in found if story.first and len(story.publishers) > 1}
+
+
 def resolve(file: LibraryFile, given: str | int) -> StoredStory:
     """The story that an id, as a user typed it, leads to today."""
     typed = re.fullmatch(r"s?(\d{1,15})", str(given).strip().lower())

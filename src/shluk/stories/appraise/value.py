@@ -63,7 +63,7 @@ class Valuation:
         self._articles = [line.member.article for line in self.lines]
         self._appraisal = appraise(self._articles, candidates.vectors)
         self._now, self._before = now.sample(), before.sample()
-        self.directions, self._now_rows, self._before_rows = _directions(
+        self.directions, self._now_rows, self._before_rows = directions_of(
             [candidates, self._now, self._before]
         )
 
@@ -126,7 +126,7 @@ class Valuation:
         }
 
 
-def _directions(pools: Sequence[Pool]) -> list[Array]:
+def directions_of(pools: Sequence[Pool]) -> list[Array]:
     """For each pool, unit rows whose cosines are near zero between unrelated articles."""
     articles = [line.member.article for pool in pools for line in pool.lines]
     if len(pools[0].vectors):

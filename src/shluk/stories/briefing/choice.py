@@ -83,7 +83,7 @@ def _one_of_each_section(lines: Iterable[Line], shown_affairs: set[str]) -> list
 
 def best_to_read(lines: Sequence[Line], langs: Sequence[str]) -> Line:
     """Of one story's lines."""
-    sound = (lines[position] for position in _sound(lines, range(len(lines))))
+    sound = (lines[position] for position in sound_positions(lines, range(len(lines))))
     return max(sound, key=lambda line: (-language_rank(line, langs), line.member.merit))
 
 
@@ -105,7 +105,7 @@ def _language_worth(lines: Sequence[Line], news: News, langs: Sequence[str]) -> 
     return np.array(list(map(worth, lines)))
 
 
-def _sound(lines: Sequence[Line], story: Sequence[int]) -> list[int]:
+def sound_positions(lines: Sequence[Line], story: Sequence[int]) -> list[int]:
     """The positions of one story's lines, without its outliers."""
     outliers = outliers_among([lines[position].member for position in story])
     return [position for position, is_out in zip(story, outliers, strict=True) if not is_out]
@@ -118,7 +118,7 @@ def _candidates(news: News, langs: Sequence[str]) -> list[int]:
     """
     lines = news.now.lines
     by_story = by_key((lines[n].story, n) for n in news.passing if lines[n].member.article.content)
-    stories = [_sound(lines, positions) for positions in by_story.values()]
+    stories = [sound_positions(lines, positions) for positions in by_story.values()]
 
     def matter(position: int) -> tuple[str, bool]:
         # A report of sport in their language does not tell readers of a crime that is grouped with it.

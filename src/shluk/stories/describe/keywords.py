@@ -28,9 +28,9 @@ LEAST_MENTIONS = 2
 LIKELY_NAME = 0.85
 # The capitals of the Latin, Greek and Cyrillic scripts.
 _CAPITAL = "".join(filter(str.isupper, map(chr, range(0x530))))
-_CAPITALISED = rf"(?:[OD]['’])?[{_CAPITAL}][^\W\d_]+"
+CAPITALISED = rf"(?:[OD]['’])?[{_CAPITAL}][^\W\d_]+"
 # As in Port-au-Prince, Jean-Luc and Ursula von der Leyen.
-_NAME_WORD = rf"{_CAPITALISED}(?:-(?:[a-z]{{1,4}}-){{0,2}}(?:[dl]['’])?{_CAPITALISED})*"
+_NAME_WORD = rf"{CAPITALISED}(?:-(?:[a-z]{{1,4}}-){{0,2}}(?:[dl]['’])?{CAPITALISED})*"
 _PARTICLE = r"(?:(?:v[ao]n(?: de[rn])?|bin) )?"
 # As in Department of Justice. After two words, "of" more often leads from a person to a place.
 _OF = r"(?: of(?= [A-Z]))?"
@@ -85,6 +85,11 @@ def capitalised(article: Article) -> dict[NameKeys, Capitalised]:
         keys = tuple(map(name_key, entity.name.split()))
         runs[keys] = Capitalised(entity.name, is_surely_name=True)
     return runs
+
+
+def is_label(word: str, lang: str) -> bool:
+    """Whether it is a title, an editor's label or a date, which says nothing of the subject."""
+    return word.lower() in _NO_NAMES or word in _calendar_words(lang)
 
 
 @cache

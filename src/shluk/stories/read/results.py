@@ -11,7 +11,12 @@ _CSV_STARTS = [
     "id title stories articles",
     "day lang publisher articles texts",
 ]
-_JSON_STARTS = ["id story story_title", "method feeds", "since until articles now"]
+_JSON_STARTS = [
+    "id story story_title",
+    "method feeds",
+    "since until articles now",
+    "kind subject title origin",
+]
 
 
 def is_result(data: bytes) -> bool:

@@ -63,11 +63,11 @@ def briefing_json(briefing: Briefing) -> dict[str, Any]:
         "items": list(map(_item_json, briefing.items)),
         "also": list(map(_item_json, briefing.also)),
         "watch_lists": [
-            {"name": found.name, "count": found.count, "links": list(map(_link_json, found.links))}
+            {"name": found.name, "count": found.count, "links": list(map(line_json, found.links))}
             for found in briefing.watched
         ],
         "blind_spots": [
-            story_json(spot.story) | {"articles": [_link_json(spot.link)]}
+            story_json(spot.story) | {"articles": [line_json(spot.link)]}
             for spot in briefing.blind_spots
         ],
     }
@@ -84,8 +84,8 @@ def _item_json(item: BriefItem) -> dict[str, Any]:
         "story_count": item.story_count,
         "new_story_count": item.new_story_count,
         "stories": [{"id": id_, **_trend_json(trend)} for id_, trend in item.story_trends.items()],
-        "latest": _link_json(item.latest),
-        "links": list(map(_link_json, item.links)),
+        "latest": line_json(item.latest),
+        "links": list(map(line_json, item.links)),
         "activity": item.activity,
         "invented": item.invented,
     }
@@ -99,7 +99,7 @@ def _trend_json(trend: Trend) -> dict[str, Any]:
     }
 
 
-def _link_json(line: Line) -> dict[str, Any]:
+def line_json(line: Line) -> dict[str, Any]:
     article = line.member.article
     plain = {"id": article.id, "title": article.headline, "lang": article.lang, "url": article.url}
     return plain | {

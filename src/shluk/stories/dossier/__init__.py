@@ -1,0 +1,1 @@
+"""A dossier: how one matter went, and how each language covered it."""

@@ -1,0 +1,121 @@
+"""From the articles on a subject to its dossier."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from shluk.buckets import by_key
+from shluk.errors import UsageError
+from shluk.stories.briefing.choice import best_to_read
+from shluk.stories.describe.story import ranked_counts
+from shluk.stories.dossier.chart import steps_of
+from shluk.stories.dossier.developments import Timeline
+from shluk.stories.dossier.mentions import spellings_in
+from shluk.stories.dossier.names import leading_names, name_groups
+from shluk.stories.dossier.records import (
+    Development,
+    Dossier,
+    Material,
+    Portion,
+    Publisher,
+    Stretch,
+    Tally,
+)
+from shluk.stories.dossier.words import typical_words
+from shluk.stories.records import Line
+from shluk.text.languages import language_name
+from shluk.text.names import name_key
+from shluk.text.words import words
+
+# By default, a dossier has so many developments, and one more for so many articles, up to a limit.
+DEVELOPMENTS, ARTICLES_FOR_ONE_MORE, MOST_BY_DEFAULT = 15, 100, 20
+MOST_DEVELOPMENTS = 200
+
+
+def check_top(top: int | None) -> None:
+    if top is not None and not 1 <= top <= MOST_DEVELOPMENTS:
+        raise UsageError(f"A dossier has from 1 to {MOST_DEVELOPMENTS} developments, not {top}.")
+
+
+def compose(material: Material, langs: Sequence[str], top: int | None) -> Dossier:
+    """The material has at least one article."""
+    everything = material.pool.lines
+    ids = {line.member.article.id for line in everything}
+    pool = material.pool.only(
+        [n for n, line in enumerate(everything) if line.member.copy_of not in ids]
+    )
+    lines = pool.lines
+    top = top or min(DEVELOPMENTS + len(lines) // ARTICLES_FOR_ONE_MORE, MOST_BY_DEFAULT)
+    by_language = by_key((line.lang, line) for line in lines)
+    active = list(ranked_counts(line.lang for line in lines))
+    developments = tuple(_developments(Timeline(pool, langs), top, material))
+    unit, steps = steps_of(lines, active, material.output, developments)
+    names = leading_names(
+        name_groups(spellings_in([line.member.article for line in lines])), lines, langs
+    )
+    named = {name_key(words(spelling)[-1]) for name in names for spelling in name.spellings}
+    languages = {}
+    for lang in active:
+        texts = Tally(f"language:{lang}", f"In {language_name(lang)}", tuple(by_language[lang]))
+        undated = sum(not line.day for line in texts.lines)
+        output = sum(step.languages[lang].output for step in steps)
+        languages[lang] = Portion(texts, output and output + undated)
+    return Dossier(
+        subject=material.subject,
+        articles=Tally("all", "All articles", tuple(everything)),
+        developments=developments,
+        stretches=tuple(_stretches(lines, developments, langs)),
+        unit=unit,
+        steps=steps,
+        languages=languages,
+        words={
+            lang: typical_words(by_language[lang], lang, named, material.usage) for lang in active
+        },
+        names=tuple(names),
+        publishers=tuple(_publishers(lines, material)),
+        langs=tuple(langs),
+    )
+
+
+def _developments(timeline: Timeline, top: int, material: Material) -> Iterator[Development]:
+    events = timeline.events(top)
+    stories = {
+        story.id: story for story in material.stories([event.line.story for event in events])
+    }
+    for number, event in enumerate(events, 1):
+        article, silent = event.line.member.article, stories[event.line.story].languages.silent
+        reports = Tally(
+            f"reports:{article.id}", f"Reports of “{article.headline}”", tuple(event.reports)
+        )
+        # Nobody skips what only one publisher had.
+        is_shared = len({line.publisher for line in event.reports}) > 1
+        skipped = tuple(lang for lang in silent if is_shared and lang not in event.touched_by)
+        yield Development(number, event.line, reports, event.versions, skipped)
+
+
+def _stretches(
+    lines: Sequence[Line], developments: Sequence[Development], langs: Sequence[str]
+) -> Iterator[Stretch]:
+    of_day = by_key((development.line.day, development) for development in developments)
+    shown = {development.line.member.article.id for development in developments}
+    # Days without a development lie together. The undated come last, by themselves.
+    for _, alike in groupby(lines, lambda line: line.day if line.day in of_day else bool(line.day)):
+        own = list(alike)
+        others = (line for line in own if line.member.article.id not in shown)
+        rest = []
+        for (day, story), told in by_key(((line.day, line.story), line) for line in others).items():
+            best = best_to_read(told, langs)
+            label = f"Reports of “{best.member.article.headline}”"
+            rest.append((best, Tally(f"story:{story}:{day}", label, tuple(told))))
+        rest.sort(key=lambda entry: entry[0].order)
+        yield Stretch(own[0].day, own[-1].day, tuple(of_day.get(own[0].day, ())), tuple(rest))
+
+
+def _publishers(lines: Sequence[Line], material: Material) -> Iterator[Publisher]:
+    by_name = by_key((line.member.publisher, line) for line in lines if line.member.publisher)
+    for name, own in sorted(by_name.items(), key=lambda item: (-len(item[1]), item[0])):
+        firsts = (line for line in own if material.firsts.get(line.story) == line.member.article.id)
+        yield Publisher(
+            name,
+            Tally(f"publisher:{name}", f"By {name}", tuple(own)),
+            Tally(f"first:{name}", f"The stories that {name} had first", tuple(firsts)),
+        )

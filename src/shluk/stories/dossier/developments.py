@@ -1,0 +1,139 @@
+"""A dossier's developments: take the headline of the highest news value, lower its like, and repeat.
+
+The lowering fades within a day, since the same words then tell a new event: another quake, another strike.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from shluk.arrays import Array, codes
+from shluk.buckets import by_key
+from shluk.stories.appraise.value import Pool, Valuation, directions_of
+from shluk.stories.briefing.choice import language_rank, sound_positions
+from shluk.stories.group.batch import publication_hours
+from shluk.stories.records import Line
+
+# Between these cosines, a headline goes from adding all that it says to another to adding nothing.
+UNRELATED, REPEATING = 0.4, 0.85
+LEAST_ADDED = 0.001
+# What is left of the other lines of a development's story.
+SAME_STORY = 0.3
+FADING_HOURS = 12
+# A further development has so much left to add, so much merit, and this share of the best one's value.
+LEAST_NEW, LEAST_MERIT, LEAST_VALUE = 0.35, 0.4, 0.03
+# Against one in the reader's first language, a headline counts for so much in another of theirs, in
+# the most widely read one, and in any other.
+SECOND_LANGUAGE, WIDELY_READ, FOREIGN = 0.8, 0.04, 0.02
+# A headline that nothing else of its day resembles keeps this much of a cosine as its support.
+LEAST_SUPPORT = 0.2
+# Only so many of a day are rated, from its largest stories.
+MOST_CANDIDATES = 600
+# A report of a development is in its story within so many hours, or else this close within so many.
+STORY_HOURS = 24
+REPORT_COSINE, REPORT_HOURS = 0.55, 18
+# A language with an article this close within so many hours may have told the event in other words.
+DOUBT_COSINE, DOUBT_HOURS = 0.35, 36
+
+
+class Event(NamedTuple):
+    line: Line
+    reports: list[Line]
+    # By language, the best of those.
+    versions: dict[str, Line]
+    # The languages that have a report, or something near one.
+    touched_by: set[str]
+
+
+class Timeline:
+    """Finds the events among distinct texts on one subject, which come in order of time."""
+
+    def __init__(self, pool: Pool, langs: Sequence[str]) -> None:
+        self._pool, self._lines, self._langs = pool, pool.lines, langs
+        (self._directions,) = directions_of([pool])
+        self._hours = np.nan_to_num(
+            publication_hours([line.member.article for line in self._lines])
+        )
+        self._stories = codes(line.story for line in self._lines)
+        self._merits = np.array([line.member.merit for line in self._lines])
+
+    def events(self, top: int) -> list[Event]:
+        """At most so many, in order of time."""
+        rows = sorted(self._pick(top))
+        fits = np.array([self._fit_as_report(row) for row in rows])
+        fits[range(len(rows)), rows] = np.inf
+        owners = np.where(fits.max(axis=0) > 0, fits.argmax(axis=0), -1)
+        return [self._event(row, np.flatnonzero(owners == n)) for n, row in enumerate(rows)]
+
+    def _pick(self, top: int) -> list[int]:
+        values = self._values()
+        is_worthy = (values >= LEAST_VALUE * values.max()) & (self._merits >= LEAST_MERIT)
+        worth = values * [self._language_worth(line) for line in self._lines]
+        new = is_worthy.astype(np.float64) if is_worthy.any() else 1.0 * (worth == worth.max())
+        taken: list[int] = []
+        while len(taken) < top and new.max() >= LEAST_NEW:
+            row = int(np.where(new >= LEAST_NEW, worth * new, -1).argmax())
+            taken.append(row)
+            added = np.clip(
+                (REPEATING - self._cosines(row)) / (REPEATING - UNRELATED), LEAST_ADDED, 1
+            )
+            added *= np.where(self._stories == self._stories[row], SAME_STORY, 1)
+            new *= added ** self._nearness_in_time(row)
+            new[row] = 0
+        return taken
+
+    def _values(self) -> Array:
+        """Each day is rated as its briefing would be. What many others say too is the core of the matter."""
+        values = np.zeros(len(self._lines))
+        days = by_key((int(hour // 24), row) for row, hour in enumerate(self._hours))
+        for day, rows in days.items():
+            candidates = self._candidates(rows)
+            pools = (self._pool.only(part) for part in (candidates, rows, days.get(day - 1, [])))
+            valuation = Valuation(*pools)
+            support = np.maximum(*(valuation.features[f"{at}.top10"] for at in ("home", "abroad")))
+            values[candidates] = valuation.values(as_hard_news=True) * (LEAST_SUPPORT + support)
+        return values
+
+    def _candidates(self, rows: Sequence[int]) -> list[int]:
+        stories = sorted(by_key((self._stories[row], row) for row in rows).values(), key=len)
+        sound = [row for story in reversed(stories) for row in sound_positions(self._lines, story)]
+        sound.sort(key=lambda row: self._lines[row].lang not in self._langs)
+        return sorted(sound[:MOST_CANDIDATES])
+
+    def _language_worth(self, line: Line) -> float:
+        rank = language_rank(line, self._langs)
+        if rank < len(self._langs):
+            return SECOND_LANGUAGE if rank else 1
+        return WIDELY_READ if rank == len(self._langs) else FOREIGN
+
+    def _fit_as_report(self, row: int) -> Array:
+        """How well each article passes for a report of this one's event, from 0 for not at all."""
+        cosines, hours = self._cosines(row), self._hours_from(row)
+        in_story = (self._stories == self._stories[row]) & (hours <= STORY_HOURS)
+        is_close = (cosines >= REPORT_COSINE) & (hours <= REPORT_HOURS)
+        return (in_story | is_close) * (
+            1 + cosines + in_story / 4 + self._nearness_in_time(row) / 4
+        )
+
+    def _event(self, row: int, reports: Array) -> Event:
+        cosines = self._cosines(row)
+        # A version must tell its own story's event, and that must be this one.
+        ranked = reports[np.argsort(cosines[reports] * self._merits[reports], kind="stable")]
+        versions = {self._lines[n].lang: self._lines[n] for n in (*ranked.tolist(), row)}
+        near = np.flatnonzero((cosines >= DOUBT_COSINE) & (self._hours_from(row) <= DOUBT_HOURS))
+        return Event(
+            self._lines[row],
+            [self._lines[n] for n in reports.tolist()],
+            versions,
+            {*versions, *(self._lines[n].lang for n in near.tolist())},
+        )
+
+    def _cosines(self, row: int) -> Array:
+        return self._directions @ self._directions[row]
+
+    def _hours_from(self, row: int) -> Array:
+        return np.abs(self._hours - self._hours[row])
+
+    def _nearness_in_time(self, row: int) -> Array:
+        return 0.5 ** ((self._hours_from(row) / FADING_HOURS) ** 2)
