@@ -17,8 +17,8 @@ stop_request: ContextVar[threading.Event | None] = ContextVar("stop_request", de
 
 
 def advise(cause: str, advice: str, level: int = logging.WARNING) -> None:
-    """Log a notice that ends in advice for the command line. Its record has the `cause` apart."""
-    log.log(level, "%s", f"{cause} {advice}".rstrip(), extra={"cause": cause})
+    """Log a notice that ends in advice for the command line. Its record has the two apart."""
+    log.log(level, "%s", f"{cause} {advice}".rstrip(), extra={"cause": cause, "advice": advice})
 
 
 def report(step: str, done: int, total: int | None) -> None:

@@ -47,11 +47,12 @@ from shluk.library.reports.reader import Reader
 from shluk.library.search.articles import ArticleSearch
 from shluk.library.search.vectors import SearchIndex
 from shluk.library.skipping import change_skipped_hosts, with_skipped_hosts
-from shluk.library.store import articles, corrections, debts, facts, outlets
+from shluk.library.store import affairs, articles, corrections, debts, facts, outlets
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.library.store.watch_lists import load as load_watch_lists
 from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
+from shluk.progress import counted, log
 from shluk.stories.briefing.compose import ITEMS
 from shluk.stories.briefing.records import Briefing
 from shluk.stories.dossier.compose import check_top
@@ -60,7 +61,7 @@ from shluk.stories.filters import Filters, Selection, parse_time
 from shluk.stories.group.methods.table import chosen_weights
 from shluk.stories.read.collect import NewsInput, collect, require_readable_source
 from shluk.stories.read.downloads import download_feeds
-from shluk.stories.records import Affair, Article, Story
+from shluk.stories.records import Affair, Article, Story, id_of_affair
 from shluk.stories.result import StoryResult
 from shluk.text.addresses import is_web
 from shluk.text.query import query_hint, query_title
@@ -145,7 +146,11 @@ class Library:
         """Add all that `find_stories` takes. Feed addresses are also subscribed to."""
         now = datetime.now(UTC)
         harvests = collect(as_inputs(inputs), self._fetch_settings(), now)
+        subscribed = len(self.feeds())
         added = import_articles(self._file, self._engine, harvests, now, polling=False)
+        if any(is_web(source.feed.address) and not source.typed for source in harvests):
+            new = max(len(self.feeds()) - subscribed, 0)
+            log.info("Subscribed to %s from the list.", counted(new, "new feed"))
         has_feeds = any(is_web(source.feed.address) for source in harvests)
         if not (self.settings.offline and has_feeds):  # subscribing needs no request
             require_readable_source(harvests)
@@ -244,6 +249,10 @@ class Library:
         """The affair that an id leads to today, with all its stories."""
         with self._reader() as reader:
             return reader.affair(affair_id)
+
+    def affair_id(self, given: str) -> str:
+        """The id that an affair's leads to today."""
+        return id_of_affair(affairs.resolve(self._file, given).number)
 
     def affairs(
         self, filters: Filters = ALL, limit: int = 30, offset: int = 0, most_stories: int = 4
@@ -365,7 +374,7 @@ class Library:
         """The stories that a watch list finds. Its name identifies them, whatever its query becomes."""
         saved = self.watch_list(name)
         with self._search(saved) as search:
-            return search.result(limit, f"watch list {saved.name}")
+            return replace(search.result(limit, f"watch list {saved.name}"), title=saved.name)
 
     def watch_lists(self) -> list[WatchList]:
         return load_watch_lists(self._file)

@@ -17,8 +17,9 @@ from shluk.stories.briefing.compose import ITEMS
 from shluk.stories.briefing.records import Briefing
 from shluk.stories.filters import Filters
 from shluk.stories.write.briefing import FORMATS, briefing_json
-from shluk.web.answers import answer_change, answer_view, download, explaining_in, route
+from shluk.web.answers import answer_change, answer_view, download, route
 from shluk.web.context import filters, library
+from shluk.web.problems import explaining_in
 
 views = Blueprint("analysis", __name__)
 PUBLISHERS_SPAN = "7d"
@@ -28,6 +29,7 @@ MOST_ALERTS = 200
 
 
 @route(views, "/brief")
+@explaining_in("brief.html")
 def brief() -> ResponseReturnValue:
     library()  # the page's form needs it, even where the briefing is a kept one
     editions, edition = current_app.config["EDITIONS"], request.args.get("edition", "")

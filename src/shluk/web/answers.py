@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import wraps
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -22,7 +21,7 @@ from flask import (
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
-from shluk.errors import NotFoundError, UsageError
+from shluk.errors import UsageError
 from shluk.formats.write.output import encoded
 from shluk.keywords import LibraryOptions
 from shluk.library.library import Library
@@ -30,7 +29,7 @@ from shluk.stories.filters import Filters
 from shluk.stories.records import FoundStories
 from shluk.stories.write.files import FORMATS, stories_writer
 from shluk.web.context import jobs, library, page_number
-from shluk.web.messages import for_page
+from shluk.web.messages import without_ids
 
 View = Callable[..., ResponseReturnValue]
 # A message travels in the session cookie, which has little room.
@@ -52,24 +51,6 @@ def route(views: Blueprint, path: str, method: str = "GET") -> Callable[[View], 
     return register
 
 
-def explaining_in(template: str, **values: Any) -> Callable[[View], View]:
-    """Show a fault in what was typed as the page's `problem`, beside the form that can mend it."""
-
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def explaining() -> ResponseReturnValue:
-            try:
-                return view()
-            except (UsageError, NotFoundError) as error:
-                if wants_json():
-                    raise
-                return render_template(template, problem=for_page(error.cause), **values), 400
-
-        return explaining
-
-    return decorate
-
-
 def wants_json() -> bool:
     return request.path.startswith("/api/")
 
@@ -83,6 +64,7 @@ def answer_change(message: str, then: str) -> ResponseReturnValue:
     if wants_json():
         return jsonify(message=message, location=then)
     g.answered = (message, then)
+    message = without_ids(message)
     # A repeated form may arrive with the first one's message still unread.
     if message and message[:LONGEST_MESSAGE] not in dict(session.get("_flashes", [])).values():
         flash(message[:LONGEST_MESSAGE])
@@ -131,4 +113,7 @@ def in_background(
 
     jobs().start(step, with_library, stoppable)
     jobs().wait(QUICK_SECONDS)
+    # A page's form is still there to mend what failed at once.
+    if "page" in request.form and jobs().has_failed:
+        raise UsageError(" ".join(jobs().take_notices()))
     return answer_change(f"{step}: see /api/job." if wants_json() else "", then)

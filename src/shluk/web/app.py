@@ -1,12 +1,9 @@
 """The Flask app: its views, templates and error pages."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from secrets import token_hex
-from typing import Any
-from urllib.parse import urlencode
 
 from flask import Flask, current_app, g, jsonify, render_template, request, send_from_directory
 from flask.typing import ResponseReturnValue
@@ -22,27 +19,30 @@ from shluk.library.feeds.write import health_text
 from shluk.library.library import Library
 from shluk.library.reports import write_publishers
 from shluk.library.search import write as search_wording
-from shluk.stories.sections import SECTIONS
 from shluk.stories.write.briefing import BRIEFING_TEMPLATES
+from shluk.stories.write.dossier import DOSSIER_TEMPLATES
 from shluk.stories.write.html import STORY_TEMPLATES
-from shluk.text.languages import language_name
+from shluk.text.query import LONGEST_QUERY
 from shluk.web import (
-    affairs,
     analysis,
     bookmarks,
     context,
     corrections,
+    dossiers,
     extension,
     feeds,
+    front,
     marking,
+    page_helpers,
+    problems,
     search,
     stories,
 )
 from shluk.web.answers import QUICK_SECONDS, answer_change, wants_json
-from shluk.web.context import DEFAULT_SPAN, filters, jobs
+from shluk.web.context import DEFAULT_SPAN, by_words, filters, jobs
 from shluk.web.editions import Editions
 from shluk.web.jobs import Jobs
-from shluk.web.messages import for_page
+from shluk.web.messages import for_page, without_ids
 from shluk.web.repeats import Repeats
 from shluk.web.safety import MAX_UPLOAD_BYTES, feed_key, protect
 
@@ -57,20 +57,35 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
     with library.for_thread() as opened:
         protect(app, token, opened.identity, any_host)
     Repeats(app)
-    helpers = (choices, feed_key, filters, health_text, here_with, jobs, to_json, token_hex)
-    of_news = (section_choices, analysis.order_after_move)
+    helpers = (page_helpers, feed_key, filters, health_text, jobs, to_json, token_hex)
+    of_forms = (problems.problem, problems.problem_at, problems.typed, problems.form_key)
+    of_news = (analysis.order_after_move, by_words, dossiers.dossier_address, without_ids)
     wordings = (marking, search.search_address, alert_wording, search_wording, write_publishers)
-    pages = Templates(Path(__file__).parent / "templates", (*helpers, *of_news, *wordings))
-    install_templates(app.jinja_env, pages, STORY_TEMPLATES, BRIEFING_TEMPLATES, BOOKMARK_TEMPLATES)
+    pages = Templates(
+        Path(__file__).parent / "templates", (*helpers, *of_forms, *of_news, *wordings)
+    )
+    shared = (STORY_TEMPLATES, BRIEFING_TEMPLATES, DOSSIER_TEMPLATES, BOOKMARK_TEMPLATES)
+    install_templates(app.jinja_env, pages, *shared)
     app.jinja_env.globals.update(
         upload_limit=MAX_UPLOAD_BYTES >> 20,
         default_span=DEFAULT_SPAN,
         story_address="/stories/",
         longest_title=LONGEST_TITLE,
+        longest_query=LONGEST_QUERY,
     )
     app.jinja_env.tests["date_text"] = re.compile(r"\d{4}-\d\d-\d\d").fullmatch
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    for module in (affairs, analysis, stories, corrections, search, feeds, bookmarks, extension):
+    for module in (
+        front,
+        dossiers,
+        analysis,
+        stories,
+        corrections,
+        search,
+        feeds,
+        bookmarks,
+        extension,
+    ):
         app.register_blueprint(module.views)
     app.register_blueprint(extension.calls)
     app.add_url_rule("/style.css", "style", lambda: send_from_directory(SHARED_FOLDER, "style.css"))
@@ -83,23 +98,6 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
     app.register_error_handler(HTTPException, _error)
     app.teardown_appcontext(_close_library)
     return app
-
-
-def choices(no_choice: str, langs: Iterable[str], groups: Iterable[str]) -> list[tuple[str, str]]:
-    """The values and labels of a menu of languages and source groups."""
-    languages = [(code, language_name(code)) for code in langs]
-    return [("", no_choice), *languages, *((group, group) for group in groups)]
-
-
-def section_choices() -> list[tuple[str, str]]:
-    return [(section, section.capitalize()) for section in SECTIONS]
-
-
-def here_with(path: str = "", **changes: Any) -> str:
-    """This page's address, or another with the same filters, with some parameters changed."""
-    given = {key: list(filter(None, values)) for key, values in request.args.lists()}
-    kept = {key: value for key, value in (given | changes).items() if value}
-    return f"{path or request.path}?{urlencode(kept, doseq=True)}"
 
 
 def _news() -> ResponseReturnValue:
@@ -123,6 +121,8 @@ def _close_library(_: BaseException | None) -> None:
 
 
 def _error(error: ShlukError | HTTPException) -> ResponseReturnValue:
+    if isinstance(error, ShlukError) and (back := problems.back_to_form(error)):
+        return back
     if isinstance(error, RequestEntityTooLarge):
         message = f"An upload may have at most {MAX_UPLOAD_BYTES >> 20} MB."
     elif isinstance(error, HTTPException):

@@ -1,7 +1,7 @@
 """What a request asks of a view: the library in the reader's language, filters, a page, an upload."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
@@ -24,14 +24,17 @@ def library() -> Library:
     if "library" not in g:
         g.library = current_app.config["LIBRARY"].for_thread()
         g.langs, g.groups = g.library.languages(), g.library.source_groups()
-        # An empty choice is that of the library's main language.
-        if "read" in request.args:
-            chosen = f"{request.args['read']},{request.args.get('otherwise', '')}".split(",")
-            session["read"] = _known_languages(chosen)
         spoken = (code.partition("-")[0] for code in request.accept_languages.values())
-        usual = g.library.settings.lang or _known_languages(spoken)
-        g.library.reading_language = session.get("read", usual)
+        usual = session.get("read", g.library.settings.lang or _known_languages(spoken))
+        g.library.reading_language = (
+            asked_languages(request.args) if "read" in request.args else usual
+        )
     return g.library
+
+
+def asked_languages(given: Mapping[str, str]) -> str:
+    """An empty choice is that of the library's main language."""
+    return _known_languages(f"{given.get('read', '')},{given.get('otherwise', '')}".split(","))
 
 
 def _known_languages(codes: Iterable[str]) -> str:
@@ -66,6 +69,10 @@ def filters(default_span: str = "") -> Filters:
     if given.get("from") or typed.since == "dates":
         return replace(typed, since=given.get("from", ""))
     return typed if typed.since or typed.until else replace(typed, since=default_span)
+
+
+def by_words() -> bool:
+    return request.values.get("words", "").lower() not in ("", "0", "false")
 
 
 def page_number() -> int:

@@ -47,7 +47,7 @@ def add_file() -> ResponseReturnValue:
         with on_disk() as path:
             yield added_text(opened.add(path))
 
-    return in_background("Reading the file", task, url_for("affairs.front"))
+    return in_background("Reading the file", task, url_for("front.front"))
 
 
 @route(views, "/feeds/poll", "POST")
@@ -69,13 +69,13 @@ def demo() -> ResponseReturnValue:
         opened.add_demo()
         yield "The sample was added. All of its news and links are invented."
 
-    return in_background("Adding the sample", task, url_for("affairs.front"))
+    return in_background("Adding the sample", task, url_for("front.front"))
 
 
 @route(views, "/demo/remove", "POST")
 def remove_demo() -> ResponseReturnValue:
     library().remove_demo()
-    return answer_change("The demo's news and links were removed.", url_for("affairs.front"))
+    return answer_change("The demo's news and links were removed.", url_for("front.front"))
 
 
 @views.get("/export/feeds.opml")

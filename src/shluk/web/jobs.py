@@ -32,13 +32,13 @@ class Jobs(logging.Handler):
         # A page or cookie from before a restart must not take its version for a present one.
         self.state, self._turn = State(version=int(time.time())), threading.Lock()
         self._thread: threading.Thread | None = None
-        self.stoppable, self._stop = False, threading.Event()
+        self.stoppable, self.has_failed, self._stop = False, False, threading.Event()
 
     def start(self, step: str, task: Task, stoppable: bool = False) -> None:
         if not self._turn.acquire(blocking=False):
             raise UsageError("Another task is still running. Try again when it has finished.")
         self.state = State(True, step, version=self.state.version)
-        self.stoppable = stoppable
+        self.stoppable, self.has_failed = stoppable, False
         self._stop.clear()
         self._thread = threading.Thread(target=self._run, args=(task,), daemon=True)
         self._thread.start()
@@ -52,10 +52,16 @@ class Jobs(logging.Handler):
         if self._thread:
             self._thread.join(seconds)
 
+    def take_notices(self) -> list[str]:
+        notices, self.state.notices = self.state.notices, []
+        return notices
+
     def emit(self, record: logging.LogRecord) -> None:
         if threading.current_thread() is self._thread and len(self.state.notices) <= MOST_NOTICES:
             full = len(self.state.notices) == MOST_NOTICES
-            cause = for_page(getattr(record, "cause", record.getMessage()))
+            cause = for_page(
+                getattr(record, "cause", record.getMessage()), getattr(record, "advice", "")
+            )
             self.state.notices.append("Further notices are in the server's log." if full else cause)
 
     def _progress(self, step: str, done: int, total: int | None) -> None:
@@ -70,7 +76,8 @@ class Jobs(logging.Handler):
                 self.state.notices.append(message)
                 self.state.version += 1
         except ShlukError as error:
-            self.state.notices.append(for_page(error.cause))
+            self.state.notices.append(for_page(error.cause, error.advice))
+            self.has_failed = True
         except Exception:
             log.exception("The task failed because of a fault in shluk.")
         finally:

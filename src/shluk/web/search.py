@@ -9,9 +9,9 @@ from flask.typing import ResponseReturnValue
 from shluk.library.records import Found, WatchList
 from shluk.library.search.write import search_json
 from shluk.stories.write.atom import atom
-from shluk.text.query import LONGEST_QUERY
-from shluk.web.answers import answer_change, answer_view, download_stories, explaining_in, route
-from shluk.web.context import filters, library, page_number
+from shluk.web.answers import answer_change, answer_view, download_stories, route
+from shluk.web.context import by_words, filters, library, page_number
+from shluk.web.problems import explaining_in
 
 views = Blueprint("search", __name__)
 PAGE = 50
@@ -20,32 +20,38 @@ FEED_STORIES = 500
 
 
 @route(views, "/search")
-@explaining_in("search.html", longest_query=LONGEST_QUERY)
+@explaining_in("search.html")
 def search() -> ResponseReturnValue:
     query = request.args.get("q", "").strip()
     offset = (page_number() - 1) * PAGE
     found = Found()
     if query:
-        found = library().search_everything(query, filters(), PAGE, offset, words=_by_words())
-    watch_lists = library().watch_lists()
+        found = library().search_everything(query, filters(), PAGE, offset, words=by_words())
+    saved = library().watch_lists()
     return answer_view(
         "search.html",
-        lambda: search_json(found) | {"watch_lists": list(map(asdict, watch_lists))},
+        lambda: search_json(found) | {"watch_lists": list(map(asdict, saved))},
         query=query,
-        by_words=_by_words(),
-        longest_query=LONGEST_QUERY,
         found=found,
         offset=offset,
         more=max(found.hit_count, found.link_count) > offset + PAGE,
-        watch_lists=watch_lists,
+        watch_lists=saved,
+    )
+
+
+@route(views, "/watch-lists")
+def watch_lists() -> ResponseReturnValue:
+    found = library().watch_lists()
+    return answer_view(
+        "watch_lists.html", lambda: {"watch_lists": list(map(asdict, found))}, watch_lists=found
     )
 
 
 @route(views, "/watch-lists", "POST")
 def save() -> ResponseReturnValue:
     name, query, overwrite = (request.form.get(key, "") for key in ("name", "q", "replace"))
-    library().save_search(name, query, filters(), words=_by_words(), overwrite=bool(overwrite))
-    then = search_address(WatchList(name, query, filters(), _by_words()))
+    library().save_search(name, query, filters(), words=by_words(), overwrite=bool(overwrite))
+    then = search_address(WatchList(name, query, filters(), by_words()))
     return answer_change("Saved as a watch list.", then)
 
 
@@ -56,14 +62,14 @@ def export(suffix: str) -> ResponseReturnValue:
         "found",
         suffix,
         filters(),
-        lambda: library().found_stories(query, filters(), words=_by_words()),
+        lambda: library().found_stories(query, filters(), words=by_words()),
     )
 
 
 @route(views, "/watch-lists/forget", "POST")
 def forget() -> ResponseReturnValue:
     library().forget_search(request.form.get("name", ""))
-    return answer_change("The watch list was deleted.", url_for(".search"))
+    return answer_change("The watch list was deleted.", url_for(".watch_lists"))
 
 
 @views.get("/watch-lists/feed.atom")
@@ -75,7 +81,3 @@ def watch_feed() -> ResponseReturnValue:
 def search_address(saved: WatchList) -> str:
     mode = {"words": "1"} if saved.words else {}
     return f"/search?{urlencode({'q': saved.query, **mode, **saved.filters.given})}"
-
-
-def _by_words() -> bool:
-    return request.values.get("words", "").lower() not in ("", "0", "false")

@@ -10,6 +10,7 @@ from shluk.stories.records import Story
 from shluk.stories.write.files import story_json
 from shluk.web.answers import answer_view, download_stories, route, wants_json
 from shluk.web.context import DEFAULT_SPAN, filters, library, page_number
+from shluk.web.problems import explaining_in
 
 views = Blueprint("stories", __name__)
 PAGE = 30
@@ -24,6 +25,7 @@ def headlines() -> ResponseReturnValue:
 
 
 @route(views, "/blind-spots")
+@explaining_in("blind_spots.html", least_publishers=BIG_STORY)
 def blind_spots() -> ResponseReturnValue:
     absent = request.args.get("absent", "")
     found = library().blind_spots(filters(DEFAULT_SPAN), absent=absent)

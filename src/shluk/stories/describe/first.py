@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from statistics import median
+from typing import Literal, NamedTuple
 
-from shluk.stories.describe.candidates import Candidate
-from shluk.stories.describe.publishers import Publishers
-from shluk.stories.records import Article
+from shluk.stories.records import Article, Member
 
 # A bare day or an unknown zone can be off by this much.
 APPROXIMATE_BY = timedelta(hours=38)
@@ -19,27 +18,34 @@ TAKEN_UP_WITHIN = timedelta(hours=3)
 LEAST_ARTICLES_FOR_PACE = 4
 
 
-def first_report(candidates: Sequence[Candidate], publishers: Publishers) -> Article | None:
-    """The earliest by exact times, under its publisher's name. `candidates` are in order of time."""
-    dated = [
-        (candidate.article.date, candidate) for candidate in candidates if candidate.article.date
-    ]
-    exact = [(time, candidate) for time, candidate in dated if candidate.article.date_exact]
-    if not exact:
+class Earliest(NamedTuple):
+    member: Member
+    # Why it may not have been the first, if there is a reason.
+    doubt: Literal["", "approximate", "tie", "outlier", "preview"]
+
+
+def first_report(members: Sequence[Member]) -> Article | None:
+    """Under its publisher's name."""
+    earliest = earliest_of(members)
+    if not earliest or earliest.doubt:
         return None
+    return replace(earliest.member.article, source=earliest.member.publisher)
+
+
+def earliest_of(members: Sequence[Member]) -> Earliest | None:
+    """By exact times, unless an approximate one is surely earlier. `members` are in order of time."""
+    dated = [(member.article.date, member) for member in members if member.article.date]
+    exact = [(time, member) for time, member in dated if member.article.date_exact]
+    if not dated:
+        return None
+    if not exact or dated[0][0] + APPROXIMATE_BY < exact[0][0]:
+        return Earliest(dated[0][1], "approximate")
     earliest, first = exact[0]
-    name = publishers.of(first.article)
-    if any(time == earliest and publishers.of(other.article) != name for time, other in exact):
-        return None
-    if dated[0][0] + APPROXIMATE_BY < earliest:
-        return None
-    if _is_outlier(first, candidates) or _may_be_preview([time for time, _ in exact]):
-        return None
-    return replace(first.article, source=name)
-
-
-def _is_outlier(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
-    return candidate.score < OUTLIER_SCORE * median(other.score for other in candidates)
+    if any(time == earliest and other.publisher != first.publisher for time, other in exact):
+        return Earliest(first, "tie")
+    if first.score < OUTLIER_SCORE * median(other.score for other in members):
+        return Earliest(first, "outlier")
+    return Earliest(first, "preview" if _may_be_preview([time for time, _ in exact]) else "")
 
 
 def _may_be_preview(times: Sequence[datetime]) -> bool:

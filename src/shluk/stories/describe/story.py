@@ -49,7 +49,7 @@ def describe(
         start=min(times, default=None),
         end=max(times, default=None),
         activity=_activity(times),
-        first=first_report(ordered, publishers),
+        first=first_report(members),
         languages=Coverage(languages),
         groups=Coverage(_group_counts(articles, original_of)),
         publishers=ranked_counts(publishers.of(article) for article in distinct if article.source),

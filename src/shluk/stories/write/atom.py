@@ -1,12 +1,13 @@
 """Stories as an Atom feed, with an entry for each."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from shluk.formats.maker import ATOM_ID_PREFIX
-from shluk.stories.records import LIBRARY, FoundStories, Story
+from shluk.stories.records import LIBRARY, Article, FoundStories, Member, Story
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.stories.write.wording import scope_text, title_text
 from shluk.text.addresses import is_web
@@ -36,17 +37,30 @@ def atom(result: FoundStories) -> Iterator[str]:
 
 
 def _entry(make: Any, story: Story, result: FoundStories, newest: datetime) -> Any:
+    hit = _best_hit(story, result.langs) if result.is_search and story.members else None
+    shown = replace(story, title=hit.headline) if hit else story
     entry = make.entry(
         make.id(_entry_id(story, result)),
-        make.title(printable(title_text(story))),
+        make.title(printable(title_text(shown))),
         make.updated(format_date(story.end or newest)),
     )
-    urls = [member.article.url for member in story.members if is_web(member.article.url)]
+    articles = [hit] if hit else [member.article for member in story.members]
+    urls = [article.url for article in articles if is_web(article.url)]
     if urls:
         entry.append(make.link(href=printable(urls[0])))
     content = STORY_TEMPLATES.render("story_entry.html", story=story)
     entry.append(make.content(printable(content), type="html"))
     return entry
+
+
+def _best_hit(story: Story, langs: Sequence[str]) -> Article:
+    """Its headline shows why it was found if any does. The story's own title may not."""
+
+    def worth(member: Member) -> tuple[bool, bool, float]:
+        article, words = member.article, member.match.words if member.match else ()
+        return any(word in article.headline for word in words), article.lang in langs, member.merit
+
+    return max(story.members, key=worth).article
 
 
 def _entry_id(story: Story, result: FoundStories) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from datetime import date
 
+from shluk.buckets import by_key
 from shluk.progress import counted
+from shluk.stories.briefing.choice import best_to_read
 from shluk.stories.dossier.records import Development, Dossier, Name, Portion, Publisher, Step
 from shluk.stories.records import Line
 from shluk.stories.write.wording import INVENTED, filters_text
@@ -100,6 +102,12 @@ def compared_developments(dossier: Dossier) -> list[Development]:
 
 def skipped_by(dossier: Dossier, lang: str) -> list[Development]:
     return [development for development in dossier.developments if lang in development.skipped]
+
+
+def story_leads(dossier: Dossier) -> list[tuple[Line, int]]:
+    """Each story's best line, and its number of articles."""
+    stories = by_key((line.story, line) for line in dossier.articles.lines).values()
+    return [(best_to_read(lines, dossier.langs), len(lines)) for lines in stories]
 
 
 def other_spellings(name: Name) -> str:

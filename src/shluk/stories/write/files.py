@@ -1,7 +1,7 @@
 """Stories in every output format."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from shluk.formats.write.serialise import (
 )
 from shluk.formats.write.spreadsheet import workbook
 from shluk.stories.describe.blind_spots import blind_spots_among, surprising_blind_spots
+from shluk.stories.describe.first import earliest_of
 from shluk.stories.describe.headlines import lead_first
 from shluk.stories.read.results import is_result
 from shluk.stories.records import (
@@ -39,6 +40,7 @@ from shluk.stories.write.wording import (
     SAME_STORY,
     blind_spot_text,
     coverage_line,
+    first_text,
     match_text,
     size_text,
     span_text,
@@ -94,6 +96,7 @@ def story_json(story: Story) -> dict[str, Any]:
         "end": format_date(story.end),
         "closed": story.closed,
         "first": _first_json(story.first) if story.first else None,
+        "earliest": _earliest_json(story),
         "affair": story.affair,
         "section": story.section,
         "in_window": share_json(story.in_window),
@@ -136,6 +139,14 @@ def _coverage_json(coverage: Coverage) -> dict[str, Any]:
 
 def _first_json(article: Article) -> dict[str, Any]:
     return {"id": article.id, "source": article.source, "date": format_date(article.date)}
+
+
+def _earliest_json(story: Story) -> dict[str, Any] | None:
+    """It takes all the articles, which a listing or a search does not hold."""
+    if len(story.members) < story.size or not (found := earliest_of(story.members)):
+        return None
+    article = replace(found.member.article, source=found.member.publisher)
+    return _first_json(article) | {"doubt": found.doubt or None}
 
 
 def member_json(story: Story, member: Member) -> dict[str, Any]:
@@ -221,6 +232,8 @@ def _facts_text(story: Story) -> str:
     facts += [coverage_line(story.languages), coverage_line(story.groups)]
     if story.first_publisher:
         facts.append(f"first: {story.first_publisher}")
+    else:
+        facts.append(first_text(story))
     facts.append(", ".join(story.names))
     return " · ".join(filter(None, facts))
 

@@ -1,9 +1,9 @@
 """The templates that show stories, in reports, Atom entries and the web app."""
 
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import datetime
 from pathlib import Path
 
 from shluk.buckets import by_key
@@ -25,15 +25,6 @@ def known_times(stories: Iterable[Story | Affair]) -> list[datetime]:
 
 def members_of(affair: Affair) -> list[Member]:
     return [member for story in affair.stories for member in story.members]
-
-
-def coverage_by_day(affair: Affair) -> dict[date, Counter[str]]:
-    """For each day in UTC, the affair's distinct texts by language."""
-    days = defaultdict[date, Counter[str]](Counter)
-    for member in members_of(affair):
-        if member.article.date and not member.copy_of:
-            days[member.article.date.date()][member.article.lang] += 1
-    return dict(sorted(days.items()))
 
 
 def articles_by_id(story: Story) -> dict[str, Article]:

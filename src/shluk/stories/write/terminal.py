@@ -8,6 +8,7 @@ from shluk.stories.records import Affair, FoundStories, Member, Story
 from shluk.stories.write.wording import (
     blind_spot_text,
     coverage_line,
+    first_text,
     reason_text,
     size_text,
     span_text,
@@ -74,6 +75,8 @@ def story_lines(story: Story) -> Iterator[str]:
 
 def story_detail_lines(story: Story) -> Iterator[str]:
     yield from story_lines(story)
+    if not story.first_publisher and (earliest := first_text(story)):
+        yield earliest
     yield f"In the affair {story.affair}: {story.affair_title}"
     if story.closed:
         yield ""

@@ -4,12 +4,19 @@ from collections.abc import Mapping
 
 from shluk.progress import counted
 from shluk.stories.describe.blind_spots import silent_on
-from shluk.stories.records import Affair, Coverage, FoundStories, Match, Reason, Story
+from shluk.stories.describe.first import earliest_of
+from shluk.stories.records import Affair, Coverage, FoundStories, Match, Reason, Share, Story
 from shluk.text.dates import parse_date, time_text
 from shluk.text.languages import UNKNOWN_LANGUAGE, language_name
 
 INVENTED = "invented, from the demo"
 SAME_STORY = "No match, but in the same story in other languages"
+_DOUBTS = {
+    "approximate": "its time is only approximate",
+    "tie": "another publisher's report has the same time",
+    "outlier": "it fits this story less well than the others",
+    "preview": "the others followed only hours later, so it may be a preview or of an earlier event",
+}
 _FILTER_WORDING = {
     "words": "found by the words “{}”",
     "absent": "silent: {}",
@@ -58,6 +65,34 @@ def size_text(whole: Story | Affair) -> str:
     if whole.publishers:
         text += f" from {counted(len(whole.publishers), 'publisher')}"
     return f"{text} ({window_text(whole)})" if whole.in_window else text
+
+
+def reach_text(whole: Story | Affair) -> str:
+    """How widely it was covered, within the time filter if there is one."""
+    share = whole.in_window or Share(
+        whole.size, len(whole.languages.counts), len(whole.publishers), None
+    )
+    text = counted(share.size, "article")
+    if share.publishers > 1:
+        text += f" from {counted(share.publishers, 'publisher')}"
+    return f"{text} in {share.languages} languages" if share.languages > 1 else text
+
+
+def first_text(story: Story) -> str:
+    """Who had it first or, if that is not sure, whose report is the earliest and why that is in doubt."""
+    if story.first and story.first_publisher:
+        return f"First: {story.first_publisher}, {time_text(story.first.date)} UTC."
+    if (
+        story.size == 1
+        or len(story.members) < story.size
+        or not (found := earliest_of(story.members))
+    ):
+        return ""
+    article = found.member.article
+    when = f"{time_text(article.date, article.date_exact)}{' UTC' * article.date_exact}"
+    whose = ", ".join(filter(None, [found.member.publisher, when]))
+    doubt = f" It may not have been first, since {_DOUBTS[found.doubt]}." if found.doubt else ""
+    return f"Earliest report: {whose}.{doubt}"
 
 
 def window_text(whole: Story | Affair) -> str:

@@ -1,18 +1,21 @@
-// The filter form. It works without this, which only spares steps.
+// The forms work without this, which only spares steps.
 const filters = document.querySelector("form.filters");
 
 if (filters) {
   const { since, from, until } = filters.elements;
-  if (matchMedia("(max-width: 44rem)").matches) filters.querySelector(".more").open = false;
 
-  // A time is a span or dates, never both. These run before htmx sends the form.
+  // A time is a span or dates, never both.
   since.addEventListener("change", () => {
     if (since.value !== "dates") from.value = until.value = "";
-    else filters.querySelector(".more").open = true;
   });
   for (const day of [from, until]) {
     day.addEventListener("change", () => { if (day.value) since.value = "dates"; });
   }
+
+  // An address that gets shared holds only what was chosen.
+  filters.addEventListener("formdata", ({ formData }) => {
+    for (const [name, value] of [...formData]) if (!value && name !== "read") formData.delete(name);
+  });
 
   // There may be thousands of publishers, so they are fetched when wanted.
   for (const field of filters.querySelectorAll("[list=publishers]")) {
@@ -23,3 +26,10 @@ if (filters) {
     });
   }
 }
+
+// A refused form's field is ready to be mended.
+const refused = document.getElementById("problem");
+const fields = [...(refused?.closest("form")?.querySelectorAll("input:not([type=hidden], [type=checkbox])") ?? [])];
+const field = fields.findLast((one) => one.value && one.compareDocumentPosition(refused) & Node.DOCUMENT_POSITION_FOLLOWING);
+field?.setAttribute("aria-describedby", "problem");
+addEventListener("load", () => field?.focus());

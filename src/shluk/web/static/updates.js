@@ -23,6 +23,7 @@ function setUnreachable(now) {
 async function checkNews() {
   if (document.hidden || toast.dataset.after === undefined) return;
   const answer = await fetch(`/news?after=${toast.dataset.after}`).catch(() => null);
+  setUnreachable(!answer);
   if (!answer?.ok) return;
   const count = (await answer.json()).new;
   if (count) announce(count === 1 ? "1 new article" : `${count} new articles`);
@@ -32,10 +33,7 @@ document.addEventListener("visibilitychange", checkNews);
 
 document.addEventListener("input", (event) => editedForms.add(event.target.form));
 document.addEventListener("htmx:sendError", () => setUnreachable(true));
-document.addEventListener("htmx:afterOnLoad", (event) => {
-  setUnreachable(false);
-  editedForms.delete(event.detail.requestConfig.elt); // a filter is now in the address
-});
+document.addEventListener("htmx:afterOnLoad", () => setUnreachable(false));
 
 // A task has something new to show.
 document.addEventListener("htmx:afterSettle", () => {

@@ -1,0 +1,37 @@
+"""The front page, and the choice of the headlines' languages."""
+
+from flask import Blueprint, request, session
+from flask.typing import ResponseReturnValue
+
+from shluk.stories.write.files import affair_json
+from shluk.web.answers import answer_change, answer_view, route, wants_json
+from shluk.web.context import DEFAULT_SPAN, asked_languages, filters, library, page_number
+from shluk.web.problems import explaining_in, sending_page
+from shluk.web.stories import PAGE
+
+views = Blueprint("front", __name__)
+
+
+@route(views, "/")
+@explaining_in("front.html")
+def front() -> ResponseReturnValue:
+    chosen, offset = filters(DEFAULT_SPAN), (page_number() - 1) * PAGE
+    if request.args.get("view") == "stories" and not wants_json():
+        stories = library().headlines(chosen, PAGE + 1, offset)
+        return answer_view("front.html", dict, stories=stories[:PAGE], more=len(stories) > PAGE)
+    found = library().affairs(chosen, PAGE + 1, offset)
+    affairs, more = found[:PAGE], len(found) > PAGE
+    return answer_view(
+        "front.html" if library().has_articles else "welcome.html",
+        lambda: {"affairs": list(map(affair_json, affairs)), "more": more},
+        affairs=affairs,
+        more=more,
+    )
+
+
+@views.post("/reading")
+def keep_languages() -> ResponseReturnValue:
+    """Only this lasts. An address that someone shares changes that one page."""
+    library()
+    session["read"] = asked_languages(request.form)
+    return answer_change("", sending_page(without="read") or "/")
