@@ -18,7 +18,7 @@ ARTICLE = {*ARTICLE_ROW, "copy_of", "earlier_titles", "why"}
 STORY = {
     *("id", "title", "title_lang", "headlines", "size", "names", "words", "start", "end", "closed"),
     *("first", "languages", "groups", "publishers", "related", "earlier", "articles", "affair"),
-    *("in_window", "invented", "section"),
+    *("in_window", "invented", "section", "earliest"),
 }
 AFFAIR = {
     "id",

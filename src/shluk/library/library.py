@@ -41,7 +41,7 @@ from shluk.library.records import (
 )
 from shluk.library.reports import choices, results
 from shluk.library.reports.briefing import make_briefing, record_briefing
-from shluk.library.reports.dossier import is_id, make_dossier, subject_with_id
+from shluk.library.reports.dossier import is_id, leading_line, make_dossier, subject_with_id
 from shluk.library.reports.publishers import LISTED, Comparison, OutletCoverage, Profile, compare
 from shluk.library.reports.reader import Reader
 from shluk.library.search.articles import ArticleSearch
@@ -61,7 +61,7 @@ from shluk.stories.filters import Filters, Selection, parse_time
 from shluk.stories.group.methods.table import chosen_weights
 from shluk.stories.read.collect import NewsInput, collect, require_readable_source
 from shluk.stories.read.downloads import download_feeds
-from shluk.stories.records import Affair, Article, Story, id_of_affair
+from shluk.stories.records import Affair, Article, Line, Story, id_of_affair
 from shluk.stories.result import StoryResult
 from shluk.text.addresses import is_web
 from shluk.text.query import query_hint, query_title
@@ -309,6 +309,11 @@ class Library:
             hits = ArticleSearch(reader, self._engine, self._index, asked).scores
             about = Subject("query", asked.query, query_title(asked.query), by_words=words)
             return make_dossier(reader, about, list(hits), top)
+
+    def leading_line(self, affair: Affair, filters: Filters = ALL) -> Line | None:
+        """The headline that leads a large affair better than its leading story's does."""
+        with self._reader(filters) as reader:
+            return leading_line(reader, affair)
 
     def publisher_counts(self, filters: Filters = ALL) -> dict[str, int]:
         """Each publisher's articles, the most active first."""

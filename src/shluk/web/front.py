@@ -1,8 +1,12 @@
 """The front page, and the choice of the headlines' languages."""
 
+from dataclasses import replace
+
 from flask import Blueprint, request, session
 from flask.typing import ResponseReturnValue
 
+from shluk.stories.describe.headlines import lead_first
+from shluk.stories.records import Affair, Story
 from shluk.stories.write.files import affair_json
 from shluk.web.answers import answer_change, answer_view, route, wants_json
 from shluk.web.context import DEFAULT_SPAN, asked_languages, filters, library, page_number
@@ -25,6 +29,7 @@ def front() -> ResponseReturnValue:
         "front.html" if library().has_articles else "welcome.html",
         lambda: {"affairs": list(map(affair_json, affairs)), "more": more},
         affairs=affairs,
+        lead_of=_lead_of,
         more=more,
     )
 
@@ -35,3 +40,12 @@ def keep_languages() -> ResponseReturnValue:
     library()
     session["read"] = asked_languages(request.form)
     return answer_change("", sending_page(without="read") or "/")
+
+
+def _lead_of(affair: Affair) -> Story:
+    lead = lead_first(affair.stories)[0]
+    if affair.story_count == 1 or not (
+        line := library().leading_line(affair, filters(DEFAULT_SPAN))
+    ):
+        return lead
+    return replace(lead, id=line.story, title=line.member.article.headline, title_lang=line.lang)

@@ -5,8 +5,6 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-import numpy as np
-
 from shluk.errors import UsageError
 from shluk.library.reports import choices
 from shluk.library.reports.reader import Reader
@@ -40,7 +38,7 @@ def make_briefing(
     period = _period(file, filters, again)
     reader = Reader(file, lang, _selection_for(period, choices.selection(file, filters)))
     chosen = reader.selection
-    keys, now = _pool(file, Selection(chosen.since, chosen.until, undated=chosen.undated))
+    keys, now = articles.pool(file, Selection(chosen.since, chosen.until, undated=chosen.undated))
     passing = articles.selected(file, keys, chosen)
     news = _news(reader, period, now, [n for n, key in enumerate(keys) if key in passing])
     volumes = _volumes(file, news, chosen)
@@ -98,19 +96,12 @@ def _selection_for(period: Period, chosen: Selection) -> Selection:
     return replace(chosen, since=period.start, until=until, undated=False)
 
 
-def _pool(file: LibraryFile, selection: Selection) -> tuple[list[int], Pool]:
-    """The articles that pass, and their keys."""
-    found = articles.lines(file, selection)
-    vectors = np.array([vector for _, _, vector in found])
-    return [key for key, _, _ in found], Pool([line for _, line, _ in found], vectors)
-
-
 def _news(reader: Reader, period: Period, now: Pool, passing: list[int]) -> News:
     before, older = now.only([]), Counter[str]()
     if period.start and (start := period.earlier_start):
         # What a prune has left of that time would make everything look new or growing.
         if (facts.PRUNED_BEFORE.of(reader.file) or start) <= start:
-            _, before = _pool(
+            _, before = articles.pool(
                 reader.file, Selection(start, period.start - INSTANT / 2, undated=False)
             )
         affairs = list({number_of(line.affair) for line in now.lines})

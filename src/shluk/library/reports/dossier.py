@@ -6,18 +6,17 @@ from dataclasses import replace
 from datetime import UTC, datetime, time
 from functools import cache, partial
 
-import numpy as np
-
 from shluk.errors import NotFoundError
 from shluk.library.reports.reader import Reader
 from shluk.library.store import affairs, articles, coverage, stories
 from shluk.library.store.words import with_wording
-from shluk.stories.appraise.value import Pool
 from shluk.stories.dossier.compose import compose
+from shluk.stories.dossier.developments import Timeline
 from shluk.stories.dossier.records import Dossier, Material, Subject
 from shluk.stories.filters import Selection
-from shluk.stories.records import Line, id_of_affair, id_of_story, number_of
+from shluk.stories.records import Affair, Line, id_of_affair, id_of_story, number_of
 
+LARGE_AFFAIR, LATEST_ARTICLES = 100, 600
 _ID = re.compile(r"[as]\d+", re.IGNORECASE)
 
 
@@ -50,14 +49,14 @@ def subject_with_id(reader: Reader, given: str) -> tuple[Subject, list[int]]:
 def make_dossier(reader: Reader, subject: Subject, keys: Sequence[int], top: int | None) -> Dossier:
     """Of those articles with these keys that pass the reader's selection."""
     file, selection = reader.file, reader.selection
-    if not (found := articles.lines(file, selection, keys)):
+    _, pool = articles.pool(file, selection, keys)
+    if not (lines := pool.lines):
         raise NotFoundError(_nothing_on(subject, is_filtered=bool(selection.stated)))
-    lines = [line for _, line, _ in found]
     firsts = stories.first_reports(file, list({number_of(line.story) for line in lines}))
     size_of = cache(partial(coverage.language_size, file))
     material = Material(
         subject,
-        Pool(lines, np.array([vector for _, _, vector in found])),
+        pool,
         output=coverage.daily_output(file, _whole_days_of(lines, selection)),
         firsts={id_of_story(number): first for number, first in firsts.items()},
         stories=lambda ids: reader.linked(list(map(number_of, ids))),
@@ -65,6 +64,21 @@ def make_dossier(reader: Reader, subject: Subject, keys: Sequence[int], top: int
     )
     dossier = compose(material, reader.langs, top)
     return replace(dossier, filters=selection.stated, inputs=(file.path.resolve(),))
+
+
+def leading_line(reader: Reader, affair: Affair) -> Line | None:
+    """The main development among a large affair's latest articles that pass.
+
+    Its main event lies in dozens of small stories, so its broadest story is a side angle.
+    """
+    if (affair.in_window or affair).size < LARGE_AFFAIR:
+        return None
+    file = reader.file
+    keys = list(articles.in_stories(file, affairs.stories_in(file, [number_of(affair.id)])))
+    passing = articles.selected(file, keys, reader.selection)
+    latest = [key for key, is_copy in passing.items() if not is_copy][:LATEST_ARTICLES]
+    pool = articles.pool(file, Selection(), latest)[1]
+    return Timeline(pool, reader.langs).events(1)[0].line if pool.lines else None
 
 
 def _whole_days_of(lines: Sequence[Line], selection: Selection) -> Selection:

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal, cast
 
-from shluk.arrays import Array
+import numpy as np
+
 from shluk.library.records import Assignment, GroupedArticle, Placement, StoredArticle, digest_of
 from shluk.library.store.conditions import condition_for
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
+from shluk.stories.appraise.value import Pool
 from shluk.stories.describe.publishers import Credit
 from shluk.stories.filters import Selection
 from shluk.stories.read.spans import Span
@@ -140,10 +142,10 @@ def members(file: LibraryFile, numbers: Sequence[int]) -> dict[int, dict[int, Me
     return by_story
 
 
-def lines(
+def pool(
     file: LibraryFile, selection: Selection, keys: Sequence[int] | None = None
-) -> list[tuple[int, Line, Array]]:
-    """Those that pass, of all or of these keys, in order of time, each with its key and its vector."""
+) -> tuple[list[int], Pool]:
+    """Those that pass, of all or of these keys, in order of time, and their keys."""
     condition, values = condition_for(selection)
     if keys is not None:
         condition, values = f"key IN {LISTED} AND {condition}", [keys, *values]
@@ -158,7 +160,9 @@ def lines(
         ids = id_of_story(row["story"]), id_of_affair(row["shown_affair"])
         line = Line(_member_of(row), *ids, row["section"])
         found.append((row["key"], line, vector_of(row["vector"])))
-    return sorted(found, key=lambda entry: entry[1].order)
+    found.sort(key=lambda entry: entry[1].order)
+    vectors = np.array([vector for _, _, vector in found])
+    return [key for key, _, _ in found], Pool([line for _, line, _ in found], vectors)
 
 
 def counts_before(file: LibraryFile, time: datetime, affairs: Sequence[int]) -> Counter[str]:

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from shluk.arrays import Array, codes, membership, unit_rows
-from shluk.encode.centres import centred, lie_near_centre
+from shluk.encode.centres import PRIOR_WEIGHT, centred, lie_near_centre
 from shluk.encode.spelling import SpellingEncoder
 from shluk.stories.appraise.merit import wording_features
 from shluk.stories.appraise.model import GRAVITIES, appraise, shipped_editor
@@ -26,6 +26,7 @@ MOST_NEIGHBOURS = 1600
 # A publisher that repeats itself makes nothing more important.
 _OWN_DISCOUNT = 0.7
 _SURE = 0.8
+_ONLY_PRIOR = 1e6
 _RANKS = (1, 3, 10, 30)
 _COSINES = (0.3, 0.45, 0.6)
 # The features of a piece of hard news whose subject is of ordinary gravity.
@@ -56,15 +57,17 @@ class Pool:
 
 
 class Valuation:
-    """Rates the `candidates` against all that came in their time, and in the time before."""
+    """Rates the `candidates` against what came in their time, and in the time before."""
 
-    def __init__(self, candidates: Pool, now: Pool, before: Pool) -> None:
+    def __init__(
+        self, candidates: Pool, now: Pool, before: Pool, one_subject: bool = False
+    ) -> None:
         self.lines = candidates.lines
         self._articles = [line.member.article for line in self.lines]
         self._appraisal = appraise(self._articles, candidates.vectors)
         self._now, self._before = now.sample(), before.sample()
         self.directions, self._now_rows, self._before_rows = directions_of(
-            [candidates, self._now, self._before]
+            [candidates, self._now, self._before], one_subject
         )
 
     def values(self, as_hard_news: bool) -> Array:
@@ -126,8 +129,11 @@ class Valuation:
         }
 
 
-def directions_of(pools: Sequence[Pool]) -> list[Array]:
-    """For each pool, unit rows whose cosines are near zero between unrelated articles."""
+def directions_of(pools: Sequence[Pool], one_subject: bool) -> list[Array]:
+    """For each pool, unit rows whose cosines are near zero between unrelated articles.
+
+    The mean of articles on `one_subject` is their main event, so it must not be taken out of them.
+    """
     articles = [line.member.article for pool in pools for line in pool.lines]
     if len(pools[0].vectors):
         vectors = np.vstack([pool.vectors for pool in pools if pool.lines])
@@ -135,7 +141,8 @@ def directions_of(pools: Sequence[Pool]) -> list[Array]:
         vectors = SpellingEncoder().encode([article.content for article in articles])
     centres = shipped_linker().arrays
     prior = centres if lie_near_centre(vectors, centres) else {}
-    rows = centred(vectors, [article.lang for article in articles], prior)
+    weight = _ONLY_PRIOR if one_subject else PRIOR_WEIGHT
+    rows = centred(vectors, [article.lang for article in articles], prior, weight)
     return np.split(rows, np.cumsum([len(pool.lines) for pool in pools[:-1]]))
 
 

@@ -37,7 +37,7 @@ _OF = r"(?: of(?= [A-Z]))?"
 _RUN = re.compile(rf"(?<![^\W\d_]){_NAME_WORD}{_OF}(?: {_PARTICLE}{_NAME_WORD})*")
 # Titles and editors' labels, which stand beside a name and are no part of it.
 _NO_NAMES = frozenset(
-    "dr mr mrs ms sen rep gov gen ceo pm president minister speaker chancellor "
+    "dr mr mrs ms sen rep gov gen ceo pm president minister speaker chancellor vice "
     "live direct video videos watch breaking update exclusive".split()
 )
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shluk.arrays import Array, codes
+from shluk.arrays import Array, codes, unit_rows
 from shluk.buckets import by_key
-from shluk.stories.appraise.value import Pool, Valuation, directions_of
+from shluk.stories.appraise.value import MOST_NEIGHBOURS, Pool, Valuation, directions_of
 from shluk.stories.briefing.choice import language_rank, sound_positions
 from shluk.stories.group.batch import publication_hours
 from shluk.stories.records import Line
@@ -22,19 +22,26 @@ LEAST_ADDED = 0.001
 SAME_STORY = 0.3
 FADING_HOURS = 12
 # A further development has so much left to add, so much merit, and this share of the best one's value.
-LEAST_NEW, LEAST_MERIT, LEAST_VALUE = 0.35, 0.4, 0.03
+LEAST_NEW, LEAST_MERIT, LEAST_VALUE = 0.35, 0.5, 0.03
 # Against one in the reader's first language, a headline counts for so much in another of theirs, in
 # the most widely read one, and in any other.
 SECOND_LANGUAGE, WIDELY_READ, FOREIGN = 0.8, 0.04, 0.02
-# A headline that nothing else of its day resembles keeps this much of a cosine as its support.
-LEAST_SUPPORT = 0.2
+# A headline gains by those that take it up, and loses by those that it only follows, to these powers.
+TAKEN_UP_POWER, FOLLOWING_POWER = 0.35, 0.15
+ECHO_COSINE = 0.4
+# Both counts start from this, so that a few say little.
+ECHO_PRIOR = 3
 # Only so many of a day are rated, from its largest stories.
 MOST_CANDIDATES = 600
-# A report of a development is in its story within so many hours, or else this close within so many.
-STORY_HOURS = 24
-REPORT_COSINE, REPORT_HOURS = 0.55, 18
+# One headline has its own angle, so an event lies between it and so many of the nearest of its time.
+NEAREST, NEAREST_COSINE = 6, 0.45
+# A report is so close to the event within so many hours: in the development's story, and outside that.
+STORY_COSINE, STORY_HOURS = 0.45, 24
+REPORT_COSINE, REPORT_HOURS = 0.64, 18
+# A report that stands for its language is at least this close.
+VERSION_COSINE = 0.66
 # A language with an article this close within so many hours may have told the event in other words.
-DOUBT_COSINE, DOUBT_HOURS = 0.35, 36
+DOUBT_COSINE, DOUBT_HOURS = 0.42, 36
 
 
 class Event(NamedTuple):
@@ -51,7 +58,7 @@ class Timeline:
 
     def __init__(self, pool: Pool, langs: Sequence[str]) -> None:
         self._pool, self._lines, self._langs = pool, pool.lines, langs
-        (self._directions,) = directions_of([pool])
+        (self._directions,) = directions_of([pool], one_subject=True)
         self._hours = np.nan_to_num(
             publication_hours([line.member.article for line in self._lines])
         )
@@ -61,10 +68,11 @@ class Timeline:
     def events(self, top: int) -> list[Event]:
         """At most so many, in order of time."""
         rows = sorted(self._pick(top))
-        fits = np.array([self._fit_as_report(row) for row in rows])
+        cosines = list(map(self._cosines_to_event, rows))
+        fits = np.array(list(map(self._fit_as_report, rows, cosines)))
         fits[range(len(rows)), rows] = np.inf
         owners = np.where(fits.max(axis=0) > 0, fits.argmax(axis=0), -1)
-        return [self._event(row, np.flatnonzero(owners == n)) for n, row in enumerate(rows)]
+        return [self._event(row, cosines[n], owners == n) for n, row in enumerate(rows)]
 
     def _pick(self, top: int) -> list[int]:
         values = self._values()
@@ -84,16 +92,27 @@ class Timeline:
         return taken
 
     def _values(self) -> Array:
-        """Each day is rated as its briefing would be. What many others say too is the core of the matter."""
+        """Each day is rated as its briefing would be."""
         values = np.zeros(len(self._lines))
         days = by_key((int(hour // 24), row) for row, hour in enumerate(self._hours))
         for day, rows in days.items():
-            candidates = self._candidates(rows)
-            pools = (self._pool.only(part) for part in (candidates, rows, days.get(day - 1, [])))
-            valuation = Valuation(*pools)
-            support = np.maximum(*(valuation.features[f"{at}.top10"] for at in ("home", "abroad")))
-            values[candidates] = valuation.values(as_hard_news=True) * (LEAST_SUPPORT + support)
+            candidates, earlier = self._candidates(rows), days.get(day - 1, [])
+            now, before = self._pool.only(rows), self._pool.only(earlier)
+            valuation = Valuation(self._pool.only(candidates), now, before, one_subject=True)
+            around = [*earlier, *rows, *days.get(day + 1, [])]
+            values[candidates] = valuation.values(as_hard_news=True) * self._onset(
+                candidates, around
+            )
         return values
+
+    def _onset(self, rows: Sequence[int], around: Sequence[int]) -> Array:
+        """A factor for each. A briefing wants the latest word on an event, but a timeline its beginning."""
+        others = around[:: len(around) // MOST_NEIGHBOURS + 1]
+        is_alike = self._directions[rows] @ self._directions[others].T >= ECHO_COSINE
+        later_by = self._hours[others] - self._hours[rows][:, None]
+        is_alike &= np.abs(later_by) <= STORY_HOURS
+        after, before = ((is_alike & side).sum(axis=1) for side in (later_by > 0, later_by < 0))
+        return (ECHO_PRIOR + after) ** TAKEN_UP_POWER / (ECHO_PRIOR + before) ** FOLLOWING_POWER
 
     def _candidates(self, rows: Sequence[int]) -> list[int]:
         stories = sorted(by_key((self._stories[row], row) for row in rows).values(), key=len)
@@ -107,27 +126,32 @@ class Timeline:
             return SECOND_LANGUAGE if rank else 1
         return WIDELY_READ if rank == len(self._langs) else FOREIGN
 
-    def _fit_as_report(self, row: int) -> Array:
-        """How well each article passes for a report of this one's event, from 0 for not at all."""
-        cosines, hours = self._cosines(row), self._hours_from(row)
-        in_story = (self._stories == self._stories[row]) & (hours <= STORY_HOURS)
-        is_close = (cosines >= REPORT_COSINE) & (hours <= REPORT_HOURS)
-        return (in_story | is_close) * (
-            1 + cosines + in_story / 4 + self._nearness_in_time(row) / 4
-        )
+    def _cosines_to_event(self, row: int) -> Array:
+        cosines = self._cosines(row) * (self._hours_from(row) <= REPORT_HOURS)
+        nearest = np.argsort(-cosines, kind="stable")[:NEAREST]
+        weights = cosines[nearest] ** 2 * (cosines[nearest] >= NEAREST_COSINE)
+        return self._directions @ unit_rows((weights @ self._directions[nearest])[None])[0]
 
-    def _event(self, row: int, reports: Array) -> Event:
-        cosines = self._cosines(row)
-        # A version must tell its own story's event, and that must be this one.
-        ranked = reports[np.argsort(cosines[reports] * self._merits[reports], kind="stable")]
-        versions = {self._lines[n].lang: self._lines[n] for n in (*ranked.tolist(), row)}
-        near = np.flatnonzero((cosines >= DOUBT_COSINE) & (self._hours_from(row) <= DOUBT_HOURS))
+    def _fit_as_report(self, row: int, cosines: Array) -> Array:
+        """How well each article passes for a report of this one's event, from 0 for not at all."""
+        hours, in_story = self._hours_from(row), self._stories == self._stories[row]
+        passes = in_story & (cosines >= STORY_COSINE) & (hours <= STORY_HOURS)
+        passes |= (cosines >= REPORT_COSINE) & (hours <= REPORT_HOURS)
+        return passes * (cosines + (in_story + self._nearness_in_time(row)) / 4)
+
+    def _event(self, row: int, cosines: Array, is_report: Array) -> Event:
+        fitting = np.flatnonzero(is_report & (cosines >= VERSION_COSINE))
+        ranked = fitting[np.argsort(cosines[fitting] * self._merits[fitting], kind="stable")]
+        is_near = (cosines >= DOUBT_COSINE) & (self._hours_from(row) <= DOUBT_HOURS)
         return Event(
             self._lines[row],
-            [self._lines[n] for n in reports.tolist()],
-            versions,
-            {*versions, *(self._lines[n].lang for n in near.tolist())},
+            self._lines_at(is_report),
+            versions={self._lines[n].lang: self._lines[n] for n in (*ranked.tolist(), row)},
+            touched_by={line.lang for line in self._lines_at(is_report | is_near)},
         )
+
+    def _lines_at(self, is_wanted: Array) -> list[Line]:
+        return [self._lines[n] for n in np.flatnonzero(is_wanted).tolist()]
 
     def _cosines(self, row: int) -> Array:
         return self._directions @ self._directions[row]

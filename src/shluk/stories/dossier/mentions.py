@@ -75,6 +75,7 @@ def spellings_in(articles: Sequence[Article]) -> list[Spelling]:
             runs += (
                 _Run(position, lang, match[0], mislead, opens_sentence(text, match.start()))
                 for match in _RUN.finditer(text)
+                if match[0] != article.source
             )
     bound = _bound_pairs(Counter(run.text for run in runs))
     parts = {key: list(_parts(*key, bound)) for key in {(run.text, run.lang) for run in runs}}

@@ -116,6 +116,9 @@ def _belongs(spelling: Spelling, group: Group) -> bool:
     own, theirs = _english(spelling), next(filter(None, map(_english, group)), "")
     if own and theirs:
         return own == theirs
+    # Demokratie is no spelling of Democrat, nor américain of America.
+    if _is_word(spelling) != _is_word(group[0]):
+        return any(other.text == spelling.text for other in group)
     is_new_language = all(one.lang != spelling.lang for one in group)
     for other in group:
         if other.text == spelling.text:
@@ -156,3 +159,8 @@ def _forms(name: str, lang: str) -> WordForms:
 def _english(spelling: Spelling) -> str:
     known = known_name(spelling.text, spelling.lang)
     return known.english if known else ""
+
+
+def _is_word(spelling: Spelling) -> bool:
+    known = known_name(spelling.text, spelling.lang)
+    return known.is_adjective if known else is_common_word(spelling.text, spelling.lang)

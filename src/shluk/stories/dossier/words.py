@@ -55,10 +55,14 @@ def typical_words(
 
 def _as_common_word(spellings: Counter[str], lang: str, names: Set[str]) -> str:
     """Its usual spelling, or nothing if it is a name, a name's adjective or an editor's label."""
-    usual = max(spellings, key=lambda word: (not word[0].isupper(), spellings[word], word))
+    has_capital_nouns = lang in CAPITALISE_NOUNS
+    usual = max(
+        spellings,
+        key=lambda word: (has_capital_nouns or not word[0].isupper(), spellings[word], word),
+    )
     if is_label(usual, lang) or known_name(usual, lang) or name_key(usual) in names:
         return ""
     if usual[0].isupper():
-        is_noun = lang in CAPITALISE_NOUNS and spelled_as_name(usual, lang) <= LIKELY_NAME
+        is_noun = has_capital_nouns and spelled_as_name(usual, lang) <= LIKELY_NAME
         return usual if is_noun else ""
     return usual
