@@ -56,6 +56,10 @@ BRIEFING_ITEM = {
     *("id", "title", "status", "now", "before", "languages", "story_count", "new_story_count"),
     *("stories", "latest", "links", "activity", "invented", "label", "section"),
 }
+DOSSIER = {
+    *("kind", "subject", "title", "origin", "filters", "developments", "unit", "coverage"),
+    *("languages", "names", "publishers", "articles"),
+}
 PROFILE = {
     *("name", "is_group", "languages", "story_count", "covered", "peer_languages", "skipped_count"),
     *("peers_story_count", "unknown_count", "skipped", "races", "firsts", "median_lag_minutes"),

@@ -5,7 +5,15 @@ import io
 import pytest
 
 from shluk import Library, Settings
-from tests.contract.keys import AFFAIR, BRIEFING, BRIEFING_ITEM, PROFILE, SORTED_BOOKMARKS, STORY
+from tests.contract.keys import (
+    AFFAIR,
+    BRIEFING,
+    BRIEFING_ITEM,
+    DOSSIER,
+    PROFILE,
+    SORTED_BOOKMARKS,
+    STORY,
+)
 from tests.samples import DEMO_BOOKMARKS, SAMPLE_NEWS, item, rss
 from tests.web_client import client_of, finished
 
@@ -46,6 +54,8 @@ def test_each_view_answers_with_the_documented_keys(client):
             "only_counts",
             "only",
         },
+        "/api/dossier?q=a1": DOSSIER,
+        "/api/watch-lists": {"watch_lists"},
         "/api/feeds": {"feeds"},
         "/api/corrections": {"corrections"},
         "/api/bookmarks": SORTED_BOOKMARKS,

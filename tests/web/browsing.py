@@ -26,3 +26,13 @@ class App:
 
 def press(page, name):
     page.get_by_role("button", name=name).first.click()
+
+
+def unfold(page, summary):
+    page.locator("summary", has_text=summary).click()
+
+
+def read_in(page, language):
+    unfold(page, "change the headlines' language")
+    page.get_by_label("Headlines in").select_option(label=language)
+    press(page, "Keep")

@@ -12,7 +12,7 @@ from shluk.bookmarks.read.documents import read_bookmarks
 from shluk.paths import DEMO_BOOKMARKS
 from tests import samples
 from tests.conftest import lacking, required_module
-from tests.web.browsing import press
+from tests.web.browsing import press, read_in, unfold
 
 expect = required_module("playwright.sync_api").expect
 pytestmark = pytest.mark.slow
@@ -25,14 +25,14 @@ def test_stories_from_an_empty_library_to_a_correction(page):
     press(page, "Add the demo")
     expect(page.get_by_text("The sample was added")).to_be_visible()
     page.goto("/?since=all")
-    page.get_by_label("Headlines in").select_option("cs")
-    page.get_by_role("link", name="Krétu zasáhlo").wait_for()
-    assert "read=cs" in page.url
+    read_in(page, "Czech")
     page.get_by_role("link", name="Krétu zasáhlo").click()
     address = page.url
     expect(page.get_by_role("heading", level=1)).to_have_attribute("lang", "cs")
+    unfold(page, "Correct this")
     page.get_by_label("Name", exact=True).fill("Crete")
     press(page, "Rename")
+    unfold(page, "Correct this")
     page.get_by_label("Choose: Engineers inspect").check()
     press(page, "Split the ticked articles off")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Engineers inspect")
@@ -144,6 +144,11 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
     check("/nothing", status=404)
     for path in (
         "/",
+        "/?view=stories",
+        "/watch-lists",
+        "/dossier?q=Elbe",
+        "/dossier?q=onerror",
+        "/dossier/articles?q=onerror&figure=all",
         "/blind-spots",
         "/search?q=Ariane",
         "/search?q=Streik&words=1",
@@ -167,5 +172,6 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
     run("stories", samples.SAMPLE_NEWS, "--out", "stories.html")
     run("bookmarks", DEMO_BOOKMARKS, "--offline", "--report", "links.html")
     run("brief", samples.SAMPLE_NEWS, "--out", "brief.html")
-    for name in ("stories.html", "brief.html", "links.html"):
+    run("dossier", "Elbe OR onerror", "--library", library.path, "--out", "dossier.html")
+    for name in ("stories.html", "brief.html", "dossier.html", "links.html"):
         check((tmp_path / name).as_uri())

@@ -106,7 +106,8 @@ def test_a_watch_lists_feed_has_a_key_that_opens_nothing_else():
     for name in ("cars", "trams"):
         owner.post("/watch-lists", data={"name": name, "q": name, "words": "1"})
     address, _ = map(
-        html.unescape, re.findall(r'href="(/watch-lists/feed[^"]+)"', owner.get("/search").text)
+        html.unescape,
+        re.findall(r'href="(/watch-lists/feed[^"]+)"', owner.get("/watch-lists").text),
     )
     key, reader = address.partition("key=")[2], client_of("library.db", TOKEN)
     assert TOKEN not in address

@@ -10,6 +10,7 @@ from shluk.text.dates import format_date, parse_date
 from shluk.text.languages import checked_languages
 
 NO_START = "all"
+EARLIEST_YEAR = 1000
 _SPAN = re.compile(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?")
 _SPAN_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 
@@ -103,6 +104,9 @@ def parse_time(typed: str, spans_from: datetime, *, is_end: bool = False) -> dat
         moment = parse_date(typed)
     except ValueError as error:
         raise UsageError(f"{error}. Write a time as 2024-06-03, 2024-06-03T09:00 or 24h.") from None
+    # A date picker sends the year 0202 for one that is half typed.
+    if moment.time.year < EARLIEST_YEAR:
+        raise UsageError(f"The year of {typed} is not complete. Write all its four digits.")
     if is_end and moment.is_bare_day and ":" not in typed:
         return moment.time + timedelta(days=1, microseconds=-1)
     return moment.time

@@ -148,13 +148,14 @@ def known_name(text: str, lang: str) -> KnownName | None:
     entries = _found(_key(text, lang), lang) if lang in LANGUAGES else []
     if not any(entry.sense["en"][0][0].isupper() for entry in entries):
         return None
-    for sense in _term(text, lang).senses:
-        english, czech = sense["en"][0], sense["cs"][:1]
-        # Czech gives no capital to an adjective.
-        is_adjective = any(word[0].islower() for word in czech)
-        if english[0].isupper() and (is_adjective or not text.islower()):
-            return KnownName(english, is_adjective)
-    return None
+    # Czech gives no capital to an adjective.
+    names = [
+        KnownName(sense["en"][0], any(word[0].islower() for word in sense["cs"][:1]))
+        for sense in _term(text, lang).senses
+        if sense["en"][0][0].isupper()
+    ]
+    fitting = (name for name in names if name.is_adjective or not text.islower())
+    return min(fitting, key=lambda name: name.is_adjective, default=None)
 
 
 def has_entry(word: str, lang: str) -> bool:

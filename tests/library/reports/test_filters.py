@@ -136,7 +136,9 @@ def test_a_window_ranks_by_its_own_coverage_and_all_else_is_of_the_whole_story(d
     dam, tram = dam_and_tram.stories().stories
     late = dam_and_tram.stories(Filters("24h"))
     assert (dam.first_publisher, dam.in_window) == ("Gazeta", None)
-    assert [replace(story, in_window=None) for story in late.stories] == [tram, dam]
+    # Its merit is that of the headline of this time.
+    for story, whole in zip(late.stories, (tram, dam), strict=True):
+        assert replace(story, in_window=None, merit=whole.merit) == whole
     assert [(story.in_window.size, story.size) for story in late.stories] == [(2, 2), (1, 4)]
     for affairs in (late.affairs, dam_and_tram.affairs(Filters("24h"))):
         assert [(affair.in_window.size, affair.size) for affair in affairs] == [(2, 2), (1, 4)]

@@ -48,7 +48,7 @@ def test_the_section_filters_every_interface(library, run):
     assert [item["id"] for item in json.loads(printed)["items"]] == [story.affair]
     assert not library.has_briefed
     page = client.get("/?section=sport").text
-    assert re.findall(r'section=(\w+)" aria-current', page) == ["sport"]
+    assert re.findall(r'section=(\w+)" aria-current', page.partition("Sections")[2]) == ["sport"]
     assert len(set(re.findall(r'href="/\?section=(\w+)', page))) == 8
     assert ("Sparta" in page, "Crete" in page) == (True, False)
     assert client.get("/api/stories?section=gossip").status_code == 400

@@ -82,13 +82,17 @@ def _developments(timeline: Timeline, top: int, material: Material) -> Iterator[
         story.id: story for story in material.stories([event.line.story for event in events])
     }
     for number, event in enumerate(events, 1):
-        article, silent = event.line.member.article, stories[event.line.story].languages.silent
+        article, coverage = event.line.member.article, stories[event.line.story].languages
         reports = Tally(
             f"reports:{article.id}", f"Reports of “{article.headline}”", tuple(event.reports)
         )
-        # Nobody skips what only one publisher had.
-        is_shared = len({line.publisher for line in event.reports}) > 1
-        skipped = tuple(lang for lang in silent if is_shared and lang not in event.touched_by)
+        # What one language alone has may be its own telling of an event that the others have too.
+        silent = (
+            coverage.silent
+            if len({line.lang for line in event.reports}) > 1
+            else coverage.surprising
+        )
+        skipped = tuple(lang for lang in silent if lang not in event.touched_by)
         yield Development(number, event.line, reports, event.versions, skipped)
 
 

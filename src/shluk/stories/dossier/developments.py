@@ -40,8 +40,8 @@ STORY_COSINE, STORY_HOURS = 0.45, 24
 REPORT_COSINE, REPORT_HOURS = 0.64, 18
 # A report that stands for its language is at least this close.
 VERSION_COSINE = 0.66
-# A language with an article this close within so many hours may have told the event in other words.
-DOUBT_COSINE, DOUBT_HOURS = 0.42, 36
+# An article this close within so many hours may tell the event in other words: Venice for Mestre.
+DOUBT_COSINE, DOUBT_HOURS = 0.18, 24
 
 
 class Event(NamedTuple):
@@ -72,13 +72,22 @@ class Timeline:
         fits = np.array(list(map(self._fit_as_report, rows, cosines)))
         fits[range(len(rows)), rows] = np.inf
         owners = np.where(fits.max(axis=0) > 0, fits.argmax(axis=0), -1)
-        return [self._event(row, cosines[n], owners == n) for n, row in enumerate(rows)]
+        # What several languages have told as an event of its own is hardly another telling of this one.
+        shared = [
+            n
+            for n in range(len(rows))
+            if len({line.lang for line in self._lines_at(owners == n)}) > 1
+        ]
+        is_settled = np.isin(owners, shared)
+        return [self._event(row, cosines[n], owners == n, is_settled) for n, row in enumerate(rows)]
 
     def _pick(self, top: int) -> list[int]:
         values = self._values()
         is_worthy = (values >= LEAST_VALUE * values.max()) & (self._merits >= LEAST_MERIT)
         worth = values * [self._language_worth(line) for line in self._lines]
         new = is_worthy.astype(np.float64) if is_worthy.any() else 1.0 * (worth == worth.max())
+        # Beside lines in the reader's languages, a foreign one must surely add what others have too.
+        is_foreign = np.array([line.lang not in self._langs for line in self._lines])
         taken: list[int] = []
         while len(taken) < top and new.max() >= LEAST_NEW:
             row = int(np.where(new >= LEAST_NEW, worth * new, -1).argmax())
@@ -89,6 +98,9 @@ class Timeline:
             added *= np.where(self._stories == self._stories[row], SAME_STORY, 1)
             new *= added ** self._nearness_in_time(row)
             new[row] = 0
+            if not is_foreign[row]:
+                is_lone = np.bincount(self._stories)[self._stories] == 1
+                new[is_foreign & (is_lone | self._may_tell(row, self._cosines_to_event(row)))] = 0
         return taken
 
     def _values(self) -> Array:
@@ -139,16 +151,19 @@ class Timeline:
         passes |= (cosines >= REPORT_COSINE) & (hours <= REPORT_HOURS)
         return passes * (cosines + (in_story + self._nearness_in_time(row)) / 4)
 
-    def _event(self, row: int, cosines: Array, is_report: Array) -> Event:
+    def _event(self, row: int, cosines: Array, is_report: Array, is_settled: Array) -> Event:
+        in_doubt = self._may_tell(row, cosines) & (~is_settled | (cosines >= REPORT_COSINE))
         fitting = np.flatnonzero(is_report & (cosines >= VERSION_COSINE))
         ranked = fitting[np.argsort(cosines[fitting] * self._merits[fitting], kind="stable")]
-        is_near = (cosines >= DOUBT_COSINE) & (self._hours_from(row) <= DOUBT_HOURS)
         return Event(
             self._lines[row],
             self._lines_at(is_report),
             versions={self._lines[n].lang: self._lines[n] for n in (*ranked.tolist(), row)},
-            touched_by={line.lang for line in self._lines_at(is_report | is_near)},
+            touched_by={line.lang for line in self._lines_at(is_report | in_doubt)},
         )
+
+    def _may_tell(self, row: int, cosines: Array) -> Array:
+        return (cosines >= DOUBT_COSINE) & (self._hours_from(row) <= DOUBT_HOURS)
 
     def _lines_at(self, is_wanted: Array) -> list[Line]:
         return [self._lines[n] for n in np.flatnonzero(is_wanted).tolist()]

@@ -83,10 +83,14 @@ def _coverage(dossier: Dossier, markup: _Markup) -> Iterator[str]:
 def _languages(dossier: Dossier, markup: _Markup) -> Iterator[str]:
     for lang in wording.compared_languages(dossier):
         words = ", ".join(f"{word} ({len(n)})" for word, n in dossier.words.get(lang, {}).items())
-        skipped = ", ".join(str(one.number) for one in wording.skipped_by(dossier, lang))
+        skipped, not_found = (
+            ", ".join(str(one.number) for one in missed(dossier, lang))
+            for missed in (wording.skipped_by, wording.not_found_in)
+        )
         parts = [
             words and f"Typical words: {words}.",
             skipped and f"Developments skipped: {skipped}.",
+            not_found and f"No report found of: {not_found}.",
         ]
         if any(parts):
             yield f"- {markup.text(f'{language_name(lang)}. ' + joined(parts, ' '))}"

@@ -15,7 +15,7 @@ _DOUBTS = {
     "approximate": "its time is only approximate",
     "tie": "another publisher's report has the same time",
     "outlier": "it fits this story less well than the others",
-    "preview": "the others followed only hours later, so it may be a preview or of an earlier event",
+    "preview": "it stood alone for hours, as a preview would",
 }
 _FILTER_WORDING = {
     "words": "found by the words “{}”",
@@ -67,9 +67,9 @@ def size_text(whole: Story | Affair) -> str:
     return f"{text} ({window_text(whole)})" if whole.in_window else text
 
 
-def reach_text(whole: Story | Affair) -> str:
+def reach_text(whole: Story | Affair, in_time: bool = True) -> str:
     """How widely it was covered, within the time filter if there is one."""
-    share = whole.in_window or Share(
+    share = (in_time and whole.in_window) or Share(
         whole.size, len(whole.languages.counts), len(whole.publishers), None
     )
     text = counted(share.size, "article")
