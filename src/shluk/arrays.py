@@ -51,11 +51,18 @@ def members(labels: Array) -> list[Array]:
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
 
 
+def columns_of(terms: Iterable[Any]) -> dict[Any, int]:
+    return {term: column for column, term in enumerate(terms)}
+
+
 def count_matrix(
-    documents: Iterable[Iterable[Any]], vocabulary: Sequence[Any] | None = None
+    documents: Iterable[Iterable[Any]], vocabulary: Sequence[Any] | dict[Any, int] | None = None
 ) -> tuple[Sparse, list[Any]]:
-    """Documents-by-terms counts and their terms. Terms outside a given vocabulary are dropped."""
-    index = {term: column for column, term in enumerate(vocabulary or ())}
+    """Documents-by-terms counts and their terms. Terms outside a given vocabulary are dropped.
+
+    A large vocabulary that is used often is best given as each term's column.
+    """
+    index = vocabulary if isinstance(vocabulary, dict) else columns_of(vocabulary or ())
     columns: list[int] = []
     ends = [0]
     for terms in documents:

@@ -125,6 +125,7 @@ def is_acronym(typed: str, lang: str) -> bool:
     )
 
 
+@lru_cache(maxsize=100_000)
 def is_common_word(word: str, lang: str) -> bool:
     """Whether the lexicon has it in this language, and not just as a name.
 

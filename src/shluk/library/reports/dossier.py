@@ -16,7 +16,7 @@ from shluk.stories.dossier.records import Dossier, Material, Subject
 from shluk.stories.filters import Selection
 from shluk.stories.records import Affair, Line, id_of_affair, id_of_story, number_of
 
-LARGE_AFFAIR, LATEST_ARTICLES = 100, 600
+LARGE_AFFAIR, LEADING_AMONG = 100, 400
 _ID = re.compile(r"[as]\d+", re.IGNORECASE)
 
 
@@ -67,17 +67,16 @@ def make_dossier(reader: Reader, subject: Subject, keys: Sequence[int], top: int
 
 
 def leading_line(reader: Reader, affair: Affair) -> Line | None:
-    """The main development among a large affair's latest articles that pass.
+    """The main development of a large affair's busiest day among those chosen.
 
     Its main event lies in dozens of small stories, so its broadest story is a side angle.
     """
     if (affair.in_window or affair).size < LARGE_AFFAIR:
         return None
     file = reader.file
-    keys = list(articles.in_stories(file, affairs.stories_in(file, [number_of(affair.id)])))
-    passing = articles.selected(file, keys, reader.selection)
-    latest = [key for key, is_copy in passing.items() if not is_copy][:LATEST_ARTICLES]
-    pool = articles.pool(file, Selection(), latest)[1]
+    numbers = affairs.stories_in(file, [number_of(affair.id)])
+    keys = coverage.of_busiest_day(file, reader.selection, numbers)
+    _, pool = articles.pool(file, Selection(), keys[:: len(keys) // LEADING_AMONG + 1])
     return Timeline(pool, reader.langs).events(1)[0].line if pool.lines else None
 
 

@@ -1,13 +1,16 @@
 """How widely stories and affairs were covered within a selection, and how much each language published."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
+from shluk.buckets import by_key
 from shluk.library.store.conditions import condition_for
-from shluk.library.store.file import LibraryFile, time_of
+from shluk.library.store.file import LISTED, LibraryFile, time_of
 from shluk.stories.filters import Selection
 from shluk.stories.records import Share
 
+_DAY = "CAST(julianday(date, 'unixepoch') + 0.5 AS INTEGER)"
 _LEVELS = {
     "story": ("story", "articles"),
     "affair": ("stories.affair", "articles CROSS JOIN stories ON stories.id = story"),
@@ -46,10 +49,19 @@ def daily_output(file: LibraryFile, selection: Selection) -> dict[tuple[date, st
     condition, values = condition_for(selection)
     rows = file.rows(
         f"""SELECT min(date), lang, count(*) FROM articles WHERE {condition} AND copy_of = ''
-        AND date NOT NULL GROUP BY CAST(julianday(date, 'unixepoch') + 0.5 AS INTEGER), +lang""",
+        AND date NOT NULL GROUP BY {_DAY}, +lang""",
         *values,
     )
     return {(time_of(time).date(), lang): count for time, lang, count in rows}
+
+
+def of_busiest_day(file: LibraryFile, selection: Selection, stories: Sequence[int]) -> list[int]:
+    """The keys of these stories' distinct texts that pass, on the day that has the most."""
+    condition, values = condition_for(selection)
+    query = f"""SELECT {_DAY}, key FROM articles WHERE story IN {LISTED} AND copy_of = ''
+        AND {condition} ORDER BY +date DESC, id"""
+    days = by_key((day, key) for day, key in file.rows(query, stories, *values))
+    return max(days.values(), key=len, default=[])
 
 
 def language_size(file: LibraryFile, lang: str) -> int:

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from shluk.arrays import Array, Sparse, count_matrix, membership, unit_rows
+from shluk.arrays import Array, Sparse, columns_of, count_matrix, membership, unit_rows
 from shluk.encode.centres import PREFIX, lie_near_centre
 from shluk.paths import PACKAGED
 from shluk.stories.appraise.stated import stated_sections
@@ -84,7 +84,7 @@ def terms_of(article: Article) -> list[str]:
     return [*terms, *shape, *(f"@{word}" for word in _TERM.findall(article.source.lower()))]
 
 
-def word_table(articles: Sequence[Article], terms: Sequence[str]) -> Sparse:
+def word_table(articles: Sequence[Article], terms: Sequence[str] | dict[str, int]) -> Sparse:
     """A one for each of these terms that an article has."""
     return count_matrix(map(terms_of, articles), terms)[0].sign()
 
@@ -101,5 +101,5 @@ def meanings_of(articles: Sequence[Article], vectors: Array) -> Array | None:
 
 
 @cache
-def shipped_terms() -> list[str]:
-    return shipped_editor()["terms"].tobytes().decode().split()
+def shipped_terms() -> dict[str, int]:
+    return columns_of(shipped_editor()["terms"].tobytes().decode().split())
