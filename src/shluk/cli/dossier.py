@@ -8,7 +8,7 @@ import shluk
 from shluk.cli import options
 from shluk.cli.console import answer, say
 from shluk.cli.library import note_clock, opened
-from shluk.cli.options import COUNT, FILE, FILTER_NAMES, config_file, refuse_given
+from shluk.cli.options import FILE, FILTER_NAMES, config_file, refuse_given
 from shluk.errors import UsageError
 from shluk.progress import counted
 from shluk.stories.filters import Filters
@@ -16,7 +16,7 @@ from shluk.stories.filters import Filters
 
 @click.command()
 @click.argument("typed", nargs=-1, metavar="AFFAIR|STORY|QUERY")
-@click.option("--top", type=COUNT, help="How many developments at most. By default 15 to 20.")
+@click.option("--top", type=int, help="How many developments at most. By default 15 to 20.")
 @click.option("--out", type=FILE, help="Write .md, .html or .json.")
 @click.option("--words", is_flag=True, help="Match a QUERY by words alone, never by meaning.")
 @click.option("--saved", metavar="NAME", help="Take this watch list as the subject.")

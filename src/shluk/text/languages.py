@@ -10,6 +10,7 @@ from shluk.errors import UsageError
 from shluk.text.identifier import identifier
 
 UNKNOWN_LANGUAGE = "und"
+INFLECTING_NAMES = ("cs", "pl")
 # In these, a capital letter alone shows no name.
 CAPITALISE_NOUNS = ("de", "lb")
 # How many times likelier than the hinted language another must be, to overrule the hint.

@@ -159,6 +159,11 @@ def known_name(text: str, lang: str) -> KnownName | None:
     return min(fitting, key=lambda name: name.is_adjective, default=None)
 
 
+def is_listed(text: str, lang: str) -> bool:
+    """Whether an entry is spelled just so, and the text is thus not inflected."""
+    return _term(text, lang).fit == EXACTLY
+
+
 def has_entry(word: str, lang: str) -> bool:
     return bool(_term(word, lang).senses)
 

@@ -40,7 +40,7 @@ def explaining_in(template: str, **values: Any) -> Callable[[View], View]:
             try:
                 return view(**arguments)
             except (UsageError, NotFoundError) as error:
-                if wants_json() or (arguments and not filters().given):
+                if wants_json() or (arguments and not request.args):
                     raise
                 g.problem = Problem(for_page(error.cause), _faulty_field())
                 status = 404 if isinstance(error, NotFoundError) else 400

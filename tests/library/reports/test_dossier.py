@@ -45,8 +45,9 @@ def test_the_demos_flood_is_told_event_by_event(library):
     for one, event in zip(flood.developments, told, strict=True):
         assert {gold[id_] for id_ in ids(one.reports)} == {event}
         reporting = {row["lang"] for row in read_rows(DEMO_NEWS) if row["story"] == event}
-        assert (one.langs, reporting & set(one.skipped)) == (reporting, set())
+        assert reporting.isdisjoint(one.skipped)
         assert (one.line.lang == "en") == ("en" in reporting)
+    assert any(one.skipped for one in flood.developments)
     assert [step.first.day for step in flood.steps if not step.texts] == [14]
     assert {"Elbe", "Dresden"} <= {name.name for name in flood.names}
 

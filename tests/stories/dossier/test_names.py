@@ -97,3 +97,13 @@ def test_each_language_has_its_own_word(lang, word):
 def test_a_word_that_the_language_always_uses_is_not_typical():
     lines = [line for line in lines_of(MUTINY) if line.lang == "en"]
     assert typical_words(lines, "en", set(), lambda *_: (900, 1000)) == {}
+
+
+def test_a_polish_reader_gets_each_place_once_and_uninflected():
+    text = """
+pl Powódź w Hiszpanii, ofiary w Walencji
+pl Wojsko dotarło do Walencji
+pl Hiszpania w żałobie, a Walencja pod wodą
+en Floods hit Valencia in Spain
+"""
+    assert counts(names_in(lines_of(text), ["pl"])) == {"Walencja": 4, "Hiszpania": 3}

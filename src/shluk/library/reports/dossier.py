@@ -77,7 +77,7 @@ def leading_line(reader: Reader, affair: Affair) -> Line | None:
     numbers = affairs.stories_in(file, [number_of(affair.id)])
     keys = coverage.of_busiest_day(file, reader.selection, numbers)
     _, pool = articles.pool(file, Selection(), keys[:: len(keys) // LEADING_AMONG + 1])
-    return Timeline(pool, reader.langs).events(1)[0].line if pool.lines else None
+    return Timeline(pool, reader.langs).main_line() if pool.lines else None
 
 
 def _whole_days_of(lines: Sequence[Line], selection: Selection) -> Selection:

@@ -18,7 +18,7 @@ from shluk.library.store.words import with_wording
 from shluk.progress import log
 from shluk.stories.records import Article, Match
 from shluk.text.forms import SHORTEST_BEGINNING
-from shluk.text.languages import detect_language
+from shluk.text.languages import INFLECTING_NAMES, detect_language
 from shluk.text.lexicon import (
     BY_STEM,
     Interpretation,
@@ -53,7 +53,6 @@ TITLE_BONUS = 0.08
 LEAST_NAMINGS = 3
 # A name's other spellings are looked for in so many of the nearest articles.
 SPELLING_EXAMPLES = 15
-INFLECTING_NAMES = ("cs", "pl")
 # Fewer words do not show their language.
 LEAST_WORDS_TO_DETECT = 3
 

@@ -1,6 +1,6 @@
 """From the articles on a subject to its dossier."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from shluk.buckets import by_key
@@ -8,7 +8,7 @@ from shluk.errors import UsageError
 from shluk.stories.briefing.choice import best_to_read
 from shluk.stories.describe.story import ranked_counts
 from shluk.stories.dossier.chart import steps_of
-from shluk.stories.dossier.developments import Timeline
+from shluk.stories.dossier.developments import Event, Timeline
 from shluk.stories.dossier.mentions import spellings_in
 from shluk.stories.dossier.names import leading_names, name_groups
 from shluk.stories.dossier.records import (
@@ -21,7 +21,7 @@ from shluk.stories.dossier.records import (
     Tally,
 )
 from shluk.stories.dossier.words import typical_words
-from shluk.stories.records import Line
+from shluk.stories.records import Line, Story
 from shluk.text.languages import language_name
 from shluk.text.names import name_key
 from shluk.text.words import words
@@ -82,18 +82,28 @@ def _developments(timeline: Timeline, top: int, material: Material) -> Iterator[
         story.id: story for story in material.stories([event.line.story for event in events])
     }
     for number, event in enumerate(events, 1):
-        article, coverage = event.line.member.article, stories[event.line.story].languages
+        article = event.line.member.article
         reports = Tally(
             f"reports:{article.id}", f"Reports of “{article.headline}”", tuple(event.reports)
         )
-        # What one language alone has may be its own telling of an event that the others have too.
-        silent = (
-            coverage.silent
-            if len({line.lang for line in event.reports}) > 1
-            else coverage.surprising
-        )
-        skipped = tuple(lang for lang in silent if lang not in event.touched_by)
+        skipped = _skipping(event, stories, material)
         yield Development(number, event.line, reports, event.versions, skipped)
+
+
+def _skipping(event: Event, stories: Mapping[str, Story], material: Material) -> tuple[str, ...]:
+    """`stories` are those of all the developments."""
+    coverage = stories[event.line.story].languages
+    # What one language alone has may be its own telling of an event that the others have too.
+    if len({line.lang for line in event.reports}) == 1:
+        return tuple(lang for lang in coverage.surprising if lang not in event.touched_by)
+    # A twin casts no doubt if it is another development, and the language published on this day.
+    in_other_development = (
+        lang
+        for lang, twin in coverage.elsewhere.items()
+        if twin in stories and event.line.day and material.output.get((event.line.day, lang))
+    )
+    silent = (*coverage.silent, *in_other_development)
+    return tuple(lang for lang in silent if lang not in event.touched_by)
 
 
 def _stretches(

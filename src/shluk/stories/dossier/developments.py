@@ -25,12 +25,15 @@ FADING_HOURS = 12
 LEAST_NEW, LEAST_MERIT, LEAST_VALUE = 0.35, 0.5, 0.03
 # Against one in the reader's first language, a headline counts for so much in another of theirs, in
 # the most widely read one, and in any other.
-SECOND_LANGUAGE, WIDELY_READ, FOREIGN = 0.8, 0.04, 0.02
+SECOND_LANGUAGE, WIDELY_READ, FOREIGN = 0.8, 0.2, 0.15
+# A foreign headline this close to a development of its day in their languages is left out.
+FOREIGN_REPEAT_COSINE = 0.35
 # A headline gains by those that take it up, and loses by those that it only follows, to these powers.
 TAKEN_UP_POWER, FOLLOWING_POWER = 0.35, 0.15
 ECHO_COSINE = 0.4
 # Both counts start from this, so that a few say little.
 ECHO_PRIOR = 3
+RIVALS_FOR_MAIN = 8
 # Only so many of a day are rated, from its largest stories.
 MOST_CANDIDATES = 600
 # One headline has its own angle, so an event lies between it and so many of the nearest of its time.
@@ -38,8 +41,8 @@ NEAREST, NEAREST_COSINE = 6, 0.45
 # A report is so close to the event within so many hours: in the development's story, and outside that.
 STORY_COSINE, STORY_HOURS = 0.45, 24
 REPORT_COSINE, REPORT_HOURS = 0.64, 18
-# A report that stands for its language is at least this close.
-VERSION_COSINE = 0.66
+# A report that stands for its language is at least this close, or else the best of so many.
+VERSION_COSINE, MANY_REPORTS = 0.68, 4
 # An article this close within so many hours may tell the event in other words: Venice for Mestre.
 DOUBT_COSINE, DOUBT_HOURS = 0.18, 24
 
@@ -63,6 +66,7 @@ class Timeline:
             publication_hours([line.member.article for line in self._lines])
         )
         self._stories = codes(line.story for line in self._lines)
+        self._lang_codes = codes(line.lang for line in self._lines)
         self._merits = np.array([line.member.merit for line in self._lines])
 
     def events(self, top: int) -> list[Event]:
@@ -81,13 +85,20 @@ class Timeline:
         is_settled = np.isin(owners, shared)
         return [self._event(row, cosines[n], owners == n, is_settled) for n, row in enumerate(rows)]
 
+    def main_line(self) -> Line:
+        """Of the leading developments, the one that is nearest to the middle of the matter."""
+        rows, middle = self._pick(RIVALS_FOR_MAIN), self._directions.mean(axis=0)
+        readable = [row for row in rows if self._lines[row].lang in self._langs] or rows
+        return self._lines[max(readable, key=lambda row: self._directions[row] @ middle)]
+
     def _pick(self, top: int) -> list[int]:
         values = self._values()
         is_worthy = (values >= LEAST_VALUE * values.max()) & (self._merits >= LEAST_MERIT)
         worth = values * [self._language_worth(line) for line in self._lines]
         new = is_worthy.astype(np.float64) if is_worthy.any() else 1.0 * (worth == worth.max())
-        # Beside lines in the reader's languages, a foreign one must surely add what others have too.
         is_foreign = np.array([line.lang not in self._langs for line in self._lines])
+        if (is_worthy & ~is_foreign).any():
+            new[is_foreign & ~self._adds_abroad(is_worthy & ~is_foreign)] = 0
         taken: list[int] = []
         while len(taken) < top and new.max() >= LEAST_NEW:
             row = int(np.where(new >= LEAST_NEW, worth * new, -1).argmax())
@@ -99,9 +110,15 @@ class Timeline:
             new *= added ** self._nearness_in_time(row)
             new[row] = 0
             if not is_foreign[row]:
-                is_lone = np.bincount(self._stories)[self._stories] == 1
-                new[is_foreign & (is_lone | self._may_tell(row, self._cosines_to_event(row)))] = 0
+                is_close = self._cosines_to_event(row) >= FOREIGN_REPEAT_COSINE
+                new[is_foreign & is_close & (self._hours_from(row) <= STORY_HOURS)] = 0
         return taken
+
+    def _adds_abroad(self, is_readable: Array) -> Array:
+        """Which lines lie in a story of several articles, on a day when it has no readable one."""
+        story_days = codes(zip(self._stories.tolist(), (self._hours // 24).tolist(), strict=True))
+        is_lone = np.bincount(self._stories)[self._stories] == 1
+        return ~is_lone & ~np.isin(story_days, story_days[is_readable])
 
     def _values(self) -> Array:
         """Each day is rated as its briefing would be."""
@@ -152,8 +169,10 @@ class Timeline:
         return passes * (cosines + (in_story + self._nearness_in_time(row)) / 4)
 
     def _event(self, row: int, cosines: Array, is_report: Array, is_settled: Array) -> Event:
-        in_doubt = self._may_tell(row, cosines) & (~is_settled | (cosines >= REPORT_COSINE))
-        fitting = np.flatnonzero(is_report & (cosines >= VERSION_COSINE))
+        is_near = (cosines >= DOUBT_COSINE) & (self._hours_from(row) <= DOUBT_HOURS)
+        in_doubt = is_near & (~is_settled | (cosines >= REPORT_COSINE))
+        is_one_of_many = np.bincount(self._lang_codes, is_report)[self._lang_codes] >= MANY_REPORTS
+        fitting = np.flatnonzero(is_report & ((cosines >= VERSION_COSINE) | is_one_of_many))
         ranked = fitting[np.argsort(cosines[fitting] * self._merits[fitting], kind="stable")]
         return Event(
             self._lines[row],
@@ -161,9 +180,6 @@ class Timeline:
             versions={self._lines[n].lang: self._lines[n] for n in (*ranked.tolist(), row)},
             touched_by={line.lang for line in self._lines_at(is_report | in_doubt)},
         )
-
-    def _may_tell(self, row: int, cosines: Array) -> Array:
-        return (cosines >= DOUBT_COSINE) & (self._hours_from(row) <= DOUBT_HOURS)
 
     def _lines_at(self, is_wanted: Array) -> list[Line]:
         return [self._lines[n] for n in np.flatnonzero(is_wanted).tolist()]

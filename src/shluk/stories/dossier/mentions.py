@@ -18,6 +18,7 @@ from shluk.text.words import function_words, words
 _JOINT = r"[ -](?:(?:of|d[eui]|del) )?"
 _RUN = re.compile(rf"(?<![^\W\d_]){CAPITALISED}(?:{_JOINT}{CAPITALISED})*")
 _PIECE = re.compile(rf"({_JOINT})")
+_NUMERAL = re.compile("[IVX]+")
 LONGEST_KNOWN_NAME = 3
 # Two words are one name, as Tel Aviv is, if the second follows the first in this share of its uses.
 BOUND_SHARE, LEAST_BOUND = 0.8, 2
@@ -31,6 +32,8 @@ class Spelling:
 
     text: str
     lang: str
+    # The English name of the place or body that the lexicon knows it for.
+    english: str = ""
     # The positions of its articles.
     articles: set[int] = field(default_factory=set)
     uses: int = 0
@@ -83,8 +86,10 @@ def spellings_in(articles: Sequence[Article]) -> list[Spelling]:
     for run in runs:
         for text, is_first, follower in parts[run.text, run.lang]:
             if (one := found.get((text, run.lang))) is None:
-                lower = in_lower_case[run.lang][text.lower()]
-                one = found[text, run.lang] = Spelling(text, run.lang, lower=lower)
+                known, lower = known_name(text, run.lang), in_lower_case[run.lang][text.lower()]
+                one = found[text, run.lang] = Spelling(
+                    text, run.lang, known.english if known else "", lower=lower
+                )
             is_marked = not (run.capitals_mislead or (is_first and run.opens_sentence))
             one.articles.add(run.article)
             one.uses += 1
@@ -121,5 +126,5 @@ def _parts(run: str, lang: str, bound: set[str]) -> Iterator[tuple[str, bool, st
         start = end + 1
     for place, ((text, joint), (following, _)) in enumerate(pairwise([*spans, ("", "")])):
         is_little_word = text.lower() in function_words(lang) and not text.isupper()
-        if not (is_little_word or is_label(text, lang)):
+        if not (is_little_word or is_label(text, lang) or _NUMERAL.fullmatch(text)):
             yield text, place == 0, joint + following if len(joint) == 1 else ""

@@ -6,13 +6,15 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from shluk.buckets import by_key
-from shluk.stories.dossier.mentions import Spelling
+from shluk.stories.dossier.mentions import BOUND_SHARE, LEAST_BOUND, Spelling
 from shluk.stories.dossier.records import Name, Tally
 from shluk.stories.records import Line
 from shluk.text.forms import WordForms
-from shluk.text.lexicon import ACRONYM_LETTERS, is_common_word, known_name
+from shluk.text.languages import INFLECTING_NAMES
+from shluk.text.lexicon import ACRONYM_LETTERS, is_common_word, is_listed, known_name
 from shluk.text.names import name_sounds
 from shluk.text.query import any_of
+from shluk.text.spelling import fold
 
 SHOWN = 15
 LEAST_ARTICLES = 2
@@ -29,10 +31,21 @@ Group = list[Spelling]
 
 def name_groups(spellings: Sequence[Spelling]) -> list[Group]:
     in_order = sorted(spellings, key=lambda one: (-len(one.articles), one.text, one.lang))
+    _spread_known_names(in_order)
     by_beginning = by_key((_beginning(one), one) for one in in_order).values()
     commonest = sorted(by_beginning, key=lambda alike: -len(alike[0].articles))[:MOST_BEGINNINGS]
     groups = (group for alike in commonest for group in _joined(alike))
-    return [group for group in groups if _is_name(group)]
+    is_multilingual = len({one.lang for one in spellings}) > 1
+    return [group for group in groups if _is_name(group, is_multilingual)]
+
+
+def _spread_known_names(spellings: Sequence[Spelling]) -> None:
+    """To the inflected forms that the lexicon's stems miss, as Hiszpanii is of Hiszpania."""
+    for alike in by_key(((one.lang, one.text[:LEAST_SOUNDS]), one) for one in spellings).values():
+        for known in [one for one in alike if one.english and not _is_word(one)]:
+            for one in alike:
+                if not one.english and _is_form(one.text, known.text, one.lang):
+                    one.english = known.english
 
 
 def leading_names(
@@ -62,7 +75,7 @@ def _followed_by_names(
     group: Group, group_of: dict[str, int]
 ) -> Iterator[tuple[int, str, str, int]]:
     """For each name that follows it: that one's number, the language, both as written, and how often."""
-    if not _english(group[0]):
+    if not group[0].english:
         for one in group:
             for follower, count in one.followers.items():
                 if follower[0] == " " and follower[1:] in group_of:
@@ -73,16 +86,18 @@ def _name(
     group: Group, full_names: Counter[tuple[str, str]], lines: Sequence[Line], langs: Sequence[str]
 ) -> Name:
     lang = next((lang for lang in (*langs, "en") if any(one.lang == lang for one in group)), "")
-    usual = next((one for one in group if one.lang == lang), group[0])
-    # Of "Prigožina" and "Prigožin", the shorter is the name itself.
-    bases = (
-        one.text for one in group if one.lang == usual.lang and usual.text.startswith(one.text)
-    )
-    shown = min(bases, key=len)
+    usual = _uninflected(group, lang or group[0].lang)
+    shown = usual.text
     full = {text for (its, text) in full_names if its == usual.lang and text.endswith(f" {shown}")}
     # Two first names may be two people.
     if len(full) == 1:
         (shown,) = full
+    # A common word that nearly always follows is the name's last, as in Rugby World Cup.
+    for follower, count in usual.followers.items():
+        if count >= max(LEAST_BOUND, BOUND_SHARE * usual.uses) and is_common_word(
+            follower[1:], usual.lang
+        ):
+            shown += follower
     counts = Counter[str]()
     for one in group:
         counts[one.text] += len(one.articles)
@@ -92,14 +107,34 @@ def _name(
     return Name(shown, spellings, query, Tally(f"name:{spellings[0]}", shown, texts))
 
 
-def _is_name(group: Group) -> bool:
+def _uninflected(group: Group, lang: str) -> Spelling:
+    own = [one for one in group if one.lang == lang]
+    abroad = next((fold(one.text) for one in group if one.lang not in INFLECTING_NAMES), "")
+    if lang in INFLECTING_NAMES and abroad and not own[0].english:
+        return max(
+            own,
+            key=lambda one: (
+                SequenceMatcher(None, fold(one.text), abroad).ratio(),
+                one.text[-1] == abroad[-1],
+            ),
+        )
+    # Of "Trumps" and "Trump", the shorter is the name itself.
+    bases = (one for one in own if own[0].text.startswith(one.text))
+    listed = (one for one in own if one.english and is_listed(one.text, lang))
+    return next(listed, None) or min(bases, key=lambda one: len(one.text))
+
+
+def _is_name(group: Group, is_multilingual: bool) -> bool:
     """Some language must show it well. A single capital among many uses as a word does not."""
+    # Apple is Apple in every language, while Coupe is only French.
+    if is_multilingual and len(group) == 1 and _is_word(group[0]):
+        return False
     named = sum(len(one.articles) for one in group if one.is_name)
     return 3 * named >= sum(len(one.articles) for one in group)
 
 
 def _beginning(spelling: Spelling) -> str:
-    return name_sounds((_english(spelling) or spelling.last_word).split()[-1])[:FIRST_SOUNDS]
+    return name_sounds((spelling.english or spelling.last_word).split()[-1])[:FIRST_SOUNDS]
 
 
 def _joined(spellings: Sequence[Spelling]) -> list[Group]:
@@ -113,11 +148,11 @@ def _joined(spellings: Sequence[Spelling]) -> list[Group]:
 
 
 def _belongs(spelling: Spelling, group: Group) -> bool:
-    own, theirs = _english(spelling), next(filter(None, map(_english, group)), "")
+    own, theirs = spelling.english, next(filter(None, (one.english for one in group)), "")
     if own and theirs:
         return own == theirs
     # Demokratie is no spelling of Democrat, nor américain of America.
-    if _is_word(spelling) != _is_word(group[0]):
+    if _is_word(spelling) or _is_word(group[0]):
         return any(other.text == spelling.text for other in group)
     is_new_language = all(one.lang != spelling.lang for one in group)
     for other in group:
@@ -154,11 +189,6 @@ def _is_form(word: str, name: str, lang: str) -> bool:
 @lru_cache(maxsize=10_000)
 def _forms(name: str, lang: str) -> WordForms:
     return WordForms(name, lang, is_strict=True)
-
-
-def _english(spelling: Spelling) -> str:
-    known = known_name(spelling.text, spelling.lang)
-    return known.english if known else ""
 
 
 def _is_word(spelling: Spelling) -> bool:

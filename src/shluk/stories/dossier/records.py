@@ -61,10 +61,6 @@ class Development:
     # The languages that surely did not report it. Of others without a version, nothing is claimed.
     skipped: tuple[str, ...]
 
-    @property
-    def langs(self) -> set[str]:
-        return {line.lang for line in self.reports.lines}
-
 
 @dataclass(frozen=True)
 class Stretch:

@@ -20,6 +20,7 @@ LEAST_PUBLISHERS = 2
 PRIOR_HEADLINES = 200
 # A typical word is so many times as frequent here as in those.
 LEAST_LIFT = 3
+LOWER_CASE_SHARE = 0.15
 
 
 def typical_words(
@@ -56,10 +57,12 @@ def typical_words(
 def _as_common_word(spellings: Counter[str], lang: str, names: Set[str]) -> str:
     """Its usual spelling, or nothing if it is a name, a name's adjective or an editor's label."""
     has_capital_nouns = lang in CAPITALISE_NOUNS
-    usual = max(
-        spellings,
-        key=lambda word: (has_capital_nouns or not word[0].isupper(), spellings[word], word),
-    )
+    # Headlines in title case hide a common word, but it is also written in lower case now and then.
+    often = [
+        word for word, count in spellings.items() if count >= LOWER_CASE_SHARE * spellings.total()
+    ]
+    lower = [word for word in often if not (has_capital_nouns or word[0].isupper())]
+    usual = max(lower or spellings, key=lambda word: (spellings[word], word))
     if is_label(usual, lang) or known_name(usual, lang) or name_key(usual) in names:
         return ""
     if usual[0].isupper():

@@ -83,15 +83,8 @@ def _coverage(dossier: Dossier, markup: _Markup) -> Iterator[str]:
 def _languages(dossier: Dossier, markup: _Markup) -> Iterator[str]:
     for lang in wording.compared_languages(dossier):
         words = ", ".join(f"{word} ({len(n)})" for word, n in dossier.words.get(lang, {}).items())
-        skipped, not_found = (
-            ", ".join(str(one.number) for one in missed(dossier, lang))
-            for missed in (wording.skipped_by, wording.not_found_in)
-        )
-        parts = [
-            words and f"Typical words: {words}.",
-            skipped and f"Developments skipped: {skipped}.",
-            not_found and f"No report found of: {not_found}.",
-        ]
+        skipped = ", ".join(f"no. {one.number}" for one in wording.skipped_by(dossier, lang))
+        parts = [words and f"Typical words: {words}.", skipped and f"It skipped {skipped}."]
         if any(parts):
             yield f"- {markup.text(f'{language_name(lang)}. ' + joined(parts, ' '))}"
     for one in _with_room(dossier):

@@ -104,12 +104,6 @@ def skipped_by(dossier: Dossier, lang: str) -> list[Development]:
     return [development for development in dossier.developments if lang in development.skipped]
 
 
-def not_found_in(dossier: Dossier, lang: str) -> list[Development]:
-    """Those of several other languages that it has no report of here, but may have told in other words."""
-    shared = (one for one in dossier.developments if len(one.langs) > 1)
-    return [one for one in shared if lang not in (*one.langs, *one.skipped)]
-
-
 def story_leads(dossier: Dossier) -> list[tuple[Line, int]]:
     """Each story's best line, and its number of articles."""
     stories = by_key((line.story, line) for line in dossier.articles.lines).values()
