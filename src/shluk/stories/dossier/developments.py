@@ -41,8 +41,8 @@ NEAREST, NEAREST_COSINE = 6, 0.45
 # A report is so close to the event within so many hours: in the development's story, and outside that.
 STORY_COSINE, STORY_HOURS = 0.45, 24
 REPORT_COSINE, REPORT_HOURS = 0.64, 18
-# A report that stands for its language is at least this close, or else the best of so many.
-VERSION_COSINE, MANY_REPORTS = 0.68, 4
+# A report that stands for its language is this close, or this surely in the story, or the best of so many.
+VERSION_COSINE, VERSION_SCORE, MANY_REPORTS = 0.68, 0.6, 4
 # An article this close within so many hours may tell the event in other words: Venice for Mestre.
 DOUBT_COSINE, DOUBT_HOURS = 0.18, 24
 
@@ -67,6 +67,7 @@ class Timeline:
         )
         self._stories = codes(line.story for line in self._lines)
         self._lang_codes = codes(line.lang for line in self._lines)
+        self._scores = np.array([line.member.score for line in self._lines])
         self._merits = np.array([line.member.merit for line in self._lines])
 
     def events(self, top: int) -> list[Event]:
@@ -172,7 +173,10 @@ class Timeline:
         is_near = (cosines >= DOUBT_COSINE) & (self._hours_from(row) <= DOUBT_HOURS)
         in_doubt = is_near & (~is_settled | (cosines >= REPORT_COSINE))
         is_one_of_many = np.bincount(self._lang_codes, is_report)[self._lang_codes] >= MANY_REPORTS
-        fitting = np.flatnonzero(is_report & ((cosines >= VERSION_COSINE) | is_one_of_many))
+        is_sure = (self._stories == self._stories[row]) & (self._scores >= VERSION_SCORE)
+        fitting = np.flatnonzero(
+            is_report & ((cosines >= VERSION_COSINE) | is_sure | is_one_of_many)
+        )
         ranked = fitting[np.argsort(cosines[fitting] * self._merits[fitting], kind="stable")]
         return Event(
             self._lines[row],

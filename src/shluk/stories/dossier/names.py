@@ -87,7 +87,7 @@ def _name(
 ) -> Name:
     lang = next((lang for lang in (*langs, "en") if any(one.lang == lang for one in group)), "")
     usual = _uninflected(group, lang or group[0].lang)
-    shown = usual.text
+    shown = usual.text if usual.lang in (*langs, "en") else usual.english or usual.text
     full = {text for (its, text) in full_names if its == usual.lang and text.endswith(f" {shown}")}
     # Two first names may be two people.
     if len(full) == 1:
