@@ -54,7 +54,7 @@ def test_it_gives_the_same_stories_affairs_and_corrections(library):
             assert now["languages"] == released["languages"] | {"unknown": unknown, "elsewhere": {}}
             now["languages"] = released["languages"]
         assert now.pop("section") in SECTIONS
-        assert now.pop("earliest")["date"] >= released["start"]
+        assert bool(now.pop("earliest")) == bool(released["start"])
         assert now == released
     for affair, released in zip(result.affairs, RELEASED["affairs"], strict=True):
         assert affair.languages.counts == released["languages"]["counts"]

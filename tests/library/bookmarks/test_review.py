@@ -19,7 +19,7 @@ THEN = datetime(2020, 5, 17, tzinfo=UTC)
 
 def ticked(client):
     return re.findall(
-        r'aria-label="Choose: ([^"]+)"[^>]* checked', client.get("/bookmarks/review").text
+        r'aria-label="Choose: ([^"]+)" checked', client.get("/bookmarks/review").text
     )
 
 
