@@ -18,9 +18,7 @@ THEN = datetime(2020, 5, 17, tzinfo=UTC)
 
 
 def ticked(client):
-    return re.findall(
-        r'aria-label="Choose: ([^"]+)" checked', client.get("/bookmarks/review").text
-    )
+    return re.findall(r'aria-label="Choose: ([^"]+)" checked', client.get("/bookmarks/review").text)
 
 
 @pytest.fixture
