@@ -109,7 +109,7 @@ def quality(data, editor):
 
 
 def speed(library):
-    """The first dossier of a process loads the models, and each later one is on other articles."""
+    """The first dossier of a process loads the models, so it is not timed."""
     library.dossier("Ukraine")
     affair = min(library.affairs(limit=10), key=lambda one: abs(one.size - TIMED_ARTICLES))
     client, rows = create_app(library).test_client(), []

@@ -68,13 +68,14 @@ def brief(
     last 24 hours.
     """
     from shluk.stories.briefing.compose import check_top
-    from shluk.stories.write.briefing import check_briefing_target
+    from shluk.stories.write.briefing import FORMATS
+    from shluk.stories.write.pages import check_page_target
 
     check_top(top)
     filters.parsed(spans_from=datetime.now(UTC))  # a mistyped time is refused before the work
     if out:
         refuse_given(["as_json"], "cannot go with --out")
-        check_briefing_target(out, [*inputs, config_file()])
+        check_page_target(out, FORMATS, [*inputs, config_file()])
     if inputs:
         result = _grouped(inputs, Filters())
         _deliver(shluk.brief(result, top=top, **filters.given), out)

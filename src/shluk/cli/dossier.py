@@ -39,8 +39,9 @@ def dossier(
     The subject is an affair such as a3, a story such as s12, or a QUERY as for `search`.
     """
     from shluk.library.reports.dossier import as_subject
-    from shluk.stories.write.dossier import check_dossier_target, dossier_json
+    from shluk.stories.write.dossier import FORMATS, dossier_json
     from shluk.stories.write.dossier_prose import dossier_lines
+    from shluk.stories.write.pages import check_page_target
 
     if saved and typed:
         raise UsageError("Give a subject or --saved, not both.")
@@ -54,7 +55,7 @@ def dossier(
     subject = " ".join(typed)
     with opened() as library:
         if out:
-            check_dossier_target(out, [library.path, config_file()])
+            check_page_target(out, FORMATS, [library.path, config_file()])
         if saved:
             watch_list = library.watch_list(saved)
             subject, filters, words = (

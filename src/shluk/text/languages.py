@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from unicodedata import normalize
 
 from shluk.errors import UsageError
@@ -53,6 +53,7 @@ def _prior_odds(lang: str, hint: str) -> float:
 
 
 @cache
+@lru_cache(maxsize=1000)
 def language_name(code: str) -> str:
     from babel import Locale
 

@@ -1,8 +1,6 @@
 """Dossiers, and the articles behind their figures. An affair's page is its dossier."""
 
-from urllib.parse import urlencode
-
-from flask import Blueprint, jsonify, redirect, request, url_for
+from flask import Blueprint, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
@@ -14,7 +12,7 @@ from shluk.stories.write.dossier import FORMATS, dossier_json
 from shluk.stories.write.files import affair_json
 from shluk.web.answers import LONGEST_NAMED_QUERY, answer_view, download, route
 from shluk.web.context import by_words, filters, library
-from shluk.web.page_helpers import here_with
+from shluk.web.page_helpers import here_with, query_address
 from shluk.web.problems import explaining_in
 
 views = Blueprint("dossiers", __name__)
@@ -33,7 +31,7 @@ def affair(affair_id: str) -> ResponseReturnValue:
     if (current := library().affair_id(affair_id)) != affair_id:
         # Not a permanent redirect, since a merge can be undone.
         return redirect(here_with(url_for(".affair", affair_id=current)).rstrip("?"))
-    return answer_view("dossier.html", dict, dossier=_dossier(affair_id))
+    return render_template("dossier.html", dossier=_dossier(affair_id))
 
 
 @views.get("/api/affairs/<affair_id>")
@@ -46,7 +44,7 @@ def articles() -> ResponseReturnValue:
     made, key = _dossier(request.args.get("q", "")), request.args.get("figure")
     if not (tally := next((tally for tally in made.tallies() if tally.key == key), None)):
         raise NotFoundError("The dossier has changed, and no longer has that figure. Reload it.")
-    return answer_view("dossier_articles.html", dict, dossier=made, tally=tally)
+    return render_template("dossier_articles.html", dossier=made, tally=tally)
 
 
 @views.get("/export/dossier.<suffix>")
@@ -57,8 +55,7 @@ def export(suffix: str) -> ResponseReturnValue:
 
 
 def dossier_address(query: str, chosen: Filters | None = None, words: bool = False) -> str:
-    terms = {"q": as_subject(query), **({"words": "1"} if words else {})}
-    return f"/dossier?{urlencode(terms | (chosen.given if chosen else {}))}"
+    return query_address("/dossier", as_subject(query), chosen or Filters(), words)
 
 
 def _dossier(subject: str) -> Dossier:

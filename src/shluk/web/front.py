@@ -44,8 +44,6 @@ def keep_languages() -> ResponseReturnValue:
 
 def _lead_of(affair: Affair) -> Story:
     lead = lead_first(affair.stories)[0]
-    if affair.story_count == 1 or not (
-        line := library().leading_line(affair, filters(DEFAULT_SPAN))
-    ):
+    if not (line := library().leading_line(affair, filters(DEFAULT_SPAN))):
         return lead
     return replace(lead, id=line.story, title=line.member.article.headline, title_lang=line.lang)

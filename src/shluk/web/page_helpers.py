@@ -55,5 +55,10 @@ def here_with(path: str = "", **changes: Any) -> str:
     return f"{path or request.path}?{urlencode(kept, doseq=True)}"
 
 
+def query_address(path: str, query: str, chosen: Filters, words: bool) -> str:
+    mode = {"words": "1"} if words else {}
+    return f"{path}?{urlencode({'q': query, **mode, **chosen.given})}"
+
+
 def span_choices() -> list[tuple[str, str]]:
     return [*SPANS.items(), ("dates", "The dates chosen")]

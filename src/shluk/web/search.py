@@ -1,7 +1,6 @@
 """Search and watch lists."""
 
 from dataclasses import asdict
-from urllib.parse import urlencode
 
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
@@ -11,6 +10,7 @@ from shluk.library.search.write import search_json
 from shluk.stories.write.atom import atom
 from shluk.web.answers import answer_change, answer_view, download_stories, route
 from shluk.web.context import by_words, filters, library, page_number
+from shluk.web.page_helpers import query_address
 from shluk.web.problems import explaining_in
 
 views = Blueprint("search", __name__)
@@ -79,5 +79,4 @@ def watch_feed() -> ResponseReturnValue:
 
 
 def search_address(saved: WatchList) -> str:
-    mode = {"words": "1"} if saved.words else {}
-    return f"/search?{urlencode({'q': saved.query, **mode, **saved.filters.given})}"
+    return query_address("/search", saved.query, saved.filters, saved.words)

@@ -36,7 +36,7 @@ def subject_with_id(reader: Reader, given: str) -> tuple[Subject, list[int]]:
         if affairs.is_affair_id(given):
             number = affairs.resolve(file, given).number
             numbers, title = affairs.stories_in(file, [number]), reader.affair_title(number)
-            subject = Subject("affair", id_of_affair(number), title, origin=reader.origin(number))
+            subject = Subject("affair", id_of_affair(number), title, origin=reader.origin(numbers))
         else:
             stored = stories.resolve(file, given)
             numbers = [stored.number]
@@ -71,7 +71,7 @@ def leading_line(reader: Reader, affair: Affair) -> Line | None:
 
     Its main event lies in dozens of small stories, so its broadest story is a side angle.
     """
-    if (affair.in_window or affair).size < LARGE_AFFAIR:
+    if affair.story_count == 1 or (affair.in_window or affair).size < LARGE_AFFAIR:
         return None
     file = reader.file
     numbers = affairs.stories_in(file, [number_of(affair.id)])

@@ -95,15 +95,17 @@ class Reader:
 
     def affair(self, affair_id: str) -> Affair:
         """An affair with all its stories and their articles."""
-        number = affairs.resolve(self.file, affair_id).number
-        numbers = affairs.stories_in(self.file, [number])
-        return replace(affair_of(self.wholes(numbers)), origin=self.origin(number))
+        numbers = affairs.stories_in(self.file, [affairs.resolve(self.file, affair_id).number])
+        affair = affair_of(self.wholes(numbers))
+        return replace(affair, origin=self._origin_of(affair))
 
-    def origin(self, number: int) -> AffairLink | None:
-        """The affair that this one has burst out of."""
-        its_stories = self._load(affairs.stories_in(self.file, [number]))
-        named = [replace(stored.story, affair=id_of_affair(number)) for stored in its_stories]
-        origin = find_origin(self.file, affair_of(named))
+    def origin(self, numbers: Sequence[int]) -> AffairLink | None:
+        """What the affair of these stories has burst out of, without reading its articles."""
+        named = [replace(one.story, affair=id_of_affair(one.affair)) for one in self._load(numbers)]
+        return self._origin_of(affair_of(named))
+
+    def _origin_of(self, affair: Affair) -> AffairLink | None:
+        origin = find_origin(self.file, affair)
         return AffairLink(origin, self.title(origin)) if origin else None
 
     def affairs(self, limit: int, offset: int, most_stories: int) -> list[Affair]:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from statistics import median
 from typing import Literal, NamedTuple
 
-from shluk.stories.records import Article, Member
+from shluk.stories.records import Article, Member, Story
 
 # A bare day or an unknown zone can be off by this much.
 APPROXIMATE_BY = timedelta(hours=38)
@@ -23,16 +23,23 @@ class Earliest(NamedTuple):
     # Why it may not have been the first, if there is a reason.
     doubt: Literal["", "approximate", "tie", "outlier", "preview"]
 
+    @property
+    def article(self) -> Article:
+        """Under its publisher's name."""
+        return replace(self.member.article, source=self.member.publisher)
+
 
 def first_report(members: Sequence[Member]) -> Article | None:
-    """Under its publisher's name."""
-    earliest = earliest_of(members)
-    if not earliest or earliest.doubt:
-        return None
-    return replace(earliest.member.article, source=earliest.member.publisher)
+    earliest = _earliest_among(members)
+    return earliest.article if earliest and not earliest.doubt else None
 
 
-def earliest_of(members: Sequence[Member]) -> Earliest | None:
+def earliest_of(story: Story) -> Earliest | None:
+    """It takes all the articles, which a listing or a search does not hold."""
+    return _earliest_among(story.members) if len(story.members) >= story.size else None
+
+
+def _earliest_among(members: Sequence[Member]) -> Earliest | None:
     """By exact times, unless an approximate one is surely earlier. `members` are in order of time."""
     dated = [(member.article.date, member) for member in members if member.article.date]
     exact = [(time, member) for time, member in dated if member.article.date_exact]

@@ -52,7 +52,7 @@ def leading_names(
     groups: Sequence[Group], lines: Sequence[Line], langs: Sequence[str]
 ) -> list[Name]:
     group_of = {one.text: n for n, group in reversed(list(enumerate(groups))) for one in group}
-    full_names, first_names = [Counter[tuple[str, str]]() for _ in groups], set()
+    full_names, first_names = [set[tuple[str, str]]() for _ in groups], set()
     for number, group in enumerate(groups):
         followed = list(_followed_by_names(group, group_of))
         counts = Counter[int]()
@@ -60,8 +60,8 @@ def leading_names(
             counts[other] += count
         if counts and max(counts.values()) >= FIRST_NAME_SHARE * sum(one.uses for one in group):
             first_names.add(number)
-            for other, lang, text, count in followed:
-                full_names[other][lang, text] += count
+            for other, lang, text, _ in followed:
+                full_names[other].add((lang, text))
     names = (
         _name(group, full_names[number], lines, langs)
         for number, group in enumerate(groups)
@@ -83,7 +83,7 @@ def _followed_by_names(
 
 
 def _name(
-    group: Group, full_names: Counter[tuple[str, str]], lines: Sequence[Line], langs: Sequence[str]
+    group: Group, full_names: set[tuple[str, str]], lines: Sequence[Line], langs: Sequence[str]
 ) -> Name:
     lang = next((lang for lang in (*langs, "en") if any(one.lang == lang for one in group)), "")
     usual = _uninflected(group, lang or group[0].lang)

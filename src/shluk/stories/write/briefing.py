@@ -7,26 +7,18 @@ from typing import Any
 
 from shluk.formats.maker import MARKDOWN_MAKER
 from shluk.formats.write.html import Templates
-from shluk.formats.write.output import check_output, write_file
-from shluk.formats.write.serialise import markdown_link, markdown_text, to_json, writer_for
+from shluk.formats.write.serialise import markdown_link, markdown_text, to_json
 from shluk.stories.briefing.records import Briefing, BriefItem, Trend
-from shluk.stories.read.results import is_result
 from shluk.stories.records import Line
 from shluk.stories.write.briefing_wording import Wording
 from shluk.stories.write.files import share_json, story_json
+from shluk.stories.write.pages import write_page
 from shluk.text.dates import format_date
 
 
 def write_briefing(briefing: Briefing, path: str | Path) -> None:
     """Write a briefing to a file, in the format that its suffix names."""
-    target = Path(path)
-    check_briefing_target(target, briefing.inputs)
-    write_file(target, writer_for(target, FORMATS)(briefing))
-
-
-def check_briefing_target(target: Path, inputs: Iterable[object]) -> None:
-    writer_for(target, FORMATS)
-    check_output(target, inputs, is_result)
+    write_page(briefing, Path(path), FORMATS)
 
 
 def briefing_lines(briefing: Briefing) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What a briefing says besides its headlines, in the reader's language."""
 
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from shluk.paths import PACKAGED
 from shluk.stories.briefing.records import BlindSpot, Briefing, BriefItem
 from shluk.stories.records import Line
+from shluk.stories.write.wording import joined
 from shluk.text.languages import UNKNOWN_LANGUAGE, preferred
 
 _FILTERS = ("match", "lang", "source", "group", "section")
@@ -79,7 +80,7 @@ class Wording:
         if self._briefing.volumes.before:
             against = "" if status == "new" else self._against(item.trend.before.size)
             size = self.say("mark", self.say(status)) + size + against
-        return _joined([self._invented(item.invented), size, self._by_language(item.languages)])
+        return joined([self._invented(item.invented), size, self._by_language(item.languages)])
 
     def credit(self, line: Line) -> str:
         """Its publisher and time, and its language if that is none of the reader's."""
@@ -119,7 +120,7 @@ class Wording:
     def _silence(self, spot: BlindSpot) -> str:
         story = spot.story
         silent = [*map(self._language, story.languages.surprising), *story.groups.surprising]
-        return _joined(
+        return joined(
             [
                 self._invented(story.invented),
                 self.say("silent", ", ".join(silent)),
@@ -160,7 +161,3 @@ class Wording:
 
     def _day(self, time: datetime, skeleton: str) -> str:
         return str(self._locale.datetime_skeletons[skeleton].apply(time, self._locale))
-
-
-def _joined(parts: Iterable[str]) -> str:
-    return " · ".join(filter(None, parts))

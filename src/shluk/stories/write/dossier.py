@@ -7,25 +7,18 @@ from typing import Any
 
 from shluk.buckets import by_key
 from shluk.formats.write.html import Templates
-from shluk.formats.write.output import check_output, write_file
-from shluk.formats.write.serialise import to_json, writer_for
+from shluk.formats.write.serialise import to_json
 from shluk.stories.dossier.records import Development, Dossier, Portion, Step, Tally
-from shluk.stories.read.results import is_result
 from shluk.stories.write import dossier_wording
 from shluk.stories.write.briefing import line_json
 from shluk.stories.write.dossier_prose import dossier_markdown
+from shluk.stories.write.pages import write_page
+from shluk.stories.write.wording import joined
 
 
 def write_dossier(dossier: Dossier, path: str | Path) -> None:
     """Write a dossier to a file, in the format that its suffix names."""
-    target = Path(path)
-    check_dossier_target(target, dossier.inputs)
-    write_file(target, writer_for(target, FORMATS)(dossier))
-
-
-def check_dossier_target(target: Path, inputs: Iterable[object]) -> None:
-    writer_for(target, FORMATS)
-    check_output(target, inputs, is_result)
+    write_page(dossier, Path(path), FORMATS)
 
 
 def dossier_json(dossier: Dossier) -> dict[str, Any]:
@@ -101,7 +94,7 @@ def _html(dossier: Dossier) -> list[str]:
     return [DOSSIER_TEMPLATES.render("dossier_report.html", **values)]
 
 
-DOSSIER_TEMPLATES = Templates(Path(__file__).parent / "templates", [dossier_wording])
+DOSSIER_TEMPLATES = Templates(Path(__file__).parent / "templates", [dossier_wording, joined])
 FORMATS: dict[str, Callable[[Dossier], Iterable[str]]] = {
     ".md": dossier_markdown,
     ".html": _html,

@@ -9,7 +9,7 @@ from shluk.progress import counted
 from shluk.stories.dossier.records import Development, Dossier, Portion
 from shluk.stories.records import Line
 from shluk.stories.write import dossier_wording as wording
-from shluk.stories.write.dossier_wording import joined
+from shluk.stories.write.wording import joined
 from shluk.text.clean import one_line
 from shluk.text.languages import language_name
 

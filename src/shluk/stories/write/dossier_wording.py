@@ -1,6 +1,5 @@
 """What a dossier says besides its headlines, in every format."""
 
-from collections.abc import Iterable
 from datetime import date
 
 from shluk.buckets import by_key
@@ -8,7 +7,7 @@ from shluk.progress import counted
 from shluk.stories.briefing.choice import best_to_read
 from shluk.stories.dossier.records import Development, Dossier, Name, Portion, Publisher, Step
 from shluk.stories.records import Line
-from shluk.stories.write.wording import INVENTED, filters_text
+from shluk.stories.write.wording import INVENTED, filters_text, joined
 from shluk.text.dates import day_text
 from shluk.text.languages import UNKNOWN_LANGUAGE, language_name
 
@@ -30,7 +29,7 @@ def dossier_scope(dossier: Dossier) -> str:
         parts.append(f"The other figures leave out {counted(copies, 'copy', 'copies')}.")
     if dossier.times:
         parts.append("Days and times are in UTC.")
-    return " ".join(filter(None, parts))
+    return joined(parts, " ")
 
 
 def dossier_facts(dossier: Dossier) -> list[str]:
@@ -122,7 +121,3 @@ def most_active(dossier: Dossier) -> list[Publisher]:
 def most_often_first(dossier: Dossier) -> list[Publisher]:
     first = (publisher for publisher in dossier.publishers if publisher.firsts)
     return sorted(first, key=lambda publisher: -len(publisher.firsts))[:LISTED_PUBLISHERS]
-
-
-def joined(parts: Iterable[str], separator: str = " · ") -> str:
-    return separator.join(filter(None, parts))

@@ -1,7 +1,7 @@
 """Stories in every output format."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -142,11 +142,8 @@ def _first_json(article: Article) -> dict[str, Any]:
 
 
 def _earliest_json(story: Story) -> dict[str, Any] | None:
-    """It takes all the articles, which a listing or a search does not hold."""
-    if len(story.members) < story.size or not (found := earliest_of(story.members)):
-        return None
-    article = replace(found.member.article, source=found.member.publisher)
-    return _first_json(article) | {"doubt": found.doubt or None}
+    found = earliest_of(story)
+    return _first_json(found.article) | {"doubt": found.doubt or None} if found else None
 
 
 def member_json(story: Story, member: Member) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Sentences that the terminal, Markdown and HTML outputs share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from shluk.progress import counted
 from shluk.stories.describe.blind_spots import silent_on
@@ -29,6 +29,11 @@ _FILTER_WORDING = {
     "group": "source group {}",
     "section": "section {}",
 }
+
+
+def joined(parts: Iterable[str], separator: str = " · ") -> str:
+    """Without the empty ones."""
+    return separator.join(filter(None, parts))
 
 
 def title_text(story: Story) -> str:
@@ -82,15 +87,11 @@ def first_text(story: Story) -> str:
     """Who had it first or, if that is not sure, whose report is the earliest and why that is in doubt."""
     if story.first and story.first_publisher:
         return f"First: {story.first_publisher}, {time_text(story.first.date)} UTC."
-    if (
-        story.size == 1
-        or len(story.members) < story.size
-        or not (found := earliest_of(story.members))
-    ):
+    if story.size == 1 or not (found := earliest_of(story)):
         return ""
-    article = found.member.article
+    article = found.article
     when = f"{time_text(article.date, article.date_exact)}{' UTC' * article.date_exact}"
-    whose = ", ".join(filter(None, [found.member.publisher, when]))
+    whose = joined([article.source, when], ", ")
     doubt = f" It may not have been first, since {_DOUBTS[found.doubt]}." if found.doubt else ""
     return f"Earliest report: {whose}.{doubt}"
 
