@@ -1,6 +1,7 @@
 import importlib
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,9 @@ settings.register_profile(
 
 
 settings.load_profile("seeded")
+# Times are shown in the machine's zone.
+os.environ["TZ"] = "UTC"
+getattr(time, "tzset", lambda: None)()
 ROOT = Path(__file__).parent.parent
 # Every test runs in a folder of its own, where a relative SHLUK_DATA would lead nowhere.
 STARTED_IN = Path.cwd()

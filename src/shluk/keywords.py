@@ -44,6 +44,7 @@ class _StoryLibrary(TypedDict, total=False):
     models: str | Path | Sequence[str | Path]
     granularity: Literal["fine", "normal", "broad"]
     threshold: float | None
+    zone: str
     full_text: bool
     publishers: Mapping[str, str]
     by_language: Mapping[str, object]

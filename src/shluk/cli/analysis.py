@@ -44,7 +44,7 @@ def _grouped(inputs: tuple[str, ...], filters: Filters) -> "StoryResult":
 
 def _refuse_grouping_options() -> None:
     refuse_given(
-        given_options().keys() - {"lang", "offline"},
+        given_options().keys() - {"lang", "offline", "zone", "translate"},
         "needs an INPUT, since a library is grouped already",
     )
 
@@ -59,6 +59,7 @@ def _refuse_grouping_options() -> None:
 @options.JSON
 @options.settings("columns")
 @options.GROUPING
+@options.ZONE
 def brief(
     inputs: tuple[str, ...], top: int, out: Path | None, again: bool, filters: Filters
 ) -> None:
@@ -113,6 +114,7 @@ def _deliver(briefing: "Briefing", out: Path | None) -> None:
 @options.JSON
 @options.settings("columns")
 @options.GROUPING
+@options.ZONE
 def blind_spots(
     inputs: tuple[str, ...], absent: str, limit: int | None, out: Path | None, filters: Filters
 ) -> None:
@@ -155,6 +157,7 @@ def blind_spots(
 @options.LIBRARY
 @options.JSON
 @options.CONFIG
+@options.ZONE
 def publisher(name: str, other: str, limit: int, out: Path | None, filters: Filters) -> None:
     """What a publisher or source group covered and skipped, and how early it was.
 

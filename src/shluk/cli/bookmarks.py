@@ -41,6 +41,7 @@ from shluk.errors import UsageError
 @options.COMPUTING
 @options.settings("scheduler")
 @options.NETWORK
+@options.ZONE
 def bookmarks(
     files: tuple[str, ...],
     browser: str | None,

@@ -8,6 +8,7 @@ from shluk.cli import options
 from shluk.cli.console import say
 from shluk.cli.library import opened
 from shluk.errors import UsageError
+from shluk.text.zones import local
 
 if TYPE_CHECKING:
     from shluk.library.records import Correction
@@ -60,6 +61,8 @@ def rename(story_id: str, title: tuple[str, ...]) -> None:
 @click.argument("number", type=int, required=False)
 @click.option("--list", "listing", is_flag=True, help="List the corrections instead.")
 @options.LIBRARY
+@options.CONFIG
+@options.ZONE
 def undo(number: int | None, listing: bool) -> None:
     """Take back a correction, by default the last."""
     if listing and number is not None:
@@ -67,7 +70,7 @@ def undo(number: int | None, listing: bool) -> None:
     with opened() as library:
         if listing:
             say(
-                f"{correction.number}  {correction.made:%Y-%m-%d %H:%M}  {correction.description}"
+                f"{correction.number}  {local(correction.made):%Y-%m-%d %H:%M}  {correction.description}"
                 for correction in library.corrections()
             )
         else:

@@ -22,6 +22,7 @@ from shluk.progress import counted
 @options.LIBRARY
 @options.settings("method", "lang")
 @options.COMPUTING
+@options.ZONE
 def demo(serve: bool, port: int, remove: bool) -> None:
     """Run both jobs on a packaged sample of invented news and links."""
     if remove:

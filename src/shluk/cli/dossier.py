@@ -26,6 +26,7 @@ from shluk.stories.filters import Filters
 @options.JSON
 @options.CONFIG
 @options.settings("encoder")
+@options.ZONE
 def dossier(
     typed: tuple[str, ...],
     top: int | None,

@@ -15,7 +15,8 @@ from shluk.formats.write.output import check_output
 from shluk.formats.write.serialise import to_json
 from shluk.progress import counted
 from shluk.stories.filters import Filters
-from shluk.text.dates import time_text
+from shluk.text.dates import zoned_text
+from shluk.text.zones import day_of
 
 if TYPE_CHECKING:
     from shluk.library.library import Library
@@ -28,8 +29,8 @@ def opened(create: bool = False) -> "Library":
 def note_clock(library: "Library", filters: Filters) -> None:
     """Say where a span starts, since an archive's last day is not today."""
     if filters.has_span and library.clock:
-        newest = time_text(library.clock)
-        say(f"Spans count back from the library's newest article: {newest} UTC.", err=True)
+        newest = zoned_text(library.clock)
+        say(f"Spans count back from the library's newest article: {newest}.", err=True)
 
 
 @click.command()
@@ -55,6 +56,8 @@ def add(inputs: tuple[str, ...]) -> None:
 @click.option("--poll", is_flag=True, help="Poll first, also the feeds that wait after failures.")
 @options.LIBRARY
 @options.JSON
+@options.CONFIG
+@options.ZONE
 def feeds(remove: tuple[str, ...], poll: bool) -> None:
     """List the subscribed feeds and their health."""
     from shluk.library.feeds.write import added_text, feed_lines, subscription_json
@@ -74,6 +77,7 @@ def feeds(remove: tuple[str, ...], poll: bool) -> None:
 @options.settings("lang")
 @options.JSON
 @options.CONFIG
+@options.ZONE
 def show(story_id: str) -> None:
     """Show a story's articles, or an affair's stories. An id that was merged leads to the survivor."""
     from shluk.library.store.affairs import is_affair_id
@@ -97,6 +101,7 @@ def show(story_id: str) -> None:
 @options.settings("match", "lang")
 @options.LIBRARY
 @options.CONFIG
+@options.ZONE
 def export(out: Path | None, table: str, gold: bool, filters: Filters) -> None:
     """Write the library's stories, as `stories` would."""
     if gold:
@@ -114,7 +119,7 @@ def _export_stories(library: "Library", filters: Filters, out: Path | None, tabl
     result = library.stories(filters, options.given_options().get("match", ""))
     note_clock(library, filters)
     if not result.stories and library.clock:
-        newest = f"{library.clock:%Y-%m-%d}"
+        newest = day_of(library.clock)
         say(f"Nothing passes the filters. The newest article is from {newest}.", err=True)
     deliver_stories(result, out, table)
 
@@ -135,6 +140,8 @@ def _export_gold(library: "Library", out: Path | None) -> None:
 @click.option("--before", required=True, metavar="TIME", help="A date, or an age such as 90d.")
 @click.option("--dry-run", is_flag=True, help="Only count them.")
 @options.LIBRARY
+@options.CONFIG
+@options.ZONE
 def prune(before: str, dry_run: bool) -> None:
     """Drop old articles. Nothing else ever does."""
     with opened() as library:

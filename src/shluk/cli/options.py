@@ -14,6 +14,7 @@ from shluk.keywords import Options
 from shluk.settings import declarations
 from shluk.stories.filters import Filters
 from shluk.stories.sections import SECTIONS
+from shluk.text.zones import in_zone
 
 Command = TypeVar("Command", bound=Callable[..., object])
 Decorator = Callable[[Any], Any]
@@ -118,6 +119,18 @@ def _option_of(name: str) -> Decorator:
 
 
 CONFIG = click.option("--config", cls=Ambient, type=FILE, help="A TOML file of settings.")
+
+
+def _in_given_zone(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def in_that_zone(**given: Any) -> None:
+        with in_zone(given_settings().zone):
+            command(**given)
+
+    return in_that_zone
+
+
+ZONE = together(settings("zone"), _in_given_zone)
 COMPUTING = together(CONFIG, settings("encoder", "jobs", "cache"))
 NETWORK = settings("offline", "allow_private")
 GROUPING = together(

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 @options.JSON
 @options.CONFIG
 @options.settings("encoder")
+@options.ZONE
 def search(
     typed: tuple[str, ...],
     words: bool,

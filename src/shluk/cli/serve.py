@@ -34,6 +34,7 @@ from shluk.cli.options import DEFAULT_PORT, PORT
 @options.settings("lang", "method", "models")
 @options.COMPUTING
 @options.NETWORK
+@options.ZONE
 def serve(
     port: int,
     host: str,

@@ -22,6 +22,7 @@ from shluk.stories.records import FoundStories
 @options.filter_options("since", "until", "section")
 @options.settings("match", "columns")
 @options.GROUPING
+@options.ZONE
 def stories(inputs: tuple[str, ...], out: Path | None, table: str, filters: Filters) -> None:
     """Find the articles that report the same event.
 

@@ -16,6 +16,7 @@ from shluk.errors import InputError
 @options.ALERTING
 @options.LIBRARY
 @options.GROUPING
+@options.ZONE
 def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...]) -> None:
     """Poll the subscribed feeds until stopped, and alert to watch lists' and fast-spreading stories."""
     from shluk.library import watching
@@ -47,6 +48,8 @@ def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...]) -> None:
 @click.option("--limit", type=options.COUNT, default=50, show_default=True, help="How many.")
 @options.LIBRARY
 @options.JSON
+@options.CONFIG
+@options.ZONE
 def alerts(limit: int) -> None:
     """List the newest alerts, and where their delivery has failed."""
     from shluk.library.alerts.wording import alerts_json, alerts_lines

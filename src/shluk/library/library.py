@@ -65,6 +65,7 @@ from shluk.stories.records import Affair, Article, Line, Story, id_of_affair
 from shluk.stories.result import StoryResult
 from shluk.text.addresses import is_web
 from shluk.text.query import query_hint, query_title
+from shluk.text.zones import in_zone
 
 ALL = Filters()
 
@@ -95,6 +96,8 @@ class Library:
         self._engine, self._index = Engine(file, self.settings, self._encoder), SearchIndex()
         # The languages in which headlines are shown where a story has one, as in "cs,en".
         self.reading_language = self.settings.lang
+        # The time zone in which days are typed and shown. If it is empty, the machine's.
+        self.zone = self.settings.zone
         self.bookmarks = Bookmarks(file, self.settings, self._encoder)
         self.browsers = Browsers(file, self.settings, self._encoder)
         self._alerts = Alerts(file, self._reader, self._search)
@@ -140,7 +143,8 @@ class Library:
 
     def selection(self, filters: Filters) -> Selection:
         """What these filters stand for now."""
-        return choices.selection(self._file, filters)
+        with in_zone(self.zone):
+            return choices.selection(self._file, filters)
 
     def add(self, inputs: NewsInput | Iterable[NewsInput]) -> Added:
         """Add all that `find_stories` takes. Feed addresses are also subscribed to."""
@@ -283,7 +287,7 @@ class Library:
 
         With `again`, it starts where that one did.
         """
-        with self._file.snapshot():
+        with self._file.snapshot(), in_zone(self.zone):
             hits = watch_lists.hits(self._file, self._search)
             return make_briefing(self._file, self.reading_language, filters, top, again, hits)
 
@@ -439,7 +443,8 @@ class Library:
 
         A span such as 90d is their age, and so counts back from now.
         """
-        limit = parse_time(str(before), spans_from=datetime.now(UTC))
+        with in_zone(self.zone):
+            limit = parse_time(str(before), spans_from=datetime.now(UTC))
         return pruning.prune(self._file, self._engine, limit, dry_run)
 
     def _fetch_settings(self) -> Settings:
@@ -454,7 +459,7 @@ class Library:
 
     @contextmanager
     def _reader(self, filters: Filters = ALL) -> Iterator[Reader]:
-        with self._file.snapshot():
+        with self._file.snapshot(), in_zone(self.zone):
             yield Reader(self._file, self.reading_language, self.selection(filters))
 
     @contextmanager

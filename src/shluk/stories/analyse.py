@@ -17,6 +17,7 @@ from shluk.stories.records import Line, Story
 from shluk.stories.result import StoryResult, story_result
 from shluk.stories.sections import checked_sections
 from shluk.text.dates import plausible_newest
+from shluk.text.zones import in_zone
 
 
 def brief(
@@ -37,7 +38,8 @@ def brief(
     dates = [line.member.article.date for line in everything.lines]
     known = sorted(filter(None, dates), reverse=True)
     clock = plausible_newest(known)
-    period = period_of(Filters(str(since), str(until)), clock, min(known, default=None))
+    with in_zone(result.zone):
+        period = period_of(Filters(str(since), str(until)), clock, min(known, default=None))
     news = _news(result, everything, period, sections)
     undated = len(dates) - len(known) if known else 0
     volumes = Volumes(len(news.now.lines), len(news.before.lines), undated)
@@ -45,6 +47,7 @@ def brief(
         compose(news, volumes, result.langs, top, any_section=bool(section.strip())),
         filters={**result.filters, **({"section": ",".join(sections)} if sections else {})},
         failed_sources=sum(bool(feed.error) for feed in result.feeds),
+        zone=result.zone,
         inputs=result.inputs,
     )
 
@@ -64,15 +67,16 @@ def pool_of(result: StoryResult) -> Pool:
 
 
 def _news(result: StoryResult, everything: Pool, period: Period, sections: tuple[str, ...]) -> News:
-    dates = [line.member.article.date for line in everything.lines]
     now, before = (
-        everything.only([n for n, time in enumerate(dates) if is_in(time)])
+        everything.only(
+            [n for n, line in enumerate(everything.lines) if is_in(line.member.article)]
+        )
         for is_in in (period.holds, period.follows)
     )
     older = Counter(
         id_
-        for line, time in zip(everything.lines, dates, strict=True)
-        if time and period.start and time < period.start
+        for line in everything.lines
+        if period.is_after(line.member.article)
         for id_ in (line.story, line.affair)
     )
     by_id = {story.id: story for story in result.stories}
@@ -108,4 +112,4 @@ def only_blind_spots(result: StoryResult, absent: str) -> StoryResult:
         identity=f"{result.identity} blind spots {meant}",
         inputs=result.inputs,
     )
-    return replace(found, title=BLIND_SPOTS_TITLE)
+    return replace(found, title=BLIND_SPOTS_TITLE, zone=result.zone)

@@ -5,13 +5,17 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from shluk.errors import UsageError
+from shluk.stories.records import Article
 from shluk.stories.sections import checked_sections
 from shluk.text.dates import format_date, parse_date
 from shluk.text.languages import checked_languages
+from shluk.text.zones import limit_for, on_readers_clock
 
 NO_START = "all"
 EARLIEST_YEAR = 1000
 _SPAN = re.compile(r"(\d{1,5}) ?(h|d|w)(?:ours?|ays?|eeks?)?")
+# Where the clocks go back at midnight, the later one.
+_DAYS_END = datetime.max.time().replace(fold=1)
 _SPAN_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 
 
@@ -48,13 +52,17 @@ class Selection:
         }
         return {name: value for name, value in values.items() if value}
 
-    def covers(self, time: datetime | None) -> bool:
+    def covers(self, time: datetime | None, exact: bool = True) -> bool:
         """Whether a time passes. An unknown one is neither early nor late, so by default it does."""
         if time is None:
             return self.undated
-        too_early = self.since is not None and time < self.since
-        too_late = self.until is not None and time > self.until
+        too_early = self.since is not None and time < limit_for(self.since, exact)
+        too_late = self.until is not None and time > limit_for(self.until, exact)
         return not (too_early or too_late)
+
+    def has(self, article: Article) -> bool:
+        """Whether its date passes."""
+        return self.covers(article.date, article.date_exact)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +103,10 @@ class Filters:
 
 
 def parse_time(typed: str, spans_from: datetime, *, is_end: bool = False) -> datetime | None:
-    """The time that a date or span stands for. As an end, a bare day includes all of it."""
+    """The time that a date or span stands for. As an end, a bare day includes all of it.
+
+    A date without a zone is in the reader's.
+    """
     if not typed.strip():
         return None
     if (span := _span(typed)) is not None:
@@ -108,8 +119,8 @@ def parse_time(typed: str, spans_from: datetime, *, is_end: bool = False) -> dat
     if moment.time.year < EARLIEST_YEAR:
         raise UsageError(f"The year of {typed} is not complete. Write all its four digits.")
     if is_end and moment.is_bare_day and ":" not in typed:
-        return moment.time + timedelta(days=1, microseconds=-1)
-    return moment.time
+        return on_readers_clock(datetime.combine(moment.time, _DAYS_END))
+    return moment.time if moment.exact else on_readers_clock(moment.time)
 
 
 def _span(typed: str) -> timedelta | None:

@@ -26,6 +26,7 @@ from shluk.stories.read.full_text import page_texts, with_page_text
 from shluk.stories.records import Article
 from shluk.stories.result import StoryResult, story_result
 from shluk.stories.settings import StorySettings
+from shluk.text.zones import in_zone
 from shluk.workers import open_workers
 
 _FILE_NAME = re.compile(r"\.[a-z0-9]{2,5}$")
@@ -49,7 +50,8 @@ def find_stories(
     settings, encoder = with_encoder(settings, encoder)
     now, sources = datetime.now(UTC), as_inputs(inputs)
     _refuse_bare_texts(sources)
-    selection = Filters(settings.since, settings.until, section=settings.section).parsed(now)
+    with in_zone(settings.zone):
+        selection = Filters(settings.since, settings.until, section=settings.section).parsed(now)
     # Settings that make no plan are refused before anything is downloaded.
     plan = make_plan(settings, encoder) if vectors is None else None
 
@@ -80,6 +82,7 @@ def find_stories(
     )
     return replace(
         result,
+        zone=settings.zone,
         given=tuple(corpus.given),
         vectors=corpus.in_given_order(batch.vectors) if len(batch.vectors) else None,
         frames=frame_kind(sources),

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from shluk.formats.frames import FrameKind
 from shluk.text.headlines import bare_headline
+from shluk.text.zones import day_of
 
 # The method of a result that comes from a library, whose story ids last.
 LIBRARY = "library"
@@ -162,7 +163,8 @@ class Line:
 
     @property
     def day(self) -> date | None:
-        return self.member.article.date.date() if self.member.article.date else None
+        article = self.member.article
+        return day_of(article.date, article.date_exact) if article.date else None
 
     @property
     def order(self) -> tuple[Any, ...]:
@@ -323,6 +325,10 @@ class FoundStories:
     left_out: int = 0
     # The reader's languages, in order of preference.
     langs: tuple[str, ...] = ()
+    # The reader's time zone, if it is not the machine's.
+    zone: str = ""
+    # In a library: the start and end that chose its stories, which are whole and so go beyond them.
+    times: tuple[datetime | None, datetime | None] = field(default=(None, None), repr=False)
     # The same for every run of one query or set of sources, so that feed readers know it again.
     identity: str = field(default="", compare=False, repr=False)
     # The files that it was made from, which are never written over.

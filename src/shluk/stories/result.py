@@ -13,6 +13,7 @@ from shluk.stories.records import Affair, Feed, FoundStories, Story
 from shluk.stories.sections import checked_sections
 from shluk.stories.write import views
 from shluk.text.spelling import fold
+from shluk.text.zones import chosen_zone
 
 
 class StoryResult(FoundStories):
@@ -66,6 +67,7 @@ def story_result(
         affairs=tuple(_as_their_stories(listed) if sections else listed),
         filters={name: value for name, value in filters.items() if value},
         langs=tuple(langs),
+        zone=chosen_zone(),
         identity=identity,
         inputs=input_paths(inputs),
     )

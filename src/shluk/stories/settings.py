@@ -8,6 +8,7 @@ from typing import Literal, Self
 from shluk.errors import UsageError
 from shluk.settings import ALL_CALLS, SharedSettings, positive, setting
 from shluk.text.languages import checked_language
+from shluk.text.zones import checked_zone
 
 Granularity = Literal["fine", "normal", "broad"]
 _grouping = partial(setting, shapes=("stories",))
@@ -70,6 +71,9 @@ class StorySettings(SharedSettings):
     match: str = _of_one_run(
         "", "Only stories in which some article holds this text.", metavar="TEXT"
     )
+    zone: str = setting(
+        "", "Your time zone, as in Europe/Prague. By default, this machine's.", metavar="NAME"
+    )
     full_text: bool = setting(False, "Download each article's page and use its text.")
     # From a publisher's name to the one that it counts as.
     publishers: Mapping[str, str] = _grouping({})
@@ -87,4 +91,5 @@ class StorySettings(SharedSettings):
                 raise UsageError(f"Give --stories or --{name}, not both.")
         result = super().with_options(options)
         languages = tuple(map(checked_language, result.train.languages))
-        return replace(result, train=replace(result.train, languages=languages))
+        train = replace(result.train, languages=languages)
+        return replace(result, train=train, zone=checked_zone(result.zone))

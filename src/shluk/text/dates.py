@@ -1,4 +1,4 @@
-"""Dates as feeds, exports and people write them, read as UTC."""
+"""Dates as feeds, exports and people write them, read as UTC and shown in the reader's zone."""
 
 import re
 import warnings
@@ -8,6 +8,8 @@ from functools import cache
 from typing import NamedTuple
 
 from dateutil import parser
+
+from shluk.text.zones import local, zone_text
 
 # Hours east of UTC. IST, CST and AST name several zones each, so they are left out.
 ZONES = {
@@ -201,7 +203,14 @@ def _months() -> dict[str, str]:
 def time_text(time: datetime | None, exact: bool = True) -> str:
     if time is None:
         return "undated"
-    return f"{day_text(time)} {time:%H:%M}" if exact else f"about {day_text(time)}"
+    shown = local(time, exact)
+    return f"{day_text(shown)} {shown:%H:%M}" if exact else f"about {day_text(shown)}"
+
+
+def zoned_text(time: datetime | None, exact: bool = True) -> str:
+    """With the name of the zone."""
+    text = time_text(time, exact)
+    return f"{text} {zone_text(time)}" if time and exact else text
 
 
 def day_text(day: date) -> str:

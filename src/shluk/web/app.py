@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from secrets import token_hex
 
-from flask import Flask, current_app, g, jsonify, render_template, request, send_from_directory
+from flask import Flask, current_app, jsonify, render_template, request, send_from_directory
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
@@ -23,6 +23,7 @@ from shluk.stories.write.briefing import BRIEFING_TEMPLATES
 from shluk.stories.write.dossier import DOSSIER_TEMPLATES
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.text.query import LONGEST_QUERY
+from shluk.text.zones import zone_name
 from shluk.web import (
     analysis,
     bookmarks,
@@ -56,8 +57,9 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
     app.config.update(LIBRARY=library, JOBS=Jobs(), EDITIONS=Editions(), SORTS=extension.Sorts())
     with library.for_thread() as opened:
         protect(app, token, opened.identity, any_host)
+    app.before_request(context.enter_zone)
     Repeats(app)
-    helpers = (page_helpers, feed_key, filters, health_text, jobs, to_json, token_hex)
+    helpers = (page_helpers, feed_key, filters, health_text, jobs, to_json, token_hex, zone_name)
     of_forms = (problems.problem, problems.problem_at, problems.typed, problems.form_key)
     of_news = (analysis.order_after_move, by_words, dossiers.dossier_address, without_ids)
     wordings = (marking, search.search_address, alert_wording, search_wording, write_publishers)
@@ -96,7 +98,7 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
         app.add_url_rule(path, view_func=_stop_job, methods=["POST"])
     app.register_error_handler(ShlukError, _error)
     app.register_error_handler(HTTPException, _error)
-    app.teardown_appcontext(_close_library)
+    app.teardown_request(context.leave)
     return app
 
 
@@ -113,11 +115,6 @@ def _stop_job() -> ResponseReturnValue:
     jobs().stop()
     jobs().wait(QUICK_SECONDS)
     return answer_change("", "/bookmarks")
-
-
-def _close_library(_: BaseException | None) -> None:
-    if "library" in g:
-        g.library.close()
 
 
 def _error(error: ShlukError | HTTPException) -> ResponseReturnValue:

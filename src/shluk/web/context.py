@@ -1,8 +1,8 @@
-"""What a request asks of a view: the library in the reader's language, filters, a page, an upload."""
+"""What a request asks of a view: the library in the reader's language and zone, filters, a page, an upload."""
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from werkzeug.utils import secure_filename
 from shluk.errors import UsageError
 from shluk.library.library import Library
 from shluk.stories.filters import Filters
+from shluk.text.zones import chosen_zone, in_zone
 from shluk.web.jobs import Jobs
 from shluk.web.messages import UPLOAD_PREFIX
 
@@ -23,6 +24,7 @@ def library() -> Library:
     """The library, opened for this request, with headlines in the visitor's language."""
     if "library" not in g:
         g.library = current_app.config["LIBRARY"].for_thread()
+        g.library.zone = chosen_zone()
         g.langs, g.groups = g.library.languages(), g.library.source_groups()
         spoken = (code.partition("-")[0] for code in request.accept_languages.values())
         usual = session.get("read", g.library.settings.lang or _known_languages(spoken))
@@ -30,6 +32,20 @@ def library() -> Library:
             asked_languages(request.args) if "read" in request.args else usual
         )
     return g.library
+
+
+def enter_zone() -> None:
+    """Show times in the zone that the address names, or else the visitor's, or else the server's."""
+    usual = session.get("zone") or current_app.config["LIBRARY"].zone
+    g.scopes = ExitStack()
+    g.scopes.enter_context(in_zone(request.args.get("zone") or usual))
+
+
+def leave(_: BaseException | None) -> None:
+    if "library" in g:
+        g.library.close()
+    if "scopes" in g:
+        g.scopes.close()
 
 
 def asked_languages(given: Mapping[str, str]) -> str:

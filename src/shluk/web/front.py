@@ -1,4 +1,4 @@
-"""The front page, and the choice of the headlines' languages."""
+"""The front page, and a visitor's choice of languages and time zone."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from shluk.stories.describe.headlines import lead_first
 from shluk.stories.records import Affair, Story
 from shluk.stories.write.files import affair_json
+from shluk.text.zones import checked_zone
 from shluk.web.answers import answer_change, answer_view, route, wants_json
 from shluk.web.context import DEFAULT_SPAN, asked_languages, filters, library, page_number
 from shluk.web.problems import explaining_in, sending_page
@@ -35,11 +36,12 @@ def front() -> ResponseReturnValue:
 
 
 @views.post("/reading")
-def keep_languages() -> ResponseReturnValue:
+def keep_choices() -> ResponseReturnValue:
     """Only this lasts. An address that someone shares changes that one page."""
     library()
+    session["zone"] = checked_zone(request.form.get("zone", ""))
     session["read"] = asked_languages(request.form)
-    return answer_change("", sending_page(without="read") or "/")
+    return answer_change("", sending_page("read", "zone") or "/")
 
 
 def _lead_of(affair: Affair) -> Story:

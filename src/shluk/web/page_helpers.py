@@ -13,6 +13,7 @@ from shluk.stories.sections import SECTIONS
 from shluk.stories.write.dossier_wording import days_text
 from shluk.text.dates import day_text
 from shluk.text.languages import language_name
+from shluk.text.zones import day_of
 from shluk.web.context import library
 
 SPANS = {
@@ -35,7 +36,7 @@ def span_title(chosen: Filters) -> str:
     if chosen.until or chosen.since not in SPANS:
         with suppress(UsageError):
             times = library().selection(Filters(chosen.since, chosen.until))
-            since, until = (time and time.date() for time in (times.since, times.until))
+            since, until = (time and day_of(time) for time in (times.since, times.until))
             if since and until:
                 return days_text(since, until)
             if day := since or until:

@@ -75,12 +75,12 @@ def back_to_form(error: ShlukError) -> ResponseReturnValue | None:
     return redirect(f"{page}#problem", 303)
 
 
-def sending_page(without: str = "") -> str:
+def sending_page(*without: str) -> str:
     """The page that a posted form lies on, which is never another site's."""
     path, _, query = request.form.get("page", "").partition("?")
     if not (path.startswith("/") and path.isprintable()) or path[1:2] in ("/", "\\"):
         return ""
-    kept = urlencode([(name, value) for name, value in parse_qsl(query) if name != without])
+    kept = urlencode([(name, value) for name, value in parse_qsl(query) if name not in without])
     return f"{path}?{kept}" if kept else path
 
 

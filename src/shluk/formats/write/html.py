@@ -13,8 +13,9 @@ from shluk.formats.write import charts
 from shluk.progress import counted
 from shluk.text.addresses import is_web, site_of
 from shluk.text.clean import printable
-from shluk.text.dates import time_text
+from shluk.text.dates import time_text, zoned_text
 from shluk.text.languages import language_name
+from shluk.text.zones import zone_text
 
 if TYPE_CHECKING:
     import jinja2
@@ -44,7 +45,8 @@ def install_templates(environment: "jinja2.Environment", *sets: Templates) -> No
     """Give an environment the shared templates and helpers, and those of `sets`."""
     import jinja2
 
-    shared = Templates(SHARED_FOLDER, [counted, is_web, language_name, site_of, time_text])
+    of_times = (time_text, zone_text, zoned_text)
+    shared = Templates(SHARED_FOLDER, [counted, is_web, language_name, site_of, *of_times])
     all_sets = (*sets, shared)
     environment.loader = jinja2.FileSystemLoader(
         list(dict.fromkeys(templates.folder for templates in all_sets))

@@ -15,7 +15,7 @@ from shluk.stories.records import Member, Story
 from shluk.stories.write.files import story_json
 from shluk.text.addresses import is_web
 from shluk.text.clean import one_line
-from shluk.text.dates import format_date, time_text
+from shluk.text.dates import format_date, zoned_text
 from shluk.text.headlines import bare_headline
 
 ARTICLES_KEPT = 20
@@ -133,7 +133,7 @@ def _single_message(alert: Alert, room: int) -> Message:
     counts = ", ".join(f"{lang} {count}" for lang, count in story["languages"]["counts"].items())
     facts = f"Story {story['id']} · {counted(story['size'], 'article')} · {counts}"
     if burst := alert.content["burst"]:
-        facts += f" · spread until {time_text(datetime.fromisoformat(burst['end']))} UTC"
+        facts += f" · spread until {zoned_text(datetime.fromisoformat(burst['end']))}"
     by_source = {article["source"]: article for article in reversed(story["articles"])}
     shown = sorted(by_source.values(), key=story["articles"].index)[:LINKS]
     entries = list(map(_article_entry, shown))
@@ -188,7 +188,7 @@ def alerts_lines(alerts: Sequence[Alert]) -> Iterator[str]:
     if not alerts:
         yield "No alerts. New articles raise them, for watch lists and for stories that spread fast."
     for alert in alerts:
-        yield f"{time_text(alert.made)} UTC  {alert_line(alert)}"
+        yield f"{zoned_text(alert.made)}  {alert_line(alert)}"
         yield from (f"    not delivered to {failure}" for failure in alert.failures)
 
 

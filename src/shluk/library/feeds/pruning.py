@@ -27,7 +27,7 @@ Made = TypeVar("Made", StoryCorrection, AffairCorrection)
 def prune(file: LibraryFile, engine: Engine, before: datetime | None, dry_run: bool) -> int:
     """Drop older articles, note that a feed must not bring them back, and return their number."""
     with file.writing():
-        times = articles.times_before(file, before)
+        times = articles.times_before(file, before) if before else {}
         if dry_run or not times:
             return len(times)
         limit = max(times.values()) + timedelta(seconds=1)

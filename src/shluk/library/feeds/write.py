@@ -10,7 +10,7 @@ from shluk.progress import counted
 from shluk.stories.write.files import feed_json, shown_address
 from shluk.text.addresses import site_of
 from shluk.text.clean import printable
-from shluk.text.dates import format_date, time_text
+from shluk.text.dates import format_date, zoned_text
 
 
 def subscription_json(source: Subscription) -> dict[str, Any]:
@@ -57,13 +57,13 @@ def opml(sources: Sequence[Subscription]) -> Iterator[str]:
 
 
 def health_text(source: Subscription) -> str:
-    last = f"last read {time_text(source.succeeded)} UTC" if source.succeeded else "never read"
+    last = f"last read {zoned_text(source.succeeded)}" if source.succeeded else "never read"
     if source.gone:
         return f"gone (HTTP 410), so it is no longer polled; {last}"
     if not source.failures:
         return f"ok, {last}" if source.succeeded else "not polled yet"
     is_next = is_due(source, datetime.now(UTC))
-    next_try = "at the next poll" if is_next else f"after {time_text(source.not_before)} UTC"
+    next_try = "at the next poll" if is_next else f"after {zoned_text(source.not_before)}"
     times = counted(source.failures, "time")
     return f"failing ({times} in a row): {source.feed.error}; {last}; next try {next_try}"
 

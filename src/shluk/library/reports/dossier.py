@@ -15,6 +15,7 @@ from shluk.stories.dossier.developments import Timeline
 from shluk.stories.dossier.records import Dossier, Material, Subject
 from shluk.stories.filters import Selection
 from shluk.stories.records import Affair, Line, id_of_affair, id_of_story, number_of
+from shluk.text.zones import on_readers_clock
 
 LARGE_AFFAIR, LEADING_AMONG = 100, 400
 _ID = re.compile(r"[as]\d+", re.IGNORECASE)
@@ -83,7 +84,8 @@ def leading_line(reader: Reader, affair: Affair) -> Line | None:
 def _whole_days_of(lines: Sequence[Line], selection: Selection) -> Selection:
     """The selection, kept to the days from the first of these lines to the last."""
     days = [line.day for line in lines if line.day] or [datetime.now(UTC).date()]
-    start, end = datetime.combine(days[0], time.min, UTC), datetime.combine(days[-1], time.max, UTC)
+    start = on_readers_clock(datetime.combine(min(days), time.min))
+    end = on_readers_clock(datetime.combine(max(days), time.max))
     since, until = max(start, selection.since or start), min(end, selection.until or end)
     return replace(selection, since=since, until=until, undated=False)
 

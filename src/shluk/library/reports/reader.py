@@ -243,8 +243,8 @@ class Reader:
         if selection.covers(story.start) and selection.covers(story.end):
             return in_language(story, self.langs)
         members = articles.members(self.file, [stored.number])[stored.number].values()
-        so_far = [m for m in members if self._so_far.covers(m.article.date)]
-        in_time = [member for member in so_far if selection.covers(member.article.date)]
+        so_far = [m for m in members if self._so_far.has(m.article)]
+        in_time = [member for member in so_far if selection.has(member.article)]
         current = [member.article.lang for member in in_time]
         earlier = [member for member in so_far if member.article.lang not in current]
         in_order = [lang for lang in story.headlines if lang in current]

@@ -16,7 +16,7 @@ from shluk.stories.sections import checked_sections
 
 def result_of(reader: Reader, found: Sequence[Story], key: str, **texts: str) -> StoryResult:
     """`key` names its Atom feed. `texts` chose the stories, besides the reader's filters."""
-    return story_result(
+    result = story_result(
         found,
         reader.affairs_of(found),
         reader.feeds,
@@ -26,6 +26,7 @@ def result_of(reader: Reader, found: Sequence[Story], key: str, **texts: str) ->
         identity=f"{facts.IDENTITY.of(reader.file)} {key}",
         inputs=[reader.file.path],
     )
+    return replace(result, times=(reader.selection.since, reader.selection.until))
 
 
 def query_key(text: str, filters: Filters) -> str:

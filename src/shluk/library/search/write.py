@@ -11,7 +11,7 @@ from shluk.library.records import Found, WatchList
 from shluk.progress import counted
 from shluk.stories.write.rows import article_json, match_json
 from shluk.stories.write.wording import INVENTED, SAME_STORY, match_text
-from shluk.text.dates import time_text
+from shluk.text.dates import zoned_text
 
 
 def search_json(found: Found) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def search_json(found: Found) -> dict[str, Any]:
 def search_lines(found: Found, offset: int) -> Iterator[str]:
     for hit in found.hits:
         article = hit.article
-        facts = [article.source, time_text(article.date, article.date_exact), article.id]
+        facts = [article.source, zoned_text(article.date, article.date_exact), article.id]
         facts.append(match_text(hit.match))
         facts.append(INVENTED if article.invented else "")
         yield f"{hit.story.id:7} [{article.lang}] {article.headline}"

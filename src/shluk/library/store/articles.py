@@ -10,7 +10,7 @@ from typing import Any, Literal, cast
 import numpy as np
 
 from shluk.library.records import Assignment, GroupedArticle, Placement, StoredArticle, digest_of
-from shluk.library.store.conditions import condition_for
+from shluk.library.store.conditions import condition_for, time_condition
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
 from shluk.stories.appraise.value import Pool
 from shluk.stories.describe.publishers import Credit
@@ -105,9 +105,10 @@ def newest_dates(file: LibraryFile, count: int, ignored: Sequence[int]) -> list[
     return [time_of(seconds) for seconds in file.column(query, ignored, count)]
 
 
-def times_before(file: LibraryFile, time: datetime | None) -> dict[int, datetime]:
+def times_before(file: LibraryFile, time: datetime) -> dict[int, datetime]:
     """By key, the times of the articles that are older than that."""
-    rows = file.rows("SELECT key, time FROM articles WHERE time < ?", time)
+    older, values = time_condition("time", "<", time)
+    rows = file.rows(f"SELECT key, time FROM articles WHERE {older}", *values)
     return {key: time_of(seconds) for key, seconds in rows}
 
 
@@ -167,11 +168,12 @@ def pool(
 
 def counts_before(file: LibraryFile, time: datetime, affairs: Sequence[int]) -> Counter[str]:
     """By the ids of these affairs and of their stories, how many articles are older than that."""
+    older, values = time_condition("+date", "<", time)
     rows = file.rows(
         f"""SELECT stories.id, stories.affair, count(*) FROM stories CROSS JOIN articles
-        ON story = stories.id WHERE stories.affair IN {LISTED} AND +date < ? GROUP BY stories.id""",
+        ON story = stories.id WHERE stories.affair IN {LISTED} AND {older} GROUP BY stories.id""",
         affairs,
-        time,
+        *values,
     )
     counts = Counter[str]()
     for story, affair, count in rows:

@@ -1,5 +1,6 @@
 """How widely stories and affairs were covered within a selection, and how much each language published."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from typing import Literal
@@ -9,8 +10,11 @@ from shluk.library.store.conditions import condition_for
 from shluk.library.store.file import LISTED, LibraryFile, time_of
 from shluk.stories.filters import Selection
 from shluk.stories.records import Share
+from shluk.text.zones import day_of
 
 _DAY = "CAST(julianday(date, 'unixepoch') + 0.5 AS INTEGER)"
+# In every zone, a day is made of whole ones.
+_QUARTER_HOUR = "CAST(date / 900 + 1e9 AS INTEGER)"
 _LEVELS = {
     "story": ("story", "articles"),
     "affair": ("stories.affair", "articles CROSS JOIN stories ON stories.id = story"),
@@ -48,15 +52,18 @@ def daily_output(file: LibraryFile, selection: Selection) -> dict[tuple[date, st
     """By day and language, the distinct texts that pass."""
     condition, values = condition_for(selection)
     rows = file.rows(
-        f"""SELECT min(date), lang, count(*) FROM articles WHERE {condition} AND copy_of = ''
-        AND date NOT NULL GROUP BY {_DAY}, +lang""",
+        f"""SELECT min(date), date_exact, lang, count(*) FROM articles WHERE {condition}
+        AND copy_of = '' AND date NOT NULL GROUP BY {_QUARTER_HOUR}, date_exact, +lang""",
         *values,
     )
-    return {(time_of(time).date(), lang): count for time, lang, count in rows}
+    output = Counter[tuple[date, str]]()
+    for seconds, exact, lang, count in rows:
+        output[day_of(time_of(seconds), exact), lang] += count
+    return dict(output)
 
 
 def of_busiest_day(file: LibraryFile, selection: Selection, stories: Sequence[int]) -> list[int]:
-    """The keys of these stories' distinct texts that pass, on the day that has the most."""
+    """The keys of these stories' distinct texts that pass, on the day in UTC that has the most."""
     condition, values = condition_for(selection)
     query = f"""SELECT {_DAY}, key FROM articles WHERE story IN {LISTED} AND copy_of = ''
         AND {condition} ORDER BY +date DESC, id"""

@@ -17,6 +17,7 @@ from shluk.stories.describe.story import describe, ranked_counts
 from shluk.stories.filters import Selection
 from shluk.stories.records import Line, Story
 from shluk.stories.sections import HARD_NEWS
+from shluk.text.zones import chosen_zone
 
 ITEMS = 10
 MOST_ITEMS = 200
@@ -46,6 +47,7 @@ def compose(
         news.period,
         volumes,
         tuple(langs),
+        zone=chosen_zone(),
         items=tuple(items[: len(choice.items)]),
         also=tuple(items[len(choice.items) :]),
         blind_spots=tuple(
@@ -138,7 +140,7 @@ def _as_it_was(story: Story, so_far: Selection, news: News, langs: Sequence[str]
     """The story without its articles from after that time."""
     if so_far.covers(story.end):
         return story
-    members = [member for member in story.members if so_far.covers(member.article.date)]
+    members = [member for member in story.members if so_far.has(member.article)]
     candidates = (Candidate(m.article, m.score, m.merit, story.section) for m in members)
     names = {member.article.source: member.publisher for member in members}
     earlier = describe(story.id, candidates, langs, Publishers([], names))

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from shluk.stories.filters import Filters
+from shluk.stories.filters import Filters, Selection
+from shluk.stories.records import Article
+from shluk.text.zones import limit_for
 
 DEFAULT_LENGTH = timedelta(hours=24)
 _FIRST_TIME = datetime.min.replace(tzinfo=UTC)
@@ -25,15 +27,19 @@ class Period:
             return None
         return self.start - min(self.end - self.start, self.start - _FIRST_TIME)
 
-    def holds(self, time: datetime | None) -> bool:
-        if not (self.start and self.end):
-            return True
-        return bool(time and time >= self.start and (time <= self.end or not self.is_closed))
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.start, self.end if self.is_closed else None, undated=not self.start)
 
-    def follows(self, time: datetime | None) -> bool:
-        """Whether a time lies in the period before."""
-        earlier = self.earlier_start
-        return bool(time and earlier and self.start and earlier <= time < self.start)
+    def holds(self, article: Article) -> bool:
+        return self.selection.has(article)
+
+    def follows(self, article: Article) -> bool:
+        """Whether an article lies in the period before."""
+        return self.is_after(article) and Selection(since=self.earlier_start).has(article)
+
+    def is_after(self, article: Article) -> bool:
+        return not Selection(since=self.start).has(article)
 
 
 def period_of(filters: Filters, clock: datetime | None, oldest: datetime | None) -> Period:
@@ -41,7 +47,9 @@ def period_of(filters: Filters, clock: datetime | None, oldest: datetime | None)
     selection = filters.parsed(spans_from=clock or datetime.now(UTC))
     if not clock or not oldest:
         return Period()
-    end = min(selection.until or clock, clock)
+    # An approximate date is held against the end as it was typed, so the clock must be before both.
+    is_cut = selection.until and min(selection.until, limit_for(selection.until, False)) < clock
+    end = selection.until if selection.until and is_cut else clock
     start = selection.since or (oldest if filters.since.strip() else end - DEFAULT_LENGTH)
     start = min(start, selection.until or start)
     return Period(start, max(start, end), is_closed=bool(selection.until))

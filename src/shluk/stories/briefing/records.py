@@ -114,6 +114,8 @@ class Briefing:
     filters: dict[str, str] = field(default_factory=dict)
     # The number of sources that could not be read.
     failed_sources: int = 0
+    # The reader's time zone, if it is not the machine's.
+    zone: str = ""
     # In a library: the key of the newest article then.
     last_article: int = field(default=0, compare=False, repr=False)
     # The files that it was made from, which are never written over.

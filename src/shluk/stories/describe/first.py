@@ -21,7 +21,7 @@ LEAST_ARTICLES_FOR_PACE = 4
 class Earliest(NamedTuple):
     member: Member
     # Why it may not have been the first, if there is a reason.
-    doubt: Literal["", "approximate", "tie", "outlier", "preview"]
+    doubt: Literal["", "approximate", "tie", "outlier", "preview", "pruned"]
 
     @property
     def article(self) -> Article:
@@ -36,7 +36,11 @@ def first_report(members: Sequence[Member]) -> Article | None:
 
 def earliest_of(story: Story) -> Earliest | None:
     """It takes all the articles, which a listing or a search does not hold."""
-    return _earliest_among(story.members) if len(story.members) >= story.size else None
+    found = _earliest_among(story.members) if len(story.members) >= story.size else None
+    # A library names no first report once a story has lost its oldest articles.
+    if found and not found.doubt and not story.first:
+        return Earliest(found.member, "pruned")
+    return found
 
 
 def _earliest_among(members: Sequence[Member]) -> Earliest | None:

@@ -42,7 +42,7 @@ def steps_of(
     developments: Sequence[Development],
 ) -> tuple[str, tuple[Step, ...]]:
     """The unit, and a step for each from the first article to the last, the empty ones too."""
-    days = [line.day for line in lines if line.day]
+    days = sorted(line.day for line in lines if line.day)
     if not days:
         return _UNITS[0].name, ()
     unit = next((u for u in _UNITS if (days[-1] - days[0]).days < MOST_STEPS * u.days), _UNITS[-1])

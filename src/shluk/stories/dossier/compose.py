@@ -1,6 +1,7 @@
 """From the articles on a subject to its dossier."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from itertools import groupby
 
 from shluk.buckets import by_key
@@ -25,6 +26,7 @@ from shluk.stories.records import Line, Story
 from shluk.text.languages import language_name
 from shluk.text.names import name_key
 from shluk.text.words import words
+from shluk.text.zones import chosen_zone
 
 # By default, a dossier has so many developments, and one more for so many articles, up to a limit.
 DEVELOPMENTS, ARTICLES_FOR_ONE_MORE, MOST_BY_DEFAULT = 15, 100, 20
@@ -73,6 +75,7 @@ def compose(material: Material, langs: Sequence[str], top: int | None) -> Dossie
         names=tuple(names),
         publishers=tuple(_publishers(lines, material)),
         langs=tuple(langs),
+        zone=chosen_zone(),
     )
 
 
@@ -111,8 +114,11 @@ def _stretches(
 ) -> Iterator[Stretch]:
     of_day = by_key((development.line.day, development) for development in developments)
     shown = {development.line.member.article.id for development in developments}
+    by_day = sorted(lines, key=lambda line: line.day or date.max)
     # Days without a development lie together. The undated come last, by themselves.
-    for _, alike in groupby(lines, lambda line: line.day if line.day in of_day else bool(line.day)):
+    for _, alike in groupby(
+        by_day, lambda line: line.day if line.day in of_day else bool(line.day)
+    ):
         own = list(alike)
         others = (line for line in own if line.member.article.id not in shown)
         rest = []

@@ -138,6 +138,8 @@ class Dossier:
     # The reader's languages, in order of preference.
     langs: tuple[str, ...]
     filters: Mapping[str, str] = field(default_factory=dict)
+    # The time zone of its days, if that is not the machine's.
+    zone: str = ""
     # The files that it was made from, which are never written over.
     inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
 
@@ -149,8 +151,9 @@ class Dossier:
         return self.subject.title
 
     @property
-    def times(self) -> list[datetime]:
-        return [time for line in self.articles.lines if (time := line.member.article.date)]
+    def exact_times(self) -> list[datetime]:
+        articles = (line.member.article for line in self.articles.lines)
+        return [article.date for article in articles if article.date and article.date_exact]
 
     @property
     def main_developments(self) -> list[Development]:

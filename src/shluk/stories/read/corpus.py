@@ -71,7 +71,7 @@ def read_all(
     by_row = {rows[n]: article for n, article in identified(list(filter(None, given))).items()}
     addresses = [feed.address for feed in feeds] + [article.url for article in by_row.values()]
     warn_of_unmatched_skips(settings.skip, addresses)
-    selected = {row: article for row, article in by_row.items() if selection.covers(article.date)}
+    selected = {row: article for row, article in by_row.items() if selection.has(article)}
     if left_out := len(by_row) - len(selected):
         log.info("Left out %s outside the time asked for.", counted(left_out, "article"))
     given = list(map(by_row.get, range(len(given))))

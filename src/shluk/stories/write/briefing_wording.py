@@ -11,6 +11,7 @@ from shluk.stories.briefing.records import BlindSpot, Briefing, BriefItem
 from shluk.stories.records import Line
 from shluk.stories.write.wording import joined
 from shluk.text.languages import UNKNOWN_LANGUAGE, preferred
+from shluk.text.zones import local, zone_text
 
 _FILTERS = ("match", "lang", "source", "group", "section")
 
@@ -52,9 +53,12 @@ class Wording:
         start, end = self._briefing.period.start, self._briefing.period.end
         if not (start and end):
             return f"{self.say('briefing')}, {self.say('undated')}"
+        start, end = local(start), local(end)
         first = f"{self._day(start, 'yMMMd')} {start:%H:%M}"
+        if zone_text(start) != zone_text(end):
+            first += f" {zone_text(start)}"
         last = "" if start.date() == end.date() else f"{self._day(end, 'yMMMd')} "
-        return f"{self.say('briefing')}, {first} – {last}{end:%H:%M} UTC"
+        return f"{self.say('briefing')}, {first} – {last}{end:%H:%M} {zone_text(end)}"
 
     def scope(self) -> str:
         """All articles in both periods, which every item's counts must be read against."""
@@ -89,9 +93,10 @@ class Wording:
         mark = self.say("foreign", self._language(line.lang)) if is_foreign else ""
         time = self.say("undated")
         if article.date:
-            end = self._briefing.period.end or article.date
-            day = self._day(article.date, "MMMd" if article.date.year == end.year else "yMMMd")
-            time = f"{day} {article.date:%H:%M}" if article.date_exact else self.say("about", day)
+            shown = local(article.date, article.date_exact)
+            end = local(self._briefing.period.end or article.date)
+            day = self._day(shown, "MMMd" if shown.year == end.year else "yMMMd")
+            time = f"{day} {shown:%H:%M}" if article.date_exact else self.say("about", day)
         return ", ".join(filter(None, [mark, line.member.publisher, time]))
 
     def parts(self) -> list[Part]:

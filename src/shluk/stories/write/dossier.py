@@ -14,6 +14,7 @@ from shluk.stories.write.briefing import line_json
 from shluk.stories.write.dossier_prose import dossier_markdown
 from shluk.stories.write.pages import write_page
 from shluk.stories.write.wording import joined
+from shluk.text.zones import zone_name
 
 
 def write_dossier(dossier: Dossier, path: str | Path) -> None:
@@ -31,6 +32,7 @@ def dossier_json(dossier: Dossier) -> dict[str, Any]:
         "origin": asdict(subject.origin) if subject.origin else None,
         "filters": dossier.filters,
         "developments": list(map(_development_json, dossier.developments)),
+        "zone": zone_name() or None,
         "unit": dossier.unit,
         "coverage": list(map(_step_json, dossier.steps)),
         "languages": {

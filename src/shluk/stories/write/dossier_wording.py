@@ -10,6 +10,7 @@ from shluk.stories.records import Line
 from shluk.stories.write.wording import INVENTED, filters_text, joined
 from shluk.text.dates import day_text
 from shluk.text.languages import UNKNOWN_LANGUAGE, language_name
+from shluk.text.zones import local, zone_text
 
 MAIN_DEVELOPMENTS = 6
 LISTED_PUBLISHERS = 8
@@ -27,19 +28,20 @@ def dossier_scope(dossier: Dossier) -> str:
     distinct = sum(len(portion.texts) for portion in dossier.languages.values())
     if copies := len(dossier.articles) - distinct:
         parts.append(f"The other figures leave out {counted(copies, 'copy', 'copies')}.")
-    if dossier.times:
-        parts.append("Days and times are in UTC.")
+    if times := dossier.exact_times:
+        parts.append(f"Days and times are in {zone_text(*times)}.")
     return joined(parts, " ")
 
 
 def dossier_facts(dossier: Dossier) -> list[str]:
     """Those that follow the number of its articles."""
-    times, known = dossier.times, dossier.languages.keys() - {UNKNOWN_LANGUAGE}
+    days = [line.day for line in dossier.articles.lines if line.day]
+    known = dossier.languages.keys() - {UNKNOWN_LANGUAGE}
     is_invented = any(line.member.article.invented for line in dossier.articles.lines)
     facts = (
         counted(len(dossier.publishers), "publisher") if dossier.publishers else "",
         counted(len(known), "language") if known else "",
-        days_text(times[0].date(), times[-1].date()) if times else "undated",
+        days_text(min(days), max(days)) if days else "undated",
         INVENTED if is_invented else "",
     )
     return list(filter(None, facts))
@@ -60,8 +62,9 @@ def when_text(line: Line, with_day: bool = True) -> str:
     article = line.member.article
     if not article.date:
         return ""
-    day = f"{article.date.day} {article.date:%b}" if with_day else ""
-    return f"{day} {article.date:%H:%M}".strip() if article.date_exact else day
+    time = local(article.date, article.date_exact)
+    day = f"{time.day} {time:%b}" if with_day else ""
+    return f"{day} {time:%H:%M}".strip() if article.date_exact else day
 
 
 def foreign_text(line: Line, dossier: Dossier) -> str:

@@ -49,6 +49,7 @@ from shluk.stories.write.wording import (
 )
 from shluk.text.dates import format_date
 from shluk.text.secrets import without_secrets
+from shluk.text.zones import in_zone
 
 # The report's coverage grid shows this many leading affairs, and a report so many blind spots.
 GRID_ROWS = 25
@@ -64,7 +65,8 @@ def write_stories(result: FoundStories, path: str | Path, *, table: str = "") ->
     """
     target = Path(path)
     check_target(target, result.inputs, table)
-    write_file(target, stories_writer(target, table)(result))
+    with in_zone(result.zone):
+        write_file(target, stories_writer(target, table)(result))
 
 
 def check_target(target: Path, inputs: Iterable[object], table: str = "") -> None:

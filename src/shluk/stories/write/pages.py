@@ -9,13 +9,15 @@ from shluk.formats.write.serialise import writer_for
 from shluk.stories.briefing.records import Briefing
 from shluk.stories.dossier.records import Dossier
 from shluk.stories.read.results import is_result
+from shluk.text.zones import in_zone
 
 Formats = Mapping[str, Callable[[Any], Iterable[str]]]
 
 
 def write_page(page: Briefing | Dossier, target: Path, formats: Formats) -> None:
     check_page_target(target, formats, page.inputs)
-    write_file(target, writer_for(target, formats)(page))
+    with in_zone(page.zone):
+        write_file(target, writer_for(target, formats)(page))
 
 
 def check_page_target(target: Path, formats: Formats, inputs: Iterable[object]) -> None:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, date
 from typing import Any
 
 from shluk.errors import UsageError
 from shluk.formats.write.spreadsheet import Table
 from shluk.stories.describe.blind_spots import blind_spots_among, least_chance, silent_on
-from shluk.stories.filters import Filters
+from shluk.stories.filters import Selection
 from shluk.stories.records import Affair, FoundStories, Member, Story
 from shluk.stories.write.rows import article_columns, article_row
 from shluk.stories.write.wording import stories_summary
@@ -51,12 +51,11 @@ def articles_table(result: FoundStories) -> Table:
 
 def counts_table(result: FoundStories) -> Table:
     """Only within a time filter, since the stories hold just some of the articles of other days."""
-    times = Filters(result.filters.get("since", ""), result.filters.get("until", ""))
-    selection = times.parsed(spans_from=datetime.now(UTC))
+    selection = Selection(*result.times)
     articles, texts = Counter[tuple[date | None, str, str]](), Counter[object]()
     for member in (member for story in result.stories for member in story.members):
         time = member.article.date
-        if selection.covers(time or member.added):
+        if selection.has(member.article) and selection.covers(member.added):
             key = (
                 time.astimezone(UTC).date() if time else None,
                 member.article.lang,

@@ -8,6 +8,7 @@ from shluk.stories.records import Affair, FoundStories, Member, Story
 from shluk.stories.write.wording import (
     blind_spot_text,
     coverage_line,
+    edge_text,
     first_text,
     reason_text,
     size_text,
@@ -15,7 +16,7 @@ from shluk.stories.write.wording import (
     stories_summary,
     title_text,
 )
-from shluk.text.dates import time_text
+from shluk.text.dates import zoned_text
 
 MOST_AFFAIRS = 15
 # Of an affair, besides its main story.
@@ -49,7 +50,7 @@ def affair_detail_lines(affair: Affair) -> Iterator[str]:
     yield from _affair_heading(affair)
     yield ""
     for story in affair.stories:
-        yield f"{time_text(story.start)}  {story.id}  {story.title} ({story.size:,})"
+        yield f"{edge_text([story], story.start)}  {story.id}  {story.title} ({story.size:,})"
 
 
 def _affair_heading(affair: Affair) -> Iterator[str]:
@@ -95,7 +96,7 @@ def story_detail_lines(story: Story) -> Iterator[str]:
 def _member_lines(member: Member) -> Iterator[str]:
     article = member.article
     yield f"{article.id}  [{article.lang}] {article.headline}"
-    time = time_text(article.date, article.date_exact)
+    time = zoned_text(article.date, article.date_exact)
     facts = [article.source, time, f"score {member.score:.2f}"]
     if member.placed:
         facts.append("moved here by you")

@@ -11,6 +11,7 @@ from shluk.formats.write.frames import to_frame
 from shluk.stories.records import Affair, FoundStories, Story
 from shluk.stories.write.html import STORY_TEMPLATES, known_times, members_of
 from shluk.stories.write.tables import articles_table, table_named, table_row
+from shluk.text.zones import in_zone
 
 NOTEBOOK_ROWS = 10
 
@@ -33,13 +34,14 @@ def timeline(result: FoundStories, top: int, stories: bool) -> Figure:
     ]
     langs = sorted({member.article.lang for _, members in lanes for member in members})
     values = {"lanes": lanes, "langs": langs, "start": min(times), "end": max(times)}
-    return Figure(STORY_TEMPLATES.render("timeline.svg", **values))
+    with in_zone(result.zone):
+        return Figure(STORY_TEMPLATES.render("timeline.svg", leading=leading, **values))
 
 
 def notebook_view(result: FoundStories) -> str:
-    return STORY_TEMPLATES.render(
-        "notebook.html", result=result, top=result.affairs[:NOTEBOOK_ROWS]
-    )
+    top = result.affairs[:NOTEBOOK_ROWS]
+    with in_zone(result.zone):
+        return STORY_TEMPLATES.render("notebook.html", result=result, top=top)
 
 
 def _in_given_order(result: FoundStories) -> Iterator[dict[str, Any]]:

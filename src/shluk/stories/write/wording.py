@@ -1,13 +1,15 @@
 """Sentences that the terminal, Markdown and HTML outputs share."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 
 from shluk.progress import counted
 from shluk.stories.describe.blind_spots import silent_on
 from shluk.stories.describe.first import earliest_of
 from shluk.stories.records import Affair, Coverage, FoundStories, Match, Reason, Share, Story
-from shluk.text.dates import parse_date, time_text
+from shluk.text.dates import Moment, parse_date, time_text, zoned_text
 from shluk.text.languages import UNKNOWN_LANGUAGE, language_name
+from shluk.text.zones import day_of, local, zone_text
 
 INVENTED = "invented, from the demo"
 SAME_STORY = "No match, but in the same story in other languages"
@@ -16,14 +18,15 @@ _DOUBTS = {
     "tie": "another publisher's report has the same time",
     "outlier": "it fits this story less well than the others",
     "preview": "it stood alone for hours, as a preview would",
+    "pruned": "older articles of this story were pruned",
 }
 _FILTER_WORDING = {
     "words": "found by the words “{}”",
     "absent": "silent: {}",
     "query": "found by “{}”",
     "match": "holding “{}”",
-    "since": "from {} UTC",
-    "until": "until {} UTC",
+    "since": "from {}",
+    "until": "until {}",
     "lang": "language {}",
     "source": "publisher {}",
     "group": "source group {}",
@@ -40,13 +43,34 @@ def title_text(story: Story) -> str:
     return f"{story.title} ({INVENTED})" if story.invented else story.title
 
 
-def span_text(story: Story | Affair) -> str:
-    if story.start is None or story.end is None:
+def span_text(whole: Story | Affair) -> str:
+    start, end = whole.start, whole.end
+    if start is None or end is None:
         return "undated"
-    if story.start == story.end:
-        return f"{time_text(story.start)} UTC"
-    end = f"{story.end:%H:%M}" if story.end.date() == story.start.date() else time_text(story.end)
-    return f"{time_text(story.start)} – {end} UTC"
+    start_exact, end_exact = is_exact(whole, start), is_exact(whole, end)
+    first, last = zoned_text(start, start_exact), zoned_text(end, end_exact)
+    if first == last:
+        return first
+    if start_exact and end_exact and zone_text(start) == zone_text(end):
+        first = time_text(start)
+        if day_of(start) == day_of(end):
+            last = f"{local(end):%H:%M} {zone_text(end)}"
+    return f"{first} – {last}"
+
+
+def is_exact(whole: Story | Affair, time: datetime | None) -> bool:
+    """Whether its start or end is an exact time. Without its articles, midnight is taken for a bare day."""
+    stories = whole.stories if isinstance(whole, Affair) else [whole]
+    articles = (member.article for story in stories for member in story.members)
+    if known := [article.date_exact for article in articles if article.date == time]:
+        return any(known)
+    return not (time and Moment(time, exact=False).is_bare_day)
+
+
+def edge_text(wholes: Iterable[Story | Affair], time: datetime | None) -> str:
+    """The time at which one of these starts or ends."""
+    meeting = (whole for whole in wholes if time in (whole.start, whole.end))
+    return zoned_text(time, any(is_exact(whole, time) for whole in meeting))
 
 
 def coverage_line(coverage: Coverage) -> str:
@@ -86,12 +110,11 @@ def reach_text(whole: Story | Affair, in_time: bool = True) -> str:
 def first_text(story: Story) -> str:
     """Who had it first or, if that is not sure, whose report is the earliest and why that is in doubt."""
     if story.first and story.first_publisher:
-        return f"First: {story.first_publisher}, {time_text(story.first.date)} UTC."
+        return f"First: {story.first_publisher}, {zoned_text(story.first.date)}."
     if story.size == 1 or not (found := earliest_of(story)):
         return ""
     article = found.article
-    when = f"{time_text(article.date, article.date_exact)}{' UTC' * article.date_exact}"
-    whose = joined([article.source, when], ", ")
+    whose = joined([article.source, zoned_text(article.date, article.date_exact)], ", ")
     doubt = f" It may not have been first, since {_DOUBTS[found.doubt]}." if found.doubt else ""
     return f"Earliest report: {whose}.{doubt}"
 
@@ -113,7 +136,7 @@ def filters_text(filters: Mapping[str, str]) -> str:
     for name, wording in _FILTER_WORDING.items():
         if value := filters.get(name):
             is_time = name in ("since", "until")
-            parts.append(wording.format(time_text(parse_date(value).time) if is_time else value))
+            parts.append(wording.format(zoned_text(parse_date(value).time) if is_time else value))
     return f"Filter: {', '.join(parts)}." if parts else ""
 
 

@@ -27,6 +27,14 @@ if (filters) {
   }
 }
 
+// The browser knows the time zones, and which is its own.
+for (const field of document.querySelectorAll("[list=zones]")) {
+  field.addEventListener("focus", () => {
+    const names = new Set([Intl.DateTimeFormat().resolvedOptions().timeZone, "UTC", ...Intl.supportedValuesOf("timeZone")]);
+    field.list.replaceChildren(...[...names].map((name) => new Option(name)));
+  });
+}
+
 // A refused form's field is ready to be mended.
 const refused = document.getElementById("problem");
 const fields = [...(refused?.closest("form")?.querySelectorAll("input:not([type=hidden], [type=checkbox])") ?? [])];
