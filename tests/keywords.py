@@ -24,7 +24,12 @@ CALLS = {
     "Library": Settings.keywords("Library"),
     "Train": StorySettings.keywords("train"),
 }
-WIDER = {"since": "str | date", "until": "str | date", "encoder": "str | Path"}
+WIDER = {
+    "since": "str | date",
+    "until": "str | date",
+    "encoder": "str | Path",
+    "translate": "str | Mapping[str, object]",
+}
 
 
 def accepted(kind):

@@ -13,7 +13,7 @@ from shluk.progress import log
 
 APPLICATION_ID = 0x73686C43  # "shlC"
 CACHE_FOLDERS = ("experiment-models", "encoders")
-CACHE_PARTS = ("vectors", "pages", *CACHE_FOLDERS)
+CACHE_PARTS = ("vectors", "pages", "translations", *CACHE_FOLDERS)
 
 
 class Cache:

@@ -60,6 +60,10 @@ class _Story(TypedDict, total=False):
     match: str
 
 
+class _Library(TypedDict, total=False):
+    translate: str | Mapping[str, object]
+
+
 class _StoryLibraryTrain(TypedDict, total=False):
     text: Mapping[str, object]
 
@@ -77,6 +81,7 @@ class LibraryOptions(
     _StoryBookmarkLibrary,
     _BookmarkLibrary,
     _StoryLibrary,
+    _Library,
     _StoryLibraryTrain,
 ): ...
 

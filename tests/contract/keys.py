@@ -57,6 +57,7 @@ BRIEFING_ITEM = {
     *("stories", "latest", "links", "activity", "invented", "label", "section"),
 }
 DOSSIER = {
+    "zone",
     *("kind", "subject", "title", "origin", "filters", "developments", "unit", "coverage"),
     *("languages", "names", "publishers", "articles"),
 }

@@ -9,6 +9,7 @@ import click
 from shluk.cli import (
     analysis,
     bookmarks,
+    brief,
     cache,
     corrections,
     demo,
@@ -48,7 +49,7 @@ class _Shluk(click.Group):
 _COMMANDS = [
     demo.demo,
     stories.stories,
-    analysis.brief,
+    brief.brief,
     dossier.dossier,
     analysis.blind_spots,
     analysis.publisher,
@@ -59,6 +60,7 @@ _COMMANDS = [
     library.show,
     library.export,
     library.prune,
+    library.backup,
     watch.watch,
     watch.alerts,
     search.search,

@@ -1,6 +1,5 @@
-"""An analyst's questions: a briefing, blind spots, and what a publisher covered."""
+"""An analyst's questions: blind spots, and what a publisher covered."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,14 +25,13 @@ from shluk.progress import counted
 from shluk.stories.filters import Filters
 
 if TYPE_CHECKING:
-    from shluk.stories.briefing.records import Briefing
     from shluk.stories.result import StoryResult
 
 PRINTED_BLIND_SPOTS = 20
 INPUTS = click.argument("inputs", nargs=-1, metavar="[INPUT]...")
 
 
-def _grouped(inputs: tuple[str, ...], filters: Filters) -> "StoryResult":
+def grouped(inputs: tuple[str, ...], filters: Filters) -> "StoryResult":
     refuse_given(
         ["path", "source", "group", "again"], "is for a library, and cannot go with an INPUT"
     )
@@ -42,62 +40,11 @@ def _grouped(inputs: tuple[str, ...], filters: Filters) -> "StoryResult":
     )
 
 
-def _refuse_grouping_options() -> None:
+def refuse_grouping_options() -> None:
     refuse_given(
         given_options().keys() - {"lang", "offline", "zone", "translate"},
         "needs an INPUT, since a library is grouped already",
     )
-
-
-@click.command()
-@INPUTS
-@click.option("--top", type=COUNT, default=10, show_default=True, help="How many items.")
-@click.option("--out", type=FILE, help="Write .md, .html or .json.")
-@click.option("--again", is_flag=True, help="Start where the last briefing started.")
-@options.FILTERS
-@options.LIBRARY
-@options.JSON
-@options.settings("columns")
-@options.GROUPING
-@options.ZONE
-def brief(
-    inputs: tuple[str, ...], top: int, out: Path | None, again: bool, filters: Filters
-) -> None:
-    """One page of the leading news, with what has changed.
-
-    It is of the library since its last briefing or, with an INPUT as for `stories`, of that input's
-    last 24 hours.
-    """
-    from shluk.stories.briefing.compose import check_top
-    from shluk.stories.write.briefing import FORMATS
-    from shluk.stories.write.pages import check_page_target
-
-    check_top(top)
-    filters.parsed(spans_from=datetime.now(UTC))  # a mistyped time is refused before the work
-    if out:
-        refuse_given(["as_json"], "cannot go with --out")
-        check_page_target(out, FORMATS, [*inputs, config_file()])
-    if inputs:
-        result = _grouped(inputs, Filters())
-        _deliver(shluk.brief(result, top=top, **filters.given), out)
-        return
-    _refuse_grouping_options()
-    with opened() as library:
-        briefing = library.brief(filters, top, again=again)
-        _deliver(briefing, out)
-        library.mark_briefed(briefing)
-        if not (briefing.volumes.now or filters.given or again) and library.has_articles:
-            say("Nothing is new since the last briefing. --again repeats that one.", err=True)
-
-
-def _deliver(briefing: "Briefing", out: Path | None) -> None:
-    from shluk.stories.write.briefing import briefing_json, briefing_lines
-
-    if out:
-        shluk.write_briefing(briefing, out)
-        say(f"{counted(len(briefing.items), 'item')} written to {out}.", err=True)
-    else:
-        answer(briefing, briefing_json, briefing_lines)
 
 
 @click.command("blind-spots")
@@ -127,10 +74,10 @@ def blind_spots(
         refuse_given(["as_json", "limit"], "cannot go with --out")
     check_story_output(out, [*inputs, config_file()])
     if inputs:
-        result = only_blind_spots(_grouped(inputs, filters), absent)
+        result = only_blind_spots(grouped(inputs, filters), absent)
         found = list(result.stories)
     else:
-        _refuse_grouping_options()
+        refuse_grouping_options()
         with opened() as library:
             if out:
                 result = library.blind_spot_report(filters, absent=absent)

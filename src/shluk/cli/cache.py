@@ -19,15 +19,16 @@ from shluk.paths import cache_folder
     help="Delete one part. Alone, it deletes them all.",
 )
 def cache(clear: str | None) -> None:
-    """Show or clear the cached vectors, pages, experiment models and prepared encoders."""
+    """Show or clear the cached vectors, pages, translations, experiment models and prepared encoders."""
     from shluk.encode.cache import VectorCache
     from shluk.fetch.cache import PageCache
+    from shluk.stories.translate.cache import TranslationCache
 
     for part in CACHE_PARTS:
         if clear in (part, "all"):
             clear_cache(part)
     say(str(cache_folder()))
-    for kind in (VectorCache, PageCache):
+    for kind in (VectorCache, PageCache, TranslationCache):
         with kind() as table:
             count = len(table)
         say(_line(kind.table, count, [table.path]))

@@ -21,7 +21,7 @@ from shluk.stories.filters import Filters
 @click.option("--words", is_flag=True, help="Match a QUERY by words alone, never by meaning.")
 @click.option("--saved", metavar="NAME", help="Take this watch list as the subject.")
 @options.FILTERS
-@options.settings("lang")
+@options.settings("lang", "translate")
 @options.LIBRARY
 @options.JSON
 @options.CONFIG

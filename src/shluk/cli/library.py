@@ -1,13 +1,14 @@
 """Filling and reading the library."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 import shluk
 from shluk.cli import options
-from shluk.cli.console import answer, say
+from shluk.cli.console import say
 from shluk.cli.options import FILTER_NAMES, config_file, given_settings, refuse_given, wants_json
 from shluk.cli.stories import check_story_output, deliver_stories
 from shluk.errors import InputError, UsageError
@@ -20,6 +21,9 @@ from shluk.text.zones import day_of
 
 if TYPE_CHECKING:
     from shluk.library.library import Library
+    from shluk.stories.translate.translations import Translations
+
+Whole = TypeVar("Whole")
 
 
 def opened(create: bool = False) -> "Library":
@@ -74,7 +78,7 @@ def feeds(remove: tuple[str, ...], poll: bool) -> None:
 @click.command()
 @click.argument("story_id", metavar="ID")
 @options.LIBRARY
-@options.settings("lang")
+@options.settings("lang", "translate")
 @options.JSON
 @options.CONFIG
 @options.ZONE
@@ -86,9 +90,25 @@ def show(story_id: str) -> None:
 
     with opened() as library:
         if is_affair_id(story_id):
-            answer(library.affair(story_id), affair_json, affair_detail_lines)
+            _show(library.affair(story_id), affair_json, affair_detail_lines, library)
         else:
-            answer(library.story(story_id), story_json, story_detail_lines)
+            _show(library.story(story_id), story_json, story_detail_lines, library)
+
+
+def _show(
+    whole: Whole,
+    as_json: Callable[[Whole], dict[str, Any]],
+    as_lines: Callable[[Whole, "Translations"], Iterable[str]],
+    library: "Library",
+) -> None:
+    from shluk.stories.write.files import translations_json
+
+    found = library.translations().fetched_for(lambda asked: list(as_lines(whole, asked)))
+    say(
+        to_json(as_json(whole) | translations_json(found))
+        if wants_json()
+        else as_lines(whole, found)
+    )
 
 
 @click.command()
@@ -147,3 +167,13 @@ def prune(before: str, dry_run: bool) -> None:
     with opened() as library:
         articles = counted(library.prune(before, dry_run), "article")
     say(f"{'Would drop' if dry_run else 'Dropped'} {articles}.")
+
+
+@click.command()
+@click.argument("file", type=options.FILE)
+@options.LIBRARY
+def backup(file: Path) -> None:
+    """Copy the library to FILE. This is safe while `watch` or `serve` runs."""
+    with opened() as library:
+        library.backup(file)
+    say(f"Backed up to {file}.", err=True)

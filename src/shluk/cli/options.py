@@ -186,14 +186,20 @@ TABLE = click.option(
     metavar="NAME",
     help="Which table a .csv gets: affairs, stories, articles, counts or blind-spots.",
 )
-ALERTING = together(
-    click.option(
+
+
+def notify_option(purpose: str) -> Decorator:
+    return click.option(
         "--notify",
         multiple=True,
         metavar="URL",
         envvar="SHLUK_NOTIFY",
-        help="Send alerts to this Apprise address. Repeatable. Also read from SHLUK_NOTIFY.",
-    ),
+        help=f"{purpose} Repeatable. Also read from SHLUK_NOTIFY.",
+    )
+
+
+ALERTING = together(
+    notify_option("Send alerts to this Apprise address."),
     click.option(
         "--run",
         multiple=True,

@@ -23,15 +23,21 @@ from shluk.cli.options import DEFAULT_PORT, PORT
     help="A secret that visitors must give, in place of the library's. Also read from SHLUK_TOKEN.",
 )
 @click.option(
+    "--read-token",
+    default="",
+    envvar="SHLUK_READ_TOKEN",
+    help="A second secret, with which visitors can read but not change. Also read from SHLUK_READ_TOKEN.",
+)
+@click.option(
     "--new-token",
     is_flag=True,
     help="Renew the library's token, which locks all visitors and feed readers out.",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the app in a browser.")
-@click.option("--watch", is_flag=True, help="Poll the feeds while serving.")
+@click.option("--watch", is_flag=True, help="Poll the feeds and send standing briefings.")
 @options.ALERTING
 @options.LIBRARY
-@options.settings("lang", "method", "models")
+@options.settings("lang", "translate", "method", "models")
 @options.COMPUTING
 @options.NETWORK
 @options.ZONE
@@ -39,6 +45,7 @@ def serve(
     port: int,
     host: str,
     token: str,
+    read_token: str,
     new_token: bool,
     no_browser: bool,
     watch: bool,
@@ -48,10 +55,10 @@ def serve(
     """Open the library in a local web app."""
     from shluk.library import watching
     from shluk.library.alerts.targets import targets_of
-    from shluk.web.safety import LOOPBACK_NAMES, check_token
+    from shluk.web.safety import LOOPBACK_NAMES, check_tokens
     from shluk.web.server import run_server
 
-    check_token(host, token)
+    check_tokens(host, token, read_token)
     if token:
         options.refuse_given(["new_token"], "cannot go with a token of your own")
     if watch:
@@ -63,4 +70,12 @@ def serve(
         if new_token:
             library.web_token(renew=True)
         opens = not no_browser and host in LOOPBACK_NAMES
-        run_server(library, port=port, host=host, token=token, polling=polling, open_browser=opens)
+        run_server(
+            library,
+            port=port,
+            host=host,
+            token=token,
+            read_token=read_token,
+            polling=polling,
+            open_browser=opens,
+        )

@@ -15,10 +15,11 @@ from shluk.errors import InputError
 @click.option("--once", is_flag=True, help="Poll once and stop, for cron.")
 @options.ALERTING
 @options.LIBRARY
+@options.settings("translate")
 @options.GROUPING
 @options.ZONE
 def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...]) -> None:
-    """Poll the subscribed feeds until stopped, and alert to watch lists' and fast-spreading stories."""
+    """Poll the subscribed feeds until stopped, and send alerts and standing briefings."""
     from shluk.library import watching
     from shluk.library.alerts.targets import targets_of
     from shluk.library.feeds.write import added_text
@@ -27,7 +28,7 @@ def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...]) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with opened() as library:
-            if not library.feeds():
+            if not (library.feeds() or library.standing.all()):
                 raise InputError("The library has no feeds. Subscribe with `shluk add ADDRESS`.")
             if not once:
                 watching.watch(library, threading.Event(), notify, run)

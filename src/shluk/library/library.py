@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Self, Unpack
 
@@ -18,6 +18,7 @@ from shluk.keywords import LibraryOptions
 from shluk.library.alerts import delivery, watch_lists
 from shluk.library.alerts.alerts import Alerts
 from shluk.library.alerts.targets import targets_of
+from shluk.library.backup import back_up
 from shluk.library.bookmarks import demo
 from shluk.library.bookmarks.browsers import Browsers
 from shluk.library.bookmarks.collection import Bookmarks
@@ -25,7 +26,7 @@ from shluk.library.corrections.descriptions import Names
 from shluk.library.corrections.of_stories import Corrector
 from shluk.library.feeds import pruning
 from shluk.library.feeds.importing import import_articles
-from shluk.library.feeds.schedule import is_due, poll_request
+from shluk.library.feeds.schedule import has_stalled, is_due, poll_request
 from shluk.library.feeds.subscriptions import find_feed
 from shluk.library.grouping.engine import Engine
 from shluk.library.records import (
@@ -47,6 +48,7 @@ from shluk.library.reports.reader import Reader
 from shluk.library.search.articles import ArticleSearch
 from shluk.library.search.vectors import SearchIndex
 from shluk.library.skipping import change_skipped_hosts, with_skipped_hosts
+from shluk.library.standing.briefings import StandingBriefings
 from shluk.library.store import affairs, articles, corrections, debts, facts, outlets
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
@@ -63,7 +65,9 @@ from shluk.stories.read.collect import NewsInput, collect, require_readable_sour
 from shluk.stories.read.downloads import download_feeds
 from shluk.stories.records import Affair, Article, Line, Story, id_of_affair
 from shluk.stories.result import StoryResult
+from shluk.stories.translate.translations import Translations
 from shluk.text.addresses import is_web
+from shluk.text.languages import codes_in
 from shluk.text.query import query_hint, query_title
 from shluk.text.zones import in_zone
 
@@ -100,6 +104,7 @@ class Library:
         self.zone = self.settings.zone
         self.bookmarks = Bookmarks(file, self.settings, self._encoder)
         self.browsers = Browsers(file, self.settings, self._encoder)
+        self.standing = StandingBriefings(file, self.settings, self._watched)
         self._alerts = Alerts(file, self._reader, self._search)
 
     def __enter__(self) -> Self:
@@ -195,16 +200,28 @@ class Library:
     def poll_and_alert(
         self, *, notify: str | Iterable[str] = (), run: str | Iterable[str] = ()
     ) -> Round:
-        """Poll, raise alerts, and send them to these Apprise addresses and commands."""
+        """Poll, raise alerts, and send them to these Apprise addresses and commands.
+
+        The standing briefings that are due then go to their own targets.
+        """
         targets = targets_of(as_list(notify), as_list(run))
         delivery.introduce(self._file, targets)
         added = self.poll()
-        return Round(added, added.alerts, delivery.deliver(self._file, targets))
+        with in_zone(self.zone):
+            still_owed = delivery.deliver(self._file, targets)
+        return Round(added, added.alerts, still_owed + self.standing.send_owed())
+
+    @property
+    def has_stalled(self) -> bool:
+        """Whether it has feeds, of which none was read in the time of three polls."""
+        interval = timedelta(minutes=self.settings.fetch.poll_minutes)
+        return has_stalled(self.feeds(), datetime.now(UTC), interval)
 
     def send_new_alerts(self, *, notify: Iterable[str], run: Iterable[str]) -> None:
         """Between two rounds: send at once what some other way of adding articles has raised."""
         if debts.has_unwatched(self._file):
-            delivery.deliver(self._file, targets_of(notify, run))
+            with in_zone(self.zone):
+                delivery.deliver(self._file, targets_of(notify, run))
 
     def alerts(self, limit: int = 50) -> list[Alert]:
         """The newest first."""
@@ -288,8 +305,9 @@ class Library:
         With `again`, it starts where that one did.
         """
         with self._file.snapshot(), in_zone(self.zone):
-            hits = watch_lists.hits(self._file, self._search)
-            return make_briefing(self._file, self.reading_language, filters, top, again, hits)
+            hits, last = self._watched(), facts.BRIEFED.of(self._file)
+            made = make_briefing(self._file, self.reading_language, filters, top, hits, last, again)
+            return replace(made, translations=self.translations())
 
     def mark_briefed(self, briefing: Briefing) -> None:
         """Let the next briefing start after this one, unless a filter has left some news out of it."""
@@ -308,11 +326,17 @@ class Library:
             raise UsageError("A dossier needs a subject: an affair's or a story's id, or a query.")
         with self._reader(filters) as reader:
             if is_id(subject):
-                return make_dossier(reader, *subject_with_id(reader, subject), top)
-            asked = WatchList("", subject.strip(), filters, words)
-            hits = ArticleSearch(reader, self._engine, self._index, asked).scores
-            about = Subject("query", asked.query, query_title(asked.query), by_words=words)
-            return make_dossier(reader, about, list(hits), top)
+                about, keys = subject_with_id(reader, subject)
+            else:
+                asked = WatchList("", subject.strip(), filters, words)
+                keys = list(ArticleSearch(reader, self._engine, self._index, asked).scores)
+                about = Subject("query", asked.query, query_title(asked.query), by_words=words)
+            return replace(make_dossier(reader, about, keys, top), translations=self.translations())
+
+    def translations(self) -> Translations:
+        """None yet, but able to fetch them into the reading language if a server is set."""
+        langs = codes_in(self.reading_language or facts.LANGUAGE.of(self._file))
+        return Translations.to_fetch(self.settings.translate, langs)
 
     def leading_line(self, affair: Affair, filters: Filters = ALL) -> Line | None:
         """The headline that leads a large affair better than its leading story's does."""
@@ -446,6 +470,13 @@ class Library:
         with in_zone(self.zone):
             limit = parse_time(str(before), spans_from=datetime.now(UTC))
         return pruning.prune(self._file, self._engine, limit, dry_run)
+
+    def backup(self, path: str | Path) -> None:
+        """Copy the library to a file, which is safe while others use it."""
+        back_up(self._file, Path(path))
+
+    def _watched(self) -> dict[str, set[int]]:
+        return watch_lists.hits(self._file, self._search)
 
     def _fetch_settings(self) -> Settings:
         self.skip(*self.settings.skip)

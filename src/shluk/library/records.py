@@ -10,6 +10,7 @@ from shluk.arrays import Array
 from shluk.bookmarks.records import Collection, FolderPath, PlacedLink
 from shluk.stories.filters import Filters
 from shluk.stories.records import Affair, Article, Feed, Match, Story, StoryLink
+from shluk.stories.settings import TranslateSettings
 
 # What an article must hold, by its language: of each term, one of the phrases.
 Wording = Mapping[str, Sequence[Sequence[str]]]
@@ -322,13 +323,51 @@ class Alert:
     failures: tuple[str, ...] = ()
 
 
+class Mark(NamedTuple):
+    """The time of the last briefing, after which the next one starts."""
+
+    start: datetime
+    end: datetime
+    # Articles with a higher key came after it.
+    last_article: int
+
+
+@dataclass(frozen=True, slots=True)
+class Recipient:
+    """How far one target of a standing briefing has been served. Its address is kept apart."""
+
+    digest: str
+    label: str
+    # It is owed a briefing if one has fallen due since.
+    served: datetime
+    mark: Mark | None = None
+    sent: datetime | None = None
+    # Why the last attempt failed, if it did.
+    error: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class StandingBriefing:
+    name: str
+    # As 07:00, in `zone`. That is empty only if the machine's has no name.
+    at: str
+    zone: str
+    lang: str
+    # `since` is only for the first one.
+    filters: Filters
+    top: int
+    # Without an address here, the sender's own setting holds.
+    translate: TranslateSettings
+    recipients: tuple[Recipient, ...] = ()
+
+
 @dataclass(frozen=True)
 class Round:
     """What one poll has brought, and the alerts that it has raised."""
 
     added: Added
     alerts: Sequence[Alert]
-    # How many are still owed to its targets.
+    # How many alerts and standing briefings are still owed to their targets.
     failed_deliveries: int
 
 

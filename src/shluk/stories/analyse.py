@@ -1,6 +1,7 @@
 """A briefing and the blind spots of one run's result. A library has both as methods."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
@@ -16,6 +17,8 @@ from shluk.stories.filters import Filters
 from shluk.stories.records import Line, Story
 from shluk.stories.result import StoryResult, story_result
 from shluk.stories.sections import checked_sections
+from shluk.stories.settings import StorySettings
+from shluk.stories.translate.translations import Translations
 from shluk.text.dates import plausible_newest
 from shluk.text.zones import in_zone
 
@@ -27,12 +30,15 @@ def brief(
     until: str | date = "",
     section: str = "",
     top: int = ITEMS,
+    translate: str | Mapping[str, object] = "",
 ) -> Briefing:
     """What happened in the last 24 hours, or since a time. Spans count back from the newest article.
 
-    Hard news comes first, unless `section` names the ones to show, or is "all".
+    Hard news comes first, unless `section` names the ones to show, or is "all". `translate` is
+    a server's address, or the settings of that name.
     """
     check_top(top)
+    server = StorySettings().with_options({"translate": translate}).translate
     section = section or result.filters.get("section", "")
     sections, everything = checked_sections(section), pool_of(result)
     dates = [line.member.article.date for line in everything.lines]
@@ -47,6 +53,7 @@ def brief(
         compose(news, volumes, result.langs, top, any_section=bool(section.strip())),
         filters={**result.filters, **({"section": ",".join(sections)} if sections else {})},
         failed_sources=sum(bool(feed.error) for feed in result.feeds),
+        translations=Translations.to_fetch(server, result.langs),
         zone=result.zone,
         inputs=result.inputs,
     )

@@ -1,13 +1,14 @@
 """The values that go into and come out of finding stories."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from shluk.formats.frames import FrameKind
 from shluk.text.headlines import bare_headline
+from shluk.text.languages import UNKNOWN_LANGUAGE
 from shluk.text.zones import day_of
 
 # The method of a result that comes from a library, whose story ids last.
@@ -209,6 +210,11 @@ class Share:
         return self.languages + self.publishers
 
 
+class Title(NamedTuple):
+    text: str
+    lang: str
+
+
 @dataclass(frozen=True, slots=True)
 class StoryLink:
     id: str
@@ -220,6 +226,7 @@ class StoryLink:
 class AffairLink:
     id: str
     title: str
+    lang: str = UNKNOWN_LANGUAGE
 
 
 @dataclass(frozen=True, slots=True)
@@ -260,6 +267,7 @@ class Story:
     merit: float = 0.0
     # The languages in which it has only outliers, and so takes no title.
     outlying: tuple[str, ...] = ()
+    affair_title_lang: str = UNKNOWN_LANGUAGE
 
     def __repr__(self) -> str:
         return f"<Story {self.id}: {self.title!r}, {self.size} articles>"
@@ -277,6 +285,11 @@ class Story:
     @property
     def link(self) -> StoryLink:
         return StoryLink(self.id, self.title, self.title_lang)
+
+    def in_affair(self, affair: AffairLink) -> "Story":
+        return replace(
+            self, affair=affair.id, affair_title=affair.title, affair_title_lang=affair.lang
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -298,6 +311,7 @@ class Affair:
     section: str = ""
     # The running affair that it has burst out of. A library's listings leave this out.
     origin: AffairLink | None = None
+    title_lang: str = UNKNOWN_LANGUAGE
 
     def __repr__(self) -> str:
         return (
@@ -307,6 +321,10 @@ class Affair:
     @property
     def breadth(self) -> int:
         return len(self.languages.counts) + len(self.publishers)
+
+    @property
+    def link(self) -> AffairLink:
+        return AffairLink(self.id, self.title, self.title_lang)
 
 
 @dataclass(frozen=True)

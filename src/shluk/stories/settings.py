@@ -7,6 +7,7 @@ from typing import Literal, Self
 
 from shluk.errors import UsageError
 from shluk.settings import ALL_CALLS, SharedSettings, positive, setting
+from shluk.text.addresses import is_web
 from shluk.text.languages import checked_language
 from shluk.text.zones import checked_zone
 
@@ -55,6 +56,17 @@ class ByLanguageSettings:
 
 
 @dataclass(frozen=True)
+class TranslateSettings:
+    """An OpenAI-compatible server that translates headlines."""
+
+    url: str = field(default="", repr=False)
+    model: str = ""
+    key: str = field(default="", repr=False)
+    # The longest wait for all the headlines of a page.
+    seconds: float = positive(30.0)
+
+
+@dataclass(frozen=True)
 class StorySettings(SharedSettings):
     weights: Mapping[str, float] = _grouping({}, family="method")
     models: tuple[str, ...] = _grouping(
@@ -74,6 +86,12 @@ class StorySettings(SharedSettings):
     zone: str = setting(
         "", "Your time zone, as in Europe/Prague. By default, this machine's.", metavar="NAME"
     )
+    translate: TranslateSettings = setting(
+        TranslateSettings(),
+        "Have foreign headlines translated by this OpenAI-compatible server.",
+        metavar="URL",
+        calls=("Library",),
+    )
     full_text: bool = setting(False, "Download each article's page and use its text.")
     # From a publisher's name to the one that it counts as.
     publishers: Mapping[str, str] = _grouping({})
@@ -89,7 +107,11 @@ class StorySettings(SharedSettings):
         for name in ("granularity", "threshold"):
             if options.get("stories") is not None and options.get(name) is not None:
                 raise UsageError(f"Give --stories or --{name}, not both.")
+        if isinstance(url := options.get("translate"), str):
+            options = {**options, "translate": {"url": url}}
         result = super().with_options(options)
+        if result.translate.url and not is_web(result.translate.url):
+            raise UsageError("--translate needs a whole address, such as http://localhost:11434.")
         languages = tuple(map(checked_language, result.train.languages))
         train = replace(result.train, languages=languages)
         return replace(result, train=train, zone=checked_zone(result.zone))

@@ -16,7 +16,8 @@ from shluk.library.reports.write_publishers import (
 from shluk.stories.briefing.compose import ITEMS
 from shluk.stories.briefing.records import Briefing
 from shluk.stories.filters import Filters
-from shluk.stories.write.briefing import FORMATS, briefing_json
+from shluk.stories.write.briefing import FORMATS, briefing_html, briefing_json
+from shluk.stories.write.pages import translated
 from shluk.web.answers import answer_change, answer_view, download, route
 from shluk.web.context import filters, library
 from shluk.web.problems import explaining_in
@@ -36,7 +37,7 @@ def brief() -> ResponseReturnValue:
     if not (whole := editions.get(edition)):
         whole = _briefing()
         edition = editions.keep(whole)
-    briefing = _arranged(whole)
+    briefing = translated(_arranged(whole), briefing_html)
     return answer_view(
         "brief.html", lambda: briefing_json(briefing), briefing=briefing, edition=edition
     )

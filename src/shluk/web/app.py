@@ -19,6 +19,8 @@ from shluk.library.feeds.write import health_text
 from shluk.library.library import Library
 from shluk.library.reports import write_publishers
 from shluk.library.search import write as search_wording
+from shluk.library.standing import write as standing_wording
+from shluk.library.standing.messages import subject_of
 from shluk.stories.write.briefing import BRIEFING_TEMPLATES
 from shluk.stories.write.dossier import DOSSIER_TEMPLATES
 from shluk.stories.write.html import STORY_TEMPLATES
@@ -37,6 +39,7 @@ from shluk.web import (
     page_helpers,
     problems,
     search,
+    standing,
     stories,
 )
 from shluk.web.answers import QUICK_SECONDS, answer_change, wants_json
@@ -48,21 +51,37 @@ from shluk.web.repeats import Repeats
 from shluk.web.safety import MAX_UPLOAD_BYTES, feed_key, protect
 
 
-def create_app(library: Library, token: str = "", any_host: bool = False) -> Flask:
+def create_app(
+    library: Library, token: str = "", any_host: bool = False, read_token: str = ""
+) -> Flask:
     """The app that serves `library`, which each request opens again for its own thread.
 
     It admits everyone if `token` is empty, and answers to other names than loopback's if `any_host`.
+    With `read_token`, visitors can read but change nothing.
     """
     app = Flask(__name__)
     app.config.update(LIBRARY=library, JOBS=Jobs(), EDITIONS=Editions(), SORTS=extension.Sorts())
     with library.for_thread() as opened:
-        protect(app, token, opened.identity, any_host)
+        protect(app, token, read_token, opened.identity, any_host)
     app.before_request(context.enter_zone)
     Repeats(app)
     helpers = (page_helpers, feed_key, filters, health_text, jobs, to_json, token_hex, zone_name)
     of_forms = (problems.problem, problems.problem_at, problems.typed, problems.form_key)
-    of_news = (analysis.order_after_move, by_words, dossiers.dossier_address, without_ids)
-    wordings = (marking, search.search_address, alert_wording, search_wording, write_publishers)
+    of_news = (
+        subject_of,
+        analysis.order_after_move,
+        by_words,
+        dossiers.dossier_address,
+        without_ids,
+    )
+    wordings = (
+        marking,
+        search.search_address,
+        alert_wording,
+        search_wording,
+        write_publishers,
+        standing_wording,
+    )
     pages = Templates(
         Path(__file__).parent / "templates", (*helpers, *of_forms, *of_news, *wordings)
     )
@@ -81,6 +100,7 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
         front,
         dossiers,
         analysis,
+        standing,
         stories,
         corrections,
         search,
@@ -93,6 +113,8 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
     app.add_url_rule("/style.css", "style", lambda: send_from_directory(SHARED_FOLDER, "style.css"))
     app.add_url_rule("/job", view_func=lambda: render_template("job.html"))
     app.add_url_rule("/news", view_func=_news)
+    for path in ("/health", "/api/health"):
+        app.add_url_rule(path, "health", _health)
     app.add_url_rule("/api/job", view_func=_job_json)
     for path in ("/job/stop", "/api/job/stop"):
         app.add_url_rule(path, view_func=_stop_job, methods=["POST"])
@@ -105,6 +127,16 @@ def create_app(library: Library, token: str = "", any_host: bool = False) -> Fla
 def _news() -> ResponseReturnValue:
     """How many articles have come since a page was made."""
     return jsonify(new=context.library().added_since(request.args.get("after", 0, type=int)))
+
+
+def _health() -> ResponseReturnValue:
+    """Anyone may ask, so it says nothing more."""
+    try:
+        with current_app.config["LIBRARY"].for_thread() as library:
+            status = "stalled" if library.has_stalled else "ok"
+    except ShlukError:
+        status = "unreadable"
+    return jsonify(status=status), 200 if status == "ok" else 503, {"Cache-Control": "no-store"}
 
 
 def _job_json() -> ResponseReturnValue:

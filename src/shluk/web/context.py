@@ -1,4 +1,4 @@
-"""What a request asks of a view: the library in the reader's language and zone, filters, a page, an upload."""
+"""What a request asks of a view: the library as its reader sees it, filters, a page, an upload."""
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -17,13 +17,17 @@ from shluk.web.jobs import Jobs
 from shluk.web.messages import UPLOAD_PREFIX
 
 DEFAULT_SPAN = "48h"
+# A page waits no longer for translations. Those that have come are kept, so a reload gets further.
+TRANSLATION_SECONDS = 8.0
 LAST_PAGE = 10**6
 
 
 def library() -> Library:
     """The library, opened for this request, with headlines in the visitor's language."""
     if "library" not in g:
-        g.library = current_app.config["LIBRARY"].for_thread()
+        served: Library = current_app.config["LIBRARY"]
+        patience = min(served.settings.translate.seconds, TRANSLATION_SECONDS)
+        g.library = served.for_thread(translate={"seconds": patience})
         g.library.zone = chosen_zone()
         g.langs, g.groups = g.library.languages(), g.library.source_groups()
         spoken = (code.partition("-")[0] for code in request.accept_languages.values())

@@ -8,8 +8,9 @@ from shluk.errors import NotFoundError
 from shluk.library.reports.dossier import as_subject
 from shluk.stories.dossier.records import Dossier
 from shluk.stories.filters import Filters
-from shluk.stories.write.dossier import FORMATS, dossier_json
+from shluk.stories.write.dossier import FORMATS, dossier_html, dossier_json
 from shluk.stories.write.files import affair_json
+from shluk.stories.write.pages import translated
 from shluk.web.answers import LONGEST_NAMED_QUERY, answer_view, download, route
 from shluk.web.context import by_words, filters, library
 from shluk.web.page_helpers import here_with, query_address
@@ -21,7 +22,7 @@ views = Blueprint("dossiers", __name__)
 @route(views, "/dossier")
 @explaining_in("dossier.html")
 def dossier() -> ResponseReturnValue:
-    made = _dossier(request.args.get("q", ""))
+    made = translated(_dossier(request.args.get("q", "")), dossier_html)
     return answer_view("dossier.html", lambda: dossier_json(made), dossier=made)
 
 
@@ -31,7 +32,7 @@ def affair(affair_id: str) -> ResponseReturnValue:
     if (current := library().affair_id(affair_id)) != affair_id:
         # Not a permanent redirect, since a merge can be undone.
         return redirect(here_with(url_for(".affair", affair_id=current)).rstrip("?"))
-    return render_template("dossier.html", dossier=_dossier(affair_id))
+    return render_template("dossier.html", dossier=translated(_dossier(affair_id), dossier_html))
 
 
 @views.get("/api/affairs/<affair_id>")

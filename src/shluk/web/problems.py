@@ -19,7 +19,8 @@ from shluk.web.messages import for_page
 
 # A refused form travels in the session cookie, which has little room.
 MOST_CHARACTERS = 2000
-_PLUMBING = ("form_token", "page_id", "form", "page")
+# The plumbing, and targets' addresses, which hold passwords.
+_NOT_KEPT = ("form_token", "page_id", "form", "page", "notify")
 
 
 @dataclass
@@ -67,7 +68,7 @@ def back_to_form(error: ShlukError) -> ResponseReturnValue | None:
     """Lead back to the page whose form was refused, if a page sent it."""
     if request.method != "POST" or wants_json() or not (page := sending_page()):
         return None
-    typed = {name: values for name, values in request.form.lists() if name not in _PLUMBING}
+    typed = {name: values for name, values in request.form.lists() if name not in _NOT_KEPT}
     kept = [for_page(error.cause), request.form.get("form", ""), typed]
     if len(to_json(kept).encode()) > MOST_CHARACTERS:
         return None

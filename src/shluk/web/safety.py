@@ -6,7 +6,8 @@ import secrets
 from datetime import timedelta
 from urllib.parse import quote, urlencode, urlsplit
 
-from flask import Flask, abort, current_app, redirect, request, session
+from flask import Flask, abort, current_app, g, redirect, request, session
+from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
@@ -18,8 +19,12 @@ SHORTEST_TOKEN = 12
 EXTENSION_CALLS = "extension_calls"
 MAX_UPLOAD_BYTES = 200 * 2**20
 COOKIE_LIFETIME = timedelta(days=365)
-# The page that asks for the token needs them.
-_PUBLIC_FILES = ("static", "style")
+# The page that asks for the token needs the files, and a monitor has no token.
+_PUBLIC = ("static", "style", "health")
+_READING = ("GET", "HEAD", "OPTIONS")
+# These show the feeds' keys, the briefings' targets and the paired browsers.
+_OWNERS_PAGES = {"feeds.export", "standing", "extension"}
+_OWN_COOKIE = "front.keep_choices"
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -31,22 +36,34 @@ HEADERS = {
 }
 
 
-def check_token(host: str, token: str) -> None:
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def check_tokens(host: str, token: str, read_token: str) -> None:
+    if read_token and (len(read_token) < SHORTEST_TOKEN or read_token == token):
+        raise UsageError(
+            f"--read-token needs at least {SHORTEST_TOKEN} characters, and must not be the --token."
+        )
     if (token or host not in LOOPBACK_NAMES) and len(token) < SHORTEST_TOKEN:
         raise UsageError(
             f"Serving on {host} needs a --token of at least {SHORTEST_TOKEN} characters."
         )
 
 
-def protect(app: Flask, token: str, identity: str, any_host: bool) -> None:
+def protect(app: Flask, token: str, read_token: str, identity: str, any_host: bool) -> None:
     """The secrets derive from the library's `identity`, so that open pages outlive a restart."""
 
     def secret(purpose: str) -> str:
         return hmac.digest(identity.encode(), f"{purpose} {token}".encode(), "sha256").hex()
 
-    app.secret_key = secret("session")
+    app.secret_key, app.session_interface = secret("session"), _Sessions()
     app.config.update(
         TOKEN=token,
+        READ_TOKEN=read_token,
+        # A reader's cookie and feed keys derive from this, so that they end with the read-only token.
+        READER_SECRET=secret(f"reader {read_token}"),
         ANY_HOST=any_host,
         # Other accounts can see the address that a browser is started with, so that works once.
         OPENING_TOKEN=secrets.token_hex(24),
@@ -62,14 +79,24 @@ def protect(app: Flask, token: str, identity: str, any_host: bool) -> None:
         SESSION_REFRESH_EACH_REQUEST=False,
     )
     app.before_request(_admit)
+    app.before_request(_keep_readers_to_reading)
     app.before_request(_refuse_cross_site_changes)
     app.after_request(_with_headers)
 
 
 def feed_key(watch_list: str) -> str:
-    """What lets a feed reader read this list's feed, and nothing else."""
-    secret = current_app.config["FEED_SECRET"].encode()
+    """What lets this visitor's feed reader read this list's feed, and nothing else."""
+    return _feed_key("READER_SECRET" if g.get("is_reader") else "FEED_SECRET", watch_list)
+
+
+def _feed_key(secret_name: str, watch_list: str) -> str:
+    secret = current_app.config[secret_name].encode()
     return hmac.digest(secret, watch_list.encode(errors="replace"), "sha256").hex()[:32]
+
+
+def _has_feed_key() -> bool:
+    given, name = request.args.get("key", ""), request.args.get("name", "")
+    return any(_same(given, _feed_key(secret, name)) for secret in ("FEED_SECRET", "READER_SECRET"))
 
 
 def _same(given: str, secret: str) -> bool:
@@ -86,28 +113,47 @@ def _admit() -> ResponseReturnValue | None:
     is_local = urlsplit(f"//{request.host}").hostname in LOOPBACK_NAMES
     if not is_local and (is_extension or not config["ANY_HOST"]):
         abort(403, "This server answers only at 127.0.0.1 and localhost.")
-    if not config["TOKEN"] or is_extension or request.endpoint in _PUBLIC_FILES:
+    if not config["TOKEN"] or is_extension or request.endpoint in _PUBLIC:
         return None
     is_feed = request.endpoint == "search.watch_feed"
-    if is_feed and _same(request.args.get("key", ""), feed_key(request.args.get("name", ""))):
+    if is_feed and _has_feed_key():
         return None
     # The whole printed address may be pasted for it.
-    given = re.sub(r"^http://\S+\?token=", "", request.args.get("token", bearer_token()).strip())
-    if not (_is_opening_token(given) or session.get("admitted") or _same(given, config["TOKEN"])):
+    given = re.sub(r"^https?://\S+\?token=", "", request.args.get("token", bearer_token()).strip())
+    if not (admitted := _admitted_as(given)):
         wrong = "That is not this library's token. " if given else ""
         abort(
             401,
-            f"{wrong}Open the address that “shluk serve” printed when it started. It ends in the token.",
+            f"{wrong}Open the address that “shluk serve” printed when it started, or that you were given. "
+            "It ends in the token.",
         )
+    g.is_reader = admitted is not True
     # Programs keep no cookie, so they keep the token in the address.
     if "token" in request.args and not is_feed and not request.path.startswith("/api/"):
-        session["admitted"], session.permanent = True, True
+        session["admitted"], session.permanent = admitted, True
         rest = urlencode(
             [(key, value) for key, value in request.args.items(multi=True) if key != "token"]
         )
         path = "/" + quote(request.path).lstrip("/")  # two slashes would lead to another host
         return redirect(f"{path}?{rest}" if rest else path)
     return None
+
+
+def _admitted_as(given: str) -> str | bool:
+    """What the cookie holds: True for the full token, and a secret for the read-only one."""
+    config, earlier = current_app.config, session.get("admitted")
+    if _is_opening_token(given) or _same(given, config["TOKEN"]) or earlier is True:
+        return True
+    reader: str = config["READER_SECRET"]
+    is_reader = config["READ_TOKEN"] and (_same(given, config["READ_TOKEN"]) or earlier == reader)
+    return reader if is_reader else False
+
+
+def _keep_readers_to_reading() -> None:
+    if not g.get("is_reader") or request.endpoint == _OWN_COOKIE:
+        return
+    if request.method not in _READING or {request.endpoint, request.blueprint} & _OWNERS_PAGES:
+        abort(403, "Your token is read-only, and this needs the full one.")
 
 
 def _is_opening_token(given: str) -> bool:
@@ -118,7 +164,7 @@ def _is_opening_token(given: str) -> bool:
 
 
 def _refuse_cross_site_changes() -> None:
-    if request.method in ("GET", "HEAD", "OPTIONS"):
+    if request.method in _READING:
         return
     if request.blueprint == EXTENSION_CALLS:
         # Chrome may send no origin, and Firefox's is random for each install.

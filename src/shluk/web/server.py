@@ -11,7 +11,7 @@ from shluk.errors import ShlukError
 from shluk.library.library import Library
 from shluk.progress import log
 from shluk.web.app import create_app
-from shluk.web.safety import MAX_UPLOAD_BYTES, check_token
+from shluk.web.safety import MAX_UPLOAD_BYTES, check_tokens
 
 THREADS = 6
 # Polls a library until the event is set.
@@ -24,6 +24,7 @@ def run_server(
     port: int,
     host: str = "127.0.0.1",
     token: str = "",
+    read_token: str = "",
     is_private: bool = True,
     polling: Polling | None = None,
     open_browser: bool = False,
@@ -31,18 +32,21 @@ def run_server(
     """Visitors need the given `token`, or else the library's own if it `is_private`."""
     import waitress
 
-    check_token(host, token)
+    check_tokens(host, token, read_token)
     library_token = library.web_token() if is_private and not token else ""
     # Requests open it anew. An idle connection would keep their writes in SQLite's side file,
     # where a backup of the library misses them.
     library.close()
-    app = create_app(library, token or library_token, any_host=bool(token))
+    app = create_app(library, token or library_token, any_host=bool(token), read_token=read_token)
     try:
         server = waitress.create_server(
             app,
             host=host,
             port=port,
             threads=THREADS,
+            # A proxy on this machine may say that it speaks TLS, so that the cookie is kept to that.
+            trusted_proxy="127.0.0.1",
+            trusted_proxy_headers={"x-forwarded-proto"},
             # Above the app's own limit, so that the app gets to explain a near miss.
             max_request_body_size=2 * MAX_UPLOAD_BYTES,
         )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from shluk.library.alerts import delivery, wording
+from shluk.library.alerts import rounds, wording
 from shluk.library.alerts.spread import unusual_bursts
 from tests.conftest import required_module
 from tests.library.helpers import opened, story_ids
@@ -162,7 +162,7 @@ def test_a_title_reaches_a_command_on_stdin_and_a_chat_without_a_call(room):
 def test_a_command_that_fails_or_hangs_is_reported(room, monkeypatch):
     room.publish(PLANT)
     assert "exit status 3: full" in room.poll("--run", "echo full >&2; exit 3", status=1).stderr
-    monkeypatch.setattr(delivery, "ROUND_SECONDS", 0.1)
+    monkeypatch.setattr(rounds, "ROUND_SECONDS", 0.1)
     assert "did not end" in room.poll("--run", "sleep 60", status=1).stderr
 
 

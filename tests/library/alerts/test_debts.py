@@ -22,7 +22,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from shluk import Article, Library
 from shluk.library import watching
-from shluk.library.alerts import delivery
+from shluk.library.alerts import rounds
 from shluk.library.alerts.targets import TOO_SLOW
 from tests.library.alerts.test_alerts import PLANT, RECALL, RECORDING, START, Newsroom
 from tests.library.helpers import opened
@@ -211,7 +211,7 @@ def test_a_slow_service_gets_an_alert_once(room, scheme):
 
 @pytest.mark.slow
 def test_a_command_that_hangs_on_one_alert_has_one_deadline_and_holds_up_nothing(room, monkeypatch):
-    monkeypatch.setattr(delivery, "ROUND_SECONDS", 1.5)
+    monkeypatch.setattr(rounds, "ROUND_SECONDS", 1.5)
     raise_alerts(room, 3)
     picky = shlex.join(["sh", "-c", "echo >> tries; if grep -q '^..id.: *1,'; then sleep 60; fi"])
     options = ("--run", picky, "--notify", room.hook)

@@ -59,8 +59,8 @@ def story(title="Dam opens", **fields):
 
 def test_a_headline_in_the_readers_language_beats_a_name_in_another():
     names = {"de": "Fährbrand in Genua"}
-    assert affair_title(names, ["en", "de"], story()) == "Dam opens"
-    assert affair_title(names, ["de", "en"], story()) == "Fährbrand in Genua"
+    assert affair_title(names, ["en", "de"], story()) == ("Dam opens", "en")
+    assert affair_title(names, ["de", "en"], story()) == ("Fährbrand in Genua", "de")
 
 
 @pytest.mark.parametrize(

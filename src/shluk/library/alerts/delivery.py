@@ -1,26 +1,19 @@
-"""Paying alerts' debts. Each target has a thread and a deadline, so that none holds up another."""
+"""Paying alerts' debts."""
 
-import hashlib
-import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from queue import Empty, SimpleQueue
 
+from shluk.library.alerts import rounds
 from shluk.library.alerts.targets import Deadline, Target
 from shluk.library.records import Alert
 from shluk.library.store import alerts, debts
 from shluk.library.store.file import LibraryFile
-from shluk.paths import cache_folder
 from shluk.progress import counted, log
 
-# For all that one target is owed in one round.
-ROUND_SECONDS = 60.0
-# A target gets this long to notice its deadline, and is then left behind.
-GRACE_SECONDS = 2.0
 # After so many failures in a row, the target itself must be down.
 MOST_FAILURES = 12
 # A new target gets no older alerts, unless they were owed to one that it replaces.
@@ -56,7 +49,7 @@ class _Delivery:
     target: Target
     owed: Sequence[Alert]
     tried: set[int] = field(default_factory=set)
-    cause: str = "its time was up"
+    cause: str = rounds.TIME_UP
 
 
 def deliver(file: LibraryFile, targets: Sequence[Target]) -> int:
@@ -67,7 +60,7 @@ def deliver(file: LibraryFile, targets: Sequence[Target]) -> int:
     due = {target.digest: set(debts.owed(file, target.digest)) for target in targets}
     waiting = [target for target in targets if due[target.digest]]
     with ExitStack() as locks:
-        free = [target for target in waiting if _lock(file, target, locks)]
+        free = [target for target in waiting if rounds.lock(file, target.digest, locks)]
         with file.snapshot():
             deliveries = [
                 _Delivery(target, alerts.with_numbers(file, debts.owed(file, target.digest)))
@@ -78,7 +71,7 @@ def deliver(file: LibraryFile, targets: Sequence[Target]) -> int:
     still_owed = 0
     for target in waiting:
         if count := len(due[target.digest].intersection(debts.owed(file, target.digest))):
-            cause = causes.get(target.digest, "another process is delivering there")
+            cause = causes.get(target.digest, rounds.ELSEWHERE)
             log.warning(
                 "Failed to deliver %s to %s: %s. It is tried again at the next poll.",
                 *(counted(count, "alert"), target.label, cause),
@@ -106,45 +99,12 @@ def attempts(
             waiting.extendleft([batch[half:], batch[:half]])
 
 
-def _lock(file: LibraryFile, target: Target, locks: ExitStack) -> bool:
-    """Whether this process has the target to itself. The system frees the lock of one that was killed."""
-    from filelock import FileLock, Timeout
-
-    name = hashlib.sha256(f"{file.path.resolve()} {target.digest}".encode(errors="replace"))
-    try:
-        locks.enter_context(FileLock(cache_folder() / f"{name.hexdigest()[:16]}.lock", timeout=0))
-    except Timeout:
-        return False
-    return True
-
-
 def _run(file: LibraryFile, deliveries: Sequence[_Delivery]) -> None:
-    """The threads only send. This one records each attempt as soon as it has ended."""
-    deadline = Deadline(ROUND_SECONDS)
-    ended: SimpleQueue[tuple[_Delivery, Sequence[Alert], str] | None] = SimpleQueue()
-
-    def send(delivery: _Delivery) -> None:
-        try:
-            for batch, error in attempts(delivery.target, delivery.owed, deadline):
-                ended.put((delivery, batch, error))
-        finally:
-            ended.put(None)
-
-    threads = [
-        threading.Thread(target=send, args=[delivery], daemon=True) for delivery in deliveries
-    ]
-    try:
-        for thread in threads:
-            thread.start()
-        for _ in threads:
-            while attempt := ended.get(timeout=deadline.seconds_left + GRACE_SECONDS):
-                _record(file, *attempt)
-    except Empty:
-        pass
-    finally:
-        deadline.end_now()  # which stops the commands, also on Ctrl-C
-        for thread in filter(threading.Thread.is_alive, threads):
-            thread.join(GRACE_SECONDS / len(threads))
+    rounds.run(
+        deliveries,
+        lambda delivery, deadline: attempts(delivery.target, delivery.owed, deadline),
+        lambda delivery, outcome: _record(file, delivery, *outcome),
+    )
     for delivery in deliveries:
         if len(delivery.tried) < len(delivery.owed):
             with file.writing():

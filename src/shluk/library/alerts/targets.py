@@ -1,20 +1,26 @@
-"""Where alerts go: to a service through Apprise, to a plain web address, or to a command."""
+"""Where alerts and briefings go: to a service through Apprise, to a plain web address, or to a command."""
 
 import hashlib
 import logging
 import os
+import re
 import signal
 import subprocess
 import tempfile
+import threading
 import time
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from typing import Any, Protocol
+from urllib.parse import quote, unquote
 
 from shluk.errors import UsageError
 from shluk.formats.write.serialise import to_json
-from shluk.library.alerts.wording import alert_json, in_messages, message_of
+from shluk.library.alerts.wording import Message, alert_json, in_messages, message_of
 from shluk.library.records import Alert
+from shluk.progress import log
 from shluk.text.addresses import is_web, site_of
 from shluk.text.clean import one_line
 
@@ -23,6 +29,11 @@ LONGEST_CAUSE = 200
 WEBHOOK_ROOM = 32_000
 TOO_SLOW = "it did not end in time"
 _MOMENT_SECONDS = 0.05
+_SHORTEST_SECRET = 4
+# What Apprise logs of a mail.
+_SERVERS_ANSWER = re.compile(r"Socket Exception: (.*)", re.DOTALL)
+_REFUSED_COPY = re.compile(r"SMTP recipient .* was refused")
+_turns: dict[tuple[str, int], threading.Lock] = {}
 
 
 class Deadline:
@@ -51,11 +62,15 @@ class Target(Protocol):
 
 
 def targets_of(notify: Iterable[str], run: Iterable[str]) -> list[Target]:
-    return [*map(_notified, dict.fromkeys(notify)), *map(Command, dict.fromkeys(run))]
+    addressed = (target for url in dict.fromkeys(notify) for target in targets_at(url))
+    return [*addressed, *map(Command, dict.fromkeys(run))]
 
 
-def _notified(url: str) -> Target:
-    """A web address is a plain webhook, unless Apprise knows it for some service's."""
+def targets_at(url: str) -> Sequence["Addressed"]:
+    """A web address is a plain webhook, unless Apprise knows it for some service's.
+
+    Each mailbox is a target of its own, or one that is refused would have all others sent to again.
+    """
     try:
         import apprise
     except ImportError:
@@ -63,64 +78,121 @@ def _notified(url: str) -> Target:
     # Apprise would log a refused address, with its password.
     logging.getLogger("apprise").propagate = False
     # Its own threads and time limit would keep a stopped program from ending.
-    services = apprise.Apprise(asset=apprise.AppriseAsset(async_mode=False, service_timeout=0))
+    asset = apprise.AppriseAsset(async_mode=False, service_timeout=0)
+    services = apprise.Apprise(asset=asset)
     scheme = url.partition("://")[0].lower() if "://" in url else ""
     label = f"{scheme}://{site_of(url)}…"
     if services.add(url):
-        return Service(services, _digest(url), label)
+        parts = [part for service in services for part in _by_mailbox(service)]
+        if len(parts) == 1:
+            return [Service(apprise.Apprise(parts, asset=asset), url, _digest(url), label)]
+        return [
+            Service(
+                apprise.Apprise(part, asset=asset), url, _digest(f"{url} {n}"), f"{label} no. {n}"
+            )
+            for n, part in enumerate(parts, 1)
+        ]
     if is_web(url):
-        return Webhook(url, label)
+        return [Webhook(url, label)]
     raise UsageError(
         f"--notify: Apprise cannot use this address{f' ({scheme}://…)' if scheme else ''}. "
         "Examples: ntfy://topic, mailtos://user:password@example.org, https://example.org/hook."
     )
 
 
-class Service:
+def _is_smtp(service: Any) -> bool:
+    return hasattr(service, "smtp_host")
+
+
+def _by_mailbox(service: Any) -> Iterator[Any]:
+    if not (_is_smtp(service) and service.targets):
+        yield service
+        return
+    for mailbox in service.targets:
+        part = copy(service)
+        part.targets = [mailbox]
+        yield part
+
+
+class Addressed(ABC):
+    """A target of `--notify`, which takes messages of up to `room` bytes."""
+
     kind = "notify"
-
-    def __init__(self, services: Any, digest: str, label: str) -> None:
-        from apprise import OverflowMode
-
-        self._services, self.digest, self.label = services, digest, label
-        self._room = min(service.body_maxlen or WEBHOOK_ROOM for service in services)
-        for service in services:
-            # For what still does not fit once Apprise has added its markup.
-            if service.overflow_mode == OverflowMode.UPSTREAM:
-                service.overflow_mode = OverflowMode.SPLIT
+    digest: str
+    label: str
+    room = WEBHOOK_ROOM
+    # It takes a whole page of HTML.
+    is_mail = False
 
     def batches(self, alerts: Sequence[Alert]) -> list[Sequence[Alert]]:
-        return in_messages(alerts, self._room)
+        return in_messages(alerts, self.room)
 
     def send(self, alerts: Sequence[Alert], deadline: Deadline) -> str:
-        for service in self._services:
-            service.socket_connect_timeout = service.socket_read_timeout = _seconds_for(deadline)
-        message = message_of(alerts, self._room)
-        if result := self._services.notify(message.body, message.title, body_format="text"):
+        return self.post(message_of(alerts, self.room), deadline)
+
+    @abstractmethod
+    def post(self, message: Message, deadline: Deadline) -> str:
+        """Why the message did not arrive, which is empty if it did."""
+
+
+class Service(Addressed):
+    def __init__(self, notifier: Any, url: str, digest: str, label: str) -> None:
+        from apprise import OverflowMode
+
+        self._notifier, self._url, self.digest, self.label = notifier, url, digest, label
+        self._service = service = notifier[0]
+        self.room = service.body_maxlen or WEBHOOK_ROOM
+        self.is_mail = service.resolve_format() == "html" and self.room >= WEBHOOK_ROOM
+        # For what still does not fit once Apprise has added its markup.
+        if service.overflow_mode == OverflowMode.UPSTREAM and not self.is_mail:
+            service.overflow_mode = OverflowMode.SPLIT
+
+    def post(self, message: Message, deadline: Deadline) -> str:
+        if not _is_smtp(self._service):
+            return self._notify(message, deadline)
+        # Mail servers allow a sender only a few connections at once.
+        turn = _turns.setdefault((self._service.smtp_host, self._service.port), threading.Lock())
+        if not turn.acquire(timeout=deadline.seconds_left):
+            return TOO_SLOW
+        try:
+            return self._notify(message, deadline) if deadline.seconds_left else TOO_SLOW
+        finally:
+            turn.release()
+
+    def _notify(self, message: Message, deadline: Deadline) -> str:
+        service, is_smtp = self._service, _is_smtp(self._service)
+        service.socket_connect_timeout = service.socket_read_timeout = _seconds_for(deadline)
+        result = self._notifier.notify(
+            message.body,
+            message.title,
+            body_format="html" if message.is_html else "text",
+            # Only there does Apprise say what a mail server has answered.
+            log_level=logging.DEBUG if is_smtp else logging.WARNING,
+        )
+        said = [entry.message for entry in result.logs()]
+        if result:
             return ""
-        said = "\n".join(entry.message for entry in result.logs())
-        return _last_line(said) or "the service did not take it"
+        if any(map(_REFUSED_COPY.match, said)):
+            log.warning("%s has refused a cc or bcc address, and taken the rest.", self.label)
+            return ""
+        answers = [found[1] for found in map(_SERVERS_ANSWER.match, said) if found]
+        cause = _without_secrets("\n".join(answers if is_smtp else said), self._url)
+        return _last_line(cause) or "the service did not take it"
 
 
-class Webhook:
+class Webhook(Addressed):
     """An address that is requested just as it was given, with the JSON of Apprise's `json://`."""
-
-    kind = "notify"
 
     def __init__(self, url: str, label: str) -> None:
         self._url, self.digest, self.label = url, _digest(url), label
 
-    def batches(self, alerts: Sequence[Alert]) -> list[Sequence[Alert]]:
-        return in_messages(alerts, WEBHOOK_ROOM)
-
-    def send(self, alerts: Sequence[Alert], deadline: Deadline) -> str:
+    def post(self, message: Message, deadline: Deadline) -> str:
         import requests
 
-        title, body = message_of(alerts, WEBHOOK_ROOM)
         sent = {
             "version": "1.0",
-            "title": title,
-            "message": body,
+            "title": message.title,
+            "message": message.body,
             "attachments": [],
             "type": "info",
         }
@@ -185,6 +257,16 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
     if hasattr(os, "killpg"):
         os.killpg(process.pid, signal.SIGKILL)
     process.kill()
+
+
+def _without_secrets(said: str, url: str) -> str:
+    """Any part of an address may be a password or a token."""
+    typed = re.split(r"[?&]\w+=|[/:@?&=,#]", url.partition("://")[2])
+    pieces = {form for piece in typed for form in (piece, unquote(piece), quote(unquote(piece)))}
+    for piece in sorted(pieces, key=len, reverse=True):
+        if len(piece) >= _SHORTEST_SECRET:
+            said = said.replace(piece, "…")
+    return said
 
 
 def _last_line(text: str) -> str:

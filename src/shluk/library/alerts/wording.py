@@ -11,12 +11,13 @@ from shluk.formats.write.serialise import with_texts_changed
 from shluk.library.alerts.spread import BURST, Burst
 from shluk.library.records import Alert
 from shluk.progress import counted
-from shluk.stories.records import Member, Story
+from shluk.stories.records import Member, Story, Title
 from shluk.stories.write.files import story_json
 from shluk.text.addresses import is_web
 from shluk.text.clean import one_line
 from shluk.text.dates import format_date, zoned_text
 from shluk.text.headlines import bare_headline
+from shluk.text.languages import UNKNOWN_LANGUAGE
 
 ARTICLES_KEPT = 20
 LINKS = 3
@@ -31,6 +32,7 @@ LONGEST_HEADLINE = 140
 class Message(NamedTuple):
     title: str
     body: str
+    is_html: bool = False
 
 
 def watch_list_content(story: Story, name: str) -> dict[str, Any]:
@@ -100,15 +102,18 @@ def _headline(article: Mapping[str, Any]) -> str:
     return bare_headline(article["title"], article["source"])
 
 
-def alert_headline(alert: Alert) -> str:
+def alert_headline(alert: Alert) -> Title:
     """That of one of its articles, since the story's own may be older or not show why it matched."""
     story = alert.content["story"]
-    titles = [_headline(article) for article in story["articles"] if article["title"]]
-    return one_line(story["title"] if story["title"] in titles or not titles else titles[0])
+    langs = {
+        _headline(article): article["lang"] for article in story["articles"] if article["title"]
+    }
+    title = story["title"] if story["title"] in langs else next(iter(langs), story["title"])
+    return Title(one_line(title), langs.get(title, UNKNOWN_LANGUAGE))
 
 
 def alert_line(alert: Alert) -> str:
-    return f"{alert_cause(alert)}: {alert_headline(alert)} ({alert.content['story']['id']})"
+    return f"{alert_cause(alert)}: {alert_headline(alert).text} ({alert.content['story']['id']})"
 
 
 def in_messages(alerts: Sequence[Alert], room: int) -> list[Sequence[Alert]]:
@@ -129,7 +134,7 @@ def message_of(alerts: Sequence[Alert], room: int) -> Message:
 
 def _single_message(alert: Alert, room: int) -> Message:
     story = alert.content["story"]
-    title = f"{_harmless(alert_cause(alert))}: {_harmless(alert_headline(alert))}"
+    title = f"{_harmless(alert_cause(alert))}: {_harmless(alert_headline(alert).text)}"
     counts = ", ".join(f"{lang} {count}" for lang, count in story["languages"]["counts"].items())
     facts = f"Story {story['id']} · {counted(story['size'], 'article')} · {counts}"
     if burst := alert.content["burst"]:
@@ -145,7 +150,10 @@ def _article_entry(article: dict[str, Any]) -> str:
     words = f"has: {', '.join(article['words'])}" if article.get("words") else ""
     noted = _harmless(" · ".join(filter(None, [article["source"], words])))
     return "\n".join(
-        [_harmless(_headline(article)) + (f" ({noted})" if noted else ""), *_link(article)]
+        [
+            _harmless(_headline(article)) + (f" ({noted})" if noted else ""),
+            *link_lines(article["url"]),
+        ]
     )
 
 
@@ -160,8 +168,12 @@ def _digest(alerts: Sequence[Alert], room: int) -> Message:
 
 
 def _digest_entry(alert: Alert) -> str:
-    links = (link for article in alert.content["story"]["articles"] for link in _link(article))
-    line = f"{_harmless(alert_cause(alert))}: {_harmless(alert_headline(alert))}"
+    links = (
+        link
+        for article in alert.content["story"]["articles"]
+        for link in link_lines(article["url"])
+    )
+    line = f"{_harmless(alert_cause(alert))}: {_harmless(alert_headline(alert).text)}"
     return "\n".join([f"{line} ({alert.content['story']['id']})", *islice(links, 1)])
 
 
@@ -192,13 +204,17 @@ def alerts_lines(alerts: Sequence[Alert]) -> Iterator[str]:
         yield from (f"    not delivered to {failure}" for failure in alert.failures)
 
 
-def _link(article: dict[str, Any]) -> list[str]:
-    return ["".join(one_line(article["url"]).split())] if is_web(article["url"]) else []
+def link_lines(url: str) -> list[str]:
+    return ["".join(one_line(url).split())] if is_web(url) else []
 
 
 def _harmless(text: str) -> str:
-    """Short, and unable to call everyone in a chat, as @everyone or <!channel> would."""
     short = one_line(text)
     if len(short) > LONGEST_HEADLINE:
         short = short[:LONGEST_HEADLINE] + "…"
-    return short.replace("@", "@\u200b").replace("<!", "<\u200b!")
+    return unable_to_call(short)
+
+
+def unable_to_call(text: str) -> str:
+    """On one line, and without what calls everyone in a chat, as @everyone or <!channel> would."""
+    return one_line(text).replace("@", "@\u200b").replace("<!", "<\u200b!")

@@ -1,5 +1,6 @@
 """When and how a subscribed feed is asked for again."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from shluk.formats.read.columns import Columns
@@ -8,6 +9,7 @@ from shluk.stories.read.downloads import FeedRequest
 
 LONGEST_WAIT = timedelta(hours=24)
 MOST_DOUBLINGS = 16
+STALLED_POLLS = 3
 # Some servers answer 304 forever, so every so many polls go without validators.
 UNCONDITIONAL_EVERY = 8
 
@@ -15,6 +17,12 @@ UNCONDITIONAL_EVERY = 8
 def is_due(source: Subscription, now: datetime, patient: bool = True) -> bool:
     is_waiting = patient and source.not_before is not None and source.not_before > now
     return not source.gone and not is_waiting
+
+
+def has_stalled(sources: Sequence[Subscription], now: datetime, interval: timedelta) -> bool:
+    """Whether no feed has been read for some polls, be it that nothing polls or that all fail."""
+    times = [source.succeeded for source in sources if source.succeeded]
+    return bool(sources) and (not times or now - max(times) > STALLED_POLLS * interval)
 
 
 def poll_request(source: Subscription) -> FeedRequest:

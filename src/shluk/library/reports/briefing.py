@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from shluk.errors import UsageError
+from shluk.library.records import Mark
 from shluk.library.reports import choices
 from shluk.library.reports.reader import Reader
 from shluk.library.store import articles, facts
@@ -30,18 +31,19 @@ def make_briefing(
     lang: str,
     filters: Filters,
     top: int,
-    again: bool,
     hits: Mapping[str, Container[int]],
+    last: Mark | None,
+    again: bool = False,
 ) -> Briefing:
     """`hits` has the keys of the articles that each watch list matches."""
     check_top(top)
-    period = _period(file, filters, again)
+    period = _period(file, filters, last, again)
     reader = Reader(file, lang, _selection_for(period, choices.selection(file, filters)))
     chosen = reader.selection
     keys, now = articles.pool(file, Selection(chosen.since, chosen.until, undated=chosen.undated))
     passing = articles.selected(file, keys, chosen)
     news = _news(reader, period, now, [n for n, key in enumerate(keys) if key in passing])
-    volumes = _volumes(file, news, chosen)
+    volumes = _volumes(file, news, chosen, last)
     lists = (
         watched(name, [now.lines[n] for n in news.passing if keys[n] in found], reader.langs)
         for name, found in hits.items()
@@ -58,10 +60,10 @@ def make_briefing(
     )
 
 
-def _period(file: LibraryFile, filters: Filters, again: bool) -> Period:
+def _period(file: LibraryFile, filters: Filters, last: Mark | None, again: bool) -> Period:
     """The time that the filters ask for or, without one, that since the last briefing."""
     period = period_of(filters, facts.CLOCK.of(file), articles.oldest_date(file))
-    last, has_time = facts.BRIEFED.of(file), bool(filters.since or filters.until)
+    has_time = bool(filters.since or filters.until)
     if again and (has_time or not last):
         raise UsageError("Repeating a briefing needs an earlier one, and no time of its own.")
     if has_time or not last or not period.end:
@@ -75,25 +77,26 @@ def _period(file: LibraryFile, filters: Filters, again: bool) -> Period:
 
 def record_briefing(file: LibraryFile, briefing: Briefing) -> None:
     """Let the next briefing start after this one, unless that would pass over some news."""
-    period, last = briefing.period, facts.BRIEFED.of(file)
-    if (
-        not (period.start and period.end and briefing.volumes.now)
-        or period.is_closed
-        or briefing.filters
-    ):
-        return
-    if not last or period.start <= last.end + INSTANT:
-        # A feed with a wrong time zone can put the library's clock ahead.
-        end = min(period.end, datetime.now(UTC))
-        facts.BRIEFED.set(file, facts.Briefed(period.start, end, briefing.last_article))
+    mark, last = mark_after(briefing), facts.BRIEFED.of(file)
+    is_whole = not (briefing.period.is_closed or briefing.filters)
+    if mark and is_whole and (not last or mark.start <= last.end + INSTANT):
+        facts.BRIEFED.set(file, mark)
+
+
+def mark_after(briefing: Briefing) -> Mark | None:
+    """None if it has no dated news, and so moves no mark."""
+    start, end = briefing.period.start, briefing.period.end
+    if not (start and end and briefing.volumes.now):
+        return None
+    # A feed with a wrong time zone can put the library's clock ahead.
+    return Mark(start, min(end, datetime.now(UTC)), briefing.last_article)
 
 
 def _selection_for(period: Period, chosen: Selection) -> Selection:
     """Where no article has a date, the chosen times hold for when each was added."""
     if not period.start:
         return chosen
-    until = period.end if period.is_closed else None
-    return replace(chosen, since=period.start, until=until, undated=False)
+    return replace(chosen, since=period.start, until=period.selection.until, undated=False)
 
 
 def _news(reader: Reader, period: Period, now: Pool, passing: list[int]) -> News:
@@ -118,10 +121,10 @@ def _news(reader: Reader, period: Period, now: Pool, passing: list[int]) -> News
     )
 
 
-def _volumes(file: LibraryFile, news: News, chosen: Selection) -> Volumes:
+def _volumes(file: LibraryFile, news: News, chosen: Selection, last: Mark | None) -> Volumes:
     now, start = len(news.now.lines), news.period.start
     undated = articles.count(file, Selection(chosen.since, chosen.until)) - now
-    last, late = facts.BRIEFED.of(file), 0
+    late = 0
     if start and last and start <= last.end + INSTANT:
         late = sum(time < start for time in articles.dates_after(file, last.last_article))
     return Volumes(now, len(news.before.lines), undated, late)

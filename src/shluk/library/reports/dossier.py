@@ -14,7 +14,7 @@ from shluk.stories.dossier.compose import compose
 from shluk.stories.dossier.developments import Timeline
 from shluk.stories.dossier.records import Dossier, Material, Subject
 from shluk.stories.filters import Selection
-from shluk.stories.records import Affair, Line, id_of_affair, id_of_story, number_of
+from shluk.stories.records import Affair, Line, id_of_story, number_of
 from shluk.text.zones import on_readers_clock
 
 LARGE_AFFAIR, LEADING_AMONG = 100, 400
@@ -36,12 +36,14 @@ def subject_with_id(reader: Reader, given: str) -> tuple[Subject, list[int]]:
     try:
         if affairs.is_affair_id(given):
             number = affairs.resolve(file, given).number
-            numbers, title = affairs.stories_in(file, [number]), reader.affair_title(number)
-            subject = Subject("affair", id_of_affair(number), title, origin=reader.origin(numbers))
+            numbers, affair = affairs.stories_in(file, [number]), reader.affair_link(number)
+            subject = Subject(
+                "affair", affair.id, affair.title, affair.lang, reader.origin(numbers)
+            )
         else:
             stored = stories.resolve(file, given)
-            numbers = [stored.number]
-            subject = Subject("story", stored.story.id, reader.link(stored).title)
+            numbers, story = [stored.number], reader.link(stored)
+            subject = Subject("story", story.id, story.title, story.lang)
     except NotFoundError as error:
         raise NotFoundError(f"{error.cause} To search for that word, put it in brackets.") from None
     return subject, list(articles.in_stories(file, numbers))

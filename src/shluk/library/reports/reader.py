@@ -57,7 +57,7 @@ class Reader:
         self._loaded: dict[int, StoredStory] = {}
         self._nearby: dict[int, Nearby] = {}
         self._shown_by_number: dict[int, Story] = {}
-        self.affair_title = cache(self._title_of_affair)
+        self.affair_link = cache(self._link_to_affair)
 
     def whole(self, story_id: str) -> Story:
         """A story with its links and articles."""
@@ -106,7 +106,7 @@ class Reader:
 
     def _origin_of(self, affair: Affair) -> AffairLink | None:
         origin = find_origin(self.file, affair)
-        return AffairLink(origin, self.title(origin)) if origin else None
+        return self.affair_link(number_of(origin)) if origin else None
 
     def affairs(self, limit: int, offset: int, most_stories: int) -> list[Affair]:
         """One page of the affairs in rank order, each with the leading of its chosen stories."""
@@ -134,7 +134,7 @@ class Reader:
     def title(self, shown_id: str) -> str:
         """That of a story or an affair."""
         if affairs.is_affair_id(shown_id):
-            return self.affair_title(number_of(shown_id))
+            return self.affair_link(number_of(shown_id)).title
         return self.link(stories.resolve(self.file, shown_id)).title
 
     @cached_property
@@ -177,7 +177,8 @@ class Reader:
         return replace(
             affair,
             id=id_of_affair(number),
-            title=self.affair_title(number),
+            title=self.affair_link(number).title,
+            title_lang=self.affair_link(number).lang,
             stories=(),
             in_window=self._affair_shares.get(number) if is_partial else None,
         )
@@ -215,17 +216,15 @@ class Reader:
             self.silence.added_to(
                 self._titled(stored), [twin.story for twin in twins], likely, nearby.pruned
             ),
-            affair=id_of_affair(stored.affair),
-            affair_title=self.affair_title(stored.affair),
             closed=is_closed(stored.story, self._clock),
             in_window=self._story_shares.get(stored.number) if self.selection.has_time else None,
             invented=stored.number in self._invented,
-        )
+        ).in_affair(self.affair_link(stored.affair))
 
-    def _title_of_affair(self, number: int) -> str:
+    def _link_to_affair(self, number: int) -> AffairLink:
         affair = affairs.load(self.file, number)
         if affair.cluster in self._owners_titles:
-            return self._owners_titles[affair.cluster]
+            return AffairLink(id_of_affair(number), self._owners_titles[affair.cluster])
         names, main, until = affair.names, affair.main_story, self.selection.until
         if affair.totals and not self._so_far.covers(affair.totals.end):
             numbers = affairs.stories_in(self.file, [number])
@@ -235,7 +234,8 @@ class Reader:
             names = affair_names(
                 articles.latest_in_stories(self.file, numbers, NAMING_ARTICLES, until)
             )
-        return affair_title(names, self.langs, self._titled(self._load([main])[0]))
+        title = affair_title(names, self.langs, self._titled(self._load([main])[0]))
+        return AffairLink(id_of_affair(number), *title)
 
     def _titled(self, stored: StoredStory) -> Story:
         """Under a headline of the chosen time. Only for the reader's language is an earlier one taken."""

@@ -1,12 +1,15 @@
 """Single values that hold for the whole library."""
 
 import json
+import sqlite3
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import asdict, astuple, dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from shluk.library.records import RecordedEncoder
+from shluk.library.records import Mark, RecordedEncoder
 from shluk.library.store.file import LibraryFile, time_of
 from shluk.stories.describe.silence import Volume
 
@@ -33,17 +36,21 @@ def _record(
     return Fact(name, lambda stored: make(*json.loads(stored)) if stored else None, dump)
 
 
+def identity_at(path: Path) -> str:
+    """That of another file, which is not changed. Empty if it is no library."""
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as db:
+            return str(
+                db.execute("SELECT max(value) FROM facts WHERE name = 'identity'").fetchone()[0]
+            )
+    except sqlite3.Error:
+        return ""
+
+
 class Regrouped(NamedTuple):
     """The clock and the last article's key when all recent articles were last grouped together."""
 
     clock: datetime | None
-    last_article: int
-
-
-class Briefed(NamedTuple):
-    start: datetime
-    end: datetime
-    # Articles with a higher key came after it.
     last_article: int
 
 
@@ -69,9 +76,7 @@ GROUPING_SETTINGS = Fact("grouping", lambda stored: dict[str, Any](json.loads(st
 REGROUPED = _record("regrouped", lambda clock, key: Regrouped(time_of(clock), key), list)
 BRIEFED = _record(
     "briefed",
-    lambda start, end, key: Briefed(
-        datetime.fromisoformat(start), datetime.fromisoformat(end), key
-    ),
+    lambda start, end, key: Mark(datetime.fromisoformat(start), datetime.fromisoformat(end), key),
     lambda last: [last.start.isoformat(), last.end.isoformat(), last.last_article],
 )
 SKIPPED_HOSTS = Fact("skipped_hosts", lambda stored: list[str](json.loads(stored or "[]")))

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, overload
@@ -12,7 +12,7 @@ import numpy as np
 
 from shluk.arrays import Array
 from shluk.database import open_database, transaction, translating_errors
-from shluk.errors import LibraryError
+from shluk.errors import DamagedFileError, LibraryError
 from shluk.library.store.schema import APPLICATION_ID, MIGRATIONS
 from shluk.text.lexicon import indexed_stems
 from shluk.text.query import readable_query
@@ -87,6 +87,15 @@ class LibraryFile:
         self.rows("INSERT INTO article_stems (article_stems) VALUES ('optimize')")
         self.rows("VACUUM")
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def copy_to(self, path: Path) -> None:
+        """Write one consistent state to a new file that only its owner can read. No writer has to wait."""
+        path.touch(mode=0o600)
+        with translating_errors(path.parent), closing(sqlite3.connect(path)) as copy:
+            self._db.backup(copy)
+            (verdict,) = copy.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise DamagedFileError(f"{self.path} is damaged, so no backup was made: {verdict}.")
 
     def close(self) -> None:
         self._db.close()

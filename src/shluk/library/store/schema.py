@@ -410,6 +410,16 @@ ALTER TABLE articles ADD COLUMN merit REAL NOT NULL DEFAULT 0;
 ALTER TABLE stories ADD COLUMN section TEXT;
 """
 
+_VERSION_8 = """
+CREATE TABLE standing_briefings (name TEXT PRIMARY KEY, terms TEXT NOT NULL);
+-- `address` may hold a password. One address with several mailboxes has a row for each.
+CREATE TABLE recipients (
+    briefing TEXT NOT NULL REFERENCES standing_briefings ON DELETE CASCADE, digest TEXT NOT NULL,
+    address TEXT NOT NULL, label TEXT NOT NULL, served REAL NOT NULL, mark TEXT, sent REAL,
+    error TEXT NOT NULL, PRIMARY KEY (briefing, digest)
+);
+"""
+
 
 def _mark_demo(db: sqlite3.Connection) -> None:
     db.executemany("UPDATE articles SET invented = TRUE WHERE url = ?", zip(demo_addresses()))
@@ -423,4 +433,5 @@ MIGRATIONS: tuple[Migration, ...] = (
     (_VERSION_5, give_links_ids, hide_feed_keys),
     (_VERSION_6, _mark_demo),
     (_VERSION_7, appraise_stories, give_topics_a_section),
+    _VERSION_8,
 )

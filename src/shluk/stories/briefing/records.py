@@ -9,6 +9,7 @@ from shluk.stories.appraise.value import Pool
 from shluk.stories.briefing.period import Period
 from shluk.stories.describe.silence import Silence
 from shluk.stories.records import Line, Share, Story
+from shluk.stories.translate.translations import NO_TRANSLATIONS, Translations
 
 Status = Literal["new", "growing", "steady", "fading"]
 
@@ -114,6 +115,7 @@ class Briefing:
     filters: dict[str, str] = field(default_factory=dict)
     # The number of sources that could not be read.
     failed_sources: int = 0
+    translations: Translations = NO_TRANSLATIONS
     # The reader's time zone, if it is not the machine's.
     zone: str = ""
     # In a library: the key of the newest article then.

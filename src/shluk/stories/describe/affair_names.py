@@ -11,7 +11,7 @@ from shluk.paths import PACKAGED
 from shluk.stories.describe.phrases import Headlines, wording_buckets
 from shluk.stories.group.linker.network import Ensemble
 from shluk.stories.group.models import load_model
-from shluk.stories.records import Article, Story
+from shluk.stories.records import Article, Story, Title
 from shluk.text.languages import preferred
 
 SHIPPED_NAMER = PACKAGED / "namer.npz"
@@ -67,14 +67,13 @@ def table_of(
     return table
 
 
-def affair_title(names: Mapping[str, str], langs: Sequence[str], main_story: Story) -> str:
+def affair_title(names: Mapping[str, str], langs: Sequence[str], main_story: Story) -> Title:
     """The name, or else the main story's headline, in the first of `langs` that has either.
 
     Failing that, any name or headline.
     """
-    if lang := preferred(langs, {*names, main_story.title_lang}):
-        return names.get(lang, main_story.title)
-    return next(iter(names.values()), main_story.title)
+    lang = preferred([*langs, *names], {*names, main_story.title_lang}) or main_story.title_lang
+    return Title(names.get(lang, main_story.title), lang)
 
 
 @cache

@@ -27,6 +27,7 @@ def affair_of(stories: Sequence[Story]) -> Affair:
     return Affair(
         id=stories[0].affair,
         title=stories[0].affair_title,
+        title_lang=stories[0].affair_title_lang,
         stories=in_time_order(stories),
         story_count=len(stories),
         size=sum(story.size for story in stories),

@@ -21,7 +21,7 @@ from shluk.stories.describe.story import describe
 from shluk.stories.group.batch import Batch
 from shluk.stories.group.plan import shipped_linker
 from shluk.stories.group.strategies import Grouping
-from shluk.stories.records import Affair, AffairLink, Feed, Story, id_of_affair, id_of_story
+from shluk.stories.records import Affair, Feed, Story, id_of_affair, id_of_story
 
 
 def ranked_stories(
@@ -72,7 +72,7 @@ def with_origins(affairs: Sequence[Affair], batch: Batch) -> list[Affair]:
 
     dated = [story for one in affairs for story in one.stories if story.size > 1 and story.start]
     earlier = Earlier.of(dated, centres(dated), lambda positions: [dated[n] for n in positions])
-    links = {affair.id: AffairLink(affair.id, affair.title) for affair in affairs}
+    links = {affair.id: affair.link for affair in affairs}
     return [
         replace(affair, origin=links.get(origin_of(affair, centres(affair.stories), earlier)))
         if may_have_origin(affair)
@@ -91,18 +91,15 @@ def _described(batch: Batch, grouping: Grouping, langs: Sequence[str]) -> Iterat
 
 
 def _with_named_affairs(stories: Sequence[Story], langs: Sequence[str]) -> list[Story]:
-    titled = [replace(affair, title=_title(affair, langs)) for affair in ranked_affairs(stories)]
+    titled = (_titled(affair, langs) for affair in ranked_affairs(stories))
     by_label = {
-        affair.id: replace(affair, id=id_of_affair(rank))
+        affair.id: replace(affair.link, id=id_of_affair(rank))
         for rank, affair in enumerate(ranked(titled), 1)
     }
-    return [
-        replace(story, affair=by_label[story.affair].id, affair_title=by_label[story.affair].title)
-        for story in stories
-    ]
+    return [story.in_affair(by_label[story.affair]) for story in stories]
 
 
-def _title(affair: Affair, langs: Sequence[str]) -> str:
+def _titled(affair: Affair, langs: Sequence[str]) -> Affair:
     originals = (
         member for story in affair.stories for member in story.members if not member.copy_of
     )
@@ -111,7 +108,8 @@ def _title(affair: Affair, langs: Sequence[str]) -> str:
     titles = (
         titles_by_language((member.article for member in originals), stories) if is_named else {}
     )
-    return affair_title(titles, langs, stories[0])
+    title, lang = affair_title(titles, langs, stories[0])
+    return replace(affair, title=title, title_lang=lang)
 
 
 def _candidates(batch: Batch, grouping: Grouping) -> list[Candidate]:

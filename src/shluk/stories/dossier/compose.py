@@ -85,10 +85,8 @@ def _developments(timeline: Timeline, top: int, material: Material) -> Iterator[
         story.id: story for story in material.stories([event.line.story for event in events])
     }
     for number, event in enumerate(events, 1):
-        article = event.line.member.article
-        reports = Tally(
-            f"reports:{article.id}", f"Reports of “{article.headline}”", tuple(event.reports)
-        )
+        key = f"reports:{event.line.member.article.id}"
+        reports = Tally.of_reports(key, event.line, event.reports)
         skipped = _skipping(event, stories, material)
         yield Development(number, event.line, reports, event.versions, skipped)
 
@@ -124,8 +122,7 @@ def _stretches(
         rest = []
         for (day, story), told in by_key(((line.day, line.story), line) for line in others).items():
             best = best_to_read(told, langs)
-            label = f"Reports of “{best.member.article.headline}”"
-            rest.append((best, Tally(f"story:{story}:{day}", label, tuple(told))))
+            rest.append((best, Tally.of_reports(f"story:{story}:{day}", best, told)))
         rest.sort(key=lambda entry: entry[0].order)
         yield Stretch(own[0].day, own[-1].day, tuple(of_day.get(own[0].day, ())), tuple(rest))
 

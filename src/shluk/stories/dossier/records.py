@@ -8,6 +8,8 @@ from typing import Literal
 
 from shluk.stories.appraise.value import Pool
 from shluk.stories.records import AffairLink, Line, Story
+from shluk.stories.translate.translations import NO_TRANSLATIONS, Translations
+from shluk.text.languages import UNKNOWN_LANGUAGE
 
 
 @dataclass(frozen=True)
@@ -16,9 +18,10 @@ class Subject:
     # An id, or the query.
     key: str
     title: str
+    lang: str = UNKNOWN_LANGUAGE
+    origin: AffairLink | None = None
     # A query that matches by words alone.
     by_words: bool = False
-    origin: AffairLink | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,12 @@ class Tally:
     key: str
     label: str
     lines: tuple[Line, ...]
+    # The one whose headline the label quotes.
+    quoted: Line | None = None
+
+    @classmethod
+    def of_reports(cls, key: str, line: Line, reports: Sequence[Line]) -> "Tally":
+        return cls(key, f"Reports of “{line.member.article.headline}”", tuple(reports), line)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -138,6 +147,7 @@ class Dossier:
     # The reader's languages, in order of preference.
     langs: tuple[str, ...]
     filters: Mapping[str, str] = field(default_factory=dict)
+    translations: Translations = NO_TRANSLATIONS
     # The time zone of its days, if that is not the machine's.
     zone: str = ""
     # The files that it was made from, which are never written over.

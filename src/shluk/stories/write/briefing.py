@@ -11,8 +11,8 @@ from shluk.formats.write.serialise import markdown_link, markdown_text, to_json
 from shluk.stories.briefing.records import Briefing, BriefItem, Trend
 from shluk.stories.records import Line
 from shluk.stories.write.briefing_wording import Wording
-from shluk.stories.write.files import share_json, story_json
-from shluk.stories.write.pages import write_page
+from shluk.stories.write.files import share_json, story_json, translations_json
+from shluk.stories.write.pages import translated, translating, write_page
 from shluk.text.dates import format_date
 
 
@@ -21,12 +21,15 @@ def write_briefing(briefing: Briefing, path: str | Path) -> None:
     write_page(briefing, Path(path), FORMATS)
 
 
+@translating
 def briefing_lines(briefing: Briefing) -> Iterator[str]:
     wording = Wording(briefing)
 
     def cited(line: Line, start: str, indent: str) -> Iterator[str]:
         article = line.member.article
         yield f"{start}{article.headline} ({wording.credit(line)})"
+        if translation := wording.translation(line):
+            yield indent + translation
         if article.url:
             yield indent + article.url
 
@@ -62,6 +65,7 @@ def briefing_json(briefing: Briefing) -> dict[str, Any]:
             story_json(spot.story) | {"articles": [line_json(spot.link)]}
             for spot in briefing.blind_spots
         ],
+        **translations_json(translated(briefing, briefing_html).translations),
     }
 
 
@@ -101,6 +105,7 @@ def line_json(line: Line) -> dict[str, Any]:
     }
 
 
+@translating
 def _markdown(briefing: Briefing) -> Iterator[str]:
     wording = Wording(briefing)
 
@@ -110,25 +115,38 @@ def _markdown(briefing: Briefing) -> Iterator[str]:
     def credit(line: Line) -> str:
         return markdown_text(wording.credit(line))
 
+    def translation(line: Line, start: str) -> str:
+        text = wording.translation(line)
+        return text and f"{start}*{markdown_text(text)}*"
+
+    def cited(line: Line) -> str:
+        return f"{linked(line)} ({credit(line)}){translation(line, ' · ')}"
+
     yield f"# {wording.title()}\n\n{markdown_text(wording.scope())}\n"
     for number, item in enumerate(briefing.items, 1):
         head, *developments = item.links
         label = f"*{markdown_text(item.label)}* · " if item.label else ""
-        yield f"\n## {number}. {linked(head)}\n\n{label}{credit(head)}\n\n"
+        heading = f"## {number}. {linked(head)}" + translation(head, "\n\n")
+        yield f"\n{heading}\n\n{label}{credit(head)}\n\n"
         if developments:
-            yield "".join(f"- {linked(line)} ({credit(line)})\n" for line in developments) + "\n"
+            yield "".join(f"- {cited(line)}\n" for line in developments) + "\n"
         yield f"{markdown_text(wording.counts(item))}\n"
     for part in wording.parts():
         yield f"\n## {markdown_text(part.heading)}\n\n"
         for line, label, note in part.entries:
             end = f" · {markdown_text(note)}" if note else ""
-            yield f"- {label}{linked(line)} ({credit(line)}){end}\n"
+            yield f"- {label}{cited(line)}{end}\n"
     yield MARKDOWN_MAKER
+
+
+@translating
+def briefing_html(briefing: Briefing) -> list[str]:
+    return [BRIEFING_TEMPLATES.render("briefing_mail.html", briefing=briefing)]
 
 
 BRIEFING_TEMPLATES = Templates(Path(__file__).parent / "templates", [Wording])
 FORMATS: dict[str, Callable[[Briefing], Iterable[str]]] = {
     ".md": _markdown,
-    ".html": lambda briefing: [BRIEFING_TEMPLATES.render("briefing_mail.html", briefing=briefing)],
+    ".html": briefing_html,
     ".json": lambda briefing: [to_json(briefing_json(briefing), indent=1) + "\n"],
 }

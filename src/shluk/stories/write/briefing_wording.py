@@ -49,6 +49,10 @@ class Wording:
     def say(self, phrase: str, value: str = "") -> str:
         return str(self._phrases[phrase].format(value))
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self._briefing.items or self.parts())
+
     def title(self) -> str:
         start, end = self._briefing.period.start, self._briefing.period.end
         if not (start and end):
@@ -73,7 +77,7 @@ class Wording:
         ):
             if count:
                 parts.append(self.say(phrase, self._counted(count, noun)))
-        if not (briefing.items or self.parts()):
+        if self.is_empty:
             parts.append(self.say("nothing"))
         return " ".join(parts)
 
@@ -98,6 +102,17 @@ class Wording:
             day = self._day(shown, "MMMd" if shown.year == end.year else "yMMMd")
             time = f"{day} {shown:%H:%M}" if article.date_exact else self.say("about", day)
         return ", ".join(filter(None, [mark, line.member.publisher, time]))
+
+    def translation_mark(self) -> str:
+        return self.say("mark", self.say("translation"))
+
+    def translation(self, line: Line) -> str:
+        """With its mark, if the headline has one."""
+        text = self._briefing.translations.of(line.member.article.headline, line.lang)
+        return text and self.translation_mark() + text
+
+    def left_out(self, count: int) -> str:
+        return self.say("too_long", self._counted(count, "headlines"))
 
     def parts(self) -> list[Part]:
         return [part for part in self._parts() if part.entries]

@@ -1,7 +1,6 @@
 """A dossier in every output format."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,8 @@ from shluk.stories.dossier.records import Development, Dossier, Portion, Step, T
 from shluk.stories.write import dossier_wording
 from shluk.stories.write.briefing import line_json
 from shluk.stories.write.dossier_prose import dossier_markdown
-from shluk.stories.write.pages import write_page
+from shluk.stories.write.files import translations_json
+from shluk.stories.write.pages import translated, translating, write_page
 from shluk.stories.write.wording import joined
 from shluk.text.zones import zone_name
 
@@ -24,12 +24,12 @@ def write_dossier(dossier: Dossier, path: str | Path) -> None:
 
 def dossier_json(dossier: Dossier) -> dict[str, Any]:
     """Each figure is the list of its articles' ids."""
-    subject = dossier.subject
+    subject, origin = dossier.subject, dossier.subject.origin
     return {
         "kind": subject.kind,
         "subject": subject.key,
         "title": subject.title,
-        "origin": asdict(subject.origin) if subject.origin else None,
+        "origin": {"id": origin.id, "title": origin.title} if origin else None,
         "filters": dossier.filters,
         "developments": list(map(_development_json, dossier.developments)),
         "zone": zone_name() or None,
@@ -57,6 +57,7 @@ def dossier_json(dossier: Dossier) -> dict[str, Any]:
             line_json(line) | {"copy_of": line.member.copy_of or None}
             for line in dossier.articles.lines
         ],
+        **translations_json(translated(dossier, dossier_html).translations),
     }
 
 
@@ -87,7 +88,8 @@ def _ids(tally: Tally) -> list[str]:
     return [line.member.article.id for line in tally.lines]
 
 
-def _html(dossier: Dossier) -> list[str]:
+@translating
+def dossier_html(dossier: Dossier) -> list[str]:
     """One list holds every article. Styles alone show the part of it that a figure leads to."""
     tallies = [tally for tally in dossier.tallies() if tally]
     anchors = {tally.key: f"f{number}" for number, tally in enumerate(tallies)}
@@ -99,6 +101,6 @@ def _html(dossier: Dossier) -> list[str]:
 DOSSIER_TEMPLATES = Templates(Path(__file__).parent / "templates", [dossier_wording, joined])
 FORMATS: dict[str, Callable[[Dossier], Iterable[str]]] = {
     ".md": dossier_markdown,
-    ".html": _html,
+    ".html": dossier_html,
     ".json": lambda dossier: [to_json(dossier_json(dossier)) + "\n"],
 }

@@ -9,7 +9,8 @@ from shluk.progress import counted
 from shluk.stories.dossier.records import Development, Dossier, Portion
 from shluk.stories.records import Line
 from shluk.stories.write import dossier_wording as wording
-from shluk.stories.write.wording import joined
+from shluk.stories.write.pages import translating
+from shluk.stories.write.wording import joined, translation_text
 from shluk.text.clean import one_line
 from shluk.text.languages import language_name
 
@@ -20,23 +21,27 @@ MOST_HEADLINES, LEAST_VERSIONS = 25, 4
 class _Markup(NamedTuple):
     text: Callable[[str], str]
     heading: Callable[[str], str]
-    # From a headline, its address and what is said of it.
-    link: Callable[[str, str, str], str]
+    # From a headline, its address, what is said of it, and its translation.
+    link: Callable[[str, str, str, str], str]
     table: Callable[[Sequence[Sequence[str]]], Iterator[str]]
 
 
+@translating
 def dossier_markdown(dossier: Dossier) -> Iterator[str]:
     yield f"# {markdown_text(dossier.title)}\n"
     yield from (f"{line}\n" for line in _body(dossier, _MARKDOWN))
     yield MARKDOWN_MAKER
 
 
+@translating
 def dossier_lines(dossier: Dossier) -> Iterator[str]:
     yield dossier.title
     yield from (line for block in _body(dossier, _PLAIN) for line in block.split("\n"))
 
 
 def _body(dossier: Dossier, markup: _Markup) -> Iterator[str]:
+    if title := translation_text(dossier.translations, dossier.title, dossier.subject.lang):
+        yield from ("", markup.text(title))
     facts = joined([counted(len(dossier.articles), "article"), *wording.dossier_facts(dossier)])
     origin = f"It grew out of “{dossier.subject.origin.title}”." if dossier.subject.origin else ""
     yield from ("", markup.text(joined([f"{facts}.", origin, wording.dossier_scope(dossier)], " ")))
@@ -50,18 +55,19 @@ def _body(dossier: Dossier, markup: _Markup) -> Iterator[str]:
             yield from ("", markup.heading(heading), "", *lines)
 
 
-def _cited(line: Line, markup: _Markup, *facts: str) -> str:
+def _cited(line: Line, dossier: Dossier, markup: _Markup, *facts: str) -> str:
     article, credit = (
         line.member.article,
         joined([wording.when_text(line), line.member.publisher, *facts], ", "),
     )
-    return markup.link(article.headline, article.url, markup.text(credit))
+    translation = translation_text(dossier.translations, article.headline, line.lang)
+    return markup.link(article.headline, article.url, markup.text(credit), markup.text(translation))
 
 
 def _developments(dossier: Dossier, markup: _Markup) -> Iterator[str]:
     for one in dossier.developments:
         facts = wording.foreign_text(one.line, dossier), counted(len(one.reports), "report")
-        yield f"{one.number}. {_cited(one.line, markup, *facts)}"
+        yield f"{one.number}. {_cited(one.line, dossier, markup, *facts)}"
 
 
 def _coverage(dossier: Dossier, markup: _Markup) -> Iterator[str]:
@@ -91,7 +97,8 @@ def _languages(dossier: Dossier, markup: _Markup) -> Iterator[str]:
         yield from ("", f"Development {one.number} in other languages:", "")
         for lang in dossier.languages:
             if lang in one.versions and lang != one.line.lang:
-                yield f"- {markup.text(language_name(lang))}: {_cited(one.versions[lang], markup)}"
+                version = _cited(one.versions[lang], dossier, markup)
+                yield f"- {markup.text(language_name(lang))}: {version}"
 
 
 def _with_room(dossier: Dossier) -> list[Development]:
@@ -131,14 +138,21 @@ def _plain_table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 _MARKDOWN = _Markup(
     markdown_text,
     "## {}".format,
-    lambda headline, url, credit: joined(
-        [markdown_link(headline, url), credit and f"({credit})"], " "
+    lambda headline, url, credit, translation: joined(
+        [
+            markdown_link(headline, url),
+            credit and f"({credit})",
+            translation and f"· *{translation}*",
+        ],
+        " ",
     ),
     _markdown_table,
 )
 _PLAIN = _Markup(
     one_line,
     str.upper,
-    lambda headline, url, credit: joined([one_line(headline), credit, one_line(url)], "\n   "),
+    lambda headline, url, credit, translation: joined(
+        [one_line(headline), translation, credit, one_line(url)], "\n   "
+    ),
     _plain_table,
 )

@@ -31,6 +31,7 @@ from shluk.stories.records import (
     Share,
     Story,
 )
+from shluk.stories.translate.translations import Translations
 from shluk.stories.write.atom import atom
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.stories.write.rows import article_columns, article_row
@@ -146,6 +147,12 @@ def _first_json(article: Article) -> dict[str, Any]:
 def _earliest_json(story: Story) -> dict[str, Any] | None:
     found = earliest_of(story)
     return _first_json(found.article) | {"doubt": found.doubt or None} if found else None
+
+
+def translations_json(translations: Translations) -> dict[str, Any]:
+    """The key that a page's JSON gains if translation was asked for."""
+    found = {"lang": translations.lang, "headlines": dict(translations.by_headline)}
+    return {"machine_translations": found} if translations.langs else {}
 
 
 def member_json(story: Story, member: Member) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from shluk.progress import counted
 from shluk.stories.describe.headlines import lead_first
 from shluk.stories.records import Affair, FoundStories, Member, Story
+from shluk.stories.translate.translations import Translations
 from shluk.stories.write.wording import (
     blind_spot_text,
     coverage_line,
@@ -15,6 +16,7 @@ from shluk.stories.write.wording import (
     span_text,
     stories_summary,
     title_text,
+    translation_text,
 )
 from shluk.text.dates import zoned_text
 
@@ -46,11 +48,17 @@ def _affair_lines(affair: Affair) -> Iterator[str]:
         yield f"    … and {len(others) - MOST_ANGLES:,} more"
 
 
-def affair_detail_lines(affair: Affair) -> Iterator[str]:
+def affair_detail_lines(affair: Affair, translations: Translations) -> Iterator[str]:
     yield from _affair_heading(affair)
     yield ""
     for story in affair.stories:
         yield f"{edge_text([story], story.start)}  {story.id}  {story.title} ({story.size:,})"
+        yield from _translation_lines(translations, story.title, story.title_lang)
+
+
+def _translation_lines(translations: Translations, headline: str, lang: str) -> Iterator[str]:
+    if text := translation_text(translations, headline, lang):
+        yield f"    {text}"
 
 
 def _affair_heading(affair: Affair) -> Iterator[str]:
@@ -74,7 +82,7 @@ def story_lines(story: Story) -> Iterator[str]:
         yield indent + ", ".join(story.names)
 
 
-def story_detail_lines(story: Story) -> Iterator[str]:
+def story_detail_lines(story: Story, translations: Translations) -> Iterator[str]:
     yield from story_lines(story)
     if not story.first_publisher and (earliest := first_text(story)):
         yield earliest
@@ -84,7 +92,7 @@ def story_detail_lines(story: Story) -> Iterator[str]:
         yield "This story has closed."
     for member in story.members:
         yield ""
-        yield from _member_lines(member)
+        yield from _member_lines(member, translations)
     for heading, links in (("Follows from", story.earlier), ("Related, kept apart", story.related)):
         if links:
             yield ""
@@ -93,9 +101,10 @@ def story_detail_lines(story: Story) -> Iterator[str]:
                 yield f"  {link.id}  {link.title}"
 
 
-def _member_lines(member: Member) -> Iterator[str]:
+def _member_lines(member: Member, translations: Translations) -> Iterator[str]:
     article = member.article
     yield f"{article.id}  [{article.lang}] {article.headline}"
+    yield from _translation_lines(translations, article.headline, article.lang)
     time = zoned_text(article.date, article.date_exact)
     facts = [article.source, time, f"score {member.score:.2f}"]
     if member.placed:

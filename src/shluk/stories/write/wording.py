@@ -7,6 +7,7 @@ from shluk.progress import counted
 from shluk.stories.describe.blind_spots import silent_on
 from shluk.stories.describe.first import earliest_of
 from shluk.stories.records import Affair, Coverage, FoundStories, Match, Reason, Share, Story
+from shluk.stories.translate.translations import Translations
 from shluk.text.dates import Moment, parse_date, time_text, zoned_text
 from shluk.text.languages import UNKNOWN_LANGUAGE, language_name
 from shluk.text.zones import day_of, local, zone_text
@@ -41,6 +42,11 @@ def joined(parts: Iterable[str], separator: str = " · ") -> str:
 
 def title_text(story: Story) -> str:
     return f"{story.title} ({INVENTED})" if story.invented else story.title
+
+
+def translation_text(translations: Translations, headline: str, lang: str) -> str:
+    text = translations.of(headline, lang)
+    return text and f"Machine translation: {text}"
 
 
 def span_text(whole: Story | Affair) -> str:

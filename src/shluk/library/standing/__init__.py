@@ -1,0 +1,1 @@
+"""Briefings that are saved once, and sent every day."""
