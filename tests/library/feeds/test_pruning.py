@@ -7,7 +7,9 @@ import pytest
 from shluk import Library
 from shluk.errors import NotFoundError
 from shluk.stories.write.files import story_json
-from tests.library.helpers import ids, later, story_ids
+from shluk.stories.write.wording import first_text
+from tests import mornings
+from tests.library.helpers import ids, later, opened, story_ids
 from tests.samples import news
 
 
@@ -89,3 +91,12 @@ def test_a_story_stays_in_the_affair_that_its_pruned_articles_gave_it(library):
     library.prune("2026-04-01")
     library.rename(painting, "Mine")
     assert library.story(painting).affair == library.story(bees).affair
+
+
+def test_the_earliest_report_that_a_prune_has_left_is_not_taken_for_the_first():
+    with opened(threshold=0.5) as library:
+        library.add(mornings.articles("comet"))
+        assert first_text(library.story("s1")).startswith("First: Times")
+        library.prune("2024-06-04T04:30")
+        assert first_text(library.story("s1")).endswith("older articles of this story were pruned.")
+        assert story_json(library.story("s1"))["earliest"]["doubt"] == "pruned"

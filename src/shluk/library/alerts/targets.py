@@ -77,6 +77,8 @@ def targets_at(url: str) -> Sequence["Addressed"]:
         raise UsageError('--notify needs Apprise. In the clone: pip install ".[alerts]"') from None
     # Apprise would log a refused address, with its password.
     logging.getLogger("apprise").propagate = False
+    # Only at this level does it say what a mail server has answered.
+    logging.getLogger("apprise").setLevel(logging.DEBUG)
     # Its own threads and time limit would keep a stopped program from ending.
     asset = apprise.AppriseAsset(async_mode=False, service_timeout=0)
     services = apprise.Apprise(asset=asset)
@@ -84,13 +86,10 @@ def targets_at(url: str) -> Sequence["Addressed"]:
     label = f"{scheme}://{site_of(url)}…"
     if services.add(url):
         parts = [part for service in services for part in _by_mailbox(service)]
-        if len(parts) == 1:
-            return [Service(apprise.Apprise(parts, asset=asset), url, _digest(url), label)]
+        names = [url] if len(parts) == 1 else [f"{url} {number}" for number in range(len(parts))]
         return [
-            Service(
-                apprise.Apprise(part, asset=asset), url, _digest(f"{url} {n}"), f"{label} no. {n}"
-            )
-            for n, part in enumerate(parts, 1)
+            Service(apprise.Apprise(part, asset=asset), url, _digest(name), label + _hint_at(part))
+            for part, name in zip(parts, names, strict=True)
         ]
     if is_web(url):
         return [Webhook(url, label)]
@@ -112,6 +111,14 @@ def _by_mailbox(service: Any) -> Iterator[Any]:
         part = copy(service)
         part.targets = [mailbox]
         yield part
+
+
+def _hint_at(service: Any) -> str:
+    """Enough of a mailbox for its owner to tell it from others."""
+    if not (_is_smtp(service) and service.targets):
+        return ""
+    name, _, domain = service.targets[0][1].rpartition("@")
+    return f" ({name[:2]}…@{domain})"
 
 
 class Addressed(ABC):
@@ -166,7 +173,6 @@ class Service(Addressed):
             message.body,
             message.title,
             body_format="html" if message.is_html else "text",
-            # Only there does Apprise say what a mail server has answered.
             log_level=logging.DEBUG if is_smtp else logging.WARNING,
         )
         said = [entry.message for entry in result.logs()]

@@ -41,7 +41,7 @@ def dossier_lines(dossier: Dossier) -> Iterator[str]:
 
 def _body(dossier: Dossier, markup: _Markup) -> Iterator[str]:
     if title := translation_text(dossier.translations, dossier.title, dossier.subject.lang):
-        yield from ("", markup.text(title))
+        yield markup.text(title)
     facts = joined([counted(len(dossier.articles), "article"), *wording.dossier_facts(dossier)])
     origin = f"It grew out of “{dossier.subject.origin.title}”." if dossier.subject.origin else ""
     yield from ("", markup.text(joined([f"{facts}.", origin, wording.dossier_scope(dossier)], " ")))
