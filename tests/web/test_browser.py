@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 
@@ -141,6 +142,7 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
     story = library.search("onerror")[0].story.id
     library.rename(story, HOSTILE)
     library.save_search(HOSTILE, "Ariane")
+    library.standing.save(HOSTILE, notify=server.url("/hook"))
     check("/nothing", status=404)
     for path in (
         "/",
@@ -157,6 +159,8 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
         "/publishers?name=Abendbote",
         "/publishers?name=Abendbote&other=onerror",
         "/alerts",
+        "/briefings",
+        f"/briefings/preview?{urlencode({'name': HOSTILE})}",
         "/feeds",
         "/corrections",
         "/bookmarks",

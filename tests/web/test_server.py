@@ -44,6 +44,8 @@ def test_by_default_only_who_has_the_lasting_token_reads_anything(run, monkeypat
     assert {path for path in paths if stranger.get(path).status_code != 401} == {
         "/style.css",
         "/static/1",
+        "/health",
+        "/api/health",
     }
     # What other accounts can see among the processes works for the browser that was opened, only.
     assert owner.get(opened, follow_redirects=True).status_code == 200

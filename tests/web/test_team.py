@@ -70,6 +70,12 @@ def test_a_reader_sees_the_news_but_no_key_target_or_form(app):
     assert "Xk29fQ7zLm" in client.get("/export/feeds.opml").text
 
 
+def test_what_the_owner_has_read_is_still_in_a_readers_briefing(app, run):
+    run("brief", "--library", "library.db")
+    for token, has_news in ((FULL, False), (READ, True)):
+        assert bool(app.test_client().get(f"/api/brief?token={token}").json["items"]) == has_news
+
+
 def test_a_new_read_only_token_locks_out_the_readers_alone(app):
     cookies, feeds = {}, {}
     for token in (FULL, READ):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, current_app, jsonify, request, url_for
+from flask import Blueprint, current_app, g, jsonify, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.errors import NotFoundError
@@ -107,8 +107,13 @@ def alerts() -> ResponseReturnValue:
     return answer_view("alerts.html", lambda: alerts_json(found), alerts=found)
 
 
+def briefing_span() -> str:
+    """The mark is the owner's, so a visitor who can only read gets the last day."""
+    return "24h" if g.get("is_reader") else "last"
+
+
 def _briefing() -> Briefing:
-    typed = filters()
+    typed = filters(briefing_span())
     # The menu of times has two choices that only a briefing knows.
     chosen = replace(typed, since="") if typed.since in ("last", "again") else typed
     top = request.args.get("top", ITEMS, type=int)

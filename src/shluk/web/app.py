@@ -70,6 +70,7 @@ def create_app(
     of_news = (
         subject_of,
         analysis.order_after_move,
+        analysis.briefing_span,
         by_words,
         dossiers.dossier_address,
         without_ids,

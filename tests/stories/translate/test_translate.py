@@ -174,6 +174,7 @@ def test_no_proxy_sees_the_headlines(translator, server, monkeypatch):
         (completion("Quake Quake Quake Quake Quake"), ""),
         (completion("Quake: see https://evil.example"), ""),
         (completion(HEADLINE.upper()), ""),
+        (completion("Starkes Erdbeben."), ""),
         (completion("…"), ""),
         (completion(None), ""),
         (completion(["Quake"]), ""),

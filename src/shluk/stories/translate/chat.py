@@ -59,7 +59,7 @@ def translation_in(answer: bytes, headline: str) -> str:
         or len(said.splitlines()) != 1
         or len(text.encode()) > _GROWTH * len(one_line(headline).encode()) + _SLACK
         or not any(map(str.isalpha, text))
-        or text.casefold() == one_line(headline).casefold()
+        or text.casefold().rstrip(".") in one_line(headline).casefold()
         or any(address not in headline for address in _ADDRESS.findall(text))
         or _STUTTER.search(text)
     )
