@@ -16,7 +16,7 @@ from tests.library.helpers import dump, opened
 from tests.samples import item, rss, write
 
 FULL, READ = "the-full-token", "the-read-only-token"
-FEED = rss(item("Orlik dam bursts", link="https://post.example/1"))
+FEED = rss(item("Orlik dam bursts", link="https://post.example/1", pubDate="2024-06-04T07:00Z"))
 
 
 def served(read_token=READ):

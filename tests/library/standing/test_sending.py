@@ -72,6 +72,17 @@ def test_it_says_in_its_language_that_nothing_is_new_and_that_a_feed_failed(desk
     }
 
 
+def test_a_lone_report_after_quiet_days_is_told_once(desk):
+    desk.publish(TRAM)
+    desk.save("--notify", desk.hook)
+    desk.watch(after_hours=3)
+    desk.clock.shift(timedelta(days=5))
+    desk.publish(COMET)
+    desk.watch()
+    desk.watch(after_hours=24)
+    assert list(map(told, desk.chat)) == [[DAM, TRAM], [COMET], []]
+
+
 def test_a_filter_holds_every_day_and_a_start_only_for_the_first(desk):
     desk.save("--notify", desk.hook, "--source", "Times", "--since", "7d")
     desk.watch(after_hours=3)

@@ -20,6 +20,7 @@ from shluk.library.reports import choices
 from shluk.library.reports.briefing import INSTANT, make_briefing, mark_after
 from shluk.library.standing import schedule
 from shluk.library.standing.messages import chat_message, mail_message, subject_of
+from shluk.library.store import articles
 from shluk.library.store import standing as store
 from shluk.library.store.file import LibraryFile
 from shluk.progress import log
@@ -193,9 +194,11 @@ class StandingBriefings:
             made = make_briefing(
                 self._file, standing.lang, filters, standing.top, self._watched(), mark
             )
-        period = made.period
-        if mark and period.end and not made.volumes.now:  # nothing has come up to now
-            period = replace(period, end=max(period.end, datetime.now(UTC)))
+            # It runs up to its newest article, which on a quiet day can be ahead of the library's clock.
+            now, period = datetime.now(UTC), made.period
+            end = articles.newest_date(self._file, now) if made.volumes.now else now
+        if period.end and end:
+            period = replace(period, end=max(period.end, end))
         server = standing.translate if standing.translate.url else self._settings.translate
         return replace(made, period=period, translations=Translations.to_fetch(server, made.langs))
 

@@ -47,6 +47,10 @@ def dates_after(file: LibraryFile, key: int) -> list[datetime]:
     return [time_of(seconds) for seconds in file.column(query, key)]
 
 
+def newest_date(file: LibraryFile, until: datetime) -> datetime | None:
+    return time_of(file.value("SELECT max(date) FROM articles WHERE date <= ?", until))
+
+
 def oldest_date(file: LibraryFile) -> datetime | None:
     return time_of(file.value("SELECT min(date) FROM articles"))
 
