@@ -159,7 +159,9 @@ def test_a_zone_without_an_abbreviation_is_shown_as_an_offset():
         assert zoned_text(NOW) == "1 Jan 2025 05:45 UTC+05:45"
 
 
-@pytest.mark.parametrize("typed", ["Europe", "../etc/passwd", "+01:00", "a" * 5000, "\0"])
+@pytest.mark.parametrize(
+    "typed", ["Europe", "../etc/passwd", "+01:00", "__init__/x", "a/" * 400, "a" * 5000, "\0"]
+)
 def test_what_is_no_zone_is_refused(typed):
     assert checked_zone(" america/new york") == "America/New_York"
     with pytest.raises(shluk.ShlukError, match="is no time zone"):

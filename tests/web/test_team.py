@@ -63,7 +63,7 @@ def test_a_reader_sees_the_news_but_no_key_target_or_form(app):
         assert page.status_code == 200
         assert set(re.findall(r'<form method="post" action="([^"]+)', page.text)) <= {"/reading"}
         assert not re.search(f"{FULL}|Xk29fQ7zLm", page.text)
-    for path in ("/export/feeds.opml", "/briefings", "/api/briefings", "/extension"):
+    for path in ("/export/feeds.opml", "/briefings", "/api/briefings", "/extension", "/api/job"):
         assert client.get(path).status_code == 403
     client.get(f"/?token={FULL}")
     client.get(f"/?token={READ}")
@@ -171,3 +171,14 @@ def test_a_backup_replaces_nothing_but_an_earlier_one(run, target):
             }
             assert target in run("backup", target, "--library", "library.db", status=2).stderr
             assert {path: path.read_bytes() for path in before} == before
+
+
+def test_a_backup_given_as_the_library_does_not_replace_the_newer_one(run):
+    with opened() as library:
+        library.backup("copy.db")
+        library.add(mornings.articles("dam"))
+    assert (
+        "no earlier backup" in run("backup", "library.db", "--library", "copy.db", status=2).stderr
+    )
+    with opened() as library:
+        assert library.has_articles

@@ -1,5 +1,6 @@
 """The briefing, and standing briefings."""
 
+import sys
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -35,7 +36,12 @@ _OUTPUTS = ["out", "as_json"]
 @options.settings("translate")
 @click.option("--save", metavar="NAME", help="Keep it as a standing briefing, which `watch` sends.")
 @click.option("--at", default="07:00", metavar="TIME", show_default=True, help="When to send it.")
-@options.notify_option("Send the standing briefing to this Apprise address.")
+@click.option(
+    "--notify",
+    multiple=True,
+    metavar="URL",
+    help="Send it to this Apprise address, or ask for one if it is -. Repeatable.",
+)
 @click.option("--replace", "overwrite", is_flag=True, help="Let --save replace one of that name.")
 @click.option("--saved", metavar="NAME", help="Make this standing briefing now. Its mark stays.")
 @click.option("--test", "is_test", is_flag=True, help="With --saved, send it to its targets.")
@@ -118,23 +124,31 @@ def _make(
 def _save(
     name: str, at: str, notify: tuple[str, ...], filters: Filters, top: int, overwrite: bool
 ) -> None:
-    from shluk.library.standing.write import next_text, terms_text
+    from shluk.library.standing.write import standing_lines
 
     refuse_given([*_OUTPUTS, "again"], "cannot go with --save")
     with opened() as library:
         translate = library.settings.translate
+        addresses = [_asked_address() if url == "-" else url for url in notify]
         saved = library.standing.save(
-            name, at, notify, filters, top=top, translate=translate, overwrite=overwrite
+            name, at, addresses, filters, top=top, translate=translate, overwrite=overwrite
         )
-    say(f"Saved {saved.name}. {terms_text(saved)} {next_text(saved)}", err=True)
+    say(["Saved.", *standing_lines([saved])], err=True)
     if saved.recipients:
         say("`shluk watch` or `shluk serve --watch` must be running to send it.", err=True)
+
+
+def _asked_address() -> str:
+    """So that its password is in no shell's history and no list of processes."""
+    if sys.stdin.isatty():
+        return str(click.prompt("Address (not shown)", hide_input=True, err=True))
+    return sys.stdin.readline()
 
 
 def _make_saved(name: str, out: Path | None, is_test: bool) -> None:
     from shluk.library.standing.write import outcome_lines
 
-    refuse_given(_TERMS, "cannot go with --saved, which has its own terms")
+    refuse_given([*_TERMS, "translate"], "cannot go with --saved, which has its own terms")
     with opened() as library:
         if not is_test:
             _deliver(library.standing.make(name), out)

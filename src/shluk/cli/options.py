@@ -188,18 +188,14 @@ TABLE = click.option(
 )
 
 
-def notify_option(purpose: str) -> Decorator:
-    return click.option(
+ALERTING = together(
+    click.option(
         "--notify",
         multiple=True,
         metavar="URL",
         envvar="SHLUK_NOTIFY",
-        help=f"{purpose} Repeatable. Also read from SHLUK_NOTIFY.",
-    )
-
-
-ALERTING = together(
-    notify_option("Send alerts to this Apprise address."),
+        help="Send alerts to this Apprise address. Repeatable. Also read from SHLUK_NOTIFY.",
+    ),
     click.option(
         "--run",
         multiple=True,

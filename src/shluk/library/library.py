@@ -1,7 +1,7 @@
 """`Library`: feeds watched for months, with story ids that last."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -26,7 +26,7 @@ from shluk.library.corrections.descriptions import Names
 from shluk.library.corrections.of_stories import Corrector
 from shluk.library.feeds import pruning
 from shluk.library.feeds.importing import import_articles
-from shluk.library.feeds.schedule import has_stalled, is_due, poll_request
+from shluk.library.feeds.schedule import has_asked_to_wait, has_stalled, is_due, poll_request
 from shluk.library.feeds.subscriptions import find_feed
 from shluk.library.grouping.engine import Engine
 from shluk.library.records import (
@@ -191,8 +191,11 @@ class Library:
 
     def poll(self, *, patient: bool = True) -> Added:
         """Ask every feed that is not gone. One that keeps failing is left to wait if `patient`."""
+        return self._poll(lambda _: patient)
+
+    def _poll(self, may_wait: Callable[[Subscription], bool]) -> Added:
         now, feeds = datetime.now(UTC), self.feeds()
-        due = [poll_request(source) for source in feeds if is_due(source, now, patient)]
+        due = [poll_request(source) for source in feeds if is_due(source, now, may_wait(source))]
         harvests = download_feeds(due, self._fetch_settings(), now)
         added = import_articles(self._file, self._engine, harvests, now, polling=True)
         return replace(added, skipped_sources=len(feeds) - len(due), alerts=self._alerts.check())
@@ -206,7 +209,8 @@ class Library:
         """
         targets = targets_of(as_list(notify), as_list(run))
         delivery.introduce(self._file, targets)
-        added = self.poll()
+        # A briefing should miss no feed that has come back, as they all do when a laptop is online again.
+        added = self._poll(has_asked_to_wait) if self.standing.owed() else self.poll()
         with in_zone(self.zone):
             still_owed = delivery.deliver(self._file, targets)
         return Round(added, added.alerts, still_owed + self.standing.send_owed())

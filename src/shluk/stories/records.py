@@ -164,6 +164,7 @@ class Line:
 
     @property
     def day(self) -> date | None:
+        """In the time zone that is in force, which while a page is made or written is that page's."""
         article = self.member.article
         return day_of(article.date, article.date_exact) if article.date else None
 

@@ -22,10 +22,9 @@ _zone: ContextVar[ZoneInfo | None] = ContextVar("zone", default=None)
 def checked_zone(typed: str) -> str:
     """The name of a zone as its database spells it. An empty one stays empty."""
     name = typed.strip().replace(" ", "_")
-    try:
-        return name and ZoneInfo(name).key
-    except (KeyError, ValueError, OSError):
-        known = _zones_by_lower_case()
+    if not name:
+        return ""
+    known = _zones_by_lower_case()
     if name.lower() in known:
         return known[name.lower()]
     cities = {key.rpartition("/")[2]: zone for key, zone in known.items() if "Etc/" not in zone}

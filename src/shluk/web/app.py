@@ -112,11 +112,11 @@ def create_app(
         app.register_blueprint(module.views)
     app.register_blueprint(extension.calls)
     app.add_url_rule("/style.css", "style", lambda: send_from_directory(SHARED_FOLDER, "style.css"))
-    app.add_url_rule("/job", view_func=lambda: render_template("job.html"))
+    app.add_url_rule("/job", "job", lambda: render_template("job.html"))
     app.add_url_rule("/news", view_func=_news)
     for path in ("/health", "/api/health"):
         app.add_url_rule(path, "health", _health)
-    app.add_url_rule("/api/job", view_func=_job_json)
+    app.add_url_rule("/api/job", "job_json", _job_json)
     for path in ("/job/stop", "/api/job/stop"):
         app.add_url_rule(path, view_func=_stop_job, methods=["POST"])
     app.register_error_handler(ShlukError, _error)

@@ -22,8 +22,8 @@ COOKIE_LIFETIME = timedelta(days=365)
 # The page that asks for the token needs the files, and a monitor has no token.
 _PUBLIC = ("static", "style", "health")
 _READING = ("GET", "HEAD", "OPTIONS")
-# These show the feeds' keys, the briefings' targets and the paired browsers.
-_OWNERS_PAGES = {"feeds.export", "standing", "extension"}
+# These show the feeds' keys, the briefings' targets, the paired browsers and the owner's tasks.
+_OWNERS_PAGES = {"feeds.export", "standing", "extension", "job", "job_json"}
 _OWN_COOKIE = "front.keep_choices"
 HEADERS = {
     "Content-Security-Policy": (

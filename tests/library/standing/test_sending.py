@@ -1,6 +1,7 @@
 """Standing briefings, from a feed on loopback to a real mail server and a chat's hook."""
 
 import json
+import os
 import re
 import threading
 import time
@@ -10,12 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from shluk import brief, find_stories
+from shluk import Article, ShlukError, brief, find_stories
 from shluk.library import watching
 from shluk.library.alerts import rounds
+from shluk.library.alerts.targets import targets_at
 from shluk.library.standing.messages import chat_message
 from tests.library.helpers import opened
-from tests.library.standing.conftest import COMET, DAM, TRAM
+from tests.library.standing.conftest import COMET, DAM, START, TRAM
 from tests.mail_server import PASSWORD, MailServer, part_of
 from tests.samples import SAMPLE_NEWS
 from tests.web_client import client_of
@@ -128,21 +130,59 @@ def test_a_corrected_password_gets_what_was_owed_and_no_output_holds_either(desk
         assert secret not in "".join(shown) + mail.mails_to()[0].as_string()
 
 
-def test_a_refused_mailbox_makes_no_other_get_it_twice(desk, mail):
-    desk.save("--notify", mail.url("desk@example.org,eva@example.org"))
-    desk.save("--notify", mail.url("jan@example.org&cc=eva@example.org"), name="Copied")
+@pytest.mark.parametrize(
+    "to", ["desk@example.org,eva@example.org", "eva@example.org&bcc=desk@example.org"]
+)
+def test_a_refused_mailbox_stays_owed_and_makes_no_other_get_it_twice(desk, mail, to):
+    desk.save("--notify", mail.url(to))
     mail.refused = {"eva@example.org"}
-    said = desk.watch(after_hours=3, status=1).stderr
-    assert "to mailto://… (ev…@example.org): " in said
-    assert "refused a cc or bcc address" in said
+    assert "to mailto://… (ev…@example.org): " in desk.watch(after_hours=3, status=1).stderr
     desk.watch(status=1)
-    mail.refused = set()
+    desk.save("--notify", mail.url("desk@example.org,eve@example.com"), "--replace")
     desk.watch()
-    assert sorted(box for boxes, _ in mail.received for box in boxes) == [
-        "desk@example.org",
-        "eva@example.org",
-        "jan@example.org",
-    ]
+    assert [boxes for boxes, _ in mail.received] == [["desk@example.org"], ["eve@example.com"]]
+
+
+def test_an_address_can_be_piped_in_and_makes_the_library_private(desk, run, monkeypatch):
+    Path("library.db").chmod(0o644)
+    run("brief", "--save", "a", "--notify", "-", "--library", "library.db", stdin=f"{desk.hook}\n")
+    assert os.name == "nt" or Path("library.db").stat().st_mode & 0o777 == 0o600
+    monkeypatch.setenv("SHLUK_NOTIFY", "json://localhost:1/for-alerts")
+    desk.save("--replace", name="a")
+    desk.shluk("brief", "--saved", "a", "--test")
+    assert len(desk.chat) == 1
+
+
+@pytest.mark.parametrize("password", ["pa@ss.word", "pa/ss.word"])
+def test_no_part_of_a_password_that_was_not_encoded_is_shown(password):
+    try:
+        shown = targets_at(f"mailtos://user:{password}@example.org")[0].label
+    except ShlukError as error:
+        shown = str(error)
+    assert "ss." not in shown
+    assert "ss…" not in shown
+
+
+def test_a_feed_that_has_failed_for_long_is_asked_before_a_briefing(desk):
+    desk.save("--notify", desk.hook)
+    desk.server.serve("/feed", status=404)
+    for _ in range(5):
+        desk.watch(after_hours=0.38)
+    desk.publish(TRAM)
+    desk.watch(after_hours=0.11)
+    assert list(map(told, desk.chat)) == [[DAM, TRAM]]
+
+
+def test_a_filtered_briefing_reaches_back_for_its_own_late_news(desk):
+    desk.save("--notify", desk.hook, "--source", "Herald")
+    desk.watch(after_hours=3)
+    with opened() as library:
+        library.add(
+            Article(title=COMET, source="Herald", lang="en", date=START - timedelta(hours=1))
+        )
+    desk.publish(*(f"{TRAM} {number}" for number in range(8)))
+    desk.watch(after_hours=24)
+    assert list(map(told, desk.chat)) == [[], [COMET]]
 
 
 def test_a_change_keeps_targets_and_mark_and_a_forgotten_one_leaves_no_address(desk):

@@ -5,12 +5,13 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from contextvars import copy_context
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
+from shluk.database import translating_errors
 from shluk.library.alerts.targets import Deadline
 from shluk.library.store.file import LibraryFile
-from shluk.paths import cache_folder
 
 # For all that one target is owed in one round.
 ROUND_SECONDS = 60.0
@@ -26,9 +27,13 @@ def lock(file: LibraryFile, name: str, locks: ExitStack) -> bool:
     """Whether this process has a target to itself. The system frees the lock of one that was killed."""
     from filelock import FileLock, Timeout
 
-    digest = hashlib.sha256(f"{file.path.resolve()} {name}".encode(errors="replace"))
+    # Beside the library, since two processes need not share a cache.
+    folder = Path(f"{file.path.resolve()}-locks")
+    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
+    with translating_errors(folder):
+        folder.mkdir(exist_ok=True)
     try:
-        locks.enter_context(FileLock(cache_folder() / f"{digest.hexdigest()[:16]}.lock", timeout=0))
+        locks.enter_context(FileLock(folder / digest, timeout=0))
     except Timeout:
         return False
     return True

@@ -20,7 +20,6 @@ from shluk.errors import UsageError
 from shluk.formats.write.serialise import to_json
 from shluk.library.alerts.wording import Message, alert_json, in_messages, message_of
 from shluk.library.records import Alert
-from shluk.progress import log
 from shluk.text.addresses import is_web, site_of
 from shluk.text.clean import one_line
 
@@ -32,7 +31,8 @@ _MOMENT_SECONDS = 0.05
 _SHORTEST_SECRET = 4
 # What Apprise logs of a mail.
 _SERVERS_ANSWER = re.compile(r"Socket Exception: (.*)", re.DOTALL)
-_REFUSED_COPY = re.compile(r"SMTP recipient .* was refused")
+# In any other address, a part of a password that was not percent-encoded can pass for a mailbox.
+_WELL_FORMED = re.compile(r"\w+://([^/?#@]*@)?[^/?#@:]+(:\d+)?([/?]|$)")
 _turns: dict[tuple[str, int], threading.Lock] = {}
 
 
@@ -88,7 +88,9 @@ def targets_at(url: str) -> Sequence["Addressed"]:
         parts = [part for service in services for part in _by_mailbox(service)]
         names = [url] if len(parts) == 1 else [f"{url} {number}" for number in range(len(parts))]
         return [
-            Service(apprise.Apprise(part, asset=asset), url, _digest(name), label + _hint_at(part))
+            Service(
+                apprise.Apprise(part, asset=asset), url, _digest(name), label + _hint_at(part, url)
+            )
             for part, name in zip(parts, names, strict=True)
         ]
     if is_web(url):
@@ -107,15 +109,18 @@ def _by_mailbox(service: Any) -> Iterator[Any]:
     if not (_is_smtp(service) and service.targets):
         yield service
         return
-    for mailbox in service.targets:
+    copies = {
+        mailbox: service.names.get(mailbox, False) for mailbox in sorted(service.cc | service.bcc)
+    }
+    for mailbox, name in ({mailbox: name for name, mailbox in service.targets} | copies).items():
         part = copy(service)
-        part.targets = [mailbox]
+        part.targets, part.cc, part.bcc = [(name, mailbox)], set(), set()
         yield part
 
 
-def _hint_at(service: Any) -> str:
+def _hint_at(service: Any, url: str) -> str:
     """Enough of a mailbox for its owner to tell it from others."""
-    if not (_is_smtp(service) and service.targets):
+    if not (_is_smtp(service) and service.targets and _WELL_FORMED.match(url)):
         return ""
     name, _, domain = service.targets[0][1].rpartition("@")
     return f" ({name[:2]}…@{domain})"
@@ -177,9 +182,6 @@ class Service(Addressed):
         )
         said = [entry.message for entry in result.logs()]
         if result:
-            return ""
-        if any(map(_REFUSED_COPY.match, said)):
-            log.warning("%s has refused a cc or bcc address, and taken the rest.", self.label)
             return ""
         answers = [found[1] for found in map(_SERVERS_ANSWER.match, said) if found]
         cause = _without_secrets("\n".join(answers if is_smtp else said), self._url)

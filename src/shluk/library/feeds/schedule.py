@@ -19,6 +19,11 @@ def is_due(source: Subscription, now: datetime, patient: bool = True) -> bool:
     return not source.gone and not is_waiting
 
 
+def has_asked_to_wait(source: Subscription) -> bool:
+    """Whether its server may have named the time of the next request."""
+    return any(f"HTTP {status}" in source.feed.error for status in (429, 503))
+
+
 def has_stalled(sources: Sequence[Subscription], now: datetime, interval: timedelta) -> bool:
     """Whether no feed has been read for some polls, be it that nothing polls or that all fail."""
     times = [source.succeeded for source in sources if source.succeeded]

@@ -20,7 +20,7 @@ from shluk.stories.records import number_of
 
 # Dates have whole seconds, so the next briefing misses nothing by starting this much later.
 INSTANT = timedelta(milliseconds=1)
-# If more than this share of the new articles are dated before the last briefing's end, as after a
+# If more than this share of the new articles that pass are dated before the last briefing's end, as after a
 # feed's outage, the next one reaches back for them, but no further than this.
 LATE_SHARE = 0.1
 LONGEST_DELAY = timedelta(hours=72)
@@ -69,7 +69,7 @@ def _period(file: LibraryFile, filters: Filters, last: Mark | None, again: bool)
     if has_time or not last or not period.end:
         return period
     start = last.start if again else last.end + INSTANT
-    arrived = articles.dates_after(file, last.last_article)
+    arrived = articles.dates_after(file, last.last_article, choices.selection(file, filters))
     if recent := [time for time in arrived if time > last.end - LONGEST_DELAY]:
         start = min(start, recent[int(LATE_SHARE * len(recent))])
     return Period(start, max(start, period.end))
@@ -126,5 +126,7 @@ def _volumes(file: LibraryFile, news: News, chosen: Selection, last: Mark | None
     undated = articles.count(file, Selection(chosen.since, chosen.until)) - now
     late = 0
     if start and last and start <= last.end + INSTANT:
-        late = sum(time < start for time in articles.dates_after(file, last.last_article))
+        late = sum(
+            time < start for time in articles.dates_after(file, last.last_article, Selection())
+        )
     return Volumes(now, len(news.before.lines), undated, late)

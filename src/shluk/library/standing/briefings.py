@@ -164,6 +164,8 @@ class StandingBriefings:
                 for name, digest, _ in sorted(owed)
                 if rounds.lock(self._file, f"{name} {digest}", locks)
             }
+            for name in sorted({name for name, digest, _ in owed if (name, digest) not in locked}):
+                log.info("The briefing %s was not sent from here: %s.", name, rounds.ELSEWHERE)
             # Read again under the locks, since another process may have been first.
             debts = [debt for standing in self.all() for debt in self._due(standing, locked)]
             rounds.run(debts, _attempt, self._record)
@@ -199,7 +201,8 @@ class StandingBriefings:
             end = articles.newest_date(self._file, now) if made.volumes.now else now
         if period.end and end:
             period = replace(period, end=max(period.end, end))
-        server = standing.translate if standing.translate.url else self._settings.translate
+        own = self._settings.translate
+        server = replace(standing.translate, seconds=own.seconds) if standing.translate.url else own
         return replace(made, period=period, translations=Translations.to_fetch(server, made.langs))
 
     def _due(self, standing: StandingBriefing, locked: Container[tuple[str, str]]) -> list[_Debt]:

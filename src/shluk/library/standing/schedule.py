@@ -1,7 +1,7 @@
 """When a standing briefing is due. Every function is given the present."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
 
 from shluk.errors import UsageError
@@ -55,17 +55,27 @@ def recipients_after_change(
     start = now.replace(second=0, microsecond=0) - timedelta(seconds=1)
     known = {one.digest: one for one in old.recipients} if old else {}
     gone = [one for one in known.values() if one.digest not in dict(targets)]
-    forerunner = (
-        min(gone, key=_progress) if gone else max(known.values(), key=_progress, default=None)
-    )
     is_rescheduled = bool(old and (old.at, old.zone) != (new.at, new.zone))
     recipients = []
     for digest, label in targets:
-        base = known.get(digest) or forerunner or Recipient(digest, label, start)
+        base = (
+            known.get(digest)
+            or _forerunner(label, gone, known.values())
+            or Recipient(digest, label, start)
+        )
         served = max(base.served, start) if is_rescheduled else base.served
         sent, error = (base.sent, base.error) if digest in known else (None, "")
         recipients.append(Recipient(digest, label, served, base.mark, sent, error))
     return tuple(recipients)
+
+
+def _forerunner(
+    label: str, gone: Sequence[Recipient], known: Iterable[Recipient]
+) -> Recipient | None:
+    """The same mailbox under its old address, or else the one that is furthest behind of those that go."""
+    if replaced := [one for one in gone if one.label == label] or gone:
+        return min(replaced, key=_progress)
+    return max(known, key=_progress, default=None)
 
 
 def _progress(recipient: Recipient) -> tuple[datetime, int]:

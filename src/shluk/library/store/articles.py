@@ -39,12 +39,12 @@ def count(file: LibraryFile, selection: Selection) -> int:
     return int(file.value(f"SELECT count(*) FROM articles WHERE {condition}", *values))
 
 
-def dates_after(file: LibraryFile, key: int) -> list[datetime]:
-    """In order, the dates of the articles that came later, but for a new source's backlog."""
-    query = (
-        "SELECT date FROM articles WHERE key > ? AND +date NOT NULL AND NOT backlog ORDER BY +date"
-    )
-    return [time_of(seconds) for seconds in file.column(query, key)]
+def dates_after(file: LibraryFile, key: int, selection: Selection) -> list[datetime]:
+    """In order, the dates of the articles that came later and pass, but for a new source's backlog."""
+    condition, values = condition_for(selection)
+    query = f"""SELECT date FROM articles WHERE key > ? AND +date NOT NULL AND NOT backlog
+        AND {condition} ORDER BY +date"""
+    return list(map(time_of, file.column(query, key, *values)))
 
 
 def newest_date(file: LibraryFile, until: datetime) -> datetime | None:

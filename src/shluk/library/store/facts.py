@@ -1,12 +1,9 @@
 """Single values that hold for the whole library."""
 
 import json
-import sqlite3
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import asdict, astuple, dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from shluk.library.records import Mark, RecordedEncoder
@@ -34,17 +31,6 @@ def _record(
     name: str, make: Callable[..., Value], dump: Callable[..., object]
 ) -> Fact[Value | None]:
     return Fact(name, lambda stored: make(*json.loads(stored)) if stored else None, dump)
-
-
-def identity_at(path: Path) -> str:
-    """That of another file, which is not changed. Empty if it is no library."""
-    try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as db:
-            return str(
-                db.execute("SELECT max(value) FROM facts WHERE name = 'identity'").fetchone()[0]
-            )
-    except sqlite3.Error:
-        return ""
 
 
 class Regrouped(NamedTuple):

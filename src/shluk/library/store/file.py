@@ -19,6 +19,8 @@ from shluk.text.query import readable_query
 
 # For `column IN {LISTED}`, with a JSON list as the parameter.
 LISTED = "(SELECT value FROM json_each(?))"
+# SQLite keeps these beside a file that is open.
+SIDE_FILES = ("-wal", "-shm")
 # The first with RETURNING.
 OLDEST_SQLITE = (3, 35)
 # SQLite itself knows the letter case of ASCII only, and the stems of English.
@@ -87,6 +89,13 @@ class LibraryFile:
         self.rows("INSERT INTO article_stems (article_stems) VALUES ('optimize')")
         self.rows("VACUUM")
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def make_private(self) -> None:
+        """A new library is that already, but one that was copied may not be."""
+        with translating_errors(self.path):
+            for path in (Path(f"{self.path.resolve()}{side}") for side in ("", *SIDE_FILES)):
+                if path.exists() and path.stat().st_mode & 0o007:
+                    path.chmod(path.stat().st_mode & 0o700)
 
     def copy_to(self, path: Path) -> None:
         """Write one consistent state to a new file that only its owner can read. No writer has to wait."""

@@ -33,6 +33,8 @@ def addresses(file: LibraryFile, name: str) -> list[str]:
 
 def save(file: LibraryFile, briefing: StandingBriefing, address_of: Mapping[str, str]) -> None:
     """`address_of` has each recipient's, by its digest."""
+    if address_of:
+        file.make_private()
     delete(file, briefing.name)
     terms = asdict(briefing)
     del terms["name"], terms["recipients"]
