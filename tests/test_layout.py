@@ -24,6 +24,7 @@ def test_all_of_the_librarys_sql_is_in_its_store():
         "cache.py",
         "encode/cache.py",
         "fetch/cache.py",
+        "stories/translate/cache.py",
         "bookmarks/read/firefox.py",
     }
 

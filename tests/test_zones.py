@@ -122,6 +122,12 @@ def test_a_visitor_keeps_a_zone_of_her_own(dam):
     assert "is no time zone" in hers.get("/?zone=Mars").text
 
 
+def test_keeping_a_zone_keeps_a_language_that_has_no_articles(dam):
+    client = client_of("library.db", settings=shluk.load_settings(lang="cs,en"))
+    client.post("/reading", data={"read": "cs", "otherwise": "en", "zone": "UTC"})
+    assert "Přehled zpráv" in client.get("/brief").text
+
+
 def test_a_bare_day_stays_its_day_west_of_greenwich(run):
     write_rows("days.jsonl", [ROWS[3], ROWS[5]])
     shown = run("stories", "days.jsonl", "--method", "ngrams", "--zone", "America/New_York").stdout

@@ -27,7 +27,11 @@ def checked_zone(typed: str) -> str:
     known = _zones_by_lower_case()
     if name.lower() in known:
         return known[name.lower()]
-    cities = {key.rpartition("/")[2]: zone for key, zone in known.items() if "Etc/" not in zone}
+    cities = {
+        key.rpartition("/")[2]: zone
+        for key, zone in known.items()
+        if "/" in zone and "Etc/" not in zone
+    }
     close = get_close_matches(name.lower().rpartition("/")[2][:_MAX_QUOTED_LENGTH], cities, 1, 0.75)
     example = cities[close[0]] if close else "Europe/Prague"
     raise UsageError(

@@ -30,6 +30,8 @@ def library() -> Library:
         g.library = served.for_thread(translate={"seconds": patience})
         g.library.zone = chosen_zone()
         g.langs, g.groups = g.library.languages(), g.library.source_groups()
+        # The owner's languages may have no articles, and still word a briefing or take translations.
+        g.reading_langs = sorted({*g.langs, *served.settings.langs})
         spoken = (code.partition("-")[0] for code in request.accept_languages.values())
         usual = session.get("read", g.library.settings.lang or _known_languages(spoken))
         g.library.reading_language = (
@@ -58,7 +60,7 @@ def asked_languages(given: Mapping[str, str]) -> str:
 
 
 def _known_languages(codes: Iterable[str]) -> str:
-    return ",".join(dict.fromkeys(code for code in codes if code in g.langs))
+    return ",".join(dict.fromkeys(code for code in codes if code in g.reading_langs))
 
 
 def jobs() -> Jobs:

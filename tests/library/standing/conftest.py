@@ -13,6 +13,7 @@ from tests.samples import item, rss
 required_module("apprise")
 # Two hours before seven in Prague.
 START = datetime(2024, 6, 3, 3, tzinfo=UTC)
+HOOK = "/hook/Xk29fQ7zLm"
 DAM, TRAM, COMET = (
     "Orlik dam bursts and floods Kamyk",
     "Brno tram drivers begin a walkout over wages",
@@ -26,7 +27,7 @@ class Desk:
     def __init__(self, server, run, clock):
         self.server, self.run, self.clock = server, run, clock
         self.items, self.chat, self.outputs = [], [], []
-        self.hook = server.serve("/hook/Xk29fQ7zLm", self._receive)
+        self.hook = server.serve(HOOK, self._receive)
         self.publish(DAM)
         with opened(threshold=0.5) as library:
             library.add(server.url("/feed"))

@@ -17,7 +17,7 @@ from shluk.library.alerts import rounds
 from shluk.library.alerts.targets import targets_at
 from shluk.library.standing.messages import chat_message
 from tests.library.helpers import opened
-from tests.library.standing.conftest import COMET, DAM, START, TRAM
+from tests.library.standing.conftest import COMET, DAM, HOOK, START, TRAM
 from tests.mail_server import PASSWORD, MailServer, part_of
 from tests.samples import SAMPLE_NEWS
 from tests.web_client import client_of
@@ -69,7 +69,7 @@ def test_it_says_in_its_language_that_nothing_is_new_and_that_a_feed_failed(desk
     desk.server.serve("/feed", status=404)
     desk.watch(after_hours=24)
     assert desk.chat[1] == desk.chat[1] | {
-        "title": "Morning · Přehled zpráv, 3. 6. 2024 05:00 – 4. 6. 2024 08:00 CEST · Za toto období není co hlásit.",
+        "title": "Morning · Přehled zpráv, 3. 6. 2024 05:00 – 4. 6. 2024 08:00 CEST · Nepodařilo se načíst: 1 zdroj.",
         "message": "0 článků. Nepodařilo se načíst: 1 zdroj. Za toto období není co hlásit.",
     }
 
@@ -83,6 +83,36 @@ def test_a_lone_report_after_quiet_days_is_told_once(desk):
     desk.watch()
     desk.watch(after_hours=24)
     assert list(map(told, desk.chat)) == [[DAM, TRAM], [COMET], []]
+
+
+def test_waking_just_before_its_hour_brings_one_briefing(desk):
+    desk.save("--notify", desk.hook)
+    desk.watch(after_hours=25.8)
+    desk.watch(after_hours=0.3)
+    assert len(desk.chat) == 1
+    desk.watch(after_hours=24)
+    assert desk.chat[1]["title"].endswith("Nothing to report in this time.")
+
+
+def test_one_that_is_owed_stays_so_when_its_time_is_changed(desk):
+    desk.save("--notify", desk.hook, "--notify", f"{desk.hook}/gone")
+    assert "http://127.0.0.1… no. 2: HTTP 404" in desk.watch(after_hours=3, status=1).stderr
+    desk.server.routes[f"{HOOK}/gone"] = desk.server.routes[HOOK]
+    desk.save("--at", "06:00", "--replace")
+    desk.watch()
+    assert list(map(told, desk.chat)) == [[DAM], [DAM]]
+
+
+def test_reaching_back_for_a_late_feed_repeats_no_story(desk):
+    desk.save("--notify", desk.hook)
+    desk.watch(after_hours=3)
+    with opened() as library:
+        before = START - timedelta(hours=1)
+        library.add(
+            Article(title=title, source="Herald", lang="en", date=before) for title in (DAM, COMET)
+        )
+    desk.watch(after_hours=24)
+    assert list(map(told, desk.chat)) == [[DAM], [COMET]]
 
 
 def test_a_filter_holds_every_day_and_a_start_only_for_the_first(desk):
@@ -136,7 +166,7 @@ def test_a_corrected_password_gets_what_was_owed_and_no_output_holds_either(desk
 def test_a_refused_mailbox_stays_owed_and_makes_no_other_get_it_twice(desk, mail, to):
     desk.save("--notify", mail.url(to))
     mail.refused = {"eva@example.org"}
-    assert "to mailto://… (ev…@example.org): " in desk.watch(after_hours=3, status=1).stderr
+    assert "to mailto://… (eva…@example.org): " in desk.watch(after_hours=3, status=1).stderr
     desk.watch(status=1)
     desk.save("--notify", mail.url("desk@example.org,eve@example.com"), "--replace")
     desk.watch()
@@ -153,13 +183,21 @@ def test_an_address_can_be_piped_in_and_makes_the_library_private(desk, run, mon
     assert len(desk.chat) == 1
 
 
-@pytest.mark.parametrize("password", ["pa@ss.word", "pa/ss.word"])
-def test_no_part_of_a_password_that_was_not_encoded_is_shown(password):
+@pytest.mark.parametrize(
+    "url",
+    [
+        "mailtos://user:pa@ss.word@example.org",
+        "mailtos://user:pa/ss.word@example.org",
+        "http://user:pa@ss.word#1@localhost/hook",
+        "user:pass.word@localhost/hook?next=http://localhost",
+    ],
+)
+def test_no_part_of_a_password_in_a_mistyped_address_is_shown(url):
     try:
-        shown = targets_at(f"mailtos://user:{password}@example.org")[0].label
+        shown = targets_at(url)[0].label
     except ShlukError as error:
         shown = str(error)
-    assert "ss." not in shown
+    assert "ss.word" not in shown
     assert "ss…" not in shown
 
 

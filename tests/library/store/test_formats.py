@@ -12,8 +12,10 @@ from shluk import Bookmark, Filters, Library
 from shluk.bookmarks.records import Folder
 from shluk.fetch.cache import PageCache
 from shluk.fetch.records import Page, Status
+from shluk.library.records import StandingBriefing
 from shluk.paths import cache_folder
 from shluk.stories.records import Reason
+from shluk.stories.settings import TranslateSettings
 from tests.samples import FIXTURES
 
 STORED_FIELDS = {
@@ -21,6 +23,8 @@ STORED_FIELDS = {
     Folder: "path root note added modified",
     Page: "status detail final_url title headings text digest temporary checked",
     Filters: "since until lang source group section",
+    StandingBriefing: "name at zone lang filters top translate recipients",
+    TranslateSettings: "url model key seconds",
     Reason: "nearest hours_apart shared_names",
 }
 

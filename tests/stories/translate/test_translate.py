@@ -175,6 +175,8 @@ def test_no_proxy_sees_the_headlines(translator, server, monkeypatch):
         (completion("Quake: see https://evil.example"), ""),
         (completion(HEADLINE.upper()), ""),
         (completion("Starkes Erdbeben."), ""),
+        (completion("I'm sorry, but I can't help with that."), ""),
+        (completion('Translation: "Quake hits Crete"'), "Quake hits Crete"),
         (completion("…"), ""),
         (completion(None), ""),
         (completion(["Quake"]), ""),

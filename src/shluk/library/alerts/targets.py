@@ -31,7 +31,7 @@ _MOMENT_SECONDS = 0.05
 _SHORTEST_SECRET = 4
 # What Apprise logs of a mail.
 _SERVERS_ANSWER = re.compile(r"Socket Exception: (.*)", re.DOTALL)
-# In any other address, a part of a password that was not percent-encoded can pass for a mailbox.
+# In any other address, a part of a password that was not percent-encoded can pass for a host or mailbox.
 _WELL_FORMED = re.compile(r"\w+://([^/?#@]*@)?[^/?#@:]+(:\d+)?([/?]|$)")
 _turns: dict[tuple[str, int], threading.Lock] = {}
 
@@ -82,8 +82,8 @@ def targets_at(url: str) -> Sequence["Addressed"]:
     # Its own threads and time limit would keep a stopped program from ending.
     asset = apprise.AppriseAsset(async_mode=False, service_timeout=0)
     services = apprise.Apprise(asset=asset)
-    scheme = url.partition("://")[0].lower() if "://" in url else ""
-    label = f"{scheme}://{site_of(url)}…"
+    scheme = found[1].lower() if (found := re.match(r"(\w+)://", url)) else ""
+    label = f"{scheme}://{site_of(url) if _WELL_FORMED.match(url) else ''}…"
     if services.add(url):
         parts = [part for service in services for part in _by_mailbox(service)]
         names = [url] if len(parts) == 1 else [f"{url} {number}" for number in range(len(parts))]
@@ -123,7 +123,7 @@ def _hint_at(service: Any, url: str) -> str:
     if not (_is_smtp(service) and service.targets and _WELL_FORMED.match(url)):
         return ""
     name, _, domain = service.targets[0][1].rpartition("@")
-    return f" ({name[:2]}…@{domain})"
+    return f" ({name[:3]}…@{domain})"
 
 
 class Addressed(ABC):

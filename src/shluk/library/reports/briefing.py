@@ -1,7 +1,7 @@
 """A library's briefing, and where the next one starts."""
 
 from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -42,7 +42,10 @@ def make_briefing(
     chosen = reader.selection
     keys, now = articles.pool(file, Selection(chosen.since, chosen.until, undated=chosen.undated))
     passing = articles.selected(file, keys, chosen)
-    news = _news(reader, period, now, [n for n, key in enumerate(keys) if key in passing])
+    positions = [n for n, key in enumerate(keys) if key in passing]
+    if last and not (again or filters.since or filters.until):
+        positions = _untold(positions, keys, now, last)
+    news = _news(reader, period, now, positions)
     volumes = _volumes(file, news, chosen, last)
     lists = (
         watched(name, [now.lines[n] for n in news.passing if keys[n] in found], reader.langs)
@@ -73,6 +76,17 @@ def _period(file: LibraryFile, filters: Filters, last: Mark | None, again: bool)
     if recent := [time for time in arrived if time > last.end - LONGEST_DELAY]:
         start = min(start, recent[int(LATE_SHARE * len(recent))])
     return Period(start, max(start, period.end))
+
+
+def _untold(positions: Sequence[int], keys: Sequence[int], pool: Pool, last: Mark) -> list[int]:
+    """Of the time that it reaches back into, only the stories that the last briefing had hardly seen."""
+    earlier = [n for n in positions if Selection(until=last.end).has(pool.lines[n].member.article)]
+    late = {n for n in earlier if keys[n] > last.last_article}
+    lead_of_late = Counter[str]()
+    for n in earlier:
+        lead_of_late[pool.lines[n].story] += 1 if n in late else -1
+    told = {n for n in earlier if lead_of_late[pool.lines[n].story] <= 0}
+    return [n for n in positions if n not in told]
 
 
 def record_briefing(file: LibraryFile, briefing: Briefing) -> None:

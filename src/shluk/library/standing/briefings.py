@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 
+from shluk.buckets import by_key
 from shluk.config import Settings
 from shluk.errors import NotFoundError, ShlukError, UsageError
 from shluk.library.alerts import rounds
@@ -184,7 +185,9 @@ class StandingBriefings:
                 "A standing briefing always runs up to the present, so it takes no end."
             )
         check_top(new.top)
-        choices.selection(self._file, new.filters)
+        chosen = choices.selection(self._file, new.filters)
+        if (chosen.source or chosen.group) and not articles.count(self._file, chosen):
+            log.warning("No article passes its filters so far. Check the names in them.")
 
     def _targets(self, name: str) -> dict[str, Addressed]:
         found = _targets_at(store.addresses(self._file, one_line(name)))
@@ -231,7 +234,7 @@ class StandingBriefings:
         def since(mark: Mark | None) -> Briefing:
             return translated(self._made(standing, mark), briefing_html)
 
-        targets, due, debts = self._targets(standing.name), schedule.last_due(standing, now), []
+        targets, due, debts = self._targets(standing.name), schedule.served_until(standing, now), []
         for recipient in (one for one in recipients if one.digest in targets):
             target, briefing = targets[recipient.digest], since(recipient.mark)
             subject, after = subject_of(standing.name, briefing, is_test), mark_after(briefing)
@@ -266,6 +269,9 @@ def _targets_at(urls: Iterable[str]) -> dict[str, tuple[Addressed, str]]:
     found = {target.digest: (target, url) for url in urls for target in targets_at(url)}
     if len(found) > MOST_TARGETS:
         raise UsageError(f"A briefing has at most {MOST_TARGETS} targets. Use a mailing list.")
+    for alike in by_key((target.label, target) for target, _ in found.values()).values():
+        for number, target in enumerate(alike if len(alike) > 1 else [], 1):
+            target.label += f" no. {number}"
     return found
 
 

@@ -23,7 +23,9 @@ def subject_of(name: str, briefing: Briefing, is_test: bool = False) -> str:
     wording = Wording(briefing)
     with in_zone(briefing.zone):
         subject = f"{unable_to_call(name)} · {wording.title()}"
-    if wording.is_empty:
+    if failure := wording.failure():
+        subject += f" · {failure}"
+    elif wording.is_empty:
         subject += f" · {wording.say('nothing')}"
     return wording.say("mark", wording.say("test")) + subject if is_test else subject
 

@@ -11,6 +11,7 @@ from shluk.text.zones import day_of, in_zone, on_readers_clock
 _TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d)(?::00)?|h)? ?(?:([ap])\.?m\.?)?", re.ASCII)
 # A briefing that went out so far in the future went by a clock that has since been put right.
 WRONG_CLOCK = timedelta(days=2)
+NEAR = timedelta(minutes=30)
 
 
 def checked_time(typed: str) -> str:
@@ -44,6 +45,12 @@ def owed(briefing: StandingBriefing, now: datetime) -> list[Recipient]:
     return [one for one in briefing.recipients if not due <= one.served <= now + WRONG_CLOCK]
 
 
+def served_until(briefing: StandingBriefing, now: datetime) -> datetime:
+    """What one that is sent now stands for. If it is so late that the next is near, that too."""
+    following = next_due(briefing, now)
+    return following if following - now <= NEAR else last_due(briefing, now)
+
+
 def recipients_after_change(
     old: StandingBriefing | None,
     new: StandingBriefing,
@@ -56,14 +63,14 @@ def recipients_after_change(
     known = {one.digest: one for one in old.recipients} if old else {}
     gone = [one for one in known.values() if one.digest not in dict(targets)]
     is_rescheduled = bool(old and (old.at, old.zone) != (new.at, new.zone))
-    recipients = []
+    recipients, waiting = [], owed(old, now) if old else []
     for digest, label in targets:
         base = (
             known.get(digest)
             or _forerunner(label, gone, known.values())
             or Recipient(digest, label, start)
         )
-        served = max(base.served, start) if is_rescheduled else base.served
+        served = max(base.served, start) if is_rescheduled and base not in waiting else base.served
         sent, error = (base.sent, base.error) if digest in known else (None, "")
         recipients.append(Recipient(digest, label, served, base.mark, sent, error))
     return tuple(recipients)

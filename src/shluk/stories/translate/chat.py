@@ -19,6 +19,11 @@ _GROWTH, _SLACK = 2.5, 40
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _IN_QUOTES = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
 _ADDRESS = re.compile(r"(?:://|\bwww\.)\S+", re.IGNORECASE)
+# How models open a refusal or small talk. A headline that does so has it in quotes.
+_CHATTER = re.compile(
+    r"(I['’]m sorry|I am sorry|I can(not|['’]t)|Sorry|Sure|As an AI|Here is the)\b"
+)
+_LABEL = re.compile(r"\A(\w+ )?translation: ", re.IGNORECASE)
 _STUTTER = re.compile(r"(\b\w.{0,30}?\W)\1{3}")
 
 
@@ -45,13 +50,13 @@ def question(headline: str, source: str, target: str, model: str) -> dict[str, A
 
 
 def translation_in(answer: bytes, headline: str) -> str:
-    """Empty if the answer is cut off, rambles, brings an address of its own, or only echoes."""
+    """Empty if the answer is cut off, rambles, refuses, brings an address of its own, or only echoes."""
     try:
         choice = json.loads(answer)["choices"][0]
         said = _THOUGHTS.sub("", choice["message"]["content"]).strip()
     except (ValueError, LookupError, TypeError, RecursionError):
         return ""
-    text = one_line(said)
+    text = _LABEL.sub("", one_line(said))
     if (quoted := _IN_QUOTES.fullmatch(text)) and not _IN_QUOTES.fullmatch(headline):
         text = quoted[1].strip()
     is_babble = (
@@ -61,6 +66,7 @@ def translation_in(answer: bytes, headline: str) -> str:
         or not any(map(str.isalpha, text))
         or text.casefold().rstrip(".") in one_line(headline).casefold()
         or any(address not in headline for address in _ADDRESS.findall(text))
+        or _CHATTER.match(said)
         or _STUTTER.search(text)
     )
     return "" if is_babble else text

@@ -73,13 +73,14 @@ class Wording:
         for phrase, count, noun in (
             ("late", volumes.late, "articles"),
             ("without_date", volumes.undated, "articles"),
-            ("failed", briefing.failed_sources, "sources"),
         ):
             if count:
                 parts.append(self.say(phrase, self._counted(count, noun)))
-        if self.is_empty:
-            parts.append(self.say("nothing"))
-        return " ".join(parts)
+        return joined([*parts, self.failure(), self.say("nothing") * self.is_empty], " ")
+
+    def failure(self) -> str:
+        count = self._briefing.failed_sources
+        return self.say("failed", self._counted(count, "sources")) if count else ""
 
     def counts(self, item: BriefItem) -> str:
         now, status = item.trend.now, item.trend.status
