@@ -19,7 +19,7 @@ from benchmarks import (
     extension,
     interfaces,
     library_use,
-    names,
+    link_truth,
     search_quality,
     speed,
     story_quality,
@@ -57,7 +57,7 @@ PARTS = {
     "library": library_use.report,
     "search": search_quality.report,
     "bookmarks": bookmark_quality.report,
-    "names": names.report,
+    "names": link_truth.report,
     "bookmark-speed": bookmark_speed.report,
     "extension": extension.report,
     "thesis-stories": partial(

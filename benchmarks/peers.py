@@ -108,14 +108,6 @@ def bertopic(texts):
     return [int(topic) for topic in BERTopic(language="multilingual").fit_transform(texts)[0]]
 
 
-def bertopic_names(texts):
-    from bertopic import BERTopic
-
-    model = BERTopic(embedding_model=granite())
-    topics = model.fit_transform(texts)[0]
-    return [model.topic_labels_[topic].partition("_")[2] if topic >= 0 else "" for topic in topics]
-
-
 def rate(texts):
     model = granite()
     model.encode(texts[:32])
@@ -136,7 +128,7 @@ def bookmark_reference(texts):
 if __name__ == "__main__":
     tools = {
         tool.__name__: tool
-        for tool in (community, fast, bertopic, bertopic_names, rate, reference, bookmark_reference)
+        for tool in (community, fast, bertopic, rate, reference, bookmark_reference)
     }
     tool = tools[sys.argv[1]]
     result = tool([datasets.content(row) for row in datasets.read_rows(sys.argv[2])])

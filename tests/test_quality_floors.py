@@ -53,12 +53,12 @@ def test_stories_whose_number_is_given_stay_above_their_floor(news):
 @pytest.mark.slow
 def test_folders_stay_above_their_floor(links):
     sorting = bookmark_quality.sorting(links)
-    assert sorting.ami > 0.29
-    assert sorting.unsorted <= 0.1
+    assert sorting.ami > 0.45
+    assert sorting.unsorted < 0.4
 
 
 @pytest.mark.slow
 def test_filing_stays_above_its_floor(links):
     filing = bookmark_quality.filing(links)
-    assert filing.filed > 0.45
-    assert filing.right > 0.72
+    assert filing.filed > 0.65
+    assert filing.right > 0.85

@@ -101,6 +101,7 @@ def test_apply_gives_the_preview_and_undo_the_original_after_a_restart(
         prepare(tab, app, library)
         before = tab.tree()
         tab.click(label("Keep Work"))
+        tab.click(label("Keep Daily"))
         assert tab.press("#sort") == ""
         assert tab.tree() == before
         tab.run("for (const part of document.querySelectorAll('#moves details')) part.open = true")
@@ -179,7 +180,7 @@ def test_new_bookmarks_are_offered_a_folder_and_found_by_meaning(start, app, lib
 
         time.sleep(2)  # or it would count as one of those that came together
         save("Lentil soup recipe")
-        assert tab.until(OFFER)["folders"][0]["name"] == " › ".join(recipes)
+        assert tab.until(OFFER)["folders"][0]["name"].split(" › ")[1:] == list(recipes)
         assert place_of(tab, "Lentil soup recipe") == ()
         tab.open("popup.html")
         tab.click("#offer button")

@@ -103,7 +103,7 @@ def test_bookmarks_from_a_dropped_export_to_a_download(page, server):
     wanted = {
         "Classic lasagne recipe": "Yum",
         "Red lentil soup": "Gardening",
-        "Risotto ai funghi": "Travel",
+        "Risotto ai funghi": "Travel guides",
         "Pancake recipe": "Dead links",
     }
     assert {title: places[title][0] for title in wanted} == wanted
@@ -167,6 +167,7 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
         "/bookmarks?q=soup",
         "/bookmarks?view=bin",
         "/bookmarks/review",
+        "/bookmarks/unsorted",
         "/stories/s1",
         "/affairs/a1",
         f"/stories/{story}",

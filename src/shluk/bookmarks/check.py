@@ -24,7 +24,9 @@ def check_links(
     pages = pages_at(urls, settings, workers, private=private)
     walls = _walls(bookmarks, pages)
     return [
-        replace(page, title="", headings="", text="") if page.digest in walls else page
+        replace(page, title="", headings="", text="", description="")
+        if page.digest in walls
+        else page
         for page in pages
     ]
 

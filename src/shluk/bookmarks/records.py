@@ -1,7 +1,7 @@
 """The values that go into and come out of sorting bookmarks."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -13,6 +13,8 @@ from shluk.formats.frames import FrameKind
 FolderPath = tuple[str, ...]
 UNSORTED: FolderPath = ("Unsorted",)
 FOLDER_SEPARATOR = " › "
+# With this share of the links in folders already, their owner is offered to keep those.
+WELL_FILED = 0.6
 
 
 class Root(StrEnum):
@@ -45,12 +47,22 @@ class Bookmark:
     @property
     def loose(self) -> bool:
         """Whether it is in no folder, in "Unsorted", or directly in the browser's other bookmarks."""
-        return self.folder in ((), UNSORTED) or self._is_directly_in(Root.OTHER)
+        return not self.folder or is_unsorted(self.folder) or self._is_directly_in(Root.OTHER)
+
+    @property
+    def is_on_toolbar(self) -> bool:
+        """Directly, and not in one of its folders."""
+        return self._is_directly_in(Root.TOOLBAR)
+
+    @property
+    def own_folder(self) -> FolderPath:
+        """The folder that its owner has made for it, without the browser's own above that."""
+        return self.folder[bool(self.root) :] if self.takes_links else ()
 
     @property
     def takes_links(self) -> bool:
         """Whether new links may be filed beside it. The toolbar itself is arranged by hand."""
-        return not self.loose and not self._is_directly_in(Root.TOOLBAR)
+        return not self.loose and not self.is_on_toolbar
 
     def _is_directly_in(self, root: Root) -> bool:
         return self.root is root and len(self.folder) == 1
@@ -151,8 +163,6 @@ class SortedLinks:
     duplicates: tuple[Duplicates, ...] = ()
     top_words: Mapping[FolderPath, tuple[tuple[str, int], ...]] = field(default_factory=dict)
     method: str = ""
-    # True if the owner's own folders held most links and were replaced.
-    was_well_filed: bool = False
     # The files that it was made from, which are never written over.
     inputs: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     frames: FrameKind = field(default=FrameKind(), compare=False)
@@ -163,8 +173,24 @@ class SortedLinks:
         return [FOLDER_SEPARATOR.join(link.folder) for link in self.links]
 
     @property
+    def was_well_filed(self) -> bool:
+        """Whether the owner's own folders held most links, and were replaced."""
+        return were_well_filed(self.links)
+
+    @property
     def to_review(self) -> list[PlacedLink]:
         return [link for link in self.links if link.needs_review]
+
+
+def were_well_filed(links: Sequence[PlacedLink]) -> bool:
+    moved = [link.bookmark for link in links if link.folder != link.bookmark.folder]
+    left = [bookmark.folder for bookmark in moved if bookmark.takes_links]
+    return len(set(left)) > 1 and len(left) >= WELL_FILED * len(moved)
+
+
+def is_unsorted(path: FolderPath) -> bool:
+    """It lies at the top, or on the toolbar."""
+    return path[-1:] == UNSORTED and len(path) <= 2
 
 
 def is_within(path: FolderPath, folder: FolderPath) -> bool:

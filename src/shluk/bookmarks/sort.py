@@ -9,13 +9,19 @@ from typing import Unpack
 
 from shluk.bookmarks.check import check_links
 from shluk.bookmarks.duplicates import merged
-from shluk.bookmarks.folders.choose import new_folders, owners_folders
-from shluk.bookmarks.folders.kept import kept_folders, movable_links, staying_folders
+from shluk.bookmarks.folders.choose import Choice, new_folders, owners_folders
+from shluk.bookmarks.folders.kept import (
+    kept_folders,
+    movable_links,
+    staying_folders,
+    toolbars_of,
+    top_names,
+)
 from shluk.bookmarks.folders.texts import LinkText, link_texts
 from shluk.bookmarks.folders.topics import Encoding
 from shluk.bookmarks.folders.vectors import BOOKMARK_METHODS, DEFAULT_METHOD, THESIS_METHODS
 from shluk.bookmarks.read.collect import BookmarkInput, read_collection
-from shluk.bookmarks.records import Bookmark, Collection, FolderPath, PlacedLink
+from shluk.bookmarks.records import UNSORTED, Bookmark, Collection, FolderPath, PlacedLink
 from shluk.bookmarks.result import BookmarkResult, bookmark_result
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.buckets import by_key
@@ -29,9 +35,6 @@ from shluk.progress import log
 from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER, JobSettings
 from shluk.workers import Workers, open_workers
 
-# With this share of the free links in folders already, their owner is told of --file-new.
-WELL_FILED = 0.6
-
 
 @dataclass(frozen=True)
 class Sorting:
@@ -42,7 +45,6 @@ class Sorting:
     staying: dict[FolderPath, FolderPath]
     # By position, the texts by which links were placed.
     texts: dict[int, LinkText]
-    was_well_filed: bool
 
 
 def sort_bookmarks(
@@ -71,7 +73,7 @@ def sort_bookmarks(
         inputs=inputs,
         texts=sorting.texts,
     )
-    return replace(result, was_well_filed=sorting.was_well_filed, frames=frame_kind(inputs))
+    return replace(result, frames=frame_kind(inputs))
 
 
 def sort_collection(
@@ -95,8 +97,11 @@ def sort_collection(
             filed = [(text, bookmarks[n].folder) for n, text in texts.items() if n in examples]
             chosen = owners_folders(filed, list(to_place.values()), settings, encoding)
         else:
-            taken_names = sorted({path[0] for path in staying})
+            taken_names = top_names(original, staying)
             chosen = new_folders(list(to_place.values()), settings, encoding, taken_names)
+            chosen = _under_toolbar(
+                dict(zip(to_place, chosen, strict=True)), bookmarks, first_with_address
+            )
     choices = dict(zip(to_place, chosen, strict=True))
 
     def placed(position: int) -> PlacedLink:
@@ -111,8 +116,7 @@ def sort_collection(
         return PlacedLink(bookmark, folder, page, score, merged_into, choice.suggestions)
 
     links = [placed(position) for position in range(len(bookmarks))]
-    free = [bookmarks[position] for position in first_with_address]
-    return Sorting(links, {path: path for path in staying}, texts, _is_well_filed(free))
+    return Sorting(links, {path: path for path in staying}, texts)
 
 
 def for_bookmarks(settings: JobSettings) -> JobSettings:
@@ -181,6 +185,21 @@ def opened_encoding(
         yield topic_encoding(settings, workers, encoder)
 
 
-def _is_well_filed(free: Sequence[Bookmark]) -> bool:
-    folders = [bookmark.folder for bookmark in free if not bookmark.loose]
-    return len(set(folders)) >= 2 and len(folders) >= WELL_FILED * len(free)
+def _under_toolbar(
+    choices: Mapping[int, Choice],
+    bookmarks: Sequence[Bookmark],
+    first_with_address: Mapping[int, int],
+) -> list[Choice]:
+    """The same choices, with the toolbar's path before the folders that belong on it."""
+    tops = [(choices[first].folder or UNSORTED)[0] for first in first_with_address.values()]
+    bars = toolbars_of(tops, [bookmarks[position] for position in first_with_address])
+
+    def placed(path: FolderPath) -> FolderPath:
+        return bars.get(path[0], ()) + path
+
+    return [
+        Choice(
+            placed(choice.folder or UNSORTED), choice.score, tuple(map(placed, choice.suggestions))
+        )
+        for choice in choices.values()
+    ]

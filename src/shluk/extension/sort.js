@@ -23,10 +23,10 @@ let previewing = Promise.resolve();
 
 async function sort() {
   endPreview();
-  const [file_new, toolbar, download] = ["file-new", "toolbar", "download"].map((id) => byId(id).checked);
+  const [file_new, download] = ["file-new", "download"].map((id) => byId(id).checked);
   const tree = await readTree();
   keptInSort = new Set(kept);
-  const { ticket } = await call("sort", { tree, kept: [...kept], file_new, toolbar, download });
+  const { ticket } = await call("sort", { tree, kept: [...kept], file_new, download });
   let state;
   do {
     state = await call("progress", { ticket });

@@ -10,6 +10,7 @@ MAX_PDF_PAGES = 15
 # The first bytes of a body, which show what kind it is.
 SNIFF_BYTES = 16
 _MAX_TITLE_LENGTH = 300
+_MAX_DESCRIPTION_LENGTH = 300
 _MAX_HEADINGS = 60
 _MAX_HEADINGS_LENGTH = 400
 # A main text shorter than this is filled out with the page's description.
@@ -36,6 +37,7 @@ class Extract:
     problem: str = ""
     # The machine may have been at fault, not the page.
     temporary: bool = False
+    description: str = ""
 
 
 def kind_of(content_type: str, start: bytes) -> str:
@@ -67,8 +69,9 @@ def _from_html(html: str) -> Extract:
     title = tree.css_first("title")
     summary = tree.css_first('meta[name="description"], meta[property="og:description"]')
     text = one_line(trafilatura.extract(html, fast=True, include_comments=False) or "")
-    if len(text) < _SHORT_TEXT_LENGTH and summary:
-        text = one_line(f"{summary.attributes.get('content') or ''} {text}")
+    description = one_line(summary.attributes.get("content") or "") if summary else ""
+    if len(text) < _SHORT_TEXT_LENGTH:
+        text = f"{description} {text}".strip()
     headings = []
     for node in tree.css("h1, h2, h3")[:_MAX_HEADINGS]:
         heading = strip_html(node.html or "")
@@ -79,6 +82,7 @@ def _from_html(html: str) -> Extract:
         title=one_line(title.text())[:_MAX_TITLE_LENGTH] if title else "",
         headings=". ".join(dict.fromkeys(headings))[:_MAX_HEADINGS_LENGTH],
         text=text[:MAX_TEXT],
+        description=description[:_MAX_DESCRIPTION_LENGTH],
         asks_password=tree.css_first('input[type="password"]') is not None,
     )
 

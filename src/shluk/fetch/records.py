@@ -39,6 +39,8 @@ class Page:
     temporary: bool = False
     # When it was asked for, in seconds since 1970.
     checked: float | None = field(default=None, compare=False)
+    # What the page says that it is.
+    description: str = ""
 
 
 def page_from_json(stored: Mapping[str, Any]) -> Page:

@@ -120,6 +120,7 @@ def _real_page(url: str, response: Response, content: Extract) -> Page:
         headings=content.headings,
         text=text,
         digest=digest,
+        description=content.description,
     )
 
 

@@ -120,6 +120,7 @@ class Library:
         """The same library for another thread, sharing this object's search index."""
         other = Library(self.path, self.settings, encoder=self._encoder, **options)
         other._index, other.bookmarks.finder = self._index, self.bookmarks.finder
+        other.bookmarks.likenesses = self.bookmarks.likenesses
         other.browsers.finder = self.browsers.finder
         return other
 

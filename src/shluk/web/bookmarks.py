@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
-from shluk.bookmarks.records import FolderPath, PlacedLink
+from shluk.bookmarks.folders.piles import Pile
+from shluk.bookmarks.records import FolderPath, PlacedLink, is_unsorted
 from shluk.bookmarks.result import BookmarkResult
 from shluk.bookmarks.write.files import FORMATS, link_json, result_json
 from shluk.bookmarks.write.nesting import nested
@@ -23,12 +25,14 @@ from shluk.keywords import LibraryOptions
 from shluk.library.bookmarks.editor import FOLDER_ID, LinkName
 from shluk.library.library import Library
 from shluk.progress import counted
+from shluk.text.addresses import site_of
 from shluk.text.clean import one_line
 from shluk.web.answers import answer_change, answer_view, download, in_background, route, wants_json
 from shluk.web.context import library, page_number, upload
 
 views = Blueprint("bookmarks", __name__)
 PAGE = 150
+PILES = 10
 TOP_LEVEL = "[]"
 NUMBER = re.compile(r"[0-9]{1,15}")
 UNASKED = (Status.NOT_FETCHED, Status.PRIVATE)
@@ -39,12 +43,16 @@ def browse() -> ResponseReturnValue:
     result = library().bookmarks.result(with_words=False)
     tree, asked = nested(result.tree), request.args.get("folder")
     folders = list(tree.descendants())
-    first = next((node.folder.path for node in folders if node.links and not node.folder.root), ())
+    made = (node for node in folders if node.folder.path[bool(node.folder.root) :])
+    first = next((node.folder.path for node in made if node.links), ())
     path = first if asked is None else list_cell(asked)
     query, view = request.args.get("q", "").strip(), request.args.get("view", "")
-    links = library().bookmarks.numbered_search(query) if query else _listed(result, view, path)
+    found = library().bookmarks.numbered_search(query) if query else _listed(result, view, path)
+    links = {number: link for number, link in found.items() if not (query and link.binned)}
     folder_ids = library().bookmarks.folder_ids()
     page = min(page_number(), max(math.ceil(len(links) / PAGE), 1))
+    shown = list(links.items())[(page - 1) * PAGE : page * PAGE]
+    on_page = dict(shown)
     return answer_view(
         "bookmarks.html",
         lambda: {"links": _numbered_json(links)} if query else _whole_json(result, folder_ids),
@@ -57,9 +65,26 @@ def browse() -> ResponseReturnValue:
         query=query,
         view=view,
         count=len(links),
-        links=list(links.items())[(page - 1) * PAGE : page * PAGE],
+        found_in_bin=len(found) - len(links),
+        links=shown,
+        on_other_pages=[link.id for number, link in links.items() if number not in on_page],
+        look_alikes=Counter((link.title, site_of(link.url)) for link in links.values()),
+        unsorted_count=_unsorted_count(result),
         more=len(links) > page * PAGE,
         page=page,
+    )
+
+
+@route(views, "/bookmarks/unsorted")
+def unsorted() -> ResponseReturnValue:
+    found = library().bookmarks.piles(PILES + 1, (page_number() - 1) * PILES)
+    piles, more = found[:PILES], len(found) > PILES
+    return answer_view(
+        "unsorted.html",
+        lambda: {"groups": list(map(_pile_json, piles)), "more": more},
+        piles=piles,
+        more=more,
+        folder_ids=library().bookmarks.folder_ids(),
     )
 
 
@@ -108,6 +133,15 @@ def add() -> ResponseReturnValue:
     return in_background("Sorting by titles", task, url_for(".browse"), fetching, **options)
 
 
+@route(views, "/bookmarks/keep-folders", "POST")
+def keep_folders() -> ResponseReturnValue:
+    return in_background(
+        "Filing the loose links",
+        lambda opened: [f"{opened.bookmarks.keep_own_folders()}."],
+        url_for(".browse"),
+    )
+
+
 @route(views, "/bookmarks/check", "POST")
 def check() -> ResponseReturnValue:
     refresh = not request.form.get("unchecked")
@@ -119,6 +153,10 @@ def check() -> ResponseReturnValue:
 
 @route(views, "/bookmarks/move", "POST")
 def move() -> ResponseReturnValue:
+    # A suggestion's button names its own link and folder, whatever is ticked.
+    link, _, suggested = request.form.get("suggested", "").partition(" ")
+    if suggested:
+        return _back(library().bookmarks.move([link], _folder_named(suggested)))
     source = _folder() if "folder" in request.form else None
     new = one_line(request.form.get("new", ""))
     target = (*_folder("to"), new) if new else _target()
@@ -162,7 +200,12 @@ def keep_one() -> ResponseReturnValue:
 @route(views, "/bookmarks/undo", "POST")
 def undo() -> ResponseReturnValue:
     undone = library().bookmarks.undo(request.form.get("edit", type=int))
-    return _back(f"Undone: {undone.description}")
+    edit = f"Undone: {undone.description}"
+    # The folder that was in view may have its old name again.
+    for path, folder_id in library().bookmarks.folder_ids().items():
+        if folder_id == request.form.get("shown") and to_json(path) != request.form.get("path"):
+            return answer_change(f"{edit}.", url_for(".browse", folder=to_json(path)))
+    return _back(edit)
 
 
 @route(views, "/bookmarks/start-over", "POST")
@@ -216,6 +259,15 @@ def _numbered_json(links: Mapping[int, PlacedLink]) -> list[dict[str, Any]]:
     return [link_json(link) | {"number": number, "id": link.id} for number, link in links.items()]
 
 
+def _pile_json(pile: Pile) -> dict[str, Any]:
+    links = [link_json(link) | {"id": link.id} for link in pile.links]
+    return {"links": links, "folders": pile.folders, "new_folder": pile.new_folder or None}
+
+
+def _unsorted_count(result: BookmarkResult) -> int:
+    return sum(link.is_written and is_unsorted(link.folder) for link in result.links)
+
+
 def _whole_json(result: BookmarkResult, folder_ids: Mapping[FolderPath, str]) -> dict[str, Any]:
     whole = result_json(result)
     whole["folders"] = [
@@ -257,13 +309,17 @@ def _chosen() -> list[LinkName]:
 
 
 def _links_in(field: str) -> list[LinkName]:
-    """Ids, which the pages send, or numbers."""
-    return [int(name) if NUMBER.fullmatch(name) else name for name in request.form.getlist(field)]
+    """Ids, which the pages send, or numbers. One value may hold several."""
+    names = " ".join(request.form.getlist(field)).split()
+    return [int(name) if NUMBER.fullmatch(name) else name for name in names]
 
 
 def _folder(field: str = "folder") -> FolderPath:
     """By its id, which the pages send, or its path."""
-    given = request.form.get(field, "")
+    return _folder_named(request.form.get(field, ""))
+
+
+def _folder_named(given: str) -> FolderPath:
     return library().bookmarks.folder_path(
         given if FOLDER_ID.fullmatch(given) else list_cell(given)
     )

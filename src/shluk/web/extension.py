@@ -72,7 +72,7 @@ def hello() -> ResponseReturnValue:
 def sort() -> ResponseReturnValue:
     message, ticket = _message(), token_hex(8)
     tree = tree_from_json(message.get("tree"))
-    wishes = Wishes(texts_in(message, "kept"), toolbar=bool(message.get("toolbar")))
+    wishes = Wishes(texts_in(message, "kept"))
     served: Library = current_app.config["LIBRARY"]
     sorts: Sorts = current_app.config["SORTS"]
 

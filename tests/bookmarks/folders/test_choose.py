@@ -10,7 +10,7 @@ from tests.bookmarks.folders.helpers import LINKS, folders
 
 
 @pytest.mark.parametrize(
-    ("lang", "recipes", "garden"), [("", "Recipes", "Gardening"), ("cs", "Jídlo a pití", "Zahrada")]
+    ("lang", "recipes", "garden"), [("", "Recipes", "Gardening"), ("cs", "Recepty", "Zahrada")]
 )
 def test_links_are_sorted_by_topic_and_named_in_one_language(model, lang, recipes, garden):
     found = folders(LINKS, lang=lang)

@@ -5,9 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.fit_names import fitted_weights
 from shluk import Bookmark
-from shluk.bookmarks.folders.name_fit import WEIGHTS
 from shluk.bookmarks.folders.texts import term, texts_of
 from shluk.bookmarks.folders.topics import (
     SHIPPED_VECTORS,
@@ -63,10 +61,6 @@ def test_the_packaged_vectors_are_those_of_the_vocabulary(model):
     assert np.load(SHIPPED_VECTORS)["source"] == vectors_source(
         Encoding(encoder.fingerprint, encoder.encode)
     )
-
-
-def test_the_weights_are_those_that_the_labels_give():
-    assert fitted_weights() == pytest.approx(WEIGHTS, abs=0.05)
 
 
 def test_an_owners_folder_holds_together_and_lends_its_name_but_a_drawer_does_neither(model):

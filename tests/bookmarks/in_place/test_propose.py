@@ -20,17 +20,32 @@ def moved(browser, wishes=None, **options):
     return {tree.nodes[move.link].title: move for move in proposal.moves}
 
 
-def test_the_toolbar_kept_parked_and_managed_links_stay():
+def test_visible_kept_parked_and_managed_links_stay():
     browser = Browser(
-        ["bar", ("Tools", ["tool"])], [*BREAD, *PYTHON, ("Work", ["job"]), (PARKED, ["dead"])]
+        ["bar", ("1", ["tool"])], [*BREAD, *PYTHON, ("Work", ["job"]), (PARKED, ["dead"])]
     )
     browser.root["children"] += [
         browser.entry(("Company", ["rule"])) | {"unmodifiable": "managed"},
         browser.entry(("Trash", ["junk"])),
     ]
     kept = [browser.find("Work")[0]["id"]]
-    assert moved(browser, Wishes(kept)).keys() == {*BREAD, *PYTHON}
-    assert moved(browser, Wishes(kept, toolbar=True)).keys() == {*BREAD, *PYTHON, "tool"}
+    assert moved(browser, Wishes(kept)).keys() == {*BREAD, *PYTHON, "tool"}
+
+
+def test_what_lies_under_a_toolbar_is_sorted_under_that_toolbar():
+    browser = Browser(["bar", ("1", BREAD)], ["loose"])
+    account = browser.entry(("Bar", [("2", PYTHON)])) | {
+        "folderType": "bookmarks-bar",
+        "syncing": True,
+    }
+    browser.root["children"].append(account)
+    moves = moved(browser, folders=2)
+    assert {title: moves[title].into for title in (*BREAD, *PYTHON)} == {
+        **dict.fromkeys(BREAD, "1"),
+        **dict.fromkeys(PYTHON, account["id"]),
+    }
+    assert moves["loose"].into == "1"
+    assert {len(move.path) for move in moves.values()} == {1}
 
 
 def test_no_link_passes_between_the_account_and_the_device():
@@ -70,8 +85,8 @@ def test_dead_links_and_spare_copies_can_be_parked(server):
 
 
 def test_a_tree_without_free_links_is_explained():
-    with pytest.raises(InputError, match="toolbar's folders"):
-        moved(Browser([("Tools", BREAD)]))
+    with pytest.raises(InputError, match="in sight on the toolbar"):
+        moved(Browser(BREAD))
 
 
 def test_only_a_single_fresh_link_counts_as_saved_by_hand():

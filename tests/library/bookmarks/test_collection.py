@@ -57,7 +57,7 @@ def test_moves_made_in_the_browser_are_followed(bookmarks):
         replace(bookmark, folder=("Snakes",)) if bookmark.folder == ("Python",) else bookmark
         for bookmark in bookmarks.result().tree.bookmarks
     ]
-    bookmarks.move_folder(("Travel",), ("Trips",))
+    bookmarks.move_folder(places(bookmarks)["Japan by rail"], ("Trips",))
     bookmarks.add(exported)
     assert places(bookmarks)["Type hints in Python"] == ("Snakes",)
     assert places(bookmarks)["Japan by rail"] == ("Trips",)
@@ -116,9 +116,9 @@ def recipes():
 
 def test_a_refresh_leaves_the_folders(model, recipes, run):
     run("bookmarks", recipes, "--lang", "cs", "--library", "library.db")
-    assert set(folders("library.db").values()) == {("Jídlo a pití",)}
+    assert set(folders("library.db").values()) == {("Recepty",)}
     run("bookmarks", "--refresh", "--library", "library.db")
-    assert set(folders("library.db").values()) == {("Jídlo a pití",)}
+    assert set(folders("library.db").values()) == {("Recepty",)}
 
 
 def test_a_later_check_names_folders_in_the_language_of_the_first_sort(model, recipes):
@@ -126,7 +126,7 @@ def test_a_later_check_names_folders_in_the_language_of_the_first_sort(model, re
         library.bookmarks.add(recipes, download=False)
     with Library("library.db", lang="de") as library:
         library.bookmarks.check()
-    assert set(folders("library.db").values()) == {("Jídlo a pití",)}
+    assert set(folders("library.db").values()) == {("Recepty",)}
 
 
 def test_a_note_that_starts_with_also_survives_a_later_export():

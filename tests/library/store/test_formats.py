@@ -21,7 +21,7 @@ from tests.samples import FIXTURES
 STORED_FIELDS = {
     Bookmark: "url title folder root note tags added modified keyword icon private to_read lang extra",
     Folder: "path root note added modified",
-    Page: "status detail final_url title headings text digest temporary checked",
+    Page: "status detail final_url title headings text digest temporary checked description",
     Filters: "since until lang source group section",
     StandingBriefing: "name at zone lang filters top translate recipients",
     TranslateSettings: "url model key seconds",

@@ -60,6 +60,14 @@ def _nearest_cluster(rows: LinkRows, means: LinkRows) -> Array:
     return np.concatenate([rows[block].likeness(means).argmax(axis=1) for block in blocks])
 
 
+def scannable_labels(rows: Array, labels: Array) -> Array:
+    result = np.zeros_like(labels)
+    parts = (part for cluster in members(labels) for part in scannable(rows, cluster))
+    for number, part in enumerate(parts):
+        result[part] = number
+    return result
+
+
 def scannable(rows: Array, positions: Array) -> list[Array]:
     """These positions, split until each part is small enough to scan, or will not split."""
     if len(positions) <= LARGEST_LEAF:

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from shluk.arrays import Array
+from shluk.bookmarks.folders.sites import is_given_name
 from shluk.bookmarks.folders.texts import LinkText, term
 from shluk.text.languages import CAPITALISE_NOUNS
 from shluk.text.words import content_words, function_words, is_unspaced, lemma, stem, words
@@ -43,6 +44,7 @@ class Phrase:
     in_links: Array
     # The share that does, less that in the whole collection, with a bonus for each word.
     merit: float
+    usual_share: float
 
     @property
     def share(self) -> float:
@@ -62,11 +64,6 @@ class Phrases:
             key: count / (len(sample) + EXTRA_LINKS) for key, count in counts.items()
         }
 
-    def share_with_any(self, names: Sequence[str], group: Array) -> float:
-        """The share of the links that hold a telling word of one of these names."""
-        keys = {(word,) for name in names for word in phrase_key(name, self._lang)}
-        return float(np.mean([not keys.isdisjoint(self._of_link(n)) for n in group.tolist()]))
-
     def of(self, group: Array) -> list[Phrase]:
         links = list(map(self._of_link, group.tolist()))
         counts = Counter(key for found in links for key in found)
@@ -82,6 +79,7 @@ class Phrases:
                 key,
                 np.array([key in found for found in links]),
                 merits[key],
+                self._usual_shares.get(key, 0),
             )
             for key in sorted(merits, key=lambda key: (-merits[key], key))[:MOST_CANDIDATES]
         ]
@@ -117,7 +115,7 @@ def _phrases(text: LinkText, lang: str) -> Iterator[tuple[PhraseKey, str]]:
             is_short = len(word) < LEAST_LETTERS and not is_unspaced(word)
             is_name = word[0].isupper() and position > 0 and text.lang not in CAPITALISE_NOUNS
             suits_language = text.lang == lang or is_name
-            if is_short or word.lower() in common or not suits_language:
+            if is_short or word.lower() in common or is_given_name(word) or not suits_language:
                 previous = ""
                 continue
             word_stem = stem(word.lower(), lang)

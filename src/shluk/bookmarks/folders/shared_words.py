@@ -39,6 +39,12 @@ def without_asides(texts: Sequence[str]) -> list[str]:
     return [_ASIDE.sub(kept, text).strip() for text in texts]
 
 
+def without_shared(descriptions: Sequence[str]) -> list[str]:
+    """Many sites give every page the same one."""
+    counts = Counter(descriptions)
+    return [text if counts[text] < LEAST_LABELLED else "" for text in descriptions]
+
+
 def rare_words(addresses: Sequence[Sequence[str]]) -> list[str]:
     """Of each address, the words that few others have."""
     counts = Counter(word for words in addresses for word in set(words))

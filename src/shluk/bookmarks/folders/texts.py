@@ -1,10 +1,22 @@
-"""What a link says about its topic: title, note, headings, page text and address."""
+"""What a link says about its topic: title, note, address, and its page's description, headings and text."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from shluk.arrays import Sparse, count_matrix
-from shluk.bookmarks.folders.shared_words import rare_words, without_asides, without_labels
+from shluk.bookmarks.folders.shared_words import (
+    rare_words,
+    without_asides,
+    without_labels,
+    without_shared,
+)
+from shluk.bookmarks.folders.sites import (
+    NOTHING_KNOWN,
+    Known,
+    known_of,
+    telling_title,
+    without_account,
+)
 from shluk.bookmarks.records import Bookmark, FolderPath
 from shluk.bookmarks.settings import TopicSettings
 from shluk.fetch.records import Page
@@ -31,6 +43,7 @@ class LinkText:
     site: str = ""
     # The owner's folder, unless the link was loose.
     folder: FolderPath = ()
+    known: Known = NOTHING_KNOWN
 
     @property
     def summary(self) -> str:
@@ -39,10 +52,15 @@ class LinkText:
         return text.strip() or self.address
 
     @property
+    def has_words(self) -> bool:
+        return any(map(str.isalpha, self.summary + self.known.description))
+
+    @property
     def prompt(self) -> str:
         """What the encoder reads. The first word turns its attention from the wording to the subject."""
         has_more = self.address not in ("", self.summary)
-        return topic_prompt(f"{self.summary} ({self.address})" if has_more else self.summary)
+        text = f"{self.summary} ({self.address})" if has_more else self.summary
+        return topic_prompt(". ".join(filter(None, [self.known.description, text])))
 
 
 def topic_prompt(text: str) -> str:
@@ -53,24 +71,52 @@ def texts_of(bookmarks: Sequence[Bookmark], pages: Sequence[Page]) -> list[LinkT
     """Each link's text, without what many of them share, and as yet without a detected language."""
     sites = [site_of(bookmark.url) for bookmark in bookmarks]
     saved = ["" if link.title == link.url else link.title[:TITLE_CHARACTERS] for link in bookmarks]
-    titles = without_asides(without_labels(saved, sites))
+    urls = [bookmark.url for bookmark in bookmarks]
+    known = [
+        known_of(url, title or page.title)
+        for url, title, page in zip(urls, saved, pages, strict=True)
+    ]
+    titles = without_asides(list(map(telling_title, urls, without_labels(saved, sites), known)))
     page_titles = without_labels([page.title for page in pages], sites)
+    page_titles = list(map(telling_title, urls, page_titles, known))
     notes = without_asides([bookmark.note[:NOTE_CHARACTERS] for bookmark in bookmarks])
-    addresses = rare_words([address_words(bookmark.url) for bookmark in bookmarks])
+    descriptions = without_shared([page.description for page in pages])
+    addresses = rare_words(list(map(_telling_words, urls, known)))
     texts = []
     for n, (bookmark, page) in enumerate(zip(bookmarks, pages, strict=True)):
         headings = [titles[n], page_titles[n], ", ".join(bookmark.tags), page.headings]
         texts.append(
             LinkText(
                 headings=printable(". ".join(_without_repeats(headings))),
-                body=printable(f"{notes[n]} {page.text}".strip()),
+                body=printable(
+                    " ".join(
+                        filter(
+                            None,
+                            [
+                                notes[n],
+                                descriptions[n],
+                                page.text.removeprefix(descriptions[n]).strip(),
+                            ],
+                        )
+                    )
+                ),
                 address=addresses[n],
                 lang=language_code(bookmark.lang),
                 site=sites[n],
-                folder=bookmark.folder if bookmark.takes_links else (),
+                folder=bookmark.own_folder,
+                known=known[n],
             )
         )
     return texts
+
+
+def _telling_words(url: str, known: Known) -> list[str]:
+    """Those of the address, without the name of a site that is known."""
+    if known.description:
+        return []
+    words = address_words(without_account(url, url))
+    of_host = address_words(f"http://{site_of(url)}") if known.topic else []
+    return [word for word in words if word not in of_host]
 
 
 def _without_repeats(parts: Iterable[str]) -> list[str]:

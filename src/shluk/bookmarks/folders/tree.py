@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from shluk.bookmarks.duplicates import merged
 from shluk.bookmarks.records import (
-    UNSORTED,
     Bookmark,
     Collection,
     Folder,
     FolderPath,
     PlacedLink,
     Root,
+    is_unsorted,
 )
 from shluk.buckets import by_key
 
@@ -53,7 +53,10 @@ def _roots(
 ) -> dict[FolderPath, Root]:
     """The part that the browser gives to each top folder in which something stays."""
     roots = {
-        link.folder[:1]: link.bookmark.root for link in links if link.folder == link.bookmark.folder
+        link.folder[:1]: link.bookmark.root
+        for link in links
+        if link.folder == link.bookmark.folder
+        or (link.bookmark.root is Root.TOOLBAR and link.folder[:1] == link.bookmark.folder[:1])
     }
     for entry in original.entries:
         if isinstance(entry, Folder) and (path := staying.get(entry.path)):
@@ -66,4 +69,4 @@ def _roots(
 def _by_folder_and_title(bookmark: Bookmark) -> tuple[bool, list[str], str, str]:
     """A key that sorts alphabetically, with "Unsorted" last."""
     folder = [name.casefold() for name in bookmark.folder]
-    return bookmark.folder == UNSORTED, folder, bookmark.title.casefold(), bookmark.url
+    return is_unsorted(bookmark.folder), folder, bookmark.title.casefold(), bookmark.url

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -17,17 +18,19 @@ from shluk.arrays import (
     tfidf,
     unit_rows,
 )
-from shluk.bookmarks.folders.texts import LinkText
+from shluk.bookmarks.folders.texts import LinkText, term_counts
+from shluk.bookmarks.folders.topics import Encoding, topic_space
 from shluk.bookmarks.records import FolderPath
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.encode.centres import centred
+from shluk.text.spelling import ngram_counts
 
 # The weights of two links' likeness, beside that of the encoder's vectors, which is one: by the packaged
 # topics that they are near, by their very words, and on long texts by words that go together.
-TOPIC_WEIGHT = 0.35
+TOPIC_WEIGHT = 0.5
 WORD_WEIGHT = 0.7
 RELATED_WORD_WEIGHT = 0.7
-TOPIC_TEMPERATURE = 0.07
+TOPIC_POWER = 0.5
 # A word of more links than this share is the collection's, and tells no topics apart.
 COMMON_WORD_SHARE = 0.1
 COMMON_WORD_LINKS = 20
@@ -38,6 +41,7 @@ KEPT_TOGETHER_LIMIT = 0.8
 # A site's mean is taken off its links, as if this many more were zero.
 SITE_DAMPING = 20
 WORD_DIMENSIONS = 100
+NGRAM_CHARACTERS = 1000
 # A text with this many distinct terms has its full word weight. On one line, words mislead.
 ENOUGH_TERMS = 100
 # Words are used only if the texts reach this mean weight, and there are enough texts and terms.
@@ -79,15 +83,37 @@ class LinkRows:
         return LinkRows(pool @ self.dense, pool @ self.sparse)
 
 
+class Described(NamedTuple):
+    rows: LinkRows
+    # The encoder's part of them, or what stands in for it.
+    meaning: Array
+    # As the encoder gave them, if there is one.
+    vectors: Array | None
+
+
+def described(
+    texts: Sequence[LinkText], settings: BookmarkSettings, encoding: Encoding | None
+) -> Described:
+    """Without an encoder, LSA of character n-grams stands in for meaning."""
+    langs, counts = [text.lang for text in texts], term_counts(texts, settings.topics)[0]
+    if encoding is None:
+        spellings = [f"{text.summary[:NGRAM_CHARACTERS]} {text.address}" for text in texts]
+        meaning = word_rows(ngram_counts(spellings), langs)
+        return Described(link_rows(texts, meaning, None, counts), meaning, None)
+    vectors, space = encoding.encode([text.prompt for text in texts]), topic_space(encoding)
+    meaning, chances = without_language(vectors, langs), space.chances(texts, vectors)
+    return Described(link_rows(texts, meaning, chances, counts), meaning, vectors)
+
+
 def link_rows(
-    texts: Sequence[LinkText], meaning: Array, topics: Array | None, counts: Sparse
+    texts: Sequence[LinkText], meaning: Array, chances: Array | None, counts: Sparse
 ) -> LinkRows:
-    """What links are sorted and filed by. `meaning` is centred per language."""
+    """What links are sorted and filed by. `meaning` is centred per language. `chances` are of the topics."""
     sites = codes(text.site or number for number, text in enumerate(texts))
     site_means = (membership(sites) @ meaning) / (np.bincount(sites) + SITE_DAMPING)[:, None]
     parts = [unit_rows(meaning - site_means[sites])]
-    if topics is not None:
-        parts.append(_topic_profiles(parts[0], topics) * TOPIC_WEIGHT**0.5)
+    if chances is not None:
+        parts.append(_topic_profiles(chances) * TOPIC_WEIGHT**0.5)
     frequency = document_frequency(counts)
     telling = counts[:, frequency <= max(COMMON_WORD_LINKS, COMMON_WORD_SHARE * len(texts))]
     shared = telling[:, document_frequency(telling) > 1]
@@ -108,9 +134,8 @@ def with_owners_folders(rows: LinkRows, folders: Sequence[FolderPath], meaning: 
     return LinkRows(rows.dense, sparse.hstack([rows.sparse, together], format="csr"))
 
 
-def _topic_profiles(meaning: Array, topics: Array) -> Array:
-    nearness = np.exp(meaning @ topics.T / TOPIC_TEMPERATURE)
-    profiles = np.sqrt(nearness / nearness.sum(axis=1, keepdims=True))
+def _topic_profiles(chances: Array) -> Array:
+    profiles = chances**TOPIC_POWER
     return unit_rows(profiles - profiles.mean(axis=0))
 
 

@@ -21,10 +21,9 @@ def whole_collection(tree: Tree) -> Collection:
     return Collection(entries)
 
 
-def bookmark_of(tree: Tree, link: Node, is_toolbar_free: bool = False) -> Bookmark:
-    folder = tree.folder_paths[tree.parents[link.id]]
-    stays = link.top is Top.TOOLBAR and not (is_toolbar_free and len(folder) > 1)
-    return Bookmark(link.url, link.title, folder, Root.TOOLBAR if stays else Root.NONE)
+def bookmark_of(tree: Tree, link: Node) -> Bookmark:
+    root = Root.TOOLBAR if link.top is Top.TOOLBAR else Root.NONE
+    return Bookmark(link.url, link.title, tree.folder_paths[tree.parents[link.id]], root)
 
 
 def with_subfolders(tree: Tree, folders: Iterable[str]) -> set[str]:

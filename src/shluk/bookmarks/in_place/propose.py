@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from shluk.bookmarks.duplicates import find_duplicates
+from shluk.bookmarks.folders.kept import in_sight
 from shluk.bookmarks.in_place.collection import bookmark_of, with_subfolders
 from shluk.bookmarks.in_place.tree import Node, Top, Tree
-from shluk.bookmarks.records import Collection, FolderPath, PlacedLink, Root
+from shluk.bookmarks.records import Collection, FolderPath, PlacedLink, were_well_filed
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import sort_collection
-from shluk.bookmarks.write.wording import path_text
+from shluk.bookmarks.write.wording import own_folders_text, path_text
 from shluk.encode.encoder import Encoder
 from shluk.errors import InputError
 from shluk.progress import counted, log
@@ -43,8 +44,6 @@ class Proposal:
 class Wishes:
     # The ids of folders that stay as they are.
     kept: Sequence[str] = ()
-    # Whether the links in the toolbar's folders may move. Those directly on it never do.
-    toolbar: bool = False
     # Addresses that are never requested.
     private: Set[str] = frozenset()
 
@@ -54,29 +53,36 @@ def propose(
 ) -> Proposal:
     links, kept = [link for link in tree.links if not link.is_fixed], kept_ids(tree, wishes.kept)
     bookmarks = [
-        replace(bookmark_of(tree, link, wishes.toolbar), private=link.url in wishes.private)
-        for link in links
+        replace(bookmark_of(tree, link), private=link.url in wishes.private) for link in links
     ]
-    is_free = [
-        tree.parents[link.id] not in kept and bookmark.root is not Root.TOOLBAR
-        for link, bookmark in zip(links, bookmarks, strict=True)
-    ]
+    fixed = in_sight(bookmarks)
+    is_free = [tree.parents[link.id] not in kept and n not in fixed for n, link in enumerate(links)]
     if mobile := sum(link.top is Top.MOBILE for link in tree.links):
         log.info("Mobile bookmarks are left as they are: %s.", counted(mobile, "link"))
     if not any(is_free):
         raise InputError(
-            "No link is free to move: all are on the toolbar, or in mobile or kept folders. "
-            "You can let the toolbar's folders be sorted too."
+            "No link is free to move: all are in sight on the toolbar, or in mobile or kept folders."
         )
     # Loose links all have the empty path, so those of a kept top folder are passed over below.
     kept_paths = {tree.folder_paths[folder] for folder in kept} - {()}
     placed = sort_collection(Collection(list(bookmarks)), settings, encoder, kept_paths).links
     free = {link.id for link, may_move in zip(links, is_free, strict=True) if may_move}
     homes, folders = _homes(tree, free, kept), folders_by_path(tree, kept)
+    bars = [tree.nodes[top] for top in tree.tops if tree.nodes[top].top is Top.TOOLBAR]
+    bar_paths = {tree.folder_paths[bar.id] for bar in bars}
+    open_bars = {bar.syncing: bar.id for bar in bars if bar.id not in kept}
+    if were_well_filed(placed):
+        log.info(
+            "%s If you like yours, tick “I like my folders” and sort again.",
+            own_folders_text(placed),
+        )
 
     def move(link: Node, path: FolderPath, reason: str = "") -> Move:
         is_owners_folder = settings.file_new and not reason
         into = folders.get((link.syncing, path)) if is_owners_folder else homes.get(link.syncing)
+        if path[:1] in bar_paths and not is_owners_folder:
+            # Chrome has one toolbar for the account and one for the device, and no link may change sides.
+            into, path = open_bars.get(link.syncing, into), path[1:]
         source = tree.parents[link.id]
         if into is None:
             return Move(link.id, link.url, source, source, (), reason)

@@ -2,9 +2,15 @@
 
 from collections.abc import Iterator
 
-from shluk.bookmarks.records import UNSORTED, SortedLinks
+from shluk.bookmarks.records import SortedLinks, is_unsorted
 from shluk.bookmarks.write.nesting import nested
-from shluk.bookmarks.write.wording import balance_line, path_text, status_line, word_counts_text
+from shluk.bookmarks.write.wording import (
+    balance_line,
+    own_folders_text,
+    path_text,
+    status_line,
+    word_counts_text,
+)
 from shluk.progress import counted
 
 MOST_LINKS = 10
@@ -19,6 +25,9 @@ def bookmarks_lines(result: SortedLinks, with_addresses: bool = False) -> Iterat
 
     `with_addresses` gives the thesis's listing: ten words with counts, then the links.
     """
+    if result.was_well_filed:
+        yield own_folders_text(result.links)
+        yield from ("To keep yours, and file only the loose links into them, add --file-new.", "")
     yield from _folder_lines(result, with_addresses)
     yield from _doubtful_lines(result)
     yield from _new_lines(result)
@@ -46,7 +55,7 @@ def _doubtful_lines(result: SortedLinks) -> Iterator[str]:
     doubtful = [
         link
         for link in result.links
-        if link.suggestions and not link.binned and link.folder != UNSORTED
+        if link.suggestions and not link.binned and not is_unsorted(link.folder)
     ]
     if not doubtful:
         return
@@ -69,9 +78,7 @@ def _new_lines(result: SortedLinks) -> Iterator[str]:
 
 def _total_lines(result: SortedLinks) -> Iterator[str]:
     yield f"Links: {status_line(result)}."
-    unsorted = sum(link.folder == UNSORTED and not link.binned for link in result.links)
+    unsorted = sum(is_unsorted(link.folder) and not link.binned for link in result.links)
     share = unsorted / max(len(result.links), 1)
     yield f"Unsorted: {share:.0%}. Sets of duplicates: {len(result.duplicates):,}."
     yield f"Balance: {balance_line(result)}."
-    if result.was_well_filed:
-        yield "Most links were filed already. --file-new keeps your folders and files only loose links."

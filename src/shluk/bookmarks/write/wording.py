@@ -1,7 +1,7 @@
 """Sentences that the terminal, Markdown and HTML outputs share."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from shluk.bookmarks.records import FOLDER_SEPARATOR, FolderPath, LeftOut, PlacedLink, SortedLinks
@@ -43,6 +43,14 @@ def balance_line(result: SortedLinks) -> str:
         f"{counted(count, 'entry', 'entries')} {why}" for why, count in left_out.items()
     )
     return f"{line}. Also in the input, and left there: {others}"
+
+
+def own_folders_text(links: Sequence[PlacedLink]) -> str:
+    filed = sum(link.bookmark.takes_links for link in links)
+    return (
+        f"You have {filed:,} of these {counted(len(links), 'link')} in folders of your own, "
+        "which this sort replaces with new ones."
+    )
 
 
 def status_line(result: SortedLinks) -> str:

@@ -4,12 +4,14 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from shluk.bookmarks.check import check_links
 from shluk.bookmarks.folders.kept import kept_folders
+from shluk.bookmarks.folders.piles import Likenesses, Pile, piles
 from shluk.bookmarks.read.collect import BookmarkInput, read_collection
-from shluk.bookmarks.records import Bookmark, Collection, PlacedLink
+from shluk.bookmarks.records import Bookmark, Collection, PlacedLink, is_unsorted
 from shluk.bookmarks.result import BookmarkResult, bookmark_result
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import (
@@ -19,7 +21,7 @@ from shluk.bookmarks.sort import (
     sort_collection,
 )
 from shluk.encode.encoder import Encoder
-from shluk.errors import StoppedError
+from shluk.errors import StoppedError, UsageError
 from shluk.fetch.cache import PageCache
 from shluk.fetch.pages import hosts_to_ask
 from shluk.fetch.records import Page
@@ -46,6 +48,7 @@ from shluk.text.addresses import request_form
 from shluk.workers import open_workers
 
 STARTED_OVER = "Started over"
+KEPT_FOLDERS = "Kept your own folders"
 
 
 class Bookmarks(Editor):
@@ -57,6 +60,8 @@ class Bookmarks(Editor):
         super().__init__(file, for_bookmarks(settings))
         self._encoder = encoder
         self.finder = LinkSearch()
+        # Of the links whose piles were asked for last, by a digest of them. Threads may share it.
+        self.likenesses: dict[int, Likenesses] = {}
 
     def add(
         self, inputs: BookmarkInput | Iterable[BookmarkInput], download: bool = True
@@ -118,6 +123,30 @@ class Bookmarks(Editor):
         links = self._change(known, checked, edit="", pages=pages).links
         return [link for link in links if link.is_written and (link.page.checked or 0) >= started]
 
+    @property
+    def is_as_first_sorted(self) -> bool:
+        """Whether nothing has been added or changed since the first export."""
+        since_start = takewhile(lambda edit: edit.description != STARTED_OVER, self.edits())
+        return len(list(since_start)) == 1
+
+    def keep_own_folders(self) -> str:
+        """Take back the first sort, and file only the loose links into the owner's folders."""
+
+        def filed(saved: SavedBookmarks) -> SavedBookmarks:
+            shaping = {
+                name: saved.first_sort[name]
+                for name in ("lang", "keep", "encoder")
+                if name in saved.first_sort
+            }
+            method = {"method": "ngrams"} if saved.first_sort.get("method") == "ngrams" else {}
+            anew = replace(saved, first_sort={**shaping, **method, "file_new": True}, renamed={})
+            return self._sorted(anew, as_in_first_sort(self._offline(anew), anew))
+
+        if not self.is_as_first_sorted:
+            raise UsageError("The collection has changed since it was sorted. Undo that first.")
+        self._change(self._load(), filed, KEPT_FOLDERS, pages={})
+        return KEPT_FOLDERS
+
     def sites_to_check(self, links: Sequence[PlacedLink], *, unchecked_only: bool = False) -> int:
         """How many hosts `check` would contact for these links."""
         wanted = _to_check(links, unchecked_only)
@@ -146,17 +175,33 @@ class Bookmarks(Editor):
         self, query: str, limit: int | None = HITS, *, words: bool = False
     ) -> list[PlacedLink]:
         """The links that match, the best first. With `words`, none matches by meaning."""
-        return list(self.numbered_search(query, words=words).values())[:limit]
+        found = self.numbered_search(query, words=words).values()
+        return [link for link in found if not link.binned][:limit]
 
     def numbered_search(self, query: str, *, words: bool = False) -> dict[int, PlacedLink]:
+        """With those in the bin."""
         saved = self._load()
         encoding = None if words else partial(opened_encoding, self._offline(saved), self._encoder)
         best_first = self.finder.best_first(
             query, saved.links, saved.revision, encoding, partial(store.pages_with, self._file)
         )
         return {
-            number: saved.links[number] for number in best_first if saved.links[number].is_written
+            number: saved.links[number] for number in best_first if not saved.links[number].merged
         }
+
+    def piles(self, limit: int = 10, offset: int = 0) -> list[Pile]:
+        """The unsorted links in small groups, with folders for each. Every move improves the next ones."""
+        saved = self._load()
+        if not any(is_unsorted(link.folder) for link in saved.links):
+            return []
+        digest = hash(tuple((link.id, link.title, link.page.checked) for link in saved.links))
+        if not (known := self.likenesses.get(digest)):
+            settings = self._offline(saved)
+            with opened_encoding(settings, self._encoder) as encoding:
+                known = Likenesses.of(saved.links, settings, encoding)
+            self.likenesses.clear()
+            self.likenesses[digest] = known
+        return piles(saved.links, known, limit, offset)
 
     def start_over(self) -> str:
         """Empty the collection, so that the next export is sorted afresh."""

@@ -8,7 +8,7 @@ from shluk.bookmarks.folders.kept import kept_folders
 from shluk.bookmarks.folders.texts import texts_of, with_languages
 from shluk.bookmarks.folders.tree import filed_tree
 from shluk.bookmarks.folders.vectors import DEFAULT_METHOD, THESIS_METHODS
-from shluk.bookmarks.records import UNSORTED, Collection
+from shluk.bookmarks.records import Collection, is_unsorted
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.errors import UsageError
 from shluk.library.records import SavedBookmarks
@@ -77,7 +77,7 @@ def _differs(saved: SavedBookmarks, given: BookmarkSettings, name: str) -> bool:
         return False
     if not _is_known(saved):  # then only the number of folders can be told from the result
         made = {link.folder for link in saved.links if link.folder != link.bookmark.folder}
-        return name == "folders" and given.folders != len(made - {UNSORTED})
+        return name == "folders" and given.folders != sum(not is_unsorted(path) for path in made)
     if name == "lang" and not saved.first_sort["lang"]:
         texts = with_languages(
             texts_of(saved.original.bookmarks, [link.page for link in saved.links])

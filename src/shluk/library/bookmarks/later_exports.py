@@ -5,7 +5,15 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
 from shluk.bookmarks.folders.kept import folders_named, kept_folders
-from shluk.bookmarks.records import UNSORTED, Bookmark, Collection, FolderPath, PlacedLink, Root
+from shluk.bookmarks.records import (
+    UNSORTED,
+    Bookmark,
+    Collection,
+    FolderPath,
+    PlacedLink,
+    Root,
+    is_unsorted,
+)
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import sort_collection
 from shluk.encode.encoder import Encoder
@@ -97,7 +105,10 @@ def _as_it_arrives(
     """One that was saved into a folder that sorting has replaced is loose."""
     if (folder := _present_path(new.folder, renamed)) != new.folder:
         return replace(new, folder=folder, root=present.get(folder[:1], Root.NONE))
-    return replace(new, folder=UNSORTED, root=Root.NONE) if new.loose or folder in replaced else new
+    if new.loose or (folder in replaced and not new.is_on_toolbar):
+        unsorted = min(filter(is_unsorted, present), key=len, default=UNSORTED)
+        return replace(new, folder=unsorted, root=present.get(unsorted[:1], Root.NONE))
+    return new
 
 
 def _filed(
@@ -109,7 +120,9 @@ def _filed(
 ) -> list[PlacedLink]:
     """The new links in the folders of `links`, numbered to follow those."""
     examples = [
-        _as_filed(link) for link in links if link.is_written and link.folder not in ((), UNSORTED)
+        _as_filed(link)
+        for link in links
+        if link.is_written and link.folder and not is_unsorted(link.folder)
     ]
     together = Collection([*examples, *arriving])
     keep = tuple(name for name in settings.keep if folders_named(together, name))

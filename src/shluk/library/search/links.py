@@ -16,7 +16,7 @@ from shluk.bookmarks.folders.topics import (
     topic_space,
     topic_vocabulary,
 )
-from shluk.bookmarks.records import UNSORTED, PlacedLink
+from shluk.bookmarks.records import PlacedLink, is_unsorted
 from shluk.errors import ModelError
 from shluk.library.search.link_texts import PagesWith, all_parts, candidates, title_parts
 from shluk.library.search.words import WordSearch
@@ -48,7 +48,9 @@ class LinkVectors:
         texts = texts_of([link.bookmark for link in links], [link.page for link in links])
         names = [link.folder[-1] if link.folder else "" for link in links]
         folders = space.centred(encoding.encode(list(map(topic_prompt, dict.fromkeys(names)))))
-        is_filed = np.array([link.folder not in ((), UNSORTED) for link in links])[:, None]
+        is_filed = np.array([bool(link.folder) and not is_unsorted(link.folder) for link in links])[
+            :, None
+        ]
         by_text = space.centred(encoding.encode([text.prompt for text in texts]))
         return cls(unit_rows(by_text + FOLDER_WEIGHT * is_filed * folders[codes(names)]), space)
 

@@ -47,8 +47,33 @@ function moveLinks(box, to) {
   }
   box.form.elements.to.value = to;
   box.form.elements.new.value = "";
-  box.form.submit();
+  box.form.requestSubmit();
 }
+
+// After a move, the page opens where it was, with the focus on the link that followed.
+document.addEventListener("submit", ({ target, submitter }) => {
+  if (target.id !== "ticked") return;
+  const boxes = [...target.querySelectorAll("[data-link] > input")];
+  const suggested = submitter?.closest("[data-link]");
+  const isLeaving = (box) => (suggested ? suggested.contains(box) : box.checked);
+  const next = boxes.slice(boxes.findLastIndex(isLeaving) + 1)[0] ?? boxes.findLast((box) => !isLeaving(box));
+  sessionStorage.setItem("place", JSON.stringify([next?.value, next?.getBoundingClientRect().top]));
+});
+
+const [nextLink, nextTop] = JSON.parse(sessionStorage.getItem("place")) ?? [];
+sessionStorage.removeItem("place");
+const following = [...document.querySelectorAll("[data-link] > input")].find((box) => box.value === nextLink);
+if (following) {
+  following.focus({ preventScroll: true });
+  scrollBy(0, following.getBoundingClientRect().top - nextTop);
+}
+
+// Enter in a pile's field would otherwise press its first suggestion.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches(".pile input")) return;
+  event.preventDefault();
+  if (event.target.name === "new") event.target.form.requestSubmit();
+});
 
 document.addEventListener("change", (event) => {
   if (!event.target.matches("[data-all]")) return;
