@@ -1,7 +1,9 @@
 """Someone who keeps everything on or under the toolbar."""
 
+import re
 from collections import Counter
 from dataclasses import replace
+from html import unescape
 from pathlib import Path
 
 import pytest
@@ -104,6 +106,35 @@ def test_a_later_export_is_filed_under_the_bar(model):
         library.bookmarks.add(first)
         links = library.bookmarks.add([*first, on_bar(new)[0], new[1]]).links
     assert [link.folder for link in links[-2:]] == [(*BAR, "Recipes"), (*BAR, "Unsorted")]
+
+
+def test_the_same_export_with_file_new_brings_her_folders_back(model):
+    drawers = [*on_bar(DISTINCT[::2], "Old"), *on_bar(DISTINCT[1::2], "New")]
+    for file_new in (False, True):
+        with Library("library.db", offline=True, file_new=file_new) as library:
+            result = library.bookmarks.add(drawers)
+        assert result.was_well_filed != file_new
+    assert [link.folder for link in result.links] == [link.folder for link in drawers]
+
+
+def test_a_new_link_in_sight_on_the_bar_stays_there(model):
+    first = on_bar([*PINNED, *DISTINCT])
+    with Library("library.db", offline=True) as library:
+        library.bookmarks.add(first)
+        soup = on_bar([Bookmark("https://1.2/soup", "Mushroom soup recipe")])
+        assert library.bookmarks.add([*soup, *first]).links[-1].folder == BAR
+
+
+def test_a_link_that_filing_left_on_the_bar_can_be_finished_under_it(model):
+    odd = Bookmark("https://1.2/x", "Qorvo")
+    with Library("library.db", offline=True, file_new=True) as library:
+        library.bookmarks.add([*on_bar([*PINNED, odd]), *in_own_folders()])
+        client = client_of("library.db", settings=library.settings)
+        assert "not sure where to put 1 link" in client.get("/bookmarks").text
+        top = re.search(r'name="top" value="(.*?)"', client.get("/bookmarks/unsorted").text)[1]
+        client.post("/bookmarks/move", data={"url": odd.url, "top": unescape(top), "new": "Chips"})
+        assert library.bookmarks.result().links[TOOLBAR_ROOM].folder == (*BAR, "Chips")
+        assert library.bookmarks.piles() == []
 
 
 def outline(entries, path=()):

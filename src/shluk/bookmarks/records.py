@@ -14,7 +14,7 @@ FolderPath = tuple[str, ...]
 UNSORTED: FolderPath = ("Unsorted",)
 FOLDER_SEPARATOR = " › "
 # With this share of the links in folders already, their owner is offered to keep those.
-WELL_FILED = 0.6
+WELL_FILED = 0.25
 
 
 class Root(StrEnum):
@@ -131,6 +131,11 @@ class PlacedLink:
         return not self.merged and not self.binned
 
     @property
+    def is_undecided(self) -> bool:
+        """Whether it lies in "Unsorted", or filing was in doubt and left it loose."""
+        return self.is_written and (is_unsorted(self.folder) or bool(self.suggestions))
+
+    @property
     def needs_review(self) -> bool:
         """Whether it is written, and dead or could not be reached."""
         is_troubled = self.page.status.dead or self.page.status is Status.UNREACHABLE
@@ -174,8 +179,8 @@ class SortedLinks:
 
     @property
     def was_well_filed(self) -> bool:
-        """Whether the owner's own folders held most links, and were replaced."""
-        return were_well_filed(self.links)
+        """Whether the owner's own folders held many links, and this sort has replaced them."""
+        return were_well_filed(self.links) and not any(link.is_new for link in self.links)
 
     @property
     def to_review(self) -> list[PlacedLink]:

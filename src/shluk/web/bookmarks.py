@@ -11,7 +11,7 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.bookmarks.folders.piles import Pile
-from shluk.bookmarks.records import FolderPath, PlacedLink, is_unsorted
+from shluk.bookmarks.records import FolderPath, PlacedLink
 from shluk.bookmarks.result import BookmarkResult
 from shluk.bookmarks.write.files import FORMATS, link_json, result_json
 from shluk.bookmarks.write.nesting import nested
@@ -159,7 +159,8 @@ def move() -> ResponseReturnValue:
         return _back(library().bookmarks.move([link], _folder_named(suggested)))
     source = _folder() if "folder" in request.form else None
     new = one_line(request.form.get("new", ""))
-    target = (*_folder("to"), new) if new else _target()
+    parent = "to" if request.form.get("to") else "top"
+    target = (*_folder(parent), new) if new else _target()
     edit = library().bookmarks.move(_chosen(), target, source, keep=bool(request.form.get("keep")))
     return _back(edit, target if source is None else source)
 
@@ -265,7 +266,7 @@ def _pile_json(pile: Pile) -> dict[str, Any]:
 
 
 def _unsorted_count(result: BookmarkResult) -> int:
-    return sum(link.is_written and is_unsorted(link.folder) for link in result.links)
+    return sum(link.is_undecided for link in result.links)
 
 
 def _whole_json(result: BookmarkResult, folder_ids: Mapping[FolderPath, str]) -> dict[str, Any]:

@@ -44,6 +44,11 @@ def test_a_choice_becomes_the_first_suggestion_for_links_like_it(bookmarks, libr
     assert (len(rest["links"]), rest["folders"][0]) == (3, ["Work"])
 
 
+def test_a_link_that_says_nothing_is_offered_no_new_folder(library):
+    library.bookmarks.add([*LINKS, Bookmark("https://cancer.example/", "Login")], download=False)
+    assert [pile.new_folder for pile in library.bookmarks.piles()] == [()]
+
+
 def test_a_search_mentions_the_bin_and_look_alikes_show_their_addresses(library):
     alike = [Bookmark(f"https://a.example/soup/{n}", "Lentil soup") for n in range(3)]
     library.bookmarks.add(alike, download=False)
@@ -51,5 +56,5 @@ def test_a_search_mentions_the_bin_and_look_alikes_show_their_addresses(library)
     page = client_of(library.path).get("/bookmarks?q=soup").text
     assert "2 links found" in page
     assert "1 more is in the" in page
-    assert f"<small>{alike[1].url}</small>" in page
+    assert f">{alike[1].url}</small>" in page
     assert len(library.bookmarks.search("soup")) == 2

@@ -21,7 +21,7 @@ LARGEST_PILE = 6
 # Links lie in one pile if they are this alike, or if sorting suggested the same folder for them.
 LEAST_LIKENESS = 0.35
 # A topic is offered as a new folder if it is the likeliest of a pile's links by this much on average.
-LEAST_TOPIC_CHANCE = 0.2
+LEAST_TOPIC_CHANCE = 0.35
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,11 @@ class Pile:
     folders: tuple[FolderPath, ...]
     # One that does not exist yet, or nothing.
     new_folder: FolderPath = ()
+
+    @property
+    def top(self) -> FolderPath:
+        """Where a new folder for these links belongs: on the toolbar, or at the top."""
+        return _top_of(self.links[0])
 
 
 @dataclass(frozen=True)
@@ -53,12 +58,14 @@ class Likenesses:
         lang = settings.langs[0] if settings.langs else main_language(text.lang for text in texts)
         space, names = topic_space(encoding), topic_names(lang)
         chances = space.chances(texts, vectors)
+        # Of a page called "Login", only the host's name is read, and that is no ground for a new folder.
+        chances[[not (text.headings or text.body or text.known.topic) for text in texts]] = 0
         return cls(rows.unit(), [(names[row.argmax()], float(row.max())) for row in chances])
 
 
 def piles(links: Sequence[PlacedLink], known: Likenesses, limit: int, offset: int) -> list[Pile]:
     """The surest come first. Their folders follow from where the other links lie now."""
-    waiting = [n for n, link in enumerate(links) if link.is_written and is_unsorted(link.folder)]
+    waiting = [n for n, link in enumerate(links) if link.is_undecided]
     waiting.sort(key=lambda number: -links[number].score)
     found = list(islice(_piled(waiting, links, known.rows), offset, offset + limit))
     shown = [number for pile in found for number in pile]
@@ -77,7 +84,7 @@ def piles(links: Sequence[PlacedLink], known: Likenesses, limit: int, offset: in
             Pile(
                 tuple(links[number] for number in pile),
                 tuple(path for path, _ in votes.most_common(SUGGESTIONS)),
-                (*links[pile[0]].folder[:-1], topic) if is_offered else (),
+                (*_top_of(links[pile[0]]), topic) if is_offered else (),
             )
         )
     return result
@@ -107,6 +114,12 @@ def _likeliest_folders(
     folders = codes(links[number].folder for number in filed)
     ranked = rankings(rows[np.array(filed)], folders, rows[np.array(shown)])
     return [[paths[folder] for folder in ranking.best] for ranking in ranked]
+
+
+def _top_of(link: PlacedLink) -> FolderPath:
+    if is_unsorted(link.folder):
+        return link.folder[:-1]
+    return link.folder if link.bookmark.is_on_toolbar else ()
 
 
 def _takes_links(link: PlacedLink) -> bool:

@@ -11,7 +11,7 @@ from shluk.bookmarks.check import check_links
 from shluk.bookmarks.folders.kept import kept_folders
 from shluk.bookmarks.folders.piles import Likenesses, Pile, piles
 from shluk.bookmarks.read.collect import BookmarkInput, read_collection
-from shluk.bookmarks.records import Bookmark, Collection, PlacedLink, is_unsorted
+from shluk.bookmarks.records import Bookmark, Collection, PlacedLink, were_well_filed
 from shluk.bookmarks.result import BookmarkResult, bookmark_result
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import (
@@ -43,7 +43,7 @@ from shluk.library.skipping import change_skipped_hosts, with_skipped_hosts
 from shluk.library.store import bookmarks as store
 from shluk.library.store import facts
 from shluk.library.store.file import LibraryFile
-from shluk.progress import first_few
+from shluk.progress import first_few, log
 from shluk.text.addresses import request_form
 from shluk.workers import open_workers
 
@@ -78,6 +78,12 @@ class Bookmarks(Editor):
         else:
             check_bookmark_settings(self._given)
             kept_folders(export, self._given.keep)
+        if self._given.file_new and _is_first_export_again(known, export):
+            if self.is_as_first_sorted:
+                self.keep_own_folders()
+                known = self._load()
+            else:
+                log.info("To have your own folders back in a changed collection, start over.")
         self._remember_skips([*known.original.bookmarks, *export.bookmarks])
         private = {link.bookmark.url for link in known.links if link.bookmark.private}
         public = [link for link in export.bookmarks if link.url not in private]
@@ -192,7 +198,7 @@ class Bookmarks(Editor):
     def piles(self, limit: int = 10, offset: int = 0) -> list[Pile]:
         """The unsorted links in small groups, with folders for each. Every move improves the next ones."""
         saved = self._load()
-        if not any(is_unsorted(link.folder) for link in saved.links):
+        if not any(link.is_undecided for link in saved.links):
             return []
         digest = hash(tuple((link.id, link.title, link.page.checked) for link in saved.links))
         if not (known := self.likenesses.get(digest)):
@@ -289,6 +295,14 @@ class Bookmarks(Editor):
                     texts[url] = whole.page.text
         store.index_pages(self._file, texts)
         return replace(saved, links=links)
+
+
+def _is_first_export_again(saved: SavedBookmarks, export: Collection) -> bool:
+    """Whether it is the very export whose folders the first sort replaced."""
+    before, now = (
+        [(link.url, link.folder) for link in one.bookmarks] for one in (saved.original, export)
+    )
+    return before == now and were_well_filed(saved.links)
 
 
 def _to_check(links: Sequence[PlacedLink], unchecked_only: bool) -> list[Bookmark]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
-from shluk.bookmarks.folders.kept import folders_named, kept_folders
+from shluk.bookmarks.folders.kept import folders_named, in_sight, kept_folders
 from shluk.bookmarks.records import (
     UNSORTED,
     Bookmark,
@@ -41,7 +41,11 @@ def with_later_export(
     if new:
         kept = {path for name in keep for path in folders_named(Collection([*exported]), name)}
         replaced = {link.bookmark.folder for link in links} - present.keys() - kept
-        arriving = [_as_it_arrives(bookmark, replaced, renamed, present) for bookmark in new]
+        pinned = {exported[position] for position in in_sight(exported)}
+        arriving = [
+            _as_it_arrives(_off_full_toolbar(bookmark, pinned, kept), replaced, renamed, present)
+            for bookmark in new
+        ]
         filed = _filed(new, arriving, links, replace(settings, keep=tuple(keep)), encoder)
         links = [replace(link, is_new=False) for link in links] + filed
     return replace(
@@ -96,6 +100,12 @@ def _present_path(path: FolderPath, renamed: Mapping[FolderPath, FolderPath]) ->
     return path
 
 
+def _off_full_toolbar(new: Bookmark, pinned: Set[Bookmark], kept: Set[FolderPath]) -> Bookmark:
+    """The export shows what is in sight on the toolbar now. Its other links are loose, and stay under it."""
+    is_hidden = new.is_on_toolbar and new not in pinned and new.folder not in kept
+    return replace(new, folder=new.folder + UNSORTED) if is_hidden else new
+
+
 def _as_it_arrives(
     new: Bookmark,
     replaced: Set[FolderPath],
@@ -105,6 +115,8 @@ def _as_it_arrives(
     """One that was saved into a folder that sorting has replaced is loose."""
     if (folder := _present_path(new.folder, renamed)) != new.folder:
         return replace(new, folder=folder, root=present.get(folder[:1], Root.NONE))
+    if new.loose and new.root is Root.TOOLBAR:
+        return new
     if new.loose or (folder in replaced and not new.is_on_toolbar):
         unsorted = min(filter(is_unsorted, present), key=len, default=UNSORTED)
         return replace(new, folder=unsorted, root=present.get(unsorted[:1], Root.NONE))
@@ -120,9 +132,7 @@ def _filed(
 ) -> list[PlacedLink]:
     """The new links in the folders of `links`, numbered to follow those."""
     examples = [
-        _as_filed(link)
-        for link in links
-        if link.is_written and link.folder and not is_unsorted(link.folder)
+        _as_filed(link) for link in links if link.is_written and _as_filed(link).takes_links
     ]
     together = Collection([*examples, *arriving])
     keep = tuple(name for name in settings.keep if folders_named(together, name))
