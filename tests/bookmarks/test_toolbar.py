@@ -126,14 +126,14 @@ def test_a_new_link_in_sight_on_the_bar_stays_there(model):
 
 
 def test_a_link_that_filing_left_on_the_bar_can_be_finished_under_it(model):
-    odd = Bookmark("https://1.2/x", "Qorvo")
+    odd = Bookmark("https://opera.example/x", "Mozart piano sonatas")
     with Library("library.db", offline=True, file_new=True) as library:
         library.bookmarks.add([*on_bar([*PINNED, odd]), *in_own_folders()])
         client = client_of("library.db", settings=library.settings)
         assert "not sure where to put 1 link" in client.get("/bookmarks").text
         top = re.search(r'name="top" value="(.*?)"', client.get("/bookmarks/unsorted").text)[1]
-        client.post("/bookmarks/move", data={"url": odd.url, "top": unescape(top), "new": "Chips"})
-        assert library.bookmarks.result().links[TOOLBAR_ROOM].folder == (*BAR, "Chips")
+        client.post("/bookmarks/move", data={"url": odd.url, "top": unescape(top), "new": "Music"})
+        assert library.bookmarks.result().links[TOOLBAR_ROOM].folder == (*BAR, "Music")
         assert library.bookmarks.piles() == []
 
 
