@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
@@ -129,6 +129,14 @@ class PlacedLink:
     @property
     def is_written(self) -> bool:
         return not self.merged and not self.binned
+
+    @property
+    def as_filed(self) -> Bookmark:
+        """The bookmark as if its owner had saved it where it is now."""
+        stayed = self.folder == self.bookmark.folder
+        return (
+            self.bookmark if stayed else replace(self.bookmark, folder=self.folder, root=Root.NONE)
+        )
 
     @property
     def is_undecided(self) -> bool:

@@ -13,7 +13,7 @@ from shluk.bookmarks.folders.clusters import fit_scores, k_means, scannable_labe
 from shluk.bookmarks.folders.filing import filings
 from shluk.bookmarks.folders.names import Group, flat_paths, scannable_groups, tree_paths
 from shluk.bookmarks.folders.naming import Namer, groups_by_phrases
-from shluk.bookmarks.folders.texts import LinkText, term_counts
+from shluk.bookmarks.folders.texts import LinkText, language_of_names, term_counts
 from shluk.bookmarks.folders.topics import Encoding, topic_space
 from shluk.bookmarks.folders.truth import Truth
 from shluk.bookmarks.folders.vectors import (
@@ -25,7 +25,6 @@ from shluk.bookmarks.folders.vectors import (
 from shluk.bookmarks.records import UNSORTED, FolderPath
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.progress import advise, counted, log
-from shluk.text.languages import main_language
 
 # Where no name is checked, a link below this cosine to the rest of its folder is not honestly in it.
 LEAST_FIT = 0.1
@@ -98,20 +97,23 @@ def _sorted(
     encoding: Encoding | None,
     taken: Sequence[str],
 ) -> list[Choice]:
-    lang = settings.langs[0] if settings.langs else main_language(text.lang for text in texts)
+    lang = language_of_names(texts, settings.langs)
     if settings.method in THESIS_METHODS:
         groups = groups_by_phrases(texts, lang, *_thesis_clusters(texts, settings))
         return _choices(len(texts), groups, flat_paths(groups, taken))
     rows, vectors, labels = clustered(texts, settings, encoding)
-    fit = fit_scores(rows.dense, labels)
-    if encoding is None or vectors is None:
-        groups = groups_by_phrases(texts, lang, labels, fit)
-    else:
+    namer = None
+    if encoding is not None and vectors is not None:
         namer = Namer(texts, lang, Truth(texts, vectors, labels, topic_space(encoding), encoding))
-        if not settings.folders:
-            groups = scannable_groups(namer.true_groups(members(labels)), rows.dense)
-            return _with_suggestions(namer, groups, tree_paths(groups, taken, lang), len(texts))
-        groups = namer.whole_groups(members(labels))
+    if namer and not settings.folders:
+        groups = scannable_groups(namer.true_groups(members(labels)), rows.dense)
+        return _with_suggestions(namer, groups, tree_paths(groups, taken, lang), len(texts))
+    fit = fit_scores(rows.dense, labels)
+    groups = (
+        namer.whole_groups(members(labels))
+        if namer
+        else groups_by_phrases(texts, lang, labels, fit)
+    )
     least_fit = LEAST_FIT_WITH_COUNT if settings.folders else LEAST_FIT
     groups = [_without_misfits(group, fit, least_fit) for group in groups]
     return _choices(len(texts), groups, flat_paths(groups, taken))

@@ -6,6 +6,7 @@ depend on the number of folders. A small network then says how likely its best f
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
@@ -38,7 +39,7 @@ class Filing:
     # What speaks for the first. It begins with the cosine to the closest link there.
     evidence: Array
 
-    @property
+    @cached_property
     def chance(self) -> float:
         return float(expit(odds(shipped_network(FILING_CHECK), self.evidence)))
 

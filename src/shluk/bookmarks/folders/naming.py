@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shluk.arrays import Array, members
+from shluk.bookmarks.folders.filing import SUGGESTIONS
 from shluk.bookmarks.folders.names import Group, name_key
 from shluk.bookmarks.folders.phrases import Phrase, Phrases
 from shluk.bookmarks.folders.texts import LinkText
@@ -44,7 +45,7 @@ OWNERS_WORTH = 100
 OWNERS_CHANCE, LEAST_OWNERS_COSINE = 0.9, 0.12
 # A name is not even asked about for a link that gives its topic less than this.
 FAR_TOPIC = 0.01
-SUGGESTIONS, LEAST_SUGGESTED_CHANCE = 3, 0.2
+LEAST_SUGGESTED_CHANCE = 0.2
 FALLBACK_NAME = "Links"
 
 
@@ -73,9 +74,7 @@ class Namer:
 
         The links that are left over may then join any folder, or make new ones together.
         """
-        self._learn(clusters)
-        each = track(clusters, "Naming folders", len(clusters))
-        offers = [list(map(_where_true, self._offers(cluster))) for cluster in each]
+        offers = [list(map(_where_true, own)) for own in self._offers_for_each(clusters)]
         shares = [
             max(map(self._value, own)) / len(cluster)
             for own, cluster in zip(offers, clusters, strict=True)
@@ -90,10 +89,9 @@ class Namer:
 
     def whole_groups(self, clusters: Sequence[Array]) -> list[Group]:
         """Each cluster with all its links, under the best name that no other has taken."""
-        self._learn(clusters)
         groups, used = [], set[str]()
-        for cluster in track(clusters, "Naming folders", len(clusters)):
-            offers = sorted(self._offers(cluster), key=lambda o: -o.worth * o.chances.sum())
+        for cluster, own in zip(clusters, self._offers_for_each(clusters), strict=True):
+            offers = sorted(own, key=lambda o: -o.worth * o.chances.sum())
             offer = next((o for o in offers if name_key(self._text(o.name)) not in used), offers[0])
             chances = dict.fromkeys(cluster.tolist(), 0.0) | _by_link(offer)
             groups.append(Group(self._text(offer.name), offer.name.topic, chances))
@@ -115,10 +113,13 @@ class Namer:
     def _text(self, name: Name) -> str:
         return name.phrase or self._names[name.topic]
 
-    def _learn(self, clusters: Sequence[Array]) -> None:
-        phrases = (phrase.text for cluster in clusters for phrase in self._common_phrases(cluster))
-        folders = (path[-1] for cluster in clusters for path in self._owners_folders(cluster))
-        self._truth.learn([*phrases, *folders])
+    def _offers_for_each(self, clusters: Sequence[Array]) -> Iterator[list[_Offer]]:
+        phrases = list(map(self._common_phrases, clusters))
+        folders = [_owners_folders(self._texts, one, self._folder_sizes) for one in clusters]
+        names = [phrase.text for own in phrases for phrase in own]
+        self._truth.learn(names + [path[-1] for own in folders for path in own])
+        for n, cluster in enumerate(track(clusters, "Naming folders", len(clusters))):
+            yield [*self._offers(cluster, phrases[n]), *self._owners_offers(cluster, folders[n])]
 
     def _take(self, offers: Iterable[_Offer], most: int | None = None) -> None:
         """Let the offer that is worth most have its links, and then the next."""
@@ -146,18 +147,18 @@ class Namer:
     def _is_enough(self, offer: _Offer) -> bool:
         return len(offer.links) >= (1 if self._is_taken(offer) else self._smallest)
 
-    def _offers(self, cluster: Array) -> list[_Offer]:
+    def _offers(self, cluster: Array, phrases: Sequence[Phrase]) -> list[_Offer]:
         likeliest = np.argsort(-self._truth.own[cluster].sum(axis=0), kind="stable")
         topics = _with_broader(likeliest[:TOPICS_FOR_CLUSTER].tolist())
         offers = [self._topic_offer(topic, cluster) for topic in topics]
         packaged = {name_key(self._text(offer.name)) for offer in offers}
-        for phrase in self._common_phrases(cluster):
+        for phrase in phrases:
             # A phrase may be a person's or a product's name, so it is true only of links that hold it.
             if name_key(phrase.text) not in packaged:
                 name, links = Name(phrase=phrase.text), cluster[phrase.in_links]
                 worth = PHRASE_WORTH * _worth(len(links) / len(self._texts) + phrase.usual_share)
                 offers.append(_Offer(name, links, self._truth.chances(links, name), worth))
-        return [*offers, *self._owners_offers(cluster)]
+        return offers
 
     def _offers_for_strays(self, links: Array) -> Iterator[_Offer]:
         likeliest = top_columns(self._truth.own[links], TOPICS_FOR_LINK).tolist()
@@ -174,15 +175,12 @@ class Namer:
     def _common_phrases(self, cluster: Array) -> list[Phrase]:
         return [one for one in self._phrases.of(cluster) if one.share >= LEAST_PHRASE_SHARE]
 
-    def _owners_offers(self, cluster: Array) -> Iterator[_Offer]:
-        for path in self._owners_folders(cluster):
+    def _owners_offers(self, cluster: Array, folders: Sequence[FolderPath]) -> Iterator[_Offer]:
+        for path in folders:
             links = cluster[[self._texts[n].folder[: len(path)] == path for n in cluster.tolist()]]
             if self._truth.cosine(links, path[-1]) >= LEAST_OWNERS_COSINE:
                 chances = np.full(len(links), OWNERS_CHANCE)
                 yield _Offer(Name(phrase=path[-1]), links, chances, OWNERS_WORTH + len(path))
-
-    def _owners_folders(self, cluster: Array) -> list[FolderPath]:
-        return _owners_folders(self._texts, cluster, self._folder_sizes)
 
 
 def groups_by_phrases(

@@ -39,11 +39,9 @@ PhraseKey = tuple[str, ...]
 @dataclass(frozen=True)
 class Phrase:
     text: str
-    key: PhraseKey
     # For each link of a group, whether it holds the phrase.
     in_links: Array
-    # The share that does, less that in the whole collection, with a bonus for each word.
-    merit: float
+    # The share of the whole collection that does.
     usual_share: float
 
     @property
@@ -67,6 +65,7 @@ class Phrases:
     def of(self, group: Array) -> list[Phrase]:
         links = list(map(self._of_link, group.tolist()))
         counts = Counter(key for found in links for key in found)
+        # The share that holds a phrase, less that in the whole collection, with a bonus for each word.
         merits = {
             key: (count / (len(links) + 1) - self._usual_shares.get(key, 0))
             * (1 + WORD_BONUS * len(key))
@@ -76,9 +75,7 @@ class Phrases:
         return [
             Phrase(
                 _as_name(Counter(found[key] for found in links if key in found), self._lang),
-                key,
                 np.array([key in found for found in links]),
-                merits[key],
                 self._usual_shares.get(key, 0),
             )
             for key in sorted(merits, key=lambda key: (-merits[key], key))[:MOST_CANDIDATES]

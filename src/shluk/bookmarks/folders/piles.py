@@ -10,12 +10,11 @@ import numpy as np
 from shluk.arrays import Array, codes
 from shluk.bookmarks.folders.filing import SUGGESTIONS, rankings
 from shluk.bookmarks.folders.names import name_key
-from shluk.bookmarks.folders.texts import texts_of, with_languages
+from shluk.bookmarks.folders.texts import language_of_names, texts_of, with_languages
 from shluk.bookmarks.folders.topics import Encoding, topic_names, topic_space
 from shluk.bookmarks.folders.vectors import LinkRows, described
 from shluk.bookmarks.records import FolderPath, PlacedLink, is_unsorted
 from shluk.bookmarks.settings import BookmarkSettings
-from shluk.text.languages import main_language
 
 LARGEST_PILE = 6
 # Links lie in one pile if they are this alike, or if sorting suggested the same folder for them.
@@ -55,7 +54,7 @@ class Likenesses:
         rows, _, vectors = described(texts, settings, encoding)
         if encoding is None or vectors is None:
             return cls(rows.unit(), [("", 0)] * len(links))
-        lang = settings.langs[0] if settings.langs else main_language(text.lang for text in texts)
+        lang = language_of_names(texts, settings.langs)
         space, names = topic_space(encoding), topic_names(lang)
         chances = space.chances(texts, vectors)
         # Of a page called "Login", only the host's name is read, and that is no ground for a new folder.
@@ -107,7 +106,9 @@ def _piled(waiting: list[int], links: Sequence[PlacedLink], rows: LinkRows) -> I
 def _likeliest_folders(
     shown: Sequence[int], links: Sequence[PlacedLink], rows: LinkRows
 ) -> list[list[FolderPath]]:
-    filed = [number for number, link in enumerate(links) if link.is_written and _takes_links(link)]
+    filed = [
+        number for number, link in enumerate(links) if link.is_written and link.as_filed.takes_links
+    ]
     if not (filed and shown):
         return [[] for _ in shown]
     paths = list(dict.fromkeys(links[number].folder for number in filed))
@@ -120,9 +121,3 @@ def _top_of(link: PlacedLink) -> FolderPath:
     if is_unsorted(link.folder):
         return link.folder[:-1]
     return link.folder if link.bookmark.is_on_toolbar else ()
-
-
-def _takes_links(link: PlacedLink) -> bool:
-    if link.folder == link.bookmark.folder:
-        return link.bookmark.takes_links
-    return bool(link.folder) and not is_unsorted(link.folder)

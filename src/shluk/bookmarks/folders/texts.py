@@ -85,21 +85,11 @@ def texts_of(bookmarks: Sequence[Bookmark], pages: Sequence[Page]) -> list[LinkT
     texts = []
     for n, (bookmark, page) in enumerate(zip(bookmarks, pages, strict=True)):
         headings = [titles[n], page_titles[n], ", ".join(bookmark.tags), page.headings]
+        body = [notes[n], descriptions[n], page.text.removeprefix(descriptions[n]).strip()]
         texts.append(
             LinkText(
                 headings=printable(". ".join(_without_repeats(headings))),
-                body=printable(
-                    " ".join(
-                        filter(
-                            None,
-                            [
-                                notes[n],
-                                descriptions[n],
-                                page.text.removeprefix(descriptions[n]).strip(),
-                            ],
-                        )
-                    )
-                ),
+                body=printable(" ".join(filter(None, body))),
                 address=addresses[n],
                 lang=language_code(bookmark.lang),
                 site=sites[n],
@@ -144,6 +134,11 @@ def term_counts(texts: Sequence[LinkText], settings: TopicSettings) -> tuple[Spa
 
 def _terms(text: str, lang: str) -> list[str]:
     return [term(word, lang) for word in content_words(text, lang)]
+
+
+def language_of_names(texts: Sequence[LinkText], langs: Sequence[str]) -> str:
+    """Folders are named in the reader's first language, or else in the links' main one."""
+    return langs[0] if langs else main_language(text.lang for text in texts)
 
 
 def with_languages(texts: Sequence[LinkText]) -> list[LinkText]:

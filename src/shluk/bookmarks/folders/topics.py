@@ -123,8 +123,9 @@ def topic_cover() -> Sparse:
 
 
 @cache
-def broad_topics() -> list[int]:
-    return sorted({lineage[-1] for lineage in topic_lineages()})
+def topics_within(topic: int) -> Array:
+    """It, and all that lie below it."""
+    return np.asarray(topic_cover()[[topic]].indices)
 
 
 @cache

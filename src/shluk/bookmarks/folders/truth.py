@@ -20,6 +20,7 @@ from shluk.bookmarks.folders.topics import (
     topic_lineages,
     topic_numbers,
     topic_vocabulary,
+    topics_within,
 )
 from shluk.buckets import by_key
 
@@ -84,7 +85,7 @@ class Truth:
         vector = self._phrase_vectors[name.phrase] if name.phrase else self._space.rows[name.topic]
         # A phrase stands in for the topic that is nearest to it.
         topic = int((self._space.rows @ vector).argmax()) if name.phrase else name.topic
-        lineage, covered = topic_lineages()[topic], topic_cover()[[topic]].indices
+        lineage, covered = topic_lineages()[topic], topics_within(topic)
         rows, clusters, stated = self._rows[links], self._clusters[links], self._stated[links]
         others = np.maximum(self._sizes[clusters] - 1, 1)
         cosines = rows @ vector
@@ -107,7 +108,7 @@ class Truth:
             columns += [among_near, np.log(among_near + _TINY)]
         columns.append(np.sqrt(closeness).mean(axis=1))
         is_stated = np.isin(stated, covered)
-        in_family = np.isin(stated, topic_cover()[[lineage[-1]]].indices)
+        in_family = np.isin(stated, topics_within(lineage[-1]))
         bearings = self._of_links[links, : len(Bearing) - 1].T
         columns += [*(bearings * is_stated), *(bearings * in_family), np.isin(stated, lineage[1:])]
         own_words, hints = (_keys(name.phrase), []) if name.phrase else _topic_words(topic)
@@ -184,5 +185,5 @@ def _topic_words(topic: int) -> tuple[list[PhraseKey], list[PhraseKey]]:
     vocabulary = topic_vocabulary()
     row = vocabulary[topic]
     names = [part for lang in ("en", "cs", "de", "fr", "zh") for part in row[lang].split(" and ")]
-    below = (vocabulary[other]["en"] for other in topic_cover()[[topic]].indices)
+    below = (vocabulary[other]["en"] for other in topics_within(topic))
     return _keys(*names), _keys(*row["hints"].split(","), *below)

@@ -131,9 +131,8 @@ def _filed(
     encoder: Encoder | None,
 ) -> list[PlacedLink]:
     """The new links in the folders of `links`, numbered to follow those."""
-    examples = [
-        _as_filed(link) for link in links if link.is_written and _as_filed(link).takes_links
-    ]
+    written = (link.as_filed for link in links if link.is_written)
+    examples = [bookmark for bookmark in written if bookmark.takes_links]
     together = Collection([*examples, *arriving])
     keep = tuple(name for name in settings.keep if folders_named(together, name))
     kept = kept_folders(together, keep)
@@ -150,9 +149,3 @@ def _filed(
         )
         for bookmark, link in zip(new, placed, strict=True)
     ]
-
-
-def _as_filed(link: PlacedLink) -> Bookmark:
-    """The bookmark as if its owner had saved it where it is now."""
-    stayed = link.folder == link.bookmark.folder
-    return link.bookmark if stayed else replace(link.bookmark, folder=link.folder, root=Root.NONE)

@@ -13,6 +13,7 @@ from functools import cache
 from shluk.buckets import by_key
 from shluk.config import Settings
 from shluk.errors import NotFoundError, ShlukError, UsageError
+from shluk.formats.read.files import as_list
 from shluk.library.alerts import rounds
 from shluk.library.alerts.targets import Addressed, Deadline, targets_at
 from shluk.library.alerts.wording import Message
@@ -102,8 +103,8 @@ class StandingBriefings:
                 translate or TranslateSettings(),
             )
             self._check(new)
-        given = [url.strip() for url in ([notify] if isinstance(notify, str) else notify)]
-        targets = _targets_at(given)
+        given: list[str] = as_list(notify)
+        targets = _targets_at(map(str.strip, given))
         with self._file.writing():
             old = next((old for old in self.all() if old.name == new.name), None)
             if old and not given:
