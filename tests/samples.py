@@ -18,6 +18,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 SAMPLE_NEWS = FIXTURES / "two_days.jsonl"
 NEWS = [json.loads(line) for line in SAMPLE_NEWS.read_text(encoding="utf-8").splitlines()]
 FILES = FIXTURES / "files"
+PRESS = FIXTURES / "press"
 NOW = datetime(2025, 1, 1, tzinfo=UTC)
 FAST = {"host_interval_seconds": 0}
 NO_MODEL_OFFLINE = ["--offline", "--method", "ngrams"]

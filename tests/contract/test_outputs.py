@@ -86,7 +86,7 @@ def test_search_and_show_print_the_documented_keys(run):
     run("add", SAMPLE_NEWS, *QUICK)
     found = json.loads(run("search", "Ariane", "--json").stdout)
     hit = found["articles"][0]
-    assert set(found) == {"articles", "bookmarks", "total", "same_story"}
+    assert set(found) == {"articles", "bookmarks", "total", "same_story", "spellings"}
     assert set(hit) == {
         *("id", "lang", "title", "url", "source", "date", "story", "score"),
         *("matched", "reason", "words"),

@@ -15,8 +15,9 @@ from shluk.bookmarks.write.netscape import netscape
 from shluk.errors import InputError
 from shluk.paths import DEMO_BOOKMARKS, PACKAGED
 from tests.bookmarks import exports as bookmark_exports
-from tests.samples import FILES, gather, write, zipped
+from tests.samples import FILES, PRESS, gather, write, zipped
 from tests.stories import exports as news_exports
+from tests.stories.read.press import files as press_files
 
 URL = "https://example.org/a"
 FIREFOX = {"guid": "root________", "children": [{"title": "F", "children": [{"uri": URL, "title": "A", "tags": "x", "dateAdded": 1, "annos": [{"name": "n"}]}]}]}  # fmt: skip
@@ -40,7 +41,11 @@ DOCUMENTS = {
         name: entry[0]
         for name, entry in (news_exports.SERVICES | bookmark_exports.SERVICES).items()
     },
-    **{file.name: file.read_bytes() for file in sorted(FILES.rglob("*.*"))},
+    **{file.name: file.read_bytes() for file in sorted([*FILES.rglob("*.*"), *PRESS.iterdir()])},
+    "mail": press_files.mail("Ferry strike", "Crews walked out.", html="<p>Crews walked out.</p>"),
+    "WARC": b"".join(press_files.crawl(2)),
+    "packed WARC": b"".join(gzip.compress(record, mtime=0) for record in press_files.crawl(2)),
+    "packed mailbox": gzip.compress(press_files.mailbox(2), mtime=0),
 }
 SPLINTERS = [*(bytes([byte]) for byte in b'\0\xff\n"<>&[]{},;:/%'), b"9" * 5000, b"[" * 2000, b"<a>" * 2000, b"\\ud83d", b"http://["]  # fmt: skip
 VALUES = [

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import shluk
 from shluk import evaluate
 from shluk.errors import InputError
 from tests.samples import write, write_rows
@@ -54,3 +55,10 @@ def test_folders_are_paired_by_address_and_a_missing_link_stands_alone(gold_fold
 def test_a_result_that_shares_no_item_with_the_gold_is_an_error(gold_folders):
     with pytest.raises(InputError, match="no labelled item"):
         evaluate(write_rows("other.jsonl", [{"id": "z", "story": 1}]), gold_folders)
+
+
+def test_a_label_is_the_same_however_it_was_typed_or_saved():
+    gold = write("gold.csv", "id,story\na,1\nb,1.0\nc,Ferry strike\nd,ferry  strike \n")
+    found = write("found.csv", "id,story\na,x\nb,x\nc,y\nd,y\n")
+    assert shluk.evaluate(found, gold)["pairwise_f1"] == 1
+    assert shluk.evaluate([0, 0, 1, 1], ["1", "1.0", "Ferry", "ferry "])["pairwise_f1"] == 1

@@ -56,3 +56,10 @@ def test_texts_are_never_paths_and_odd_input_is_explained():
     for given, cause in (("one text", "list of texts"), (np.eye(2), "beside their texts")):
         with pytest.raises(ShlukError, match=cause):
             clusterer.fit(given)
+
+
+def test_a_column_of_arrow_is_a_list_of_texts():
+    column = required_module("pyarrow").chunked_array(
+        [["Ferry strike in Dover"] * 2, ["Bees return"]]
+    )
+    assert StoryClusterer(method="ngrams").fit_predict(column).tolist() == [0, 0, 1]

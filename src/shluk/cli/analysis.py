@@ -98,6 +98,14 @@ def blind_spots(
 @click.argument("name", default="", metavar="[NAME]")
 @click.argument("other", default="", metavar="[OTHER]")
 @click.option("--limit", type=COUNT, default=10, show_default=True, help="How long each list is.")
+@click.option(
+    "--list",
+    "kind",
+    default="",
+    metavar="KIND",
+    help="Print the stories behind a count: covered, skipped, unknown, first or behind; "
+    "beside OTHER, also shared, earlier or only.",
+)
 @click.option("--out", type=FILE, help="Write the figures as .csv, a row for each publisher.")
 @options.filter_options("since", "until")
 @options.settings("lang")
@@ -105,7 +113,9 @@ def blind_spots(
 @options.JSON
 @options.CONFIG
 @options.ZONE
-def publisher(name: str, other: str, limit: int, out: Path | None, filters: Filters) -> None:
+def publisher(
+    name: str, other: str, kind: str, limit: int, out: Path | None, filters: Filters
+) -> None:
     """What a publisher or source group covered and skipped, and how early it was.
 
     With two names, they stand side by side. With none, the most active publishers are listed.
@@ -115,11 +125,14 @@ def publisher(name: str, other: str, limit: int, out: Path | None, filters: Filt
     with opened() as library:
         note_clock(library, filters)
         if out:
-            refuse_given(["as_json"], "cannot go with --out")
+            refuse_given(["as_json", "kind"], "cannot go with --out")
             check_output(out, [library.path, config_file()])
             writer = writer_for(out, {".csv": write.profiles_csv})
             write_file(out, writer(library.profiles([name, other], filters, limit)))
             say(f"Written to {out}.", err=True)
+        elif kind:
+            listed = library.publisher_stories(kind, name, other, filters, limit)
+            answer(listed, write.list_json, write.list_lines)
         elif other:
             both = library.compare(name, other, filters, limit)
             answer(both, write.comparison_json, write.comparison_lines)

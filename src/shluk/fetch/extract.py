@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from shluk.text.clean import decode, one_line, strip_html
 
@@ -25,6 +26,8 @@ _BINARY_START = (
     b"ID3",
 )
 _MARKUP_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
+_PUBLISHED_NAMES = ("article:published_time", "datePublished", "dc.date.issued", "pubdate", "date")
+_LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,10 @@ class Extract:
     # The machine may have been at fault, not the page.
     temporary: bool = False
     description: str = ""
+    # What a news page says of itself.
+    headline: str = ""
+    published: str = ""
+    site: str = ""
 
 
 def kind_of(content_type: str, start: bytes) -> str:
@@ -83,7 +90,31 @@ def _from_html(html: str) -> Extract:
         headings=". ".join(dict.fromkeys(headings))[:_MAX_HEADINGS_LENGTH],
         text=text[:MAX_TEXT],
         description=description[:_MAX_DESCRIPTION_LENGTH],
+        headline=_stated(tree, "og:title")[:_MAX_TITLE_LENGTH],
+        published=_published(tree, html),
+        site=_stated(tree, "og:site_name")[:_MAX_TITLE_LENGTH],
         asks_password=tree.css_first('input[type="password"]') is not None,
+    )
+
+
+def _stated(tree: Any, *names: str) -> str:
+    """The content of the first of these meta elements that has any."""
+    for name in names:
+        selectors = (f'meta[{key}="{name}" i]' for key in ("property", "name", "itemprop"))
+        for node in tree.css(", ".join(selectors)):
+            if content := one_line(node.attributes.get("content") or ""):
+                return content
+    return ""
+
+
+def _published(tree: Any, html: str) -> str:
+    linked = _LINKED_DATE.search(html)
+    marked = tree.css_first("time[itemprop=datePublished][datetime], time[pubdate][datetime]")
+    return (
+        _stated(tree, *_PUBLISHED_NAMES)
+        or (linked[1] if linked else "")
+        or (marked.attributes["datetime"] if marked else "")
+        or ""
     )
 
 

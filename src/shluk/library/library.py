@@ -43,8 +43,16 @@ from shluk.library.records import (
 from shluk.library.reports import choices, results
 from shluk.library.reports.briefing import make_briefing, record_briefing
 from shluk.library.reports.dossier import is_id, leading_line, make_dossier, subject_with_id
-from shluk.library.reports.publishers import LISTED, Comparison, OutletCoverage, Profile, compare
-from shluk.library.reports.reader import Reader
+from shluk.library.reports.publishers import (
+    LISTED,
+    Comparison,
+    OutletCoverage,
+    Profile,
+    StoryList,
+    compare,
+    story_list,
+)
+from shluk.library.reports.reader import Reader, refuse_negative
 from shluk.library.search.articles import ArticleSearch
 from shluk.library.search.vectors import SearchIndex
 from shluk.library.skipping import change_skipped_hosts, with_skipped_hosts
@@ -370,6 +378,20 @@ class Library:
         with self._reader(filters) as reader:
             return compare(reader, name, other, limit)
 
+    def publisher_stories(
+        self,
+        kind: str,
+        name: str,
+        other: str = "",
+        filters: Filters = ALL,
+        limit: int = LISTED,
+        offset: int = 0,
+    ) -> StoryList:
+        """The stories behind one count of a profile, such as "first", or of a comparison."""
+        refuse_negative(limit, offset)
+        with self._reader(filters) as reader:
+            return story_list(reader, kind, name, other, slice(offset, offset + limit))
+
     def search(
         self,
         query: str,
@@ -398,7 +420,10 @@ class Library:
         is_unfiltered = self.selection(filters) == Selection()
         links = self.bookmarks.search(query, None, words=words) if is_unfiltered else []
         return replace(
-            found, links=links[offset:][:limit], link_count=len(links), hint=query_hint(query)
+            found,
+            links=links[offset:][:limit],
+            link_count=len(links),
+            hint=query_hint(query, bool(found.hit_count or links)),
         )
 
     def found_stories(

@@ -60,6 +60,14 @@ class Hit:
         return self.match.words
 
 
+class Mention(NamedTuple):
+    """Where an article stands that has a name."""
+
+    key: int
+    lang: str
+    story: int
+
+
 class SearchedText(NamedTuple):
     key: int
     lang: str
@@ -119,6 +127,8 @@ class Found:
     # The stories of these hits that have articles in languages without a hit, in `same_story`.
     stories: Sequence[Story] = ()
     hint: str = ""
+    # By name in the query, the other spellings under which articles were found.
+    spellings: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

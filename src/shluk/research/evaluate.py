@@ -1,6 +1,5 @@
 """Scoring a result of either job against gold labels."""
 
-import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence, Sized
 from dataclasses import replace
@@ -13,7 +12,7 @@ from shluk.formats.read.cells import cell_text
 from shluk.formats.read.frames import Frame, Rows, as_inputs, plain_value
 from shluk.progress import counted, log
 from shluk.research.metrics.gold import gold_metrics
-from shluk.research.read.labels import Label, labels_of, read_labels
+from shluk.research.read.labels import Label, label_text, labels_of, plain_number, read_labels
 from shluk.stories.records import Member, Story
 from shluk.stories.result import StoryResult
 
@@ -109,7 +108,7 @@ def _labels_of(given: Labelled) -> list[Label]:
 
 def _group(value: Any) -> tuple[str, ...]:
     names = value if isinstance(value, list) else [value]
-    return tuple(filter(None, map(cell_text, names)))
+    return tuple(filter(None, (label_text(cell_text(name)) for name in names)))
 
 
 def _place_label(place: tuple[Story, Member] | None) -> Label:
@@ -120,8 +119,7 @@ def _place_label(place: tuple[Story, Member] | None) -> Label:
 
 
 def _pairing_key(label: Label, field: str) -> str:
-    # Spreadsheets and data frames write the id 1 as 1.0.
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", getattr(label, field))
+    return plain_number(getattr(label, field))
 
 
 def paired(truth: Sequence[Label], items: Sequence[Label]) -> list[int | None]:

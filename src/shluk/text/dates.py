@@ -34,7 +34,7 @@ ZONES = {
     "PDT": -7,
     "PST": -8,
 }
-MONTH_LANGUAGES = tuple("en cs de fr it es pl pt nl sk hu sv ru uk".split())
+MONTH_LANGUAGES = tuple("en cs de fr it es pl pt nl sk hu sv ru uk da nb fi tr ro".split())
 # How many dates must lie how close behind one for it to be plausible.
 _SUPPORTING_DATES = 2
 _CLOSE_BEHIND = timedelta(hours=72)
@@ -58,6 +58,14 @@ _OFFSET = re.compile(
 )
 _ENGLISH = re.compile(
     r"(?:[\W\d]|Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)*"
+)
+# "14 mars 2006", "2. Juli 2019", "3 de mayo de 2020", "July 2, 2019 Tuesday 9:33 AM GMT".
+_SPELLED_DATE = re.compile(
+    r"(?<!\w)(?:\d\d?(?:\.|er|st|nd|rd|th|º|°)?\s+(?:de\s+)?([^\W\d_]{3,12})\.?,?\s+(?:del?\s+)?\d{4}"
+    r"|([^\W\d_]{3,12})\.?\s+\d\d?(?:st|nd|rd|th)?,?\s+\d{4}"
+    r"|\d{4}-\d\d-\d\d|\d\d?\.\s?\d\d?\.\s?\d{4}|\d{4}\s*年\s*\d\d?\s*月\s*\d\d?\s*日)(?!\d)"
+    r"(?:,?\s+(?:[^\W\d_]{1,12},?\s+|-\s+)?\d\d?:\d\d(?::\d\d)?(?:\s?[AP]M)?"
+    r"(?:\s+[A-Z]{2,4}\b(?:\s?[+-]\d\d?(?::?\d\d)?)?)?)?"
 )
 # 202411191030, with or without seconds. As a count from 1970 it would lie in 1976.
 _PACKED = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)([0-2]\d[0-5]\d(?:[0-5]\d)?)")
@@ -95,6 +103,12 @@ def parse_date(value: object, day_first: bool | None = None) -> Moment:
         raise ValueError(f"{text[:_MAX_QUOTED_LENGTH]!r} is not a date") from error
 
 
+def date_in(line: str) -> re.Match[str] | None:
+    """The first whole date that a line spells out, with its time of day if that follows."""
+    found = _SPELLED_DATE.finditer(line)
+    return next((m for m in found if not (word := m[1] or m[2]) or word.lower() in _months()), None)
+
+
 def day_comes_first(values: Iterable[object]) -> bool | None:
     """Whether a column's dates start with the day. None if they show neither order, or both."""
     matches = [match for value in values if (match := _NUMERIC.match(str(value).strip()))]
@@ -124,6 +138,7 @@ def _from_words(text: str, day_first: bool | None) -> datetime:
     """A date in any other form. It has a zone only if the text gives both an hour and a zone."""
     plain = re.sub(r"(?<=\d)T(?=\d)|(?<=\d{4}):(?=\d\d:)|\s-\s", " ", text)
     plain = re.sub(r"(?<=\d)h(?=\d\d)", ":", plain)
+    plain = re.sub(r"(\d{4})\s*年\s*(\d+)\s*月\s*(\d+)\s*日", r"\1-\2-\3", plain)
     plain = _NUMERIC.sub(lambda match: _year_first(match, day_first), plain, count=1)
     plain, hours_east = _split_off_zone(plain)
     if not _ENGLISH.fullmatch(plain):

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from shluk.paths import PACKAGED
+from shluk.text.exact import WrittenPhrase
+from shluk.text.languages import INFLECTING_NAMES
 from shluk.text.lexicon import NUMBERED, compound_parts, has_entry, is_acronym, is_common_word
 from shluk.text.query import Phrase
 from shluk.text.spelling import fold
@@ -28,6 +30,7 @@ class _Inflection:
     name_endings: str | None = None
     name_drops: str = ""
     changes: str = ""
+    changing_letters: str = ""
 
 
 class Clue(NamedTuple):
@@ -44,6 +47,7 @@ class WordForms:
         self, typed: str, lang: str, is_prefix: bool = False, is_strict: bool = False
     ) -> None:
         """A word with a capital that `is_strict` is a name, whatever the lexicon says."""
+        typed = typed.replace("İ", "I")
         self._typed, self._lang, self._is_prefix = typed, lang, is_prefix
         self._plain, self._rules = fold(typed) or typed, _inflections().get(lang, _Inflection())
         self._changed = _changed(typed.lower(), self._rules.changes) | _umlauts(typed.lower())
@@ -59,7 +63,7 @@ class WordForms:
     def clues(self) -> list[Clue]:
         lower = self._typed.lower()
         stems = {*self._stems, stem(lower + "s", self._lang), lower}
-        found = {Clue(form, self._is_prefix or len(form) >= SHORTEST_BEGINNING) for form in stems}
+        found = {Clue(form, self._is_prefix or is_beginning(form)) for form in stems}
         # Typed without its accents, a word is cut elsewhere than in the text.
         shortest = max(len(lower) - LONGEST_ENDING, SHORTEST_STEM)
         return sorted(found | {Clue(lower[:end], False) for end in range(shortest, len(lower))})
@@ -89,6 +93,13 @@ class WordForms:
     def _is_inflected(self, word: str, plain: str) -> bool:
         if word.lower() in self._changed:
             return True
+        # Tim and Time, or Ben and Bene, are no forms of each other where names barely change.
+        if (
+            self._is_name
+            and len(self._plain) < SHORTEST_BEGINNING
+            and self._lang not in INFLECTING_NAMES
+        ):
+            return plain == f"{self._plain}s"
         if self._is_name and self._rules.name_endings is not None:
             return plain in self._name_forms(self._rules.name_endings)
         if fold(stem(word.lower(), self._lang)) not in self._plain_stems:
@@ -121,29 +132,57 @@ class WordForms:
         return {plain, *(plain.removesuffix(ending) for ending in self._rules.endings.split())}
 
 
+class NameForms:
+    """The forms of a typed name, and of its other spellings."""
+
+    def __init__(self, typed: WordForms, spellings: Sequence[str], lang: str) -> None:
+        self._all = [typed, *(WordForms(other, lang, is_strict=True) for other in spellings)]
+        self.clues = sorted({clue for forms in self._all for clue in forms.clues})
+        self.beginnings = {beginning for forms in self._all for beginning in forms.beginnings}
+        self.is_form = cache(self._is_form)
+
+    def _is_form(self, word: str) -> bool:
+        return any(forms.is_form(word) for forms in self._all)
+
+
 class PhraseFinder:
     """Looks for one phrase in texts of one language."""
 
     def __init__(self, phrase: Phrase, lang: str) -> None:
         self.is_unspaced = any(map(is_unspaced, "".join(phrase.words)))
         self.text = " ".join(phrase.words)
-        *leading, last = _tokens(self.text)
-        self.words = [WordForms(word, lang) for word in leading]
-        self.words.append(WordForms(last, lang, phrase.is_prefix, phrase.is_quoted and not leading))
+        self._in_title = phrase.in_title
+        *leading, last = TOKEN.findall(_numbers_apart(self.text))
+        forms = WordForms(last, lang, phrase.is_prefix, phrase.is_quoted and not leading)
+        self.words: list[WordForms | NameForms] = [WordForms(word, lang) for word in leading]
+        self.words.append(NameForms(forms, phrase.spellings, lang) if phrase.spellings else forms)
+        self._written = None
+        if phrase.written:
+            changing = _inflections().get(lang, _Inflection()).changing_letters
+            self._written = WrittenPhrase(
+                _numbers_apart(phrase.written), phrase.is_quoted, changing
+            )
 
     def found_in(self, *texts: str) -> list[str]:
-        """The texts' own words wherever one of them has the phrase."""
+        """The texts' own words wherever one of them has the phrase. The first text is the title."""
+        texts = texts[:1] if self._in_title else texts
         if self.is_unspaced:  # such a script shows no ends of words
             return [self.text] if any(self.text in text for text in texts) else []
         return [word for text in texts for word in self._found_in(normalize("NFC", text))]
 
     def _found_in(self, text: str) -> list[str]:
-        tokens, length = _tokens(text), len(self.words)
-        found = []
-        for first in filter(self.words[0].is_form, dict.fromkeys(tokens)):
-            for start in (n for n, token in enumerate(tokens) if token == first):
-                if self._fits(tokens[start : start + length]):
-                    found += tokens[start : start + length]
+        spaced = _numbers_apart(text)
+        tokens, length = TOKEN.findall(spaced), len(self.words)
+        firsts = set(filter(self.words[0].is_form, set(tokens)))
+        if not firsts:
+            return []
+        runs = [slice(n, n + length) for n, token in enumerate(tokens) if token in firsts]
+        runs = [run for run in runs if self._fits(tokens[run])]
+        if written := self._written:
+            places = list(TOKEN.finditer(spaced))
+            runs = [run for run in runs if written.stands_at(spaced, places[run])]
+        shown = written.with_symbols if written else list
+        found = [word for run in runs for word in shown(tokens[run])]
         # Cop29 was taken apart above, and is shown whole.
         wholes = [match[0] for match in NUMBERED.finditer(text) if {*match.groups()} & {*found}]
         return wholes + [word for word in found if not any(word in whole for whole in wholes)]
@@ -159,11 +198,13 @@ class PhraseFinder:
 Finders = Callable[[str], Sequence[PhraseFinder]]
 
 
-def _tokens(text: str) -> list[str]:
-    tokens = TOKEN.findall(text)
-    if "".join(tokens).isalpha():
-        return tokens
-    return TOKEN.findall(NUMBERED.sub(r"\1 \2", text))
+def is_beginning(word: str) -> bool:
+    """Whether it is long enough to find the words that it begins. A Korean letter is a syllable."""
+    return len(fold(word)) >= SHORTEST_BEGINNING
+
+
+def _numbers_apart(text: str) -> str:
+    return NUMBERED.sub(r"\1 \2", text)
 
 
 def _changed(word: str, changes: str) -> set[str]:

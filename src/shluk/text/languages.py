@@ -27,7 +27,7 @@ SAMPLE_LENGTH = 300
 # Country codes and library codes that people write for a language.
 _CODES = {"cz": "cs", "ua": "uk", "jp": "ja", "gr": "el", "ger": "de", "fre": "fr", "cze": "cs"}
 # The languages in which a language's name is understood.
-_NAMING_LANGUAGES = ("en", "cs", "de", "fr", "it")
+_NAMING_LANGUAGES = tuple("en cs de fr it es nl pt pl ru ja zh".split())
 
 
 def detect_language(text: str, hint: str = "") -> str:
@@ -84,16 +84,27 @@ def _language_code(declared: str) -> str:
         return _CODES[code]
     if len(code) == 2 and code.isalpha() and code.isascii():
         return code
-    from babel import Locale
     from babel.core import get_global
 
     if len(code) == 3 and code.isalpha():
         return str(get_global("language_aliases").get(code, code))
-    for naming_language in _NAMING_LANGUAGES:
-        for iso_code, name in Locale(naming_language).languages.items():
-            if name.lower() == code:
-                return str(iso_code)
-    return ""
+    return language_named(code)
+
+
+def language_named(name: str) -> str:
+    """The code of the language called so, as by English, Anglais or Englisch, if there is one."""
+    return _codes_by_name().get(name.lower(), "")
+
+
+@cache
+def _codes_by_name() -> dict[str, str]:
+    from babel import Locale
+
+    return {
+        name.lower(): code
+        for naming_language in reversed(_NAMING_LANGUAGES)
+        for code, name in Locale(naming_language).languages.items()
+    }
 
 
 def checked_languages(written: str) -> str:

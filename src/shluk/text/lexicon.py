@@ -28,7 +28,7 @@ ACRONYM_LETTERS = 4
 _CAPITALS = re.compile(rf"\b[A-Z]{{2,{ACRONYM_LETTERS}}}\b")
 NUMBERED = re.compile(r"\b([A-Za-z]{2,})(\d+)\b")
 # The index drops accents, but does not know these letters for accented ones.
-_BARRED = re.compile("[łøđœæ]", re.IGNORECASE)
+_BARRED = re.compile("[łøđœæðþħıŁØĐŒÆÐÞĦ]")
 
 # By language, the words for one thing, the usual one first.
 Sense = Mapping[str, Sequence[str]]
@@ -42,6 +42,8 @@ class Term(NamedTuple):
     fit: int = 0
     # Of a name: how other languages spell it.
     spellings: Sequence[str] = ()
+    # How the lexicon lists it.
+    listed: str = ""
 
     def phrases(self, lang: str) -> list[str]:
         if not self.senses:
@@ -211,7 +213,8 @@ def _term(typed: str, lang: str) -> Term:
         fitting = [entry for entry, n in zip(fitting, shared, strict=True) if n == max(shared)]
     # A sense for which this is the usual word comes before one for which it is a synonym.
     fitting.sort(key=lambda entry: entry.is_synonym)
-    return Term(typed, [entry.sense for entry in fitting], best)
+    listed = fitting[0].spelling if fitting else ""
+    return Term(typed, [entry.sense for entry in fitting], best, listed=listed)
 
 
 class _Entry(NamedTuple):
@@ -238,7 +241,7 @@ def _entries(lang: str, initial: str) -> dict[str, list[_Entry]]:
     for sense in _senses():
         for position, spelling in enumerate(sense[lang]):
             if _initial(spelling[0]) == initial:
-                for key in {_key(spelling, lang), fold(spelling)}:
+                for key in {_key(spelling, lang), _key(fold(spelling), lang), fold(spelling)}:
                     entries[key].append(_Entry(spelling, position > 0, sense))
     return dict(entries)
 

@@ -1,9 +1,9 @@
-"""A search query: words, "phrases", OR, -exclusions, prefix* and brackets."""
+"""A search query: words, "phrases", OR, -exclusions, prefix*, intitle: and brackets."""
 
 import re
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, islice
 from unicodedata import normalize
 
@@ -15,17 +15,28 @@ MOST_ALTERNATIVES = 50
 DEEPEST_BRACKETS = 10
 _QUOTES = '"„“”«»'
 _QUOTED = rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]"
+_IN_TITLE = re.compile(r"(?i:(?:in)?title:)(?=\S)(?!(?i:(?:in)?title:))")
 # A word processor turns a typed minus into a dash.
 _PIECE = re.compile(
-    rf"(?<![^\s(])[-–−](?=[\w({_QUOTES}])|{_QUOTED}|[{_QUOTES}()]|[^\s(){_QUOTES}]+"
+    rf"(?<![^\s(])[-–−](?=[\w({_QUOTES}])|{_IN_TITLE.pattern}|{_QUOTED}|[{_QUOTES}()]|[^\s(){_QUOTES}]+"
 )
+# The operators of search engines and press databases. As words, they would find something else.
+_FOREIGN_OPERATOR = re.compile(
+    r"(?i:\b(?:source|site|lang|language|from|after|before|since|until|date|author|filetype|inurl"
+    r"|intext|allintitle|allintext|headline|body|text):(?=\S))"
+    r"|(?i:\b(?:hlead|headline|atleast\d+)(?=\()|\b(?:hd|hlp|sn|la)=(?=\S))"
+    r"|(?i:\b(?:w|pre|near)/(?:\d+|[sp])\b|\bnear\d+\b|\batleast\d+\b)|(?<=\s)NEAR(?=\s)|(?<=\S)~\d+"
+)
+# Even without quotation marks, these belong to a name: C++, C#, AT&T.
+_NAME_WITH_SYMBOL = re.compile(r"\w+(?:&\w+)+|\w+(?:\++|#)(?!\w)")
 _NOT = ("-", "–", "−", "NOT")
 _OR = ("OR", "|")
+# Stands for intitle: among a query's pieces, where no typed piece starts with a space.
+_TITLE_MARK = " intitle:"
 _OPERATORS = (*_NOT, *_OR, "AND")
 _HINTS = {
     r"\s(or|Or|not)\s": "OR and NOT count only in capitals, so here they are words.",
     r"\s-\s": "A minus excludes only if it stands right before its word.",
-    r"\b(source|site|lang|title|from):\w": "A query has no fields, so use the filters.",
 }
 
 
@@ -37,6 +48,15 @@ class Phrase:
     is_quoted: bool = False
     # The last word only has to begin so.
     is_prefix: bool = False
+    # As it was typed, if more than its words must agree.
+    written: str = ""
+    in_title: bool = False
+    # Of a name: how else the library's articles spell it.
+    spellings: tuple[str, ...] = ()
+
+    @property
+    def is_literal(self) -> bool:
+        return self.is_prefix or self.in_title or bool(self.written)
 
 
 @dataclass(frozen=True)
@@ -53,7 +73,7 @@ class Alternative:
     @property
     def is_literal(self) -> bool:
         """Whether it asks for its very words, and so for nothing that only means the same."""
-        return any(phrase.is_quoted or phrase.is_prefix for phrase in self.required)
+        return any(phrase.is_literal for phrase in self.required)
 
     def joined(self, other: "Alternative") -> "Alternative":
         return Alternative(self.required + other.required, self.excluded + other.excluded)
@@ -66,6 +86,11 @@ def parse_query(query: str) -> list[Alternative]:
     """
     if len(query) > LONGEST_QUERY:
         raise UsageError(f"A query may have at most {LONGEST_QUERY} characters.")
+    if foreign := _FOREIGN_OPERATOR.search(re.sub(_QUOTED, '""', query)):
+        raise UsageError(
+            f"The query's {foreign[0]} is no operator here. A query knows OR, NOT, intitle:, prefix* and "
+            "brackets, and the filters choose a source, language or time. Quote it to search for it."
+        )
     pieces = _pieces(normalize("NFC", query))
     if not pieces:
         raise UsageError("The query has no word to search for.")
@@ -88,10 +113,13 @@ def query_title(query: str) -> str:
     return re.split(f"[{_QUOTES}]", query)[1] if is_list else query
 
 
-def query_hint(query: str) -> str:
-    """A warning about what looks like syntax, but is searched for as it stands."""
+def query_hint(query: str, has_hits: bool) -> str:
+    """A warning about what looks like syntax but is a word, or about what may be too strict."""
     unquoted = re.sub(_QUOTED, "", query)
-    return " ".join(hint for pattern, hint in _HINTS.items() if re.search(pattern, unquoted))
+    hints = [hint for pattern, hint in _HINTS.items() if re.search(pattern, unquoted)]
+    if unquoted != query and not has_hits:
+        hints.append("Quoted text keeps its capitals, accents and symbols.")
+    return " ".join(hints)
 
 
 def readable_query(query: str) -> str:
@@ -113,7 +141,9 @@ def _pieces(query: str) -> deque[str]:
                 f"The query's quotation mark at character {match.end()} is not closed."
             )
         is_dash = piece in _NOT and not query[match.end() : match.end() + 1].strip()
-        if TOKEN.search(piece) or (piece in (*_OPERATORS, "(", ")") and not is_dash):
+        if _IN_TITLE.match(query, match.start()):
+            pieces.append(_TITLE_MARK)
+        elif TOKEN.search(piece) or (piece in (*_OPERATORS, "(", ")") and not is_dash):
             pieces.append(piece)
         elif piece[0] in _QUOTES:
             raise UsageError("The query has quotation marks without a word between them.")
@@ -149,6 +179,10 @@ def _alternatives(pieces: deque[str], depth: int) -> list[Alternative]:
 def _operand(piece: str, pieces: deque[str], depth: int) -> list[Alternative]:
     if piece in _OPERATORS:
         raise UsageError(f"In the query, {piece} stands where a word should.")
+    if piece == _TITLE_MARK:
+        if not pieces or pieces[0] == ")":
+            raise UsageError("In the query, intitle: needs a word after it.")
+        return list(map(_in_title, _operand(pieces.popleft(), pieces, depth)))
     if piece != "(":
         return [Alternative((_phrase(piece),))]
     if depth == DEEPEST_BRACKETS:
@@ -158,6 +192,14 @@ def _operand(piece: str, pieces: deque[str], depth: int) -> list[Alternative]:
         raise UsageError("The query opens a bracket that it does not close.")
     pieces.popleft()
     return inner
+
+
+def _in_title(choice: Alternative) -> Alternative:
+    required, excluded = (
+        tuple(replace(phrase, in_title=True) for phrase in phrases)
+        for phrases in (choice.required, choice.excluded)
+    )
+    return Alternative(required, excluded)
 
 
 def _exclusions(unwanted: list[Alternative]) -> list[Phrase]:
@@ -170,4 +212,7 @@ def _phrase(piece: str) -> Phrase:
     text = piece.strip(_QUOTES).strip()
     if "*" in text.rstrip("*"):
         raise UsageError(f"In the query's {piece}, * can only end a word or phrase, as in Volks*.")
-    return Phrase(tuple(TOKEN.findall(text)), piece[0] in _QUOTES, text.endswith("*"))
+    words, is_quoted = tuple(TOKEN.findall(text)), piece[0] in _QUOTES
+    symbolic = _NAME_WITH_SYMBOL.fullmatch(text.strip(",.;:!?"))
+    written = text.rstrip("*") if is_quoted else symbolic[0] if symbolic else ""
+    return Phrase(words, is_quoted, text.endswith("*"), written)

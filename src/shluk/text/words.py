@@ -56,7 +56,9 @@ def stem(word: str, lang: str) -> str:
 
 
 def stems(text: str, lang: str) -> list[str]:
-    return [stem(token, lang) for token in TOKEN.findall(normalize("NFC", text).lower())]
+    # In lower case, the Turkish İ is two characters, and the second would end the word.
+    lower = normalize("NFC", text).replace("İ", "i").lower()
+    return [stem(token, lang) for token in TOKEN.findall(lower)]
 
 
 def has_stems(lang: str) -> bool:

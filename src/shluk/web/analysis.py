@@ -10,6 +10,7 @@ from shluk.library.alerts.wording import alerts_json
 from shluk.library.reports.write_publishers import (
     CAVEAT,
     comparison_json,
+    list_json,
     profile_json,
     profiles_csv,
 )
@@ -19,12 +20,13 @@ from shluk.stories.filters import Filters
 from shluk.stories.write.briefing import FORMATS, briefing_html, briefing_json
 from shluk.stories.write.pages import translated
 from shluk.web.answers import answer_change, answer_view, download, route
-from shluk.web.context import filters, library
+from shluk.web.context import filters, library, page_number
 from shluk.web.problems import explaining_in
 
 views = Blueprint("analysis", __name__)
 PUBLISHERS_SPAN = "7d"
 MOST_PUBLISHERS = 100
+LIST_PAGE = 50
 EXPORTED_PUBLISHERS = 20
 MOST_ALERTS = 200
 
@@ -69,6 +71,13 @@ def export(suffix: str) -> ResponseReturnValue:
 def publishers() -> ResponseReturnValue:
     (name, other), times = _names(), _times()
     page = {"span": PUBLISHERS_SPAN, "caveat": CAVEAT}
+    if kind := request.args.get("list", ""):
+        offset = (page_number() - 1) * LIST_PAGE
+        listed = library().publisher_stories(kind, name, other, times, LIST_PAGE, offset)
+        more = listed.total > offset + LIST_PAGE
+        return answer_view(
+            "publishers.html", lambda: list_json(listed), listed=listed, more=more, **page
+        )
     if name and other:
         both = library().compare(name, other, times)
         return answer_view("publishers.html", lambda: comparison_json(both), both=both, **page)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.bookmarks.exports import ADDED, SERVICES, SOUP, URL, saved
-from tests.samples import links
+from tests.samples import FILES, links
 
 
 @pytest.mark.parametrize("service", SERVICES)
@@ -38,3 +38,10 @@ def test_further_lists_become_tags_and_a_circle_of_parents_ends():
     (found,) = links(json.dumps({"bookmarks": [entry], "lists": lists}))
     assert found.folder == ("B", "A")
     assert found.tags == ("B",)
+
+
+def test_saved_tabs_are_links_in_their_sessions_folder():
+    found = links((FILES / "tab-sessions.json").read_bytes())
+    assert [(link.title, link.folder) for link in found] == [
+        (title, ("Weekend",)) for title in ("Lentil soup", "Rye bread", "Night trains")
+    ]

@@ -64,11 +64,11 @@ def test_the_index_misses_nothing_that_reading_every_article_finds(news_library)
     for word in sorted({word for article in articles for word in TOKEN.findall(article.title)})[
         ::5
     ]:
-        finders = {lang: PhraseFinder(Phrase((word,)), lang) for lang in news_library.languages()}
+        found = news_library.search_everything(word, limit=99, words=True)
+        phrase = Phrase((word,), spellings=found.spellings.get(word, ()))
+        finders = {lang: PhraseFinder(phrase, lang) for lang in news_library.languages()}
         meant = {a.id for a in articles if finders[a.lang].found_in(a.title, a.text)}
-        assert {h.article.id for h in news_library.search(word, limit=99, words=True)} == meant, (
-            word
-        )
+        assert {hit.article.id for hit in found.hits} == meant, word
 
 
 def test_the_same_story_in_other_languages_stands_apart(news_library, run):

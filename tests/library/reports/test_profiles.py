@@ -105,3 +105,47 @@ def test_the_figures_reach_a_spreadsheet(filled, run):
     rows = Path("all.csv").read_text(encoding="utf-8").splitlines()
     assert "Herald,False,3,3,2,0,0,2,0,90.0" in rows
     assert client_of(filled.path).get("/export/publishers.csv").text.splitlines() == rows
+
+
+def test_a_publisher_is_found_by_any_name_that_is_printed():
+    credits = [
+        ("BBC", "bbc.com"),
+        ("BBC.com", "bbc.com"),
+        ("Corriere", "corriere.it"),
+        ("Corriere della Sera", "corriere.it"),
+    ]
+    with opened() as library:
+        library.add(
+            shluk.Article(title=f"Report {n}", source=name, url=f"https://{host}/{n}", lang="en")
+            for n, (name, host) in enumerate(credits)
+        )
+        for name, _ in credits:
+            assert sum(library.profile(name).languages.values()) == 2, name
+            assert library.stories(Filters(source=name)).stories, name
+
+
+def test_each_count_opens_its_stories_and_no_list_is_cut_in_silence(filled, run):
+    one, other = list(filled.publisher_counts())[:2]
+    both, client = filled.compare(one, other), client_of(filled.path)
+    own = both.profiles[0]
+    counts = {
+        "covered": own.story_count,
+        "skipped": own.skipped_count,
+        "unknown": own.unknown_count,
+        "first": own.firsts,
+        "behind": own.races - own.firsts,
+        "shared": both.shared_count,
+        "earlier": both.earlier[0],
+        "only": both.only_counts[0],
+    }
+    asked = {"name": one, "other": other, "since": "all"}
+    page = client.get("/publishers", query_string=asked).text
+    for kind, count in counts.items():
+        printed = run("publisher", one, other, "--list", kind, "--json", "--library", filled.path)
+        listed = client.get("/publishers", query_string=asked | {"list": kind}).text
+        assert (
+            len(json.loads(printed.stdout)["stories"]) == listed.count('href="/stories/') == count
+        )
+        assert f"list={kind}" in page
+    cut = run("publisher", one, "--limit", "1", "--library", filled.path).stdout
+    assert f"… and {own.story_count - 1} more" in cut

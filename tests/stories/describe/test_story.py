@@ -26,7 +26,11 @@ def story_of(*articles, lang="en", scores=None, aliases=None):
     ("articles", "first"),
     [
         ([report("A", 1), report("B")], "B"),
-        ([report("A", 1), report("B", -12, date_exact=False)], "A"),
+        ([report("A", 1), report("B", -11, date_exact=False)], "A"),
+        # Midnight: B has only a day, and may have been out before A.
+        ([report("A", 1), report("B", -12, date_exact=False)], None),
+        ([report("A", 1), report("A", -12, date_exact=False), report("B", 2)], "A"),
+        ([report("A", 1), report("B", 12, date_exact=False)], "A"),
         ([report("A", 1), report("B", -90, date_exact=False)], None),
         ([report("A"), report("B")], None),
         ([report("A", date_exact=False)], None),

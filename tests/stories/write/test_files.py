@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from lxml import etree, html
 
+import shluk
 from shluk import Article, find_stories, write_stories
 from tests.contract.keys import ARTICLE_ROW
 from tests.samples import SAMPLE_NEWS, news, read_rows, write_rows
@@ -108,3 +109,14 @@ def test_a_first_report_is_shown_only_with_its_publisher(run, suffix, source, is
     options = ["--method", "ngrams", "--stories", 1, "--out", f"out.{suffix}"]
     run("stories", write_rows("in.jsonl", rows), *options)
     assert ("first: " in Path(f"out.{suffix}").read_text(encoding="utf-8").lower()) == is_named
+
+
+def test_an_atom_link_is_a_valid_address():
+    article = shluk.Article(
+        title="Ferry strike", url="https://example.org/a b|c?d=%C3%A9#top", lang="en"
+    )
+    shluk.write_stories(shluk.find_stories([article], method="ngrams"), "feed.atom")
+    assert (
+        b'<link href="https://example.org/a%20b%7Cc?d=%C3%A9#top"/>'
+        in Path("feed.atom").read_bytes()
+    )

@@ -8,8 +8,9 @@ from shluk.bookmarks.records import Collection
 from shluk.errors import InputError
 from shluk.formats.read.cells import Items, plain_name
 from shluk.formats.read.columns import Columns, Table
-from shluk.formats.read.files import ZIP_MAGIC, files_in_archive, is_archive, read_bytes, read_text
+from shluk.formats.read.files import files_in_archive, is_archive, read_bytes, read_text
 from shluk.formats.read.items import read_items
+from shluk.formats.read.kinds import ZIP_MAGIC
 from shluk.formats.read.lists import looks_like_address
 from shluk.formats.read.nested import json_values, looks_like_json, nested_items, xml_values
 from shluk.formats.read.services import Vocabulary
@@ -31,7 +32,7 @@ def read_bookmarks(path: str | Path, columns: Columns | None = None) -> Collecti
     name = str(path)
     data = read_bytes(path)
     columns = columns or Columns("bookmarks")
-    if is_archive(name, data):
+    if is_archive(data):
         return _from_archive(name, data, columns)
     return _from_file(name, data, columns)
 

@@ -13,15 +13,17 @@ from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar, cast
 
 from shluk.errors import InputError
+from shluk.formats.read.kinds import ZIP, kind_of_file
 from shluk.progress import counted, log
 from shluk.text.clean import decode, invalid_bytes
 
 MAX_BYTES = 500 * 2**20
 STDIN = "-"
 Input = TypeVar("Input")
-ZIP_MAGIC = b"PK\x03\x04"
-_GZIP_MAGIC = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
+_XZ_MAGIC = b"\xfd7zXZ\x00"
 _BZIP2_MAGIC = re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P)")
+UNPACKING_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)
 _ZIP_ENCRYPTED_FLAG = 1
 # A file is binary if it has more NULs than this among its first characters.
 _MAX_NULS = 2
@@ -69,9 +71,11 @@ def read_text(name: str, data: bytes, charset: str | None = None) -> str:
 
 
 def decompressor(start: bytes) -> Callable[..., Any] | None:
-    """The `open` of gzip or bz2, if a file that starts with these bytes needs one."""
-    if start.startswith(_GZIP_MAGIC):
+    """The `open` of gzip, xz or bz2, if a file that starts with these bytes needs one."""
+    if start.startswith(GZIP_MAGIC):
         return gzip.open
+    if start.startswith(_XZ_MAGIC):
+        return lzma.open
     return bz2.open if _BZIP2_MAGIC.match(start) else None
 
 
@@ -79,7 +83,7 @@ def unpacked(name: str | Path, data: bytes) -> bytes:
     if open_packed := decompressor(data):
         try:
             data = open_packed(io.BytesIO(data)).read(MAX_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
+        except UNPACKING_ERRORS as error:
             raise InputError(f"{name}: the compressed file is damaged ({error}).") from error
     check_size(name, len(data))
     return data
@@ -106,11 +110,9 @@ def open_zip(name: str, data: bytes) -> zipfile.ZipFile:
     return archive
 
 
-def is_archive(name: str, data: bytes) -> bool:
-    """Whether this is a ZIP file other than a workbook."""
-    if not data.startswith(ZIP_MAGIC):
-        return False
-    return not any(member.startswith("xl/") for member in open_zip(name, data).namelist())
+def is_archive(data: bytes) -> bool:
+    """Whether this is a ZIP file other than an office document."""
+    return kind_of_file(data) == ZIP
 
 
 def files_in_archive(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:

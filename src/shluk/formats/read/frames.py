@@ -55,6 +55,8 @@ def plain_value(value: Any) -> Any:
     """In Python's own types, with None for every kind of missing value."""
     if isinstance(value, str):
         return value
+    if hasattr(value, "as_py"):  # one of Arrow's
+        value = value.as_py()
     if type(value).__name__ == "datetime64":
         value = value.astype("datetime64[us]")  # or it would turn into a bare number
     if hasattr(value, "tolist"):

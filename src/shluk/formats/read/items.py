@@ -3,7 +3,8 @@
 from shluk.errors import InputError
 from shluk.formats.read.cells import Items
 from shluk.formats.read.columns import column_hint
-from shluk.formats.read.files import ZIP_MAGIC, is_archive, read_text
+from shluk.formats.read.files import open_zip, read_text
+from shluk.formats.read.kinds import WORKBOOK, ZIP, kind_of_file
 from shluk.formats.read.nested import json_values, looks_like_json, nested_items
 from shluk.formats.read.services import Vocabulary
 from shluk.formats.read.tables import csv_items
@@ -11,10 +12,14 @@ from shluk.formats.read.workbooks import workbook_items
 
 
 def read_items(name: str, data: bytes, vocabulary: Vocabulary) -> Items:
-    if is_archive(name, data):
+    kind = kind_of_file(data)
+    if kind == ZIP:
+        open_zip(name, data)  # or it may be a damaged workbook
         raise InputError(f"{name}: a ZIP archive. Unpack it and pass the files inside.")
-    if data.startswith(ZIP_MAGIC):
+    if kind == WORKBOOK:
         items = _from_workbook(name, data, vocabulary)
+    elif kind:
+        raise InputError(f"{name}: {kind}, not a table.")
     else:
         items = _from_text(name, read_text(name, data), vocabulary)
     if items is None:

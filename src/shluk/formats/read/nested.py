@@ -163,15 +163,19 @@ def _lists_at(row: Row, paths: Iterable[str], allow_empty: bool) -> dict[str, An
 
 
 def _list_at(value: Any, path: list[str]) -> list[Any] | None:
-    """The list at the end of a path, if there is one. A last * makes a list of an object's values."""
+    """The list at the end of a path, if there is one. A * stands for all of an object's values."""
     if not path:
         return value if isinstance(value, list) else None
     if not isinstance(value, dict):
         return None
-    if path == ["*"]:
-        members = list(value.values())
-        return members if all(isinstance(member, dict) for member in members) else None
-    return _list_at(by_plain_names(value).get(path[0]), path[1:])
+    if path[0] != "*":
+        return _list_at(by_plain_names(value).get(path[0]), path[1:])
+    members = list(value.values())
+    if not all(isinstance(member, dict) for member in members):
+        return None
+    if len(path) == 1:
+        return members
+    return [inner for member in members for inner in _list_at(member, path[1:]) or ()]
 
 
 def _has_text(row: Row, names: frozenset[str]) -> bool:

@@ -27,6 +27,7 @@ class Service:
     marks: Collection[str] = ()
     fields: Mapping[str, list[str]] = field(default_factory=dict)
     html: Collection[str] = ()
+    is_search: bool = False
     utc: bool = False
     day_first: bool | None = None
     tag_separators: str = ",|"

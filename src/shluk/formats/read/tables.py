@@ -15,6 +15,7 @@ from shluk.progress import log
 
 HEADER_SEARCH_ROWS = 30
 _HEADING_LENGTH_LIMIT = 200
+_SEPARATORS = ",;\t|"
 # The apostrophe that shluk's CSV writer puts before a formula.
 _FORMULA_GUARD = re.compile(rf"^'(?={FORMULA_START.pattern})")
 
@@ -36,10 +37,21 @@ def csv_items(name: str, text: str, wanted: Collection[str]) -> Items | None:
         )
         return max((len(cells) for cells in top if is_header(cells, wanted)), default=0)
 
-    separator = max(",;\t|", key=header_width)
+    separator = max(_SEPARATORS, key=header_width)
     if not header_width(separator):
         return None
     return under_header(name, _csv_rows(name, lines, separator), wanted)
+
+
+def looks_like_table(text: str) -> bool:
+    """Whether most of its first lines have one number of cells, or the first is a lone heading."""
+    top = [line for line in text[: 2**16].splitlines() if line.strip()][:HEADER_SEARCH_ROWS]
+    for separator in _SEPARATORS:
+        widths = Counter(len(next(csv.reader([line], delimiter=separator), [])) for line in top)
+        width, lines = max(widths.items(), key=lambda item: item[1], default=(0, 0))
+        if width > 1 and 2 * lines > len(top) > 1:
+            return True
+    return bool(top) and len(top[0].split()) == 1
 
 
 def is_header(cells: Sequence[Any], wanted: Collection[str]) -> bool:

@@ -29,4 +29,6 @@ def selection(file: LibraryFile, filters: Filters) -> Selection:
     parsed = filters.parsed(spans_from=facts.CLOCK.of(file) or datetime.now(UTC))
     if not parsed.source:
         return parsed
-    return replace(parsed, publishers=publishers_meant(parsed.source, publishers(file)))
+    return replace(
+        parsed, publishers=publishers_meant(parsed.source, articles.publisher_by_name(file))
+    )

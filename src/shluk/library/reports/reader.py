@@ -86,6 +86,10 @@ class Reader:
         """The highest in rank of these chosen stories, without their articles or links."""
         return self._page_of({number: self._story_shares[number] for number in numbers}, limit, 0)
 
+    def in_rank_order(self, numbers: Iterable[int]) -> list[int]:
+        """These chosen stories, without loading any."""
+        return sorted(numbers, key=lambda number: (rank_key(self._story_shares[number]), number))
+
     def blind_spots(self, absent: str) -> list[Story]:
         # Breadth counts a language as well.
         broad = stories.at_least_as_broad(self.file, list(self._story_shares), BIG_STORY + 1)

@@ -2,10 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from shluk.formats.write.serialise import csv_lines
-from shluk.library.reports.publishers import LEAST_PEERS, Comparison, Profile, Skipped
+from shluk.library.records import Outlet
+from shluk.library.reports.publishers import (
+    GROUP_PREFIX,
+    LEAST_PEERS,
+    Comparison,
+    Profile,
+    Skipped,
+    StoryList,
+)
 from shluk.progress import counted
 from shluk.stories.records import Story
 from shluk.stories.write.files import story_json
@@ -19,37 +27,63 @@ _FIGURES = (
 )
 
 
-def outlet_name(profile: Profile) -> str:
-    return f"{profile.outlet.name} (group)" if profile.outlet.is_group else profile.outlet.name
+_LIST_HEADINGS = {
+    "covered": "{} covered",
+    "skipped": "{} skipped",
+    "unknown": "Not known whether {} skipped",
+    "first": "{} was first",
+    "behind": "{} was not first",
+    "shared": "Both {} and {} had",
+    "earlier": "{} was earlier than {}",
+    "only": "{} had, and {} skipped",
+}
 
 
-def profile_figures(profile: Profile) -> dict[str, str]:
+class Figure(NamedTuple):
+    text: str
+    # The list of the stories that it counts, if there is one.
+    kind: str = ""
+
+
+def outlet_name(outlet: Outlet) -> str:
+    return f"{outlet.name} (group)" if outlet.is_group else outlet.name
+
+
+def typed_name(outlet: Outlet) -> str:
+    return GROUP_PREFIX + outlet.name if outlet.is_group else outlet.name
+
+
+def profile_figures(profile: Profile) -> dict[str, Figure]:
     languages = ", ".join(f"{lang} {count:,}" for lang, count in profile.languages.items())
+    articles = f"{sum(profile.languages.values()):,}" + (f" ({languages})" if languages else "")
     share = f" ({profile.firsts / profile.races:.0%})" if profile.races else ""
     peers = " or ".join(map(language_name, profile.peer_languages)) or "any language"
     skipped = f"{profile.skipped_count:,} of {profile.peers_story_count:,}"
-    unknown = f", and {profile.unknown_count:,} unknown" if profile.unknown_count else ""
+    firsts = f"{profile.firsts:,} of {profile.races:,}{share}"
     return {
-        "Articles": f"{sum(profile.languages.values()):,}"
-        + (f" ({languages})" if languages else ""),
-        "Stories covered": f"{profile.story_count:,}",
-        "Peers": f"other publishers in {peers}",
-        f"Skipped, of what {LEAST_PEERS} or more peers had": f"{skipped}{unknown}",
-        "First, of shared stories with a known first": f"{profile.firsts:,} of {profile.races:,}{share}",
-        "Median lag when not first": _lag_text(profile.median_lag_minutes),
+        "Articles": Figure(articles),
+        "Stories covered": Figure(f"{profile.story_count:,}", "covered"),
+        "Peers": Figure(f"other publishers in {peers}"),
+        f"Skipped, of what {LEAST_PEERS} or more peers had": Figure(skipped, "skipped"),
+        "Not known whether skipped": Figure(f"{profile.unknown_count:,}", "unknown"),
+        "First, of shared stories with a known first": Figure(firsts, "first"),
+        "Median lag when not first": Figure(_lag_text(profile.median_lag_minutes), "behind"),
     }
 
 
-def comparison_figures(comparison: Comparison) -> dict[str, tuple[str, str]]:
+def comparison_figures(comparison: Comparison) -> dict[str, list[Figure]]:
     one, other = map(profile_figures, comparison.profiles)
-    earlier, only = comparison.earlier, comparison.only_counts
-    return {name: (one[name], other[name]) for name in one} | {
-        f"Earlier, of the {comparison.shared_count:,} that both had": (
-            f"{earlier[0]:,}",
-            f"{earlier[1]:,}",
-        ),
-        "Stories that the other skipped": (f"{only[0]:,}", f"{only[1]:,}"),
+    return {name: [one[name], other[name]] for name in one} | {
+        "Stories that both had": [Figure(f"{comparison.shared_count:,}", "shared")] * 2,
+        "Earlier, of those": [Figure(f"{count:,}", "earlier") for count in comparison.earlier],
+        "Stories that the other skipped": [
+            Figure(f"{n:,}", "only") for n in comparison.only_counts
+        ],
     }
+
+
+def list_heading(kind: str, outlet: Outlet, other: Outlet | None = None) -> str:
+    return _LIST_HEADINGS[kind].format(outlet_name(outlet), other and outlet_name(other))
 
 
 def skipped_text(skipped: Skipped) -> str:
@@ -58,33 +92,47 @@ def skipped_text(skipped: Skipped) -> str:
 
 
 def profile_lines(profile: Profile) -> Iterator[str]:
-    yield outlet_name(profile)
-    yield from (f"    {name}: {value}" for name, value in profile_figures(profile).items())
-    yield from _story_lines("Covered most", profile.covered)
+    yield outlet_name(profile.outlet)
+    yield from (f"    {name}: {figure.text}" for name, figure in profile_figures(profile).items())
+    yield from _story_lines("Covered most", profile.covered, profile.story_count)
     if profile.skipped:
         yield from ("", "Skipped")
         for skipped in profile.skipped:
             yield f"    {skipped.story.id}  {title_text(skipped.story)} ({skipped_text(skipped)})"
+        yield from _more_lines(profile.skipped_count - len(profile.skipped))
         yield CAVEAT
 
 
 def comparison_lines(comparison: Comparison) -> Iterator[str]:
-    one, other = map(outlet_name, comparison.profiles)
-    rows = {"": (one, other), **comparison_figures(comparison)}
+    outlets = [profile.outlet for profile in comparison.profiles]
+    figures = comparison_figures(comparison)
+    rows = {"": list(map(outlet_name, outlets))}
+    rows |= {name: [figure.text for figure in pair] for name, pair in figures.items()}
     name_width, width = max(map(len, rows)), max(len(left) for left, _ in rows.values())
     yield from (
         f"{name:{name_width}}  {left:{width}}  {right}" for name, (left, right) in rows.items()
     )
-    yield from _story_lines(f"{one} had, and {other} skipped", comparison.only[0])
-    yield from _story_lines(f"{other} had, and {one} skipped", comparison.only[1])
+    for side in (0, 1):
+        heading = list_heading("only", outlets[side], outlets[1 - side])
+        yield from _story_lines(heading, comparison.only[side], comparison.only_counts[side])
     yield from ("", CAVEAT)
+
+
+def list_lines(listed: StoryList) -> Iterator[str]:
+    heading = list_heading(listed.kind, listed.outlet, listed.other)
+    yield f"{heading}: {counted(listed.total, 'story', 'stories')}"
+    yield from map(_story_line, listed.stories)
+    yield from _more_lines(listed.total - len(listed.stories))
+
+
+def list_json(listed: StoryList) -> dict[str, Any]:
+    return {"stories": list(map(story_json, listed.stories)), "total": listed.total}
 
 
 def publishers_lines(counts: Mapping[str, int], limit: int) -> Iterator[str]:
     yield f"{counted(len(counts), 'publisher')}, by their articles."
     yield from (f"{count:7,}  {name}" for name, count in list(counts.items())[:limit])
-    if len(counts) > limit:
-        yield f"… and {len(counts) - limit:,} more. --limit shows them."
+    yield from _more_lines(len(counts) - limit)
 
 
 def profile_json(profile: Profile) -> dict[str, Any]:
@@ -118,10 +166,17 @@ def profiles_csv(profiles: Sequence[Profile]) -> Iterator[str]:
     return csv_lines(("name", "is_group", "articles", *_FIGURES), rows)
 
 
-def _story_lines(heading: str, stories: Sequence[Story]) -> Iterator[str]:
+def _story_lines(heading: str, stories: Sequence[Story], total: int) -> Iterator[str]:
     if stories:
-        yield from ("", heading)
-    yield from (f"    {story.id}  {title_text(story)} · {size_text(story)}" for story in stories)
+        yield from ("", heading, *map(_story_line, stories), *_more_lines(total - len(stories)))
+
+
+def _story_line(story: Story) -> str:
+    return f"    {story.id}  {title_text(story)} · {size_text(story)}"
+
+
+def _more_lines(left_out: int) -> list[str]:
+    return [f"    … and {left_out:,} more. --limit shows them."] if left_out > 0 else []
 
 
 def _lag_text(minutes: float | None) -> str:

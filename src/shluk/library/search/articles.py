@@ -9,6 +9,7 @@ from shluk.library.records import Found, Hit, WatchList
 from shluk.library.reports.reader import Reader, refuse_negative
 from shluk.library.reports.results import result_of
 from shluk.library.search.meaning import Matches, by_words_alone, by_words_and_meaning
+from shluk.library.search.spellings import Spellings
 from shluk.library.search.vectors import SearchIndex
 from shluk.library.search.words import WordSearch
 from shluk.library.store import articles, stories
@@ -30,7 +31,8 @@ class ArticleSearch:
         file, words_only = reader.file, asked.words
         self._file, self._reader, self._asked = file, reader, asked
         self._search = WordSearch(partial(word_index.candidates, file))
-        self._alternatives = parse_query(asked.query)
+        self._spellings = Spellings(file)
+        self._alternatives = list(map(self._spellings.added_to, parse_query(asked.query)))
         # By key, whatever the filters: the alternatives that it matches.
         self._matching: dict[int, list[Matches]] = {}
         for choice in self._alternatives:
@@ -49,11 +51,17 @@ class ArticleSearch:
         # By key, the best first, and of equals the newest.
         self.scores = dict(sorted(scores.items(), key=lambda item: -item[1]))
 
+    @property
+    def spellings(self) -> dict[str, tuple[str, ...]]:
+        """By name in the query, the other spellings that it stands for."""
+        return {name: others for name, others in self._spellings.found.items() if others}
+
     def page(self, limit: int, offset: int) -> Found:
         keys = self._keys(limit, offset)
         numbers = list(dict.fromkeys(map(articles.stories_of(self._file, keys).get, keys)))
         beside = [story for story in self.stories(list(filter(None, numbers))) if story.same_story]
-        return Found(self.hits(limit, offset), hit_count=len(self.scores), stories=beside)
+        hits, count = self.hits(limit, offset), len(self.scores)
+        return Found(hits, hit_count=count, stories=beside, spellings=self.spellings)
 
     def hits(self, limit: int, offset: int) -> list[Hit]:
         keys = self._keys(limit, offset)

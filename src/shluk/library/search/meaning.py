@@ -1,7 +1,6 @@
 """Search by words, by their translations and by meaning, so that it crosses languages."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,8 +16,7 @@ from shluk.library.store.file import LibraryFile
 from shluk.library.store.words import with_wording
 from shluk.progress import log
 from shluk.stories.records import Article, Match
-from shluk.text.forms import SHORTEST_BEGINNING
-from shluk.text.languages import INFLECTING_NAMES, detect_language
+from shluk.text.languages import detect_language
 from shluk.text.lexicon import (
     BY_STEM,
     Interpretation,
@@ -28,10 +26,9 @@ from shluk.text.lexicon import (
     means_something_else,
     sought_stems,
 )
-from shluk.text.names import name_sounds
 from shluk.text.query import Alternative, Phrase
 from shluk.text.spelling import fold
-from shluk.text.words import TOKEN, function_words, stem, words
+from shluk.text.words import TOKEN, function_words
 
 # The encoder knows words best in these. Their mean also drops what one of them is ambiguous about.
 ENCODED_IN = ("en", "de", "fr", "it")
@@ -51,8 +48,6 @@ WORDS_BONUS = 0.2
 TITLE_BONUS = 0.08
 # A word that only looks like an inflected one is a name if so many texts of other languages have it.
 LEAST_NAMINGS = 3
-# A name's other spellings are looked for in so many of the nearest articles.
-SPELLING_EXAMPLES = 15
 # Fewer words do not show their language.
 LEAST_WORDS_TO_DETECT = 3
 
@@ -93,16 +88,12 @@ def by_words_and_meaning(
     file: LibraryFile, search: WordSearch, query: Alternative, engine: Engine, index: SearchIndex
 ) -> Matches:
     langs = articles.distinct(file, "lang")
-    interpretation = _with_names(file, interpret(query.words), langs)
+    interpretation = _with_spellings(_with_names(file, interpret(query.words), langs), query)
     typed = _typed(interpretation, langs)
     by_words = search.holding_all(query.required, typed)
     if indexed := _vectors(file, engine, index):
         keys, text = indexed.stored.keys, " ".join(query.words)
         cosines = indexed.cosines(_query_vector(text, interpretation, engine, index, indexed))
-        nearest = keys[np.argsort(-cosines, kind="stable")[:SPELLING_EXAMPLES]]
-        interpretation = _with_spellings(
-            interpretation, articles.with_keys(file, nearest.tolist()).values()
-        )
     else:
         plain = _translated(interpretation, langs, Term.plain_phrases)
         keys = np.array(sorted({*by_words, *with_wording(file, plain)}), dtype=np.int64)
@@ -115,7 +106,11 @@ def by_words_and_meaning(
     is_plain = holding(_translated(interpretation, langs, Term.plain_phrases))
     least = np.where(is_plain, LEAST_COSINE_TRANSLATED, LEAST_COSINE_AMBIGUOUS)
     # Harry has the stem of Harris, but is neither a form nor a translation of it.
-    telling = tuple(Phrase((word,)) for term in interpretation.terms for word in term.typed.split())
+    telling = tuple(
+        Phrase((word,), spellings=tuple(term.spellings))
+        for term in interpretation.terms
+        for word in term.typed.split()
+    )
     true_forms = by_words if telling == query.required else search.holding_all(telling, typed)
     is_lookalike = holding(typed) & ~np.isin(keys, list(true_forms))
     is_translated = holding(translated) & (cosines >= least) & ~is_lookalike
@@ -145,22 +140,12 @@ def _least_cosines(interpretation: Interpretation, is_named: bool) -> tuple[floa
     return LEAST_COSINE_IN_STORY, LEAST_COSINE
 
 
-def _with_spellings(interpretation: Interpretation, nearest: Iterable[Article]) -> Interpretation:
-    """With the spellings of its names in these articles: Zelensky and Selenskyj for Zelenskyj."""
-    spellings = defaultdict(set)
-    for article in nearest:
-        for word in words(article.title):
-            if word.istitle():
-                spellings[name_sounds(word)].add(word)
-
-    def spelled(term: Term) -> Term:
-        stems = (stem(term.typed.lower(), lang) for lang in INFLECTING_NAMES)
-        forms = {term.typed, *(form for form in stems if len(form) >= SHORTEST_BEGINNING)}
-        return term._replace(
-            spellings=sorted({w for f in forms for w in spellings[name_sounds(f)]})
-        )
-
-    return replace(interpretation, terms=list(map(spelled, interpretation.terms)))
+def _with_spellings(interpretation: Interpretation, query: Alternative) -> Interpretation:
+    spellings = {" ".join(phrase.words): phrase.spellings for phrase in query.required}
+    terms = [
+        term._replace(spellings=spellings.get(term.typed, ())) for term in interpretation.terms
+    ]
+    return replace(interpretation, terms=terms)
 
 
 def _with_names(
@@ -184,7 +169,9 @@ def _with_names(
 
 def _typed(interpretation: Interpretation, langs: Sequence[str]) -> Wording:
     return {
-        lang: [[word] for term in interpretation.terms for word in term.typed.split()]
+        lang: [
+            [word, *term.spellings] for term in interpretation.terms for word in term.typed.split()
+        ]
         for lang in langs
         if lang == interpretation.lang
         or not all(means_something_else(t, lang) for t in interpretation.terms)
@@ -225,6 +212,10 @@ def _query_vector(
     is_long = len(query.split()) >= LEAST_WORDS_TO_DETECT
     texts = {interpretation.lang or (detect_language(query) if is_long else "en"): query}
     if interpretation.is_known:
+        # By the lexicon's spelling, so that a query means the same with its accents and without.
+        listed = " ".join(term.listed or term.typed for term in interpretation.terms)
+        if interpretation.lang not in ENCODED_IN or not listed.isascii():
+            texts[interpretation.lang] = listed
         texts |= {
             lang: interpretation.text_in(lang) for lang in ENCODED_IN if lang != interpretation.lang
         }

@@ -1,7 +1,7 @@
 """What a search has found, as text and JSON."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -32,6 +32,7 @@ def search_json(found: Found) -> dict[str, Any]:
             for member in story.same_story
         ],
         "bookmarks": [link_row(link) for link in found.links],
+        "spellings": found.spellings,
         "total": {"articles": found.hit_count, "bookmarks": found.link_count},
     }
 
@@ -70,7 +71,12 @@ def found_text(found: Found, offset: int) -> str:
             part = f"{offset + 1:,} to {offset + shown:,} of " if shown else "none left of "
             parts.append((part if shown < count else "") + counted(count, noun))
     text = f"Found: {'; '.join(parts)}." if parts else "Nothing found that fits."
-    return f"{text} {found.hint}".rstrip()
+    spelled = [spellings_text(name, others) for name, others in found.spellings.items()]
+    return " ".join(filter(None, [text, *spelled, found.hint]))
+
+
+def spellings_text(name: str, others: Sequence[str]) -> str:
+    return f'{name} is also spelled {", ".join(others)}; "{name}" finds that spelling alone.'
 
 
 def watch_list_text(saved: WatchList) -> str:

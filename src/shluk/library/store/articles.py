@@ -278,6 +278,13 @@ def distinct(file: LibraryFile, column: Literal["lang", "groups", "publisher"]) 
     )
 
 
+def publisher_by_name(file: LibraryFile) -> dict[str, str]:
+    """The publisher that each source counts under, and each publisher under its own name."""
+    query = "SELECT DISTINCT source, publisher FROM articles WHERE publisher != ''"
+    by_source = file.mapping(query)
+    return by_source | {publisher: publisher for publisher in by_source.values()}
+
+
 def groups(file: LibraryFile) -> set[str]:
     return {group for stored in distinct(file, "groups") for group in _tuple_of(stored)}
 

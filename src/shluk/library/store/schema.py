@@ -420,6 +420,15 @@ CREATE TABLE recipients (
 );
 """
 
+_VERSION_9 = """
+CREATE INDEX articles_by_source ON articles (source, publisher);
+CREATE VIRTUAL TABLE indexed_stems USING fts5vocab(article_stems, row);
+-- The index now has the plain spelling of these letters too.
+UPDATE articles SET title = title WHERE title || text GLOB '*[ðþħıİÐÞĦ]*';
+UPDATE watch_lists
+SET search = json_set(search, '$.query', readable_query(json_extract(search, '$.query')));
+"""
+
 
 def _mark_demo(db: sqlite3.Connection) -> None:
     db.executemany("UPDATE articles SET invented = TRUE WHERE url = ?", zip(demo_addresses()))
@@ -434,4 +443,5 @@ MIGRATIONS: tuple[Migration, ...] = (
     (_VERSION_6, _mark_demo),
     (_VERSION_7, appraise_stories, give_topics_a_section),
     _VERSION_8,
+    _VERSION_9,
 )

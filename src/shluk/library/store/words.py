@@ -3,9 +3,9 @@
 import json
 from collections.abc import Collection, Iterable, Sequence
 
-from shluk.library.records import SearchedText, Wording
+from shluk.library.records import Mention, SearchedText, Wording
 from shluk.library.store.file import LISTED, LibraryFile
-from shluk.text.forms import SHORTEST_BEGINNING, Clue, Finders, PhraseFinder
+from shluk.text.forms import Clue, Finders, PhraseFinder, is_beginning
 from shluk.text.lexicon import sought_stems
 from shluk.text.words import has_stems
 
@@ -22,6 +22,12 @@ def with_wording(file: LibraryFile, wording: Wording, title_only: bool = False) 
     return set(file.column(_MATCHING, " OR ".join(by_language))) if wording else set()
 
 
+def with_stems(file: LibraryFile, stems: Sequence[str]) -> set[int]:
+    """The keys of the articles that have one of these, in any language."""
+    choices = " OR ".join(_quoted(Clue(stem, is_beginning=False)) for stem in stems)
+    return set(file.column(_MATCHING, f"{{title text}}: ({choices})")) if stems else set()
+
+
 def candidates(file: LibraryFile, finders: Finders, langs: Iterable[str]) -> list[SearchedText]:
     """The articles of these languages that may hold all the phrases. None that does is missing."""
     return [text for lang in langs for text in _candidates(file, finders(lang), lang)]
@@ -29,6 +35,30 @@ def candidates(file: LibraryFile, finders: Finders, langs: Iterable[str]) -> lis
 
 def texts_of(file: LibraryFile, keys: Collection[int]) -> list[SearchedText]:
     return _texts(file, f"key IN {LISTED}", list(keys))
+
+
+def stems_beginning(file: LibraryFile, initials: Iterable[str]) -> list[str]:
+    """All that the index holds under these first letters."""
+    query = "SELECT term FROM indexed_stems WHERE term >= ? AND term < ?"
+    return [term for first in initials for term in file.column(query, first, chr(ord(first) + 1))]
+
+
+def mentions(file: LibraryFile, keys: Collection[int]) -> list[Mention]:
+    """The newest first."""
+    query = f"SELECT key, lang, story FROM articles WHERE key IN {LISTED} ORDER BY key DESC"
+    return [Mention(*row) for row in file.rows(query, list(keys))]
+
+
+def count_reported_in(file: LibraryFile, stories: Collection[int], lang: str) -> int:
+    """How many of these stories have an article in a language."""
+    query = f"SELECT count(DISTINCT story) FROM articles WHERE story IN {LISTED} AND lang = ?"
+    return int(file.value(query, list(stories), lang))
+
+
+def openings(file: LibraryFile, keys: Collection[int], characters: int) -> list[SearchedText]:
+    query = f"SELECT key, lang, title, substr(text, 1, ?) FROM articles WHERE key IN {LISTED}"
+    rows = file.rows(query, characters, list(keys))
+    return [SearchedText(key, lang, parts) for key, lang, *parts in rows]
 
 
 def _candidates(
@@ -51,8 +81,7 @@ def _texts(file: LibraryFile, condition: str, *values: object) -> list[SearchedT
 
 
 def _clue(text: str, lang: str) -> Clue:
-    is_beginning = not has_stems(lang) and len(text) >= SHORTEST_BEGINNING
-    return Clue(" ".join(sought_stems(text, lang)), is_beginning)
+    return Clue(" ".join(sought_stems(text, lang)), not has_stems(lang) and is_beginning(text))
 
 
 def _expression(terms: Sequence[Sequence[Clue]], lang: str, columns: str) -> str:

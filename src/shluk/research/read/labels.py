@@ -1,7 +1,9 @@
 """Which group each item is in: gold labels, or a result to be scored against them."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from shluk.errors import InputError
 from shluk.formats.read.cells import Items
@@ -22,6 +24,16 @@ class Label:
     affair: str = ""
 
 
+def plain_number(text: str) -> str:
+    """Spreadsheets and data frames write 1 as 1.0."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
+
+
+def label_text(written: str) -> str:
+    """The same however a label was typed or saved."""
+    return plain_number(" ".join(normalize("NFC", written).casefold().split()))
+
+
 def read_labels(path: str | Path) -> list[Label]:
     return labels_of(str(path), labelled_items(path))
 
@@ -38,7 +50,9 @@ def labels_of(name: str, items: Items) -> list[Label]:
 
 
 def _label(record: Record) -> Label:
-    story = record.text("story")
+    story = label_text(record.text("story"))
     group = (story,) if story else record.first_list("folder")
     lang = language_code(record.text("lang"))
-    return Label(record.text("id"), record.text("url"), lang, group, record.text("affair"))
+    return Label(
+        record.text("id"), record.text("url"), lang, group, label_text(record.text("affair"))
+    )

@@ -7,6 +7,7 @@ from statistics import median
 from typing import Literal, NamedTuple
 
 from shluk.stories.records import Article, Member, Story
+from shluk.text.dates import Moment
 
 # A bare day or an unknown zone can be off by this much.
 APPROXIMATE_BY = timedelta(hours=38)
@@ -44,7 +45,7 @@ def earliest_of(story: Story) -> Earliest | None:
 
 
 def _earliest_among(members: Sequence[Member]) -> Earliest | None:
-    """By exact times, unless an approximate one is surely earlier. `members` are in order of time."""
+    """By exact times, unless an approximate one is earlier. `members` are in order of time."""
     dated = [(member.article.date, member) for member in members if member.article.date]
     exact = [(time, member) for time, member in dated if member.article.date_exact]
     if not dated:
@@ -52,6 +53,11 @@ def _earliest_among(members: Sequence[Member]) -> Earliest | None:
     if not exact or dated[0][0] + APPROXIMATE_BY < exact[0][0]:
         return Earliest(dated[0][1], "approximate")
     earliest, first = exact[0]
+    # A paper that is dated by its day may have been out before anything with a time of that day.
+    for time, other in dated:
+        is_day = Moment(time, other.article.date_exact).is_bare_day
+        if is_day and time <= earliest and other.publisher != first.publisher:
+            return Earliest(other, "approximate")
     if any(time == earliest and other.publisher != first.publisher for time, other in exact):
         return Earliest(first, "tie")
     if first.score < OUTLIER_SCORE * median(other.score for other in members):

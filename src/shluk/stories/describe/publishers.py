@@ -52,11 +52,15 @@ class Publishers:
         return self._aliases.get(key) or self._aliases.get(_name_key(name), name)
 
 
-def publishers_meant(typed: str, names: Iterable[str]) -> tuple[str, ...]:
-    """The publishers of just that name, case, accents and "The" aside, or else all whose names hold it."""
-    wanted = fold(typed)
-    holding = tuple(name for name in names if wanted and wanted in fold(name))
-    return tuple(name for name in holding if _name_key(name) == _name_key(typed)) or holding
+def publishers_meant(typed: str, publisher_by_name: Mapping[str, str]) -> tuple[str, ...]:
+    """The publishers of just that name, case, accents and "The" aside, or else all whose names hold it.
+
+    A publisher goes by its own name, and by every one under which its articles are credited.
+    """
+    wanted, key = fold(typed), _name_key(typed)
+    same = [name for name in publisher_by_name if _name_key(name) == key]
+    holding = (name for name in publisher_by_name if wanted and wanted in fold(name))
+    return tuple(sorted({publisher_by_name[name] for name in same or holding}, key=fold))
 
 
 def _is_address(name: str) -> bool:

@@ -14,10 +14,12 @@ from shluk.formats.read.files import STDIN, files_in, files_in_archive, is_archi
 from shluk.formats.read.frames import Frame, Rows, no_input_error
 from shluk.paths import DEMO_NEWS, PACKAGED
 from shluk.progress import log
-from shluk.stories.read.documents import read_articles, read_table
+from shluk.stories.read.documents import read_archive, read_articles, read_table
 from shluk.stories.read.downloads import FeedRequest, download_feeds
 from shluk.stories.read.finishing import finished
-from shluk.stories.read.harvests import Harvest, dated, failed, groups_of_both
+from shluk.stories.read.harvests import Harvest, dated, failed, groups_of_both, report_archives
+from shluk.stories.read.press.recognise import streamed_archive
+from shluk.stories.read.press.records import Archive
 from shluk.stories.read.results import is_result
 from shluk.stories.read.wrappers import unwrapped
 from shluk.stories.records import RECORDS, Article, Feed
@@ -49,7 +51,8 @@ def collect(inputs: Iterable[object], settings: StorySettings, now: datetime) ->
         elif address := _address_meant_by(source):
             typed.append(FeedRequest(Feed(address), typed=True))
         else:
-            harvests += files.read(source)
+            harvests += (read := files.read(source))
+            report_archives("stdin" if source == STDIN else str(source), read)
     if records:
         harvests.insert(place_of_records, _from_records(records, now))
     harvests = _with_downloads(harvests, typed, settings, now, columns)
@@ -138,8 +141,10 @@ class _FileReader:
     def _file(self, path: str, named: bool) -> list[Harvest]:
         name = "stdin" if path == STDIN else path
         try:
+            if archive := _streamed(path):
+                return [dated(read_archive(archive), self.now, downloaded=False)]
             data = read_bytes(path)
-            if is_archive(name, data):
+            if is_archive(data):
                 return self._archive(name, data)
             return self._document(name, data, named)
         except InputError as error:
@@ -166,6 +171,16 @@ class _FileReader:
             return [dated(read_articles(name, data, columns=columns), self.now, downloaded=False)]
         except InputError as error:
             return [failed(Feed(name), error.cause, error.advice)]
+
+
+def _streamed(path: str) -> Archive | None:
+    if not os.path.isfile(path) or path == STDIN:  # noqa: PTH113 (a pipe can be read only once)
+        return None
+    try:
+        with Path(path).open("rb") as file:
+            return streamed_archive(path, file)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}.") from error
 
 
 def _without_lists(harvests: Iterable[Harvest]) -> list[Harvest]:

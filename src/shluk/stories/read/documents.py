@@ -3,18 +3,27 @@
 from urllib.parse import urljoin
 
 from shluk.errors import InputError
-from shluk.formats.read.cells import Items
+from shluk.formats.read.cells import Items, plain_name
 from shluk.formats.read.columns import Columns, Table
-from shluk.formats.read.files import ZIP_MAGIC, read_text
+from shluk.formats.read.files import read_text
 from shluk.formats.read.items import no_header_error, read_items
+from shluk.formats.read.kinds import WORKBOOK, ZIP, kind_of_file
 from shluk.formats.read.lists import listed_lines
 from shluk.formats.read.nested import json_values, looks_like_json, nested_items, xml_values
-from shluk.formats.read.tables import csv_items
+from shluk.formats.read.tables import csv_items, looks_like_table
 from shluk.formats.read.xml import after_stray_text, is_html_root, root_name
 from shluk.progress import log
 from shluk.stories.read.harvests import Harvest
 from shluk.stories.read.json_feed import is_json_feed, read_json_feed
 from shluk.stories.read.opml import read_opml
+from shluk.stories.read.press.factiva import read_factiva_xml
+from shluk.stories.read.press.recognise import (
+    archive_in_bytes,
+    document_export,
+    html_export,
+    text_export,
+)
+from shluk.stories.read.press.records import Archive
 from shluk.stories.read.rows import table_articles
 from shluk.stories.read.xml_feed import FEED_ROOTS, read_xml_feed
 from shluk.stories.records import Feed
@@ -48,8 +57,14 @@ def read_articles(
     """
     columns = columns or Columns("news")
     try:
-        if data.startswith(ZIP_MAGIC):
+        if (kind := kind_of_file(data)) in (WORKBOOK, ZIP):
             return read_table(name, read_items(name, data, columns.vocabulary), columns)
+        if kind and base:
+            raise InputError(f"{name}: not a feed, but {kind}.")
+        if kind:
+            return read_archive(document_export(name, data, kind))
+        if not base and (archive := archive_in_bytes(name, data)):
+            return read_archive(archive)
         return _from_text(name, read_text(name, data, charset), base, columns)
     except RecursionError as error:
         raise InputError(f"{name}: nested too deeply.") from error
@@ -78,16 +93,35 @@ def _from_text(name: str, text: str, base: str, columns: Columns) -> Harvest:
     if root in FEED_ROOTS:
         return read_xml_feed(name, text, base)
     if is_html_root(root):
+        if not base and (archive := html_export(name, text)):
+            return read_archive(archive)
         raise PageError(name, _advertised_feeds(text, base))
+    if root and (archive := read_factiva_xml(name, text)):
+        return read_archive(archive)
     if root:
         return read_table(name, nested_items(name, xml_values(name, text), vocabulary), columns)
-    if items := csv_items(name, text, vocabulary.essential_names):
+    items = csv_items(name, text, vocabulary.essential_names)
+    # In an export, a line such as "Text" would pass for a table's header.
+    headings = set(map(plain_name, items.found[0].row)) if items and items.found else set()
+    is_table = len(headings & vocabulary.names(*vocabulary.fields)) > 1
+    if not is_table and not base and (archive := text_export(name, text)):
+        return read_archive(archive)
+    if items:
         return read_table(name, items, columns)
     if listed := _listed_feeds(name, text):
         return Harvest(Feed(name), listed=listed)
     if base:
         raise InputError(f"{name}: not a feed, but plain text.")
-    raise no_header_error(name, vocabulary)
+    if looks_like_table(text):
+        raise no_header_error(name, vocabulary)
+    raise InputError(f"{name}: plain text, but no table, list of feeds, mail or press export.")
+
+
+def read_archive(archive: Archive) -> Harvest:
+    # Its columns are shluk's own, so the user's choice of columns is not for it.
+    table = Table(archive.name, Items(archive.items), Columns("news"))
+    articles = list(filter(None, table_articles(table)))
+    return Harvest(Feed(archive.name), articles, archive=archive.kind, announced=archive.announced)
 
 
 def read_table(name: str, items: Items, columns: Columns) -> Harvest:
@@ -99,7 +133,8 @@ def read_table(name: str, items: Items, columns: Columns) -> Harvest:
         log.warning("%s holds no articles.", name)
     langs = tuple(sorted({article.lang for article in articles}))
     withdrawn = [row for row, article in enumerate(by_row) if not article]
-    return Harvest(Feed(name, langs=langs), articles, withdrawn=withdrawn)
+    kind = f"an export of {table.service.name}" if table.service.is_search else ""
+    return Harvest(Feed(name, langs=langs), articles, withdrawn=withdrawn, archive=kind)
 
 
 def _listed_feeds(name: str, text: str) -> list[Feed]:

@@ -69,6 +69,8 @@ def feed_harvest(name: str, channel: Channel, entries: Sequence[Entry]) -> Harve
 
 def lead_and_body(lead: str, body: str) -> str:
     """Both as one text, with the lead said once."""
+    if body.strip(" .…") in lead:
+        return lead or body
     start = lead[:_LEAD_START_CHARACTERS].rstrip(" .…[]")
     repeated = start in body and len(body) >= len(lead)
     return body if repeated else f"{lead} {body}".strip()

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
+from shluk.buckets import by_key
 from shluk.progress import advise, counted, log
 from shluk.stories.read.demo import marked_if_demo
 from shluk.stories.read.spans import spans_of
 from shluk.stories.records import Article, Feed
-from shluk.text.dates import EARLIEST
+from shluk.text.dates import EARLIEST, Moment
 from shluk.text.secrets import without_secrets
 
 # Clocks and zones are often a little off. Later than this, a date is wrong.
 FUTURE = timedelta(hours=15)
+ARCHIVE_SPAN = timedelta(days=31)
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class Harvest:
     withdrawn: Sequence[int] = ()
     # It breaks off, so more may have followed these articles.
     is_cut_off: bool = False
+    # What kind of archive it is, if it is one, and how many articles it says that it has.
+    archive: str = ""
+    announced: int | None = None
     # For a download: whether the user typed its address, and the server's ETag and Last-Modified.
     typed: bool = False
     validators: dict[str, str] = field(default_factory=dict)
@@ -81,7 +86,37 @@ def dated(harvest: Harvest, now: datetime, downloaded: bool) -> Harvest:
     if not groups:
         groups = tuple(sorted({group for article in articles for group in article.groups}))
     feed = replace(harvest.feed, spans=spans, groups=groups)
+    if not downloaded and (harvest.archive or _is_dated_as_archive(articles)):
+        # It holds what one search has found, so what it lacks may well have been reported.
+        feed = replace(feed, spans=(), langs=(), groups=())
     return replace(harvest, feed=feed, articles=articles)
+
+
+def _is_dated_as_archive(articles: Sequence[Article]) -> bool:
+    """Whether they span months, and most have only a day."""
+    moments = [Moment(article.date, article.date_exact) for article in articles if article.date]
+    if 2 * sum(moment.is_bare_day for moment in moments) <= len(moments):
+        return False
+    return max(moments).time - min(moments).time > ARCHIVE_SPAN
+
+
+def report_archives(name: str, harvests: Sequence[Harvest]) -> None:
+    """One notice for each kind of archive in a file or folder, with what it announces and what was read."""
+    for kind, alike in by_key((one.archive, one) for one in harvests if one.archive).items():
+        read = sum(len(one.articles) for one in alike)
+        # The files of one search may each announce its total, or each their own part.
+        totals = [one.announced for one in alike if one.announced is not None]
+        announced = sum(totals) if sum(totals) == read else max(totals, default=None)
+        were_read = f"{counted(read, 'article')} read"
+        if announced is None:
+            log.info("%s: %s; %s.", name, kind, were_read)
+        elif announced == read:
+            log.info("%s: %s that announces %s; %s.", name, kind, f"{announced:,}", were_read)
+        else:
+            where = " The rest may be in other files of that search." if announced > read else ""
+            log.warning(
+                "%s: %s that announces %s; %s.%s", name, kind, f"{announced:,}", were_read, where
+            )
 
 
 def groups_of_both(first: Feed, second: Feed) -> tuple[str, ...]:

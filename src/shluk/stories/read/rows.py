@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from shluk.formats.read.cells import cell_text, list_cell, name_of, parse_structure
 from shluk.formats.read.columns import Record, Table
@@ -20,16 +20,34 @@ from shluk.text.languages import language_code
 # What news APIs write in place of the text that a plan does not cover.
 _WITHHELD = re.compile(r" \[\+?\d+ chars\]$|^ONLY AVAILABLE IN [A-Z ]+$")
 _TIME_OF_DAY = re.compile(r"\d\d?[:h]\d\d")
+_MIDNIGHT = re.compile(
+    r"[T ](?:00:00(?::00(?:\.0+)?)?|12:00(?::00)? ?AM)\s*(?:[A-Z]{1,4})?\s*(?:[+-]\d\d(?::?\d\d)?)?$"
+)
+# If more of a table's articles came at midnight sharp, their time is not known.
+_MOST_AT_MIDNIGHT = 0.05
+
+
+class _DateStyle(NamedTuple):
+    """What only the whole column shows."""
+
+    day_first: bool | None
+    midnight_is_day: bool
 
 
 def table_articles(table: Table) -> list[Article | None]:
     """An article for each item, or None where the service has withdrawn it."""
     day_first = day_comes_first([*table.values("date"), *table.values("seen")])
-    by_row = [_article(table, record, day_first) for record in table.records()]
+    style = _DateStyle(day_first, _has_days_as_midnights([*table.values("date")]))
+    by_row = [_article(table, record, style) for record in table.records()]
     if withdrawn := by_row.count(None):
         log.warning("%s: %s left out, marked as removed.", table.name, counted(withdrawn, "item"))
     articles = iter(finished(_with_sources([article for article in by_row if article])))
     return [next(articles) if article else None for article in by_row]
+
+
+def _has_days_as_midnights(dates: Sequence[Any]) -> bool:
+    midnights = sum(bool(_MIDNIGHT.search(cell_text(date))) for date in dates)
+    return midnights > max(_MOST_AT_MIDNIGHT * len(dates), 1)
 
 
 def _with_sources(articles: Sequence[Article]) -> list[Article]:
@@ -40,7 +58,7 @@ def _with_sources(articles: Sequence[Article]) -> list[Article]:
     ]
 
 
-def _article(table: Table, record: Record, day_first: bool | None) -> Article | None:
+def _article(table: Table, record: Record, style: _DateStyle) -> Article | None:
     if record.is_marked("deleted"):
         record.discard()
         return None
@@ -56,7 +74,7 @@ def _article(table: Table, record: Record, day_first: bool | None) -> Article | 
 
     lead = readable("lead", undeclared_text, _without_withheld_mark)
     body = readable("text", undeclared_text, _without_withheld_mark)
-    moment = _moment(table, record, day_first)
+    moment = _moment(table, record, style)
     return Article(
         guid=record.text("id"),
         title=readable("title", plain_title),
@@ -84,13 +102,15 @@ def _without_withheld_mark(value: Any) -> str:
     return _WITHHELD.sub("", text) if text.endswith(("]", "PLANS")) else text
 
 
-def _moment(table: Table, record: Record, day_first: bool | None) -> Moment | None:
+def _moment(table: Table, record: Record, style: _DateStyle) -> Moment | None:
     column, published = record.first("date")
     written = published or record.text("seen")
     if not written:
         return None
     try:
-        moment = parse_date(written, day_first)
+        if style.midnight_is_day:
+            written = _MIDNIGHT.sub("", written)
+        moment = parse_date(written, style.day_first)
         if moment.is_bare_day:
             time_column, time = record.first("time", _time_of_day)
             if time and time_column != column:

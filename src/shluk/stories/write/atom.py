@@ -10,7 +10,7 @@ from shluk.formats.maker import ATOM_ID_PREFIX
 from shluk.stories.records import LIBRARY, Article, FoundStories, Member, Story
 from shluk.stories.write.html import STORY_TEMPLATES
 from shluk.stories.write.wording import scope_text, title_text
-from shluk.text.addresses import is_web
+from shluk.text.addresses import is_web, quote_illegal
 from shluk.text.clean import printable
 from shluk.text.dates import format_date
 
@@ -47,7 +47,7 @@ def _entry(make: Any, story: Story, result: FoundStories, newest: datetime) -> A
     articles = [hit] if hit else [member.article for member in story.members]
     urls = [article.url for article in articles if is_web(article.url)]
     if urls:
-        entry.append(make.link(href=printable(urls[0])))
+        entry.append(make.link(href="#".join(map(quote_illegal, printable(urls[0]).split("#", 1)))))
     content = STORY_TEMPLATES.render("story_entry.html", story=story)
     entry.append(make.content(printable(content), type="html"))
     return entry

@@ -1,0 +1,75 @@
+"""Europresse's HTML: with an `article` element for each, or in the older run of tables."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from shluk.formats.read.paragraphs import html_paragraphs, lines_of
+from shluk.stories.read.press.records import Archive, is_rights, layouts
+from shluk.text.clean import one_line
+from shluk.text.dates import date_in
+
+KIND = "an export of Europresse"
+_PUBLICATION = re.compile(r"""(?=<span[^<>]{0,200}class=["']?DocPublicationName)""", re.IGNORECASE)
+_ARTICLE = re.compile(r"(?=<article\b)", re.IGNORECASE)
+_LONGEST_BYLINE_WORDS = 10
+# A shorter line beside the title only names the subject.
+_LEAST_LEAD_WORDS = 4
+
+
+def read_europresse(name: str, html: str) -> Archive | None:
+    if not _PUBLICATION.search(html):
+        return None
+    archive = Archive(name, KIND)
+    # Cut before it is parsed, so that an article's stray tags cannot reach into the next.
+    _, *pieces = (_ARTICLE if _ARTICLE.search(html) else _PUBLICATION).split(html)
+    for number, piece in enumerate(pieces, 1):
+        archive.add(f"article {number}", **_fields(piece))
+    return archive
+
+
+def _fields(html: str) -> dict[str, Any]:
+    from selectolax.lexbor import LexborHTMLParser
+
+    layout, tree = layouts()["europresse"], LexborHTMLParser(html)
+
+    def texts(field: str) -> list[str]:
+        return [" ".join(html_paragraphs(node.html or "")) for node in tree.css(layout[field])]
+
+    number, link = re.search(layout["id"], tree.text(separator=" ")), tree.css_first(layout["url"])
+    header, title = one_line(" ".join(texts("header"))), next(iter(texts("title")), "")
+    date = date_in(header)
+    # Before the date stand the section, if there is one, and the weekday.
+    *section, _ = re.split(r"\s*,\s+(?=\S)", header[: date.start()]) if date else [""]
+    fields = {
+        "id": number[0] if number else "",
+        "title": title,
+        "lead": " ".join(text for text in texts("lead") if len(text.split()) >= _LEAST_LEAD_WORDS),
+        "source": re.sub(layout["issue_number"], "", next(iter(texts("source")), "")),
+        "date": date[0] if date else header,
+        "section": next(iter(section), ""),
+        "url": link.attributes.get("href") if link else "",
+    }
+    for node in reversed(tree.css(layout["not_text"])):
+        node.decompose()
+    for selector in layout["text"].split(","):
+        if nodes := tree.css(selector):
+            paragraphs = [text for node in nodes for text in html_paragraphs(node.html or "")]
+            return fields | {"text": " ".join(paragraphs)}
+    is_old = not tree.css_first("header")
+    return fields | {"text": _loose_text(lines_of(html_paragraphs(html)), title) if is_old else ""}
+
+
+def _loose_text(lines: Sequence[str], title: str) -> str:
+    """What stands between the title or byline and the legal notes."""
+    first = one_line(title.partition("\n")[0])
+    start = next((n + 1 for n, line in enumerate(lines) if first and line == first), len(lines))
+    text = []
+    for line in lines[start:]:
+        if is_rights(line) or re.search(layouts()["europresse"]["id"], line):
+            break
+        text.append(line)
+    is_byline = (
+        len(text) > 1 and len(text[0].split()) <= _LONGEST_BYLINE_WORDS and text[0][-1].isalpha()
+    )
+    return " ".join(text[1:] if is_byline else text)
