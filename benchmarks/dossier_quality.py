@@ -90,12 +90,22 @@ def scores(data, name, library, lang):
     )
 
 
+def dated_by_day(rows):
+    return [row | {"date": row["date"][:10]} for row in rows]
+
+
 def quality(data, editor):
     with using_editor(editor), shluk.Library(editor.with_suffix(".db")) as library:
         rows = fortnights.rows_of(data, fortnights.MAY)
         for _, of_day in sorted(by_key((datasets.day_of(row), row) for row in rows).items()):
             add(library, of_day)
         figures = [(lang, *scores(data, fortnights.MAY, library, lang)) for lang in ("en", "de")]
+    with using_editor(editor), shluk.Library(editor.with_suffix(".archive.db")) as library:
+        add(library, dated_by_day(rows))
+        figures += [
+            (f"{lang}, as an archive", *scores(data, fortnights.MAY, library, lang))
+            for lang in ("en", "de")
+        ]
     headings = (
         "Reader",
         "Affairs",

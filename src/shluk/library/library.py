@@ -155,6 +155,12 @@ class Library:
     def publishers(self) -> list[str]:
         return choices.publishers(self._file)
 
+    @property
+    def is_archive(self) -> bool:
+        """Whether all its sources are press archives, which have no last days worth opening with."""
+        feeds = [source.feed for source in all_sources(self._file)]
+        return bool(feeds) and not any(is_web(one.address) or one.langs for one in feeds)
+
     def selection(self, filters: Filters) -> Selection:
         """What these filters stand for now."""
         with in_zone(self.zone):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from shluk.formats.frames import FrameKind
+from shluk.text.dates import Moment
 from shluk.text.headlines import bare_headline
 from shluk.text.languages import UNKNOWN_LANGUAGE
 from shluk.text.zones import day_of
@@ -67,6 +68,10 @@ class Article:
         if self.text.startswith(title):
             return self.text
         return f"{title}\n{self.text}".strip()
+
+    @property
+    def has_only_day(self) -> bool:
+        return bool(self.date and Moment(self.date, self.date_exact).is_bare_day)
 
     @property
     def has_words(self) -> bool:

@@ -219,7 +219,9 @@ def time_text(time: datetime | None, exact: bool = True) -> str:
     if time is None:
         return "undated"
     shown = local(time, exact)
-    return f"{day_text(shown)} {shown:%H:%M}" if exact else f"about {day_text(shown)}"
+    if exact:
+        return f"{day_text(shown)} {shown:%H:%M}"
+    return day_text(shown) if Moment(time, exact).is_bare_day else f"about {day_text(shown)}"
 
 
 def zoned_text(time: datetime | None, exact: bool = True) -> str:

@@ -20,7 +20,7 @@ from shluk.stories.filters import Filters
 from shluk.stories.write.briefing import FORMATS, briefing_html, briefing_json
 from shluk.stories.write.pages import translated
 from shluk.web.answers import answer_change, answer_view, download, route
-from shluk.web.context import filters, library, page_number
+from shluk.web.context import filters, library, opening_span, page_number
 from shluk.web.problems import explaining_in
 
 views = Blueprint("analysis", __name__)
@@ -70,7 +70,7 @@ def export(suffix: str) -> ResponseReturnValue:
 @explaining_in("publishers.html", span=PUBLISHERS_SPAN)
 def publishers() -> ResponseReturnValue:
     (name, other), times = _names(), _times()
-    page = {"span": PUBLISHERS_SPAN, "caveat": CAVEAT}
+    page = {"span": opening_span(PUBLISHERS_SPAN), "caveat": CAVEAT}
     if kind := request.args.get("list", ""):
         offset = (page_number() - 1) * LIST_PAGE
         listed = library().publisher_stories(kind, name, other, times, LIST_PAGE, offset)
@@ -145,5 +145,5 @@ def _names() -> list[str]:
 
 
 def _times() -> Filters:
-    typed = filters(PUBLISHERS_SPAN)
+    typed = filters(opening_span(PUBLISHERS_SPAN))
     return Filters(typed.since, typed.until)

@@ -24,6 +24,7 @@ from shluk.library.standing.messages import subject_of
 from shluk.stories.write.briefing import BRIEFING_TEMPLATES
 from shluk.stories.write.dossier import DOSSIER_TEMPLATES
 from shluk.stories.write.html import STORY_TEMPLATES
+from shluk.stories.write.wording import NO_SILENCE_IN_ARCHIVES
 from shluk.text.query import LONGEST_QUERY
 from shluk.text.zones import zone_name
 from shluk.web import (
@@ -43,7 +44,7 @@ from shluk.web import (
     stories,
 )
 from shluk.web.answers import QUICK_SECONDS, answer_change, wants_json
-from shluk.web.context import DEFAULT_SPAN, by_words, filters, jobs
+from shluk.web.context import by_words, filters, jobs, opening_span
 from shluk.web.editions import Editions
 from shluk.web.jobs import Jobs
 from shluk.web.messages import for_page, without_ids
@@ -90,7 +91,8 @@ def create_app(
     install_templates(app.jinja_env, pages, *shared)
     app.jinja_env.globals.update(
         upload_limit=MAX_UPLOAD_BYTES >> 20,
-        default_span=DEFAULT_SPAN,
+        opening_span=opening_span,
+        no_silence_in_archives=NO_SILENCE_IN_ARCHIVES,
         story_address="/stories/",
         longest_title=LONGEST_TITLE,
         longest_query=LONGEST_QUERY,

@@ -11,7 +11,7 @@ from werkzeug.utils import secure_filename
 
 from shluk.errors import UsageError
 from shluk.library.library import Library
-from shluk.stories.filters import Filters
+from shluk.stories.filters import NO_START, Filters
 from shluk.text.zones import chosen_zone, in_zone
 from shluk.web.jobs import Jobs
 from shluk.web.messages import UPLOAD_PREFIX
@@ -38,6 +38,11 @@ def library() -> Library:
             asked_languages(request.args) if "read" in request.args else usual
         )
     return g.library
+
+
+def opening_span(usual: str = DEFAULT_SPAN) -> str:
+    """The time that a page shows unless another is asked for."""
+    return NO_START if library().is_archive else usual
 
 
 def enter_zone() -> None:

@@ -10,7 +10,7 @@ from shluk.stories.records import Affair, Story
 from shluk.stories.write.files import affair_json
 from shluk.text.zones import checked_zone
 from shluk.web.answers import answer_change, answer_view, route, wants_json
-from shluk.web.context import DEFAULT_SPAN, asked_languages, filters, library, page_number
+from shluk.web.context import asked_languages, filters, library, opening_span, page_number
 from shluk.web.problems import explaining_in, sending_page
 from shluk.web.stories import PAGE
 
@@ -20,7 +20,7 @@ views = Blueprint("front", __name__)
 @route(views, "/")
 @explaining_in("front.html")
 def front() -> ResponseReturnValue:
-    chosen, offset = filters(DEFAULT_SPAN), (page_number() - 1) * PAGE
+    chosen, offset = filters(opening_span()), (page_number() - 1) * PAGE
     if request.args.get("view") == "stories" and not wants_json():
         stories = library().headlines(chosen, PAGE + 1, offset)
         return answer_view("front.html", dict, stories=stories[:PAGE], more=len(stories) > PAGE)
@@ -46,6 +46,6 @@ def keep_choices() -> ResponseReturnValue:
 
 def _lead_of(affair: Affair) -> Story:
     lead = lead_first(affair.stories)[0]
-    if not (line := library().leading_line(affair, filters(DEFAULT_SPAN))):
+    if not (line := library().leading_line(affair, filters(opening_span()))):
         return lead
     return replace(lead, id=line.story, title=line.member.article.headline, title_lang=line.lang)

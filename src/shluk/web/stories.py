@@ -9,7 +9,7 @@ from shluk.stories.describe.blind_spots import BIG_STORY
 from shluk.stories.records import Story
 from shluk.stories.write.files import story_json
 from shluk.web.answers import answer_view, download_stories, route, wants_json
-from shluk.web.context import DEFAULT_SPAN, filters, library, page_number
+from shluk.web.context import filters, library, opening_span, page_number
 from shluk.web.problems import explaining_in
 
 views = Blueprint("stories", __name__)
@@ -20,7 +20,7 @@ MOST_ARTICLES = 48
 
 @views.get("/api/stories")
 def headlines() -> ResponseReturnValue:
-    found = library().headlines(filters(DEFAULT_SPAN), PAGE + 1, (page_number() - 1) * PAGE)
+    found = library().headlines(filters(opening_span()), PAGE + 1, (page_number() - 1) * PAGE)
     return jsonify(stories=list(map(story_json, found[:PAGE])), more=len(found) > PAGE)
 
 
@@ -28,7 +28,7 @@ def headlines() -> ResponseReturnValue:
 @explaining_in("blind_spots.html", least_publishers=BIG_STORY)
 def blind_spots() -> ResponseReturnValue:
     absent = request.args.get("absent", "")
-    found = library().blind_spots(filters(DEFAULT_SPAN), absent=absent)
+    found = library().blind_spots(filters(opening_span()), absent=absent)
     start = (page_number() - 1) * BLIND_SPOTS_ON_PAGE
     stories, more = found[start:][:BLIND_SPOTS_ON_PAGE], len(found) > start + BLIND_SPOTS_ON_PAGE
     return answer_view(
@@ -58,13 +58,13 @@ def story(story_id: str) -> ResponseReturnValue:
 
 @views.get("/export/stories.<suffix>")
 def export(suffix: str) -> ResponseReturnValue:
-    chosen = filters(DEFAULT_SPAN)
+    chosen = filters(opening_span())
     return download_stories("stories", suffix, chosen, lambda: library().stories(chosen))
 
 
 @views.get("/export/blind-spots.<suffix>")
 def export_blind_spots(suffix: str) -> ResponseReturnValue:
-    chosen, absent = filters(DEFAULT_SPAN), request.args.get("absent", "")
+    chosen, absent = filters(opening_span()), request.args.get("absent", "")
     return download_stories(
         "blind-spots", suffix, chosen, lambda: library().blind_spot_report(chosen, absent=absent)
     )

@@ -47,9 +47,10 @@ def looks_like_table(text: str) -> bool:
     """Whether most of its first lines have one number of cells, or the first is a lone heading."""
     top = [line for line in text[: 2**16].splitlines() if line.strip()][:HEADER_SEARCH_ROWS]
     for separator in _SEPARATORS:
-        widths = Counter(len(next(csv.reader([line], delimiter=separator), [])) for line in top)
+        rows = list(csv.reader(top, delimiter=separator))
+        widths = Counter(map(len, rows))
         width, lines = max(widths.items(), key=lambda item: item[1], default=(0, 0))
-        if width > 1 and 2 * lines > len(top) > 1:
+        if width > 1 and 2 * lines > len(rows) > 1:
             return True
     return bool(top) and len(top[0].split()) == 1
 

@@ -20,6 +20,7 @@ from shluk.arrays import (
 from shluk.neighbours import nearest, top_columns, unique_pairs
 from shluk.stories.affairs.features import Groups
 from shluk.stories.affairs.onset import without_forerunners
+from shluk.stories.affairs.reach import within_reach
 from shluk.stories.affairs.traits import Traits
 from shluk.stories.group.linkage import link
 from shluk.stories.group.linker.features import Pairs
@@ -141,4 +142,4 @@ def affairs_of(traits: Traits, weights: Mapping[str, Array]) -> Array:
         labels = question.answered(
             Ensemble.stored_in(weights, network).predict(question.pairs.features), cut
         )
-    return without_forerunners(labels, traits.steps)
+    return without_forerunners(within_reach(labels, traits), traits.steps)

@@ -7,7 +7,6 @@ from statistics import median
 from typing import Literal, NamedTuple
 
 from shluk.stories.records import Article, Member, Story
-from shluk.text.dates import Moment
 
 # A bare day or an unknown zone can be off by this much.
 APPROXIMATE_BY = timedelta(hours=38)
@@ -55,8 +54,7 @@ def _earliest_among(members: Sequence[Member]) -> Earliest | None:
     earliest, first = exact[0]
     # A paper that is dated by its day may have been out before anything with a time of that day.
     for time, other in dated:
-        is_day = Moment(time, other.article.date_exact).is_bare_day
-        if is_day and time <= earliest and other.publisher != first.publisher:
+        if other.article.has_only_day and time <= earliest and other.publisher != first.publisher:
             return Earliest(other, "approximate")
     if any(time == earliest and other.publisher != first.publisher for time, other in exact):
         return Earliest(first, "tie")

@@ -104,7 +104,7 @@ def _members(
 
 
 def _hours_apart(one: Article, other: Article) -> float | None:
-    if not one.date or not other.date:
+    if not one.date or not other.date or one.has_only_day or other.has_only_day:
         return None
     return round(abs((one.date - other.date).total_seconds()) / 3600, 1)
 

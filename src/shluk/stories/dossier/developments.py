@@ -14,6 +14,7 @@ from shluk.stories.appraise.value import MOST_NEIGHBOURS, Pool, Valuation, direc
 from shluk.stories.briefing.choice import language_rank, sound_positions
 from shluk.stories.group.batch import publication_hours
 from shluk.stories.records import Line
+from shluk.text.words import words
 
 # Between these cosines, a headline goes from adding all that it says to another to adding nothing.
 UNRELATED, REPEATING = 0.4, 0.85
@@ -21,6 +22,8 @@ LEAST_ADDED = 0.001
 # What is left of the other lines of a development's story.
 SAME_STORY = 0.3
 FADING_HOURS = 12
+# Among articles that have only their day, one this close to a development of its story repeats it.
+DAY_REPEAT_COSINE = 0.75
 # A further development has so much left to add, so much merit, and this share of the best one's value.
 LEAST_NEW, LEAST_MERIT, LEAST_VALUE = 0.35, 0.5, 0.03
 # Against one in the reader's first language, a headline counts for so much in another of theirs, in
@@ -34,6 +37,8 @@ ECHO_COSINE = 0.4
 # Both counts start from this, so that a few say little.
 ECHO_PRIOR = 3
 RIVALS_FOR_MAIN = 8
+# Headlines that begin with the same words in so many stories are a series. It counts for so much, once.
+SERIES_WORDS, LEAST_SERIES, ROUTINE = 8, 3, 0.3
 # Only so many of a day are rated, from its largest stories.
 MOST_CANDIDATES = 600
 # One headline has its own angle, so an event lies between it and so many of the nearest of its time.
@@ -65,6 +70,8 @@ class Timeline:
         self._hours = np.nan_to_num(
             publication_hours([line.member.article for line in self._lines])
         )
+        self._has_only_day = np.array([line.member.article.has_only_day for line in self._lines])
+        self._series = codes(map(_series_of, self._lines))
         self._stories = codes(line.story for line in self._lines)
         self._lang_codes = codes(line.lang for line in self._lines)
         self._scores = np.array([line.member.score for line in self._lines])
@@ -95,7 +102,9 @@ class Timeline:
     def _pick(self, top: int) -> list[int]:
         values = self._values()
         is_worthy = (values >= LEAST_VALUE * values.max()) & (self._merits >= LEAST_MERIT)
+        is_routine = self._is_routine()
         worth = values * [self._language_worth(line) for line in self._lines]
+        worth *= np.where(is_routine, ROUTINE, 1)
         new = is_worthy.astype(np.float64) if is_worthy.any() else 1.0 * (worth == worth.max())
         is_foreign = np.array([line.lang not in self._langs for line in self._lines])
         if (is_worthy & ~is_foreign).any():
@@ -109,11 +118,22 @@ class Timeline:
             )
             added *= np.where(self._stories == self._stories[row], SAME_STORY, 1)
             new *= added ** self._nearness_in_time(row)
+            # A paper that has only its day mostly tells the day before, so there a repeat does not fade.
+            is_repeat = (self._stories == self._stories[row]) & (
+                self._cosines_to_event(row) >= DAY_REPEAT_COSINE
+            )
+            new[is_repeat & self._has_only_day] = 0
             new[row] = 0
+            new[is_routine & (self._series == self._series[row])] = 0
             if not is_foreign[row]:
                 is_close = self._cosines_to_event(row) >= FOREIGN_REPEAT_COSINE
                 new[is_foreign & is_close & (self._hours_from(row) <= STORY_HOURS)] = 0
         return taken
+
+    def _is_routine(self) -> Array:
+        """Which lines have a headline that their publisher gives to story after story."""
+        series, _ = np.unique(np.c_[self._series, self._stories], axis=0).T
+        return np.bincount(series)[self._series] >= LEAST_SERIES
 
     def _adds_abroad(self, is_readable: Array) -> Array:
         """Which lines lie in a story of several articles, on a day when it has no readable one."""
@@ -196,3 +216,8 @@ class Timeline:
 
     def _nearness_in_time(self, row: int) -> Array:
         return 0.5 ** ((self._hours_from(row) / FADING_HOURS) ** 2)
+
+
+def _series_of(line: Line) -> tuple[str, ...]:
+    """The same for "Weekly figures, update 21" and "Weekly figures, update 22"."""
+    return (line.publisher, *words(line.member.article.headline.lower())[:SERIES_WORDS])

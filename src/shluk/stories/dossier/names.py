@@ -24,6 +24,8 @@ FIRST_SOUNDS, MOST_BEGINNINGS = 3, 80
 LEAST_SOUNDS, LEAST_LIKENESS = 6, 0.8
 # A word that stands before one name in this share of its uses is that one's first name.
 FIRST_NAME_SHARE = 0.6
+# A form of a name that has less than one of so many of its uses is a slip.
+RARE_ONE_IN = 20
 
 # The spellings of one name, the commonest first.
 Group = list[Spelling]
@@ -61,7 +63,9 @@ def leading_names(
         if counts and max(counts.values()) >= FIRST_NAME_SHARE * sum(one.uses for one in group):
             first_names.add(number)
             for other, lang, text, _ in followed:
-                full_names[other].add((lang, text))
+                # One headline in Title Case, as "Hackers Hit Microsoft", gives nobody a first name.
+                if counts[other] * RARE_ONE_IN >= sum(one.uses for one in groups[other]):
+                    full_names[other].add((lang, text))
     names = (
         _name(group, full_names[number], lines, langs)
         for number, group in enumerate(groups)
@@ -119,7 +123,8 @@ def _uninflected(group: Group, lang: str) -> Spelling:
             ),
         )
     # Of "Trumps" and "Trump", the shorter is the name itself.
-    bases = (one for one in own if own[0].text.startswith(one.text))
+    usual = (one for one in own if RARE_ONE_IN * len(one.articles) >= len(own[0].articles))
+    bases = (one for one in usual if own[0].text.startswith(one.text))
     listed = (one for one in own if one.english and is_listed(one.text, lang))
     return next(listed, None) or min(bases, key=lambda one: len(one.text))
 
@@ -153,7 +158,7 @@ def _belongs(spelling: Spelling, group: Group) -> bool:
         return own == theirs
     # Demokratie is no spelling of Democrat, nor américain of America.
     if _is_word(spelling) or _is_word(group[0]):
-        return any(other.text == spelling.text for other in group)
+        return any(other.text.casefold() == spelling.text.casefold() for other in group)
     is_new_language = all(one.lang != spelling.lang for one in group)
     for other in group:
         if other.text == spelling.text:

@@ -9,7 +9,7 @@ from shluk.progress import advise, counted, log
 from shluk.stories.read.demo import marked_if_demo
 from shluk.stories.read.spans import spans_of
 from shluk.stories.records import Article, Feed
-from shluk.text.dates import EARLIEST, Moment
+from shluk.text.dates import EARLIEST
 from shluk.text.secrets import without_secrets
 
 # Clocks and zones are often a little off. Later than this, a date is wrong.
@@ -94,10 +94,9 @@ def dated(harvest: Harvest, now: datetime, downloaded: bool) -> Harvest:
 
 def _is_dated_as_archive(articles: Sequence[Article]) -> bool:
     """Whether they span months, and most have only a day."""
-    moments = [Moment(article.date, article.date_exact) for article in articles if article.date]
-    if 2 * sum(moment.is_bare_day for moment in moments) <= len(moments):
-        return False
-    return max(moments).time - min(moments).time > ARCHIVE_SPAN
+    dates = [article.date for article in articles if article.date]
+    is_by_day = 2 * sum(article.has_only_day for article in articles) > len(dates)
+    return is_by_day and max(dates) - min(dates) > ARCHIVE_SPAN
 
 
 def report_archives(name: str, harvests: Sequence[Harvest]) -> None:

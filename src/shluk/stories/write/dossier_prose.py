@@ -1,6 +1,7 @@
 """A dossier as Markdown and for the terminal, which differ only in their markup."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from shluk.formats.maker import MARKDOWN_MAKER
@@ -52,13 +53,13 @@ def _body(dossier: Dossier, markup: _Markup) -> Iterator[str]:
         ("Who", _who),
     ):
         if lines := list(part(dossier, markup)):
-            yield from ("", markup.heading(heading), "", *lines)
+            yield from ("", markup.heading(heading), "", *dropwhile("".__eq__, lines))
 
 
 def _cited(line: Line, dossier: Dossier, markup: _Markup, *facts: str) -> str:
     article, credit = (
         line.member.article,
-        joined([wording.when_text(line), line.member.publisher, *facts], ", "),
+        joined([wording.when_text(line, dossier), line.member.publisher, *facts], ", "),
     )
     translation = translation_text(dossier.translations, article.headline, line.lang)
     return markup.link(article.headline, article.url, markup.text(credit), markup.text(translation))
@@ -76,7 +77,10 @@ def _coverage(dossier: Dossier, markup: _Markup) -> Iterator[str]:
 
     if not dossier.steps:
         return
-    yield from ("Articles, and their share of all that the language published then.", "")
+    yield from (
+        "Articles, and their share of the library's articles in that language and time.",
+        "",
+    )
     names = [markup.text(language_name(lang)) for lang in dossier.languages]
     rows = [
         [step.label, *map(cell, step.languages.values()), ", ".join(map(str, step.marks))]

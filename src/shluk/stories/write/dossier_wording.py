@@ -57,13 +57,15 @@ def days_text(first: date | None, last: date | None) -> str:
     return f"{first.day}{f' {first:%b}' * (first.month != last.month)} – {day_text(last)}"
 
 
-def when_text(line: Line, with_day: bool = True) -> str:
-    """A bare day has no time of day."""
+def when_text(line: Line, dossier: Dossier, with_day: bool = True) -> str:
+    """A bare day has no time of day. The year is left out where the dossier has only one."""
     article = line.member.article
     if not article.date:
         return ""
     time = local(article.date, article.date_exact)
     day = f"{time.day} {time:%b}" if with_day else ""
+    if with_day and dossier.steps and dossier.steps[0].first.year != dossier.steps[-1].last.year:
+        day = day_text(time)
     return f"{day} {time:%H:%M}".strip() if article.date_exact else day
 
 

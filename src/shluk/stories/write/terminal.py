@@ -1,12 +1,14 @@
 """Readable summaries, as lines of plain text."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 
 from shluk.progress import counted
 from shluk.stories.describe.headlines import lead_first
 from shluk.stories.records import Affair, FoundStories, Member, Story
 from shluk.stories.translate.translations import Translations
 from shluk.stories.write.wording import (
+    NO_SILENCE_IN_ARCHIVES,
     blind_spot_text,
     coverage_line,
     edge_text,
@@ -23,6 +25,8 @@ from shluk.text.dates import zoned_text
 MOST_AFFAIRS = 15
 # Of an affair, besides its main story.
 MOST_ANGLES = 3
+# Beyond this, its main story's time does not tell when the others were.
+LONG_AFFAIR = timedelta(days=14)
 
 
 def stories_lines(result: FoundStories) -> Iterator[str]:
@@ -43,9 +47,14 @@ def _affair_lines(affair: Affair) -> Iterator[str]:
     main, *others = lead_first(affair.stories)
     yield from (f"    {line}" for line in story_lines(main))
     for story in others[:MOST_ANGLES]:
-        yield f"    {story.id}  {story.title} ({story.size:,})"
+        when = f", {edge_text([story], story.start)}" if _is_long(affair) else ""
+        yield f"    {story.id}  {story.title} ({story.size:,}{when})"
     if len(others) > MOST_ANGLES:
         yield f"    … and {len(others) - MOST_ANGLES:,} more"
+
+
+def _is_long(affair: Affair) -> bool:
+    return bool(affair.start and affair.end and affair.end - affair.start > LONG_AFFAIR)
 
 
 def affair_detail_lines(affair: Affair, translations: Translations) -> Iterator[str]:
@@ -64,6 +73,8 @@ def _translation_lines(translations: Translations, headline: str, lang: str) -> 
 def _affair_heading(affair: Affair) -> Iterator[str]:
     yield f"{affair.id}  {affair.title}"
     yield f"    {size_text(affair)} · {coverage_line(affair.languages)}"
+    if _is_long(affair):
+        yield f"    {span_text(affair)}"
     if affair.origin:
         yield f"    Grew out of {affair.origin.id}  {affair.origin.title}"
 
@@ -122,6 +133,8 @@ def _member_lines(member: Member, translations: Translations) -> Iterator[str]:
 
 def blind_spot_lines(stories: Sequence[Story], limit: int) -> Iterator[str]:
     yield f"{counted(len(stories), 'blind spot')}, the most surprising first."
+    if not stories:
+        yield NO_SILENCE_IN_ARCHIVES
     for story in stories[:limit]:
         yield ""
         yield f"{story.id}  {story.title}"

@@ -14,6 +14,9 @@ from shluk.text.zones import day_of, local, zone_text
 
 INVENTED = "invented, from the demo"
 SAME_STORY = "No match, but in the same story in other languages"
+NO_SILENCE_IN_ARCHIVES = (
+    "Only feeds show who is silent. A press archive holds just what one search has found."
+)
 _DOUBTS = {
     "approximate": "its time is only approximate",
     "tie": "another publisher's report has the same time",
@@ -120,6 +123,8 @@ def first_text(story: Story) -> str:
     if story.size == 1 or not (found := earliest_of(story)):
         return ""
     article = found.article
+    if article.has_only_day:
+        return f"Earliest day: {zoned_text(article.date, exact=False)}. A day does not show who was first."
     whose = joined([article.source, zoned_text(article.date, article.date_exact)], ", ")
     doubt = f" It may not have been first, since {_DOUBTS[found.doubt]}." if found.doubt else ""
     return f"Earliest report: {whose}.{doubt}"
