@@ -1,6 +1,6 @@
 """Whether a search for a name brings every report of it and nothing else, on a week of headlines.
 
-The truth is a regular expression for each query, written by a model from the week's own words.
+The truth is a regular expression for each query, which a model wrote.
 """
 
 import re
@@ -9,11 +9,12 @@ from pathlib import Path
 
 import shluk
 from benchmarks import datasets
-from benchmarks.search_quality import LANGUAGES, read_table, week
+from benchmarks.search_quality import LANGUAGES, read_table
 from benchmarks.tables import table
 from shluk.text.spelling import fold
 
 ALL = 10**6
+WEEK = ("2024-10-21", "2024-10-27")
 QUOTED = {
     '"Uber"': r"Ubers?",
     '"Über"': r"Über",
@@ -33,16 +34,16 @@ NAMES = {
     "Zelenskyj": r"[SZ]e[lł]ensk\w+",
     "Poutine": r"Putin(?:s|a|em|owi|ie)?|Poutine",
     "Netanjahu": r"N[eé]tan[yj]aho?us?",
-    "Hisbollah": r"H[ie][sz]boll?ah",
-    "Kiew": r"Kie[vw]s?|Kyiv",
+    "Hisbollah": r"H[ie][sz]boll?ah(?:u|em|owi)?",
+    "Kiew": r"Kie[vw]s?|Kyiv|Kyjiw|Kij[óo]w(?:a|ie|em)?",
     "Kursk": r"Ko?ursk[au]?",
     "Houthi": r"Ho?uthis?",
     "Aliyev": r"Ali[yj]?e[vw]",
-    "Kharkiv": r"Kharkiv|Charkiw",
-    "Beirut": r"Beirut\w?|Beyrouth",
+    "Kharkiv": r"Kharkiv|Charkiw|Chark[óo]w(?:a|ie|em)?",
+    "Beirut": r"Beirut\w?|Beyrouth|Bejru(?:t|tu|cie)",
     "Scholz": r"Scholz(?:a|em|owi)?",
     "Harris": r"Harris",
-    "Macron": r"Macrons?",
+    "Macron": r"Macron(?:s|a|em|owi)?",
 }
 
 
@@ -73,7 +74,7 @@ def without_accents(library):
 
 
 def report(data):
-    rows = week(data)
+    rows = [row for row in datasets.stream(data) if WEEK[0] <= datasets.day_of(row) <= WEEK[1]]
     with tempfile.TemporaryDirectory() as scratch, shluk.Library(f"{scratch}/week.db") as library:
         library.add(datasets.write_rows(Path(scratch) / "week.jsonl", rows))
         figures = [

@@ -82,6 +82,9 @@ def test_an_export_shows_no_silence_and_opens_with_all_its_times():
         client = client_of(library.path)
         assert len(client.get("/api/stories").json["stories"]) == len(stories)
         assert "Only feeds show who is silent" in client.get("/blind-spots").text
+        assert (
+            stories[0].members[0].article.text[:20] in client.get(f"/stories/{stories[0].id}").text
+        )
 
 
 def test_an_affair_reaches_over_a_pause_only_where_its_stories_are_alike():

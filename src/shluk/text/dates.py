@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import NamedTuple
@@ -103,10 +103,11 @@ def parse_date(value: object, day_first: bool | None = None) -> Moment:
         raise ValueError(f"{text[:_MAX_QUOTED_LENGTH]!r} is not a date") from error
 
 
-def date_in(line: str) -> re.Match[str] | None:
-    """The first whole date that a line spells out, with its time of day if that follows."""
-    found = _SPELLED_DATE.finditer(line)
-    return next((m for m in found if not (word := m[1] or m[2]) or word.lower() in _months()), None)
+def dates_in(line: str) -> Iterator[re.Match[str]]:
+    """The whole dates that a line spells out, each with its time of day if that follows."""
+    for found in _SPELLED_DATE.finditer(line):
+        if not (month := found[1] or found[2]) or month.lower() in _months():
+            yield found
 
 
 def day_comes_first(values: Iterable[object]) -> bool | None:
@@ -199,10 +200,11 @@ def _in_english(text: str) -> str:
 @cache
 def _months() -> dict[str, str]:
     """The English abbreviation for each name of a month in `MONTH_LANGUAGES`."""
+    from anyascii import anyascii
     from babel.dates import get_month_names
 
     english = get_month_names("abbreviated", locale="en")
-    table = {"sept": "Sep", "mrz": "Mar"}
+    table = {"sept": "Sep", "mrz": "Mar", "jänner": "Jan", "feber": "Feb"}
     for lang in MONTH_LANGUAGES:
         for names in (
             get_month_names("wide", "format", lang),
@@ -212,7 +214,8 @@ def _months() -> dict[str, str]:
         ):
             for number, name in names.items():
                 table.setdefault(name.lower().rstrip("."), english[number])
-    return table
+    # As typed without accents: "aout", "fevrier".
+    return {anyascii(name): month for name, month in table.items() if name[0].isascii()} | table
 
 
 def time_text(time: datetime | None, exact: bool = True) -> str:

@@ -73,6 +73,8 @@ def _symbols(gap: str) -> str:
 
 def _has_capitals(typed: str, text: str, place: re.Match[str]) -> bool:
     word = place[0]
+    if typed.isupper() and word.isupper() and len(typed) > 1:
+        return len(word) == len(typed)  # USA is no form of US
     differing = [
         position
         for position, (own, other) in enumerate(zip(typed, word, strict=False))

@@ -152,6 +152,8 @@ class PhraseFinder:
         self.is_unspaced = any(map(is_unspaced, "".join(phrase.words)))
         self.text = " ".join(phrase.words)
         self._in_title = phrase.in_title
+        # The party "RN" is not the road RN165.
+        self._parts_numbers = not phrase.is_quoted or any(map(str.isdigit, self.text))
         *leading, last = TOKEN.findall(_numbers_apart(self.text))
         forms = WordForms(last, lang, phrase.is_prefix, phrase.is_quoted and not leading)
         self.words: list[WordForms | NameForms] = [WordForms(word, lang) for word in leading]
@@ -171,7 +173,7 @@ class PhraseFinder:
         return [word for text in texts for word in self._found_in(normalize("NFC", text))]
 
     def _found_in(self, text: str) -> list[str]:
-        spaced = _numbers_apart(text)
+        spaced = _numbers_apart(text) if self._parts_numbers else text
         tokens, length = TOKEN.findall(spaced), len(self.words)
         firsts = set(filter(self.words[0].is_form, set(tokens)))
         if not firsts:

@@ -161,6 +161,15 @@ def known_name(text: str, lang: str) -> KnownName | None:
     return min(fitting, key=lambda name: name.is_adjective, default=None)
 
 
+def names_of_same(name: str) -> list[str]:
+    """What any language calls the place or body that is listed under this very name, in one word."""
+    terms = (_term(name, lang) for lang in LANGUAGES)
+    senses = [sense for term in terms if term.fit > BY_STEM for sense in term.senses]
+    proper = (sense for sense in senses if all(word.istitle() for word in sense["cs"][:1]))
+    names = (word for sense in proper for spellings in sense.values() for word in spellings)
+    return list(dict.fromkeys(word for word in names if word.isalpha() and word.istitle()))
+
+
 def is_listed(text: str, lang: str) -> bool:
     """Whether an entry is spelled just so, and the text is thus not inflected."""
     return _term(text, lang).fit == EXACTLY

@@ -15,7 +15,7 @@ MOST_ALTERNATIVES = 50
 DEEPEST_BRACKETS = 10
 _QUOTES = '"„“”«»'
 _QUOTED = rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]"
-_IN_TITLE = re.compile(r"(?i:(?:in)?title:)(?=\S)(?!(?i:(?:in)?title:))")
+_IN_TITLE = re.compile(r"(?i:intitle:|title:(?=\S))(?!(?i:(?:in)?title:))")
 # A word processor turns a typed minus into a dash.
 _PIECE = re.compile(
     rf"(?<![^\s(])[-–−](?=[\w({_QUOTES}])|{_IN_TITLE.pattern}|{_QUOTED}|[{_QUOTES}()]|[^\s(){_QUOTES}]+"
@@ -25,7 +25,8 @@ _FOREIGN_OPERATOR = re.compile(
     r"(?i:\b(?:source|site|lang|language|from|after|before|since|until|date|author|filetype|inurl"
     r"|intext|allintitle|allintext|headline|body|text):(?=\S))"
     r"|(?i:\b(?:hlead|headline|atleast\d+)(?=\()|\b(?:hd|hlp|sn|la)=(?=\S))"
-    r"|(?i:\b(?:w|pre|near)/(?:\d+|[sp])\b|\bnear\d+\b|\batleast\d+\b)|(?<=\s)NEAR(?=\s)|(?<=\S)~\d+"
+    r"|(?i:\b(?:w|pre|near)/(?:\d+|[sp])\b|\bnear\d+\b|\batleast\d+\b)|(?<=\S)~\d+"
+    r"|(?<=\s)(?:NEAR|ODER|UND|NICHT|OU|SAUF|NEBO|/(?:\d+|[sp]))(?=\s)|\bAROUND(?=\()|(?<=\w)!(?!\S)|(?<=\w)\?(?=\w+(?:\s|$))"
 )
 # Even without quotation marks, these belong to a name: C++, C#, AT&T.
 _NAME_WITH_SYMBOL = re.compile(r"\w+(?:&\w+)+|\w+(?:\++|#)(?!\w)")

@@ -25,15 +25,26 @@ _INITIALS = ("szcxjt", "ckqgh", "vwu", "ijyed", "fp", "ou")
 
 @lru_cache(maxsize=200_000)
 def sounds(word: str) -> str:
-    """The same for Lukashenko, Lukaschenko and Loukachenko. The last vowels are mostly endings."""
+    """The same for Lukashenko, Lukaschenko and Loukachenko."""
     plain = _SPELLED.sub(lambda letters: _SOUND_OF[letters[0]], fold(word))
-    return _DOUBLED.sub(r"\1", plain).rstrip("aeiou")
+    return _DOUBLED.sub(r"\1", plain)
 
 
 def likeness(one: str, other: str) -> float:
-    """From 0 to 1. German "ch" may be a "kh" or a "tch", so both readings count."""
-    readings = [{sounds(word), sounds(fold(word).replace("ch", "kh"))} for word in (one, other)]
-    return max(SequenceMatcher(None, a, b).ratio() for a in readings[0] for b in readings[1])
+    """From 0 to 1."""
+    return max(
+        SequenceMatcher(None, a, b).ratio() for a in _readings(one) for b in _readings(other)
+    )
+
+
+def bare_sounds(word: str) -> str:
+    """Without the last vowels, which are mostly endings."""
+    return sounds(word).rstrip("aeiou")
+
+
+def _readings(word: str) -> set[str]:
+    """German "ch" may be a "kh" or a "tch"."""
+    return {bare_sounds(word), bare_sounds(fold(word).replace("ch", "kh"))}
 
 
 def initials_like(word: str) -> set[str]:

@@ -56,6 +56,15 @@ def test_a_name_finds_its_other_spellings(named, query, words):
     assert found_ids(named, query, words=words) == {"en0", "de0", "fr0", "fr2"}
 
 
+def test_a_spelling_of_the_same_stem_and_one_that_the_lexicon_lists_are_found():
+    titles = {"pl": "Zełenski w Kijowie", "en": "Zelensky in Kyiv", "de": "Selenskyj in Kiew"}
+    with opened() as library:
+        library.add(Article(lang, title, lang=lang, date=START) for lang, title in titles.items())
+        assert found_ids(library, "Kiew", words=True) >= {"en", "de"}
+        library.merge(*(story.id for story in library.stories().stories))
+        assert found_ids(library, "Selenskyj", words=True) == set(titles)
+
+
 def test_a_quoted_name_and_a_look_alike_find_no_other(named):
     assert found_ids(named, '"Brogoschkin"') == {"de0"}
     assert found_ids(named, "Slovakia", words=True) == {"en1"}

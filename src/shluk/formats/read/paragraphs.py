@@ -10,8 +10,8 @@ from shluk.formats.read.cells import Hyperlink
 from shluk.formats.read.files import open_zip
 from shluk.text.clean import BLOCK_TAGS, one_line
 
-# A text is wrapped if nine lines in ten are no longer than this.
-_WRAPPED_WIDTH = 90
+# With a smaller share of empty lines, each line of a text is a paragraph.
+_LEAST_EMPTY_LINES = 0.01
 # Markup's own line ends mean nothing, so these stand for the true ones until it is parsed.
 _LINE_BREAK, _PARAGRAPH_BREAK = "\u2028", "\u2029"
 _BREAK_TAG = re.compile(r"<(?=br\b)", re.IGNORECASE)
@@ -60,8 +60,7 @@ def html_paragraphs(html: str) -> list[str]:
 
 def text_paragraphs(text: str) -> list[str]:
     lines = text.replace("\ufeff", "").replace("\r\r\n", "\n").splitlines()
-    widths = sorted(len(line.rstrip()) for line in lines if line.strip())
-    if not widths or widths[len(widths) * 9 // 10] > _WRAPPED_WIDTH:
+    if sum(not line.strip() for line in lines) < _LEAST_EMPTY_LINES * len(lines):
         return _tidy(lines)
     return _tidy(re.split(r"\n\s*\n", "\n".join(lines)))
 

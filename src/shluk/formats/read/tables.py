@@ -5,7 +5,7 @@ import io
 import itertools
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from typing import Any, NamedTuple
 
 from shluk.formats.formulas import FORMULA_START
@@ -15,6 +15,7 @@ from shluk.progress import log
 
 HEADER_SEARCH_ROWS = 30
 _HEADING_LENGTH_LIMIT = 200
+_TOP_CHARACTERS = 2**16
 _SEPARATORS = ",;\t|"
 # The apostrophe that shluk's CSV writer puts before a formula.
 _FORMULA_GUARD = re.compile(rf"^'(?={FORMULA_START.pattern})")
@@ -43,9 +44,18 @@ def csv_items(name: str, text: str, wanted: Collection[str]) -> Items | None:
     return under_header(name, _csv_rows(name, lines, separator), wanted)
 
 
+def has_header_of_several(text: str, known: Set[str]) -> bool:
+    """Whether a line near the top holds two of these plain names."""
+    top = text[:_TOP_CHARACTERS].splitlines()[:HEADER_SEARCH_ROWS]
+    cells = (re.split(f'[{_SEPARATORS}"]', line) for line in top)
+    return any(len(known & set(map(plain_name, row))) > 1 for row in cells)
+
+
 def looks_like_table(text: str) -> bool:
     """Whether most of its first lines have one number of cells, or the first is a lone heading."""
-    top = [line for line in text[: 2**16].splitlines() if line.strip()][:HEADER_SEARCH_ROWS]
+    top = [line for line in text[:_TOP_CHARACTERS].splitlines() if line.strip()][
+        :HEADER_SEARCH_ROWS
+    ]
     for separator in _SEPARATORS:
         rows = list(csv.reader(top, delimiter=separator))
         widths = Counter(map(len, rows))

@@ -20,7 +20,11 @@ from shluk.stories.write.files import story_json
 from shluk.stories.write.wording import size_text, title_text
 from shluk.text.languages import language_name
 
-CAVEAT = "Skipped means that its feeds were read and did not have it. A feed may hold only part of a site."
+CAVEAT = (
+    "Skipped means that its feeds were read and did not have it. A feed may hold only part of a site, "
+    "and a press archive does not show what was skipped."
+)
+NOT_KNOWN = "not known"
 _FIGURES = (
     *("story_count", "peers_story_count", "skipped_count", "unknown_count"),
     *("races", "firsts", "median_lag_minutes"),
@@ -59,6 +63,8 @@ def profile_figures(profile: Profile) -> dict[str, Figure]:
     share = f" ({profile.firsts / profile.races:.0%})" if profile.races else ""
     peers = " or ".join(map(language_name, profile.peer_languages)) or "any language"
     skipped = f"{profile.skipped_count:,} of {profile.peers_story_count:,}"
+    if profile.unknown_count and not profile.skipped_count:
+        skipped = NOT_KNOWN
     firsts = f"{profile.firsts:,} of {profile.races:,}{share}"
     return {
         "Articles": Figure(articles),
@@ -73,12 +79,16 @@ def profile_figures(profile: Profile) -> dict[str, Figure]:
 
 def comparison_figures(comparison: Comparison) -> dict[str, list[Figure]]:
     one, other = map(profile_figures, comparison.profiles)
+    is_untimed = comparison.shared_count and not any(comparison.earlier)
+    earlier = [NOT_KNOWN if is_untimed else f"{count:,}" for count in comparison.earlier]
+    only = [
+        f"{count:,}" if count or not rival.unknown_count else NOT_KNOWN
+        for count, rival in zip(comparison.only_counts, reversed(comparison.profiles), strict=True)
+    ]
     return {name: [one[name], other[name]] for name in one} | {
         "Stories that both had": [Figure(f"{comparison.shared_count:,}", "shared")] * 2,
-        "Earlier, of those": [Figure(f"{count:,}", "earlier") for count in comparison.earlier],
-        "Stories that the other skipped": [
-            Figure(f"{n:,}", "only") for n in comparison.only_counts
-        ],
+        "Earlier, of those": [Figure(text, "earlier") for text in earlier],
+        "Stories that the other skipped": [Figure(text, "only") for text in only],
     }
 
 
@@ -181,6 +191,6 @@ def _more_lines(left_out: int) -> list[str]:
 
 def _lag_text(minutes: float | None) -> str:
     if minutes is None:
-        return "not known"
+        return NOT_KNOWN
     hours, rest = divmod(round(minutes), 60)
     return f"{hours} h {rest} min" if hours else f"{rest} min"

@@ -13,16 +13,16 @@ from shluk.library.store import articles
 from shluk.library.store import words as word_index
 from shluk.library.store.file import LibraryFile
 from shluk.text.forms import WordForms
-from shluk.text.lexicon import LANGUAGES, is_common_word, known_name
+from shluk.text.lexicon import LANGUAGES, is_common_word, is_listed, known_name, names_of_same
 from shluk.text.query import Alternative, Phrase
 from shluk.text.spelling import fold
-from shluk.text.transliteration import initials_like, likeness, sounds
+from shluk.text.transliteration import bare_sounds, initials_like, likeness, sounds
 from shluk.text.words import TOKEN, function_words
 
 SHORTEST_NAME = 4
 LEAST_LIKENESS, CLOSE_LIKENESS, LEAST_STORIES = 0.74, 0.85, 2
 # Two names hardly share so many sounds by chance: exactly, and nearly.
-TELLING_SOUNDS, DISTINCTIVE_SOUNDS = 5, 7
+TELLING_SOUNDS, DISTINCTIVE_SOUNDS = 6, 7
 # Of the stories that could have both spellings, so many do.
 LEAST_SHARE_SHARED = 0.35
 # An article keeps to one spelling, but for a quotation or a slip.
@@ -70,35 +70,39 @@ class Spellings:
             usage, others = self._usage(other), [other]
         if not usage.is_name:
             return []
-        known = list(usage.mentions)
+        others += [word for word in self._listed_spellings(typed) if word not in others]
+        known = [mention for word in others for mention in self._usage(word).mentions]
+        known = list(dict.fromkeys([*usage.mentions, *known]))
         # Twice, since a spelling may share its stories only with another one.
         for _ in range(2):
             before = len(others)
             for word, lang in self._candidates([typed, *others], known):
-                if any(WordForms(name, lang).is_form(word) for name in (typed, *others)):
+                if _is_form_of([typed, *others], word, lang):
                     continue
                 other_usage = self._usage(word)
-                closeness = _closeness([typed, *others], word)
-                if self._takes_its_place(other_usage, known, closeness, len(sounds(word))):
+                if other_usage.is_name and self._stands_for(
+                    word, other_usage, [typed, *others], known
+                ):
                     others.append(word)
                     known += other_usage.mentions
             if len(others) == before:
                 break
         return others
 
-    def _takes_its_place(
-        self, other: _Usage, known: Sequence[Mention], closeness: float, length: int
+    def _stands_for(
+        self, word: str, other: _Usage, names: Sequence[str], known: Sequence[Mention]
     ) -> bool:
-        """The closer and the longer two words are, the less the stories must show."""
+        """For a word of the name's stories. The closer and the longer it is, the less those must show."""
+        closeness, length = _closeness(names, word), len(sounds(word))
+        if length >= TELLING_SOUNDS and sounds(word) in map(sounds, names):
+            return True
         keys = {mention.key for mention in known}
         new = [mention for mention in other.mentions if mention.key not in keys]
-        if not other.is_name or len(new) < (1 - MOST_SHARE_BESIDE) * len(other.mentions):
+        if len(new) < (1 - MOST_SHARE_BESIDE) * len(other.mentions):
             return False
         (lang, count), *_ = Counter(mention.lang for mention in new).most_common()
         own_stories, other_stories = ({m.story for m in part} for part in (known, new))
         shared = len(own_stories & other_stories)
-        if closeness == 1 and length >= TELLING_SOUNDS:
-            return shared > 0
         # One language may have two spellings, but only of the very same sounds.
         if count <= 2 * sum(mention.lang == lang for mention in known):
             return False
@@ -114,6 +118,11 @@ class Spellings:
         )
         return shared >= max(LEAST_STORIES, LEAST_SHARE_SHARED * chances)
 
+    def _listed_spellings(self, typed: str) -> list[str]:
+        """Those that the lexicon has for a place, and the library too: Kyiv for Kiew."""
+        alike = [word for word in names_of_same(typed) if likeness(typed, word) >= LEAST_LIKENESS]
+        return [word for word in alike if fold(word) != fold(typed) and self._usage(word).is_name]
+
     def _usage(self, word: str) -> _Usage:
         keys = word_index.with_wording(self._file, {lang: [[word]] for lang in self._langs})
         mentions = word_index.mentions(self._file, keys)
@@ -124,9 +133,8 @@ class Spellings:
         return _Usage(mentions, bool(uses) and sum(uses) >= LEAST_SHARE_CAPITALISED * len(uses))
 
     def _candidates(self, names: Sequence[str], known: Sequence[Mention]) -> list[tuple[str, str]]:
-        """The like-sounding words of the stories' other articles, each with its language."""
-        own = {mention.key for mention in known}
-        mates = sorted(set(articles.story_mates(self._file, list(own))) - own)
+        """The like-sounding words of its stories' articles, each with its language."""
+        mates = sorted(articles.story_mates(self._file, [mention.key for mention in known]))
         texts = word_index.openings(
             self._file, mates[:: len(mates) // MOST_MATES + 1], OPENING_CHARACTERS
         )
@@ -137,27 +145,30 @@ class Spellings:
             for word, lang in sorted(counts, key=lambda pair: (-counts[pair], len(pair[0]), pair))
             if fold(word)[:1] in initials
             and _closeness(names, word) >= LEAST_LIKENESS
-            and not _are_told_apart(names[0], word)
+            and not _is_known(word, lang)
             and _may_be_name(word, [lang])
+            and not _is_form_of(names, word, lang)
         ]
         return alike[:MOST_CANDIDATES]
 
     def _same_sounding(self, typed: str) -> str:
         """The library's commonest word that sounds just so."""
-        if len(wanted := sounds(typed)) < TELLING_SOUNDS:
+        if len(sounds(typed)) < TELLING_SOUNDS:
             return ""
         stems = word_index.stems_beginning(self._file, initials_like(typed))
-        alike = [
-            stem for stem in stems if abs(len(stem) - len(typed)) < 4 and sounds(stem) == wanted
-        ]
+        alike = [stem for stem in stems if bare_sounds(stem) == bare_sounds(typed)]
         keys = word_index.with_stems(self._file, alike)
         tokens = _tokens(word_index.texts_of(self._file, sorted(keys)[-SAMPLE:]))
-        counts = Counter(token for token, _ in tokens if sounds(token) == wanted)
+        counts = Counter(token for token, _ in tokens if bare_sounds(token) == bare_sounds(typed))
         return max(sorted(counts), key=counts.__getitem__, default="")
 
 
 def _tokens(texts: Iterable[SearchedText]) -> Iterable[tuple[str, str]]:
     return ((token, text.lang) for text in texts for token in TOKEN.findall(" ".join(text.parts)))
+
+
+def _is_form_of(names: Sequence[str], word: str, lang: str) -> bool:
+    return any(WordForms(name, lang, is_strict=True).is_form(word) for name in names)
 
 
 def _closeness(names: Sequence[str], word: str) -> float:
@@ -172,7 +183,6 @@ def _may_be_name(word: str, langs: Sequence[str] = LANGUAGES) -> bool:
     )
 
 
-def _are_told_apart(one: str, other: str) -> bool:
-    """Whether the lexicon has them as two things, as France and French or Siena and Syria."""
-    own, theirs = ({known_name(word, lang) for lang in LANGUAGES} - {None} for word in (one, other))
-    return bool(own and theirs) and own.isdisjoint(theirs)
+def _is_known(word: str, lang: str) -> bool:
+    """Then the lexicon says whose name it is: Thursday is no spelling of Turchia."""
+    return bool(known_name(word, lang)) or (lang in LANGUAGES and is_listed(word, lang))

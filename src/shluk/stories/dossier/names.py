@@ -26,6 +26,7 @@ LEAST_SOUNDS, LEAST_LIKENESS = 6, 0.8
 FIRST_NAME_SHARE = 0.6
 # A form of a name that has less than one of so many of its uses is a slip.
 RARE_ONE_IN = 20
+_LEGAL_FORMS = frozenset("AG GmbH Inc Ltd Corp LLC Plc SpA".split())
 
 # The spellings of one name, the commonest first.
 Group = list[Spelling]
@@ -131,6 +132,8 @@ def _uninflected(group: Group, lang: str) -> Spelling:
 
 def _is_name(group: Group, is_multilingual: bool) -> bool:
     """Some language must show it well. A single capital among many uses as a word does not."""
+    if group[0].text in _LEGAL_FORMS:
+        return False
     # Apple is Apple in every language, while Coupe is only French.
     if is_multilingual and len(group) == 1 and _is_word(group[0]):
         return False

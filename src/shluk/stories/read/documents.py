@@ -3,14 +3,14 @@
 from urllib.parse import urljoin
 
 from shluk.errors import InputError
-from shluk.formats.read.cells import Items, plain_name
+from shluk.formats.read.cells import Items
 from shluk.formats.read.columns import Columns, Table
 from shluk.formats.read.files import read_text
 from shluk.formats.read.items import no_header_error, read_items
 from shluk.formats.read.kinds import WORKBOOK, ZIP, kind_of_file
 from shluk.formats.read.lists import listed_lines
 from shluk.formats.read.nested import json_values, looks_like_json, nested_items, xml_values
-from shluk.formats.read.tables import csv_items, looks_like_table
+from shluk.formats.read.tables import csv_items, has_header_of_several, looks_like_table
 from shluk.formats.read.xml import after_stray_text, is_html_root, root_name
 from shluk.progress import log
 from shluk.stories.read.harvests import Harvest
@@ -100,13 +100,11 @@ def _from_text(name: str, text: str, base: str, columns: Columns) -> Harvest:
         return read_archive(archive)
     if root:
         return read_table(name, nested_items(name, xml_values(name, text), vocabulary), columns)
-    items = csv_items(name, text, vocabulary.essential_names)
     # In an export, a line such as "Text" would pass for a table's header.
-    headings = set(map(plain_name, items.found[0].row)) if items and items.found else set()
-    is_table = len(headings & vocabulary.names(*vocabulary.fields)) > 1
+    is_table = has_header_of_several(text, vocabulary.names(*vocabulary.fields))
     if not is_table and not base and (archive := text_export(name, text)):
         return read_archive(archive)
-    if items:
+    if items := csv_items(name, text, vocabulary.essential_names):
         return read_table(name, items, columns)
     if listed := _listed_feeds(name, text):
         return Harvest(Feed(name), listed=listed)

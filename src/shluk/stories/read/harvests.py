@@ -105,7 +105,7 @@ def report_archives(name: str, harvests: Sequence[Harvest]) -> None:
         read = sum(len(one.articles) for one in alike)
         # The files of one search may each announce its total, or each their own part.
         totals = [one.announced for one in alike if one.announced is not None]
-        announced = sum(totals) if sum(totals) == read else max(totals, default=None)
+        announced = sum(totals) if totals and sum(totals) == read else max(totals, default=None)
         were_read = f"{counted(read, 'article')} read"
         if announced is None:
             log.info("%s: %s; %s.", name, kind, were_read)

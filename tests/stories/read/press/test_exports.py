@@ -116,10 +116,72 @@ def test_an_article_without_its_last_line_costs_no_other():
     ]
 
 
-def test_an_article_without_its_date_is_reported(caplog):
-    found = articles(word_document([line for line in UNI if "Juni" not in line]))
-    assert [one.title for one in found] == ["Ferry crews strike"]
-    assert "after article 1 ('Tram line opens'): skipped" in caplog.text
+@pytest.mark.parametrize("lacking", ["June 3", "Juni"])
+def test_an_article_without_its_date_is_still_read(lacking):
+    found = articles(word_document([line for line in UNI if lacking not in line]))
+    assert [(one.title, one.source) for one in found] == [
+        ("Ferry crews strike", "Harbour Post"),
+        ("Tram line opens", "City Times"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["May 2, 2020", "Source: a letter"],
+        ["Notes", "Text"],
+        ["Language: English", "(c) a third way"],
+    ],
+)
+def test_a_text_keeps_lines_that_look_like_the_exports_own(lines):
+    text = " ".join(["No boat left.", *lines])
+    uni = [*UNI[:7], *lines, *UNI[8:]]
+    old = [
+        "1 of 1,200 DOCUMENTS",
+        *UNI[1:3],
+        "Source: Crews strike",
+        "LENGTH: 9",
+        "No boat left.",
+        *lines,
+        "LANGUAGE: ENGLISH",
+    ]
+    assert articles(word_document(uni))[0].text == text
+    assert [(one.title, one.text) for one in articles("\n\n".join(old))] == [
+        ("Source: Crews strike", text)
+    ]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        ["Port shut"],
+        ["Port shut", "Annabel Longname-Smith"],
+        ["Business and Financial News", "Port shut", "By Jo Smith"],
+    ],
+)
+def test_factivas_headline_is_told_from_its_section_and_byline(head):
+    rest = [
+        "9 words",
+        "3 June 2024",
+        "Harbour Post",
+        "HBP",
+        "English",
+        "(c) 2024 Harbour Post",
+        "Text",
+    ]
+    (found,) = articles("\n".join([*head, *rest, "Document HBP0000020240603ek630001r"]))
+    assert (found.title, found.source, found.text) == ("Port shut", "Harbour Post", "Text")
+
+
+@pytest.mark.parametrize(
+    ("header", "year"),
+    [("Spécial 11 septembre 2001, samedi 11 septembre 2021", 2021), ("mars 2013, p. 3", None)],
+)
+def test_europresses_date_is_the_last_whole_one_of_its_header(header, year):
+    spans = {"DocPublicationName": "Le Port", "DocHeader": header, "TitreArticleVisu": "Grève"}
+    head = "".join(f'<span class="{name}">{text}</span>' for name, text in spans.items())
+    (found,) = articles(f"<html>{head}J. D.<br>Aucun bateau ne part.<br>© 2021 Le Port")
+    assert (found.date and found.date.year, found.text) == (year, "Aucun bateau ne part.")
 
 
 def test_it_says_how_many_were_announced_and_how_many_were_read(run):

@@ -5,6 +5,7 @@ import gzip
 import logging
 import random
 
+import brotli
 import pytest
 
 from shluk.formats.read import files, streams
@@ -105,9 +106,27 @@ def test_a_mailbox_loses_nothing_to_a_byte_order_mark_or_windows_line_ends():
     assert titles(b"\xef\xbb\xbf" + mailbox(2).replace(b"\n", b"\r\n")) == SUBJECTS[:2]
 
 
-def test_a_damaged_mail_costs_only_itself(caplog):
-    assert titles(mailbox(1) + b"From nowhere\n\x00\x01\n\n" + mailbox(2)) == [
-        SUBJECTS[0],
-        *SUBJECTS[:2],
-    ]
-    assert "mail 2: skipped" in caplog.text
+def test_a_line_that_starts_with_from_stays_in_its_mail():
+    first, *others = articles(mailbox(1) + b"From Monday on\nthey sail again.\n\n" + mailbox(2))
+    assert (first.text, len(others)) == (f"{TEXTS[0]} From Monday on they sail again.", 2)
+
+
+def test_headers_as_mail_programs_write_them_are_read():
+    headers = b"Message-ID: <[a-1@example.org]>\nFrom: Post, Harbour <a@example.org>\nSubject: Die neue Br\xfccke \xfcber den Flu\xdf\n"
+    (found,) = articles(headers + b"Content-Type: text/plain; charset=iso-8859-1\n\nIt\x92s shut.")
+    assert (found.title, found.source, found.text) == (
+        "Die neue Brücke über den Fluß",
+        "Post, Harbour",
+        "It’s shut.",
+    )
+
+
+def test_a_mail_of_pictures_is_read_by_its_plain_part():
+    assert articles(mail("Ferry", TEXTS[0], html='<img src="a.png">'))[0].text == TEXTS[0]
+
+
+def test_a_page_packed_with_brotli_is_read():
+    packed = record(
+        "https://a.example.org/1", brotli.compress(page(0)), headers=[("Content-Encoding", "br")]
+    )
+    assert titles(packed) == SUBJECTS[:1]

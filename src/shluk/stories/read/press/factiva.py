@@ -1,13 +1,13 @@
 """Factiva exports: with a code before each field or without, and as XML."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from shluk.formats.read.paragraphs import html_paragraphs, lines_of
-from shluk.formats.read.xml import Element, descendants, local_name, parse_xml, text_of
+from shluk.formats.read.xml import Element, children, descendants, local_name, parse_xml, text_of
 from shluk.progress import log
 from shluk.stories.read.press.records import (
     Archive,
@@ -23,6 +23,8 @@ KIND = "an export of Factiva"
 # The most lines between an article's date and its text.
 _HEAD_LINES = 10
 _LONGEST_HEAD_LINE = 200
+_MOST_NAME_WORDS = 4
+_PARTICLES = ("de", "van", "von", "der", "di", "da", "la", "le")
 _TIME = re.compile(r"\d\d?:\d\d(?: ?[AP]M)?(?: \(?[A-Z]{2,4}\)?)?")
 
 
@@ -75,6 +77,9 @@ def read_factiva_xml(name: str, text: str) -> Archive | None:
     root, flaw = parse_xml(name, text)
     if flaw:
         log.warning("%s: flawed XML (%s); some articles may be missing.", name, flaw)
+    for link in list(descendants(root, "elink")):
+        for target in children(link, "reference"):
+            link.remove(target)
     archive = Archive(name, KIND)
     for number, article in enumerate(_xml_articles(root), 1):
         texts = defaultdict(list)
@@ -90,14 +95,13 @@ def read_factiva_xml(name: str, text: str) -> Archive | None:
 
 
 def _xml_articles(root: Element) -> list[Element]:
-    """The wrappers differ between versions, so an article is what holds a source and a text."""
-    names, articles = layouts()["factiva"]["xml"], dict[Element, None]()
-    for source in descendants(root, *names["source"]):
-        for ancestor in source.iterancestors():
-            if next(descendants(ancestor, *names["title"], *names["text"]), None) is not None:
-                articles[ancestor] = None
-                break
-    return list(articles)
+    """The wrappers differ between versions, so an article is the largest element with one source."""
+    sources = list(descendants(root, *layouts()["factiva"]["xml"]["source"]))
+    counts = Counter(ancestor for source in sources for ancestor in source.iterancestors())
+    return [
+        [source, *(one for one in source.iterancestors() if counts[one] == 1)][-1]
+        for source in sources
+    ]
 
 
 def _xml_text(element: Element) -> str:
@@ -141,8 +145,7 @@ def _plain_fields(lines: Sequence[str]) -> dict[str, Any]:
     if length is None:
         return {"title": next(iter(lines), ""), "text": " ".join(lines[1:])}
     above, rest = lines[max(length - 4, 0) : length], list(lines[length + 1 :])
-    titles = [line for n, line in enumerate(above) if not (n and _mark(line, "byline"))]
-    fields = {"title": max(titles, key=len, default=""), "id": end["id"] if end else ""}
+    fields = {"title": _headline(above), "id": end["id"] if end else ""}
     fields |= _when({"date": rest.pop(0)}) if rest else {}
     if rest and _TIME.fullmatch(rest[0]):
         fields["time"] = rest.pop(0)
@@ -156,6 +159,24 @@ def _plain_fields(lines: Sequence[str]) -> dict[str, Any]:
         elif "lang" in fields:
             break
     return fields | {"source": next(iter(rest), ""), "text": " ".join(rest[start:])}
+
+
+def _headline(lines: Sequence[str]) -> str:
+    """Of the lines above the length. A section may stand before it, and a byline after it."""
+    end = next((n for n, line in enumerate(lines) if n and _mark(line, "byline")), len(lines))
+    if end == len(lines) > 1 and _may_be_names(lines[-1]):
+        is_after_section = len(lines) == 2 and len(lines[0].split()) < 3 and _may_be_names(lines[0])
+        end -= not is_after_section
+    return lines[end - 1] if lines else ""
+
+
+def _may_be_names(line: str) -> bool:
+    names = [name.split() for name in re.split(r"[,;/|]| (?:and|und|et|e|y|&|in) ", line)]
+    return all(
+        len(name) <= _MOST_NAME_WORDS
+        and all(word[0].isupper() or word in _PARTICLES for word in name)
+        for name in names
+    )
 
 
 def _may_be_rights(line: str) -> bool:

@@ -3,6 +3,7 @@
 import email
 import mailbox
 import re
+from collections.abc import Iterator
 from contextlib import closing
 from email import policy
 from email.message import EmailMessage
@@ -57,13 +58,26 @@ def read_mailbox(name: str, file: IO[bytes]) -> Archive:
                     copy.write(chunk if number else chunk.lstrip(b"\xef\xbb\xbf \r\n"))
         with closing(mailbox.mbox(path, create=False)) as mails:
             archive, attachments = Archive(name, KIND), 0
-            for key in track(mails.keys(), "Reading mail", len(mails)):
-                with mails.get_file(key) as mail:
-                    attachments += _add(
-                        archive, f"mail {int(key) + 1}", mail.read(MAX_RECORD_BYTES + 1)
-                    )
+            for number, data in enumerate(_whole_mails(mails), 1):
+                attachments += _add(archive, f"mail {number}", data)
     _report_attachments(name, attachments)
     return archive
+
+
+def _whole_mails(mails: mailbox.mbox) -> Iterator[bytes]:
+    """`mailbox` starts a mail at every line such as "From Monday on", which some programs leave as it is."""
+    held = b""
+    for key in track(mails.keys(), "Reading mail", len(mails)):
+        with mails.get_file(key, from_=True) as file:
+            piece = file.read(MAX_RECORD_BYTES + 1000)
+        if not is_mailbox(piece):
+            held = (held + b"\n" + piece)[: MAX_RECORD_BYTES + 1]
+            continue
+        if held:
+            yield held
+        held = piece.partition(b"\n")[2]
+    if held:
+        yield held
 
 
 def _add(archive: Archive, place: str, data: bytes) -> int:
@@ -74,7 +88,7 @@ def _add(archive: Archive, place: str, data: bytes) -> int:
     try:
         mail = cast(EmailMessage, email.message_from_bytes(data, policy=policy.default))
         if not mail.keys():
-            archive.skip(place, "it has no headers. It may be the rest of the mail before")
+            archive.skip(place, "it has no headers")
             return 0
         fields = _fields(mail)
         attachments = sum(part.is_attachment() for part in mail.walk())
@@ -86,47 +100,66 @@ def _add(archive: Archive, place: str, data: bytes) -> int:
 
 
 def _fields(mail: EmailMessage) -> dict[str, Any]:
-    link = next((str(mail[header]).strip("<> ") for header in _LINK_HEADERS if mail[header]), "")
-    sent = next((value for header, value in mail.raw_items() if header.lower() == "date"), "")
+    link = next(filter(None, (_header(mail, name) for name in _LINK_HEADERS)), "")
     return {
-        "id": str(mail["Message-ID"] or "").strip("<> "),
-        "title": str(mail["Subject"] or ""),
+        "id": _header(mail, "Message-ID").strip("<>"),
+        "title": _header(mail, "Subject"),
         "text": _text(mail),
-        "url": link,
-        "date": re.sub(r"\(.*\)", "", sent),
+        "url": link.strip("<>"),
+        "date": re.sub(r"\(.*\)", "", _header(mail, "Date")),
         "source": _sender(mail),
     }
 
 
+def _header(mail: EmailMessage, name: str) -> str:
+    """As text. Parsed by its type, it would fail on much that mail programs write."""
+    raw = next((value for own, value in mail.raw_items() if own.lower() == name.lower()), "")
+    text = " ".join(decode(raw.encode(errors="surrogateescape")).split())
+    return str(policy.default.header_factory("Subject", text))
+
+
 def _sender(mail: EmailMessage) -> str:
     # Thunderbird names an item's author, so its site must stand for the publisher.
-    senders = [] if mail["Content-Base"] or not mail["From"] else mail["From"].addresses
-    name = next((sender.display_name or sender.domain for sender in senders), "")
-    # rss2email writes "Feed: Author".
-    return name.partition(": ")[0] if mail["X-RSS-Feed"] else name
-
-
-def _text(mail: EmailMessage) -> str:
-    """HTML comes first, since a newsletter's plain part often only says where to read it."""
-    body = mail.get_body(("html", "plain"))
-    if body is None:
+    if _header(mail, "Content-Base"):
         return ""
-    data, charset = cast(bytes, body.get_payload(decode=True) or b""), body.get_content_charset()
+    before, _, address = _header(mail, "From").rpartition("<")
+    name = before.strip('" ') or address.rpartition("@")[2].strip("> ")
+    # rss2email writes "Feed: Author".
+    return name.partition(": ")[0] if _header(mail, "X-RSS-Feed") else name
+
+
+def _text(part: EmailMessage) -> str:
+    """With forwarded mails, and the text on both sides of a picture."""
+    if part.is_multipart():
+        inner = cast(list[EmailMessage], part.get_payload())
+        texts = [_text(one) for one in inner if not one.is_attachment()]
+        if part.get_content_subtype() != "alternative" or not texts:
+            return " ".join(texts)
+        # The last is the richest. It may be all pictures, and the plain one may only say where to read it.
+        plain = re.sub(r"\S*://\S*", "", texts[0])
+        return texts[-1] if 3 * len(texts[-1]) >= len(plain) else texts[0]
+    if part.get_content_type() not in ("text/plain", "text/html"):
+        return ""
+    data, charset = cast(bytes, part.get_payload(decode=True) or b""), part.get_content_charset()
     try:
-        text = data.decode(charset or "utf-8")
+        # Mail programs on Windows call their own encoding so.
+        text = data.decode("cp1252" if charset == "iso-8859-1" else charset or "utf-8")
     except (LookupError, ValueError):
         text = decode(data)
-    if body.get_content_subtype() == "html":
-        return " ".join(html_paragraphs(_entry_within(text)))
+    if part.get_content_subtype() == "html":
+        return " ".join(html_paragraphs(_shown_part(text)))
     return re.sub(r"(?m)^>(?=>*From )", "", text)
 
 
-def _entry_within(html: str) -> str:
-    """rss2email puts a heading and a footer around the item."""
+def _shown_part(html: str) -> str:
+    """Without a newsletter's hidden preview, or the heading and footer that rss2email adds."""
     from selectolax.lexbor import LexborHTMLParser
 
-    entry = LexborHTMLParser(html).css_first("div.entry > div#body")
-    return (entry.html if entry else html) or ""
+    tree = LexborHTMLParser(html)
+    for node in reversed(tree.css('[style*="display:none" i], [style*="display: none" i]')):
+        if node.tag != "html":
+            node.decompose()
+    return (tree.css_first("div.entry > div#body") or tree).html or ""
 
 
 def _report_attachments(name: str, count: int) -> None:

@@ -17,6 +17,7 @@ from shluk.stories.read.press.europresse import read_europresse
 from shluk.stories.read.press.factiva import read_factiva, read_factiva_html
 from shluk.stories.read.press.mail import is_mail, is_mailbox, read_mail, read_mailbox
 from shluk.stories.read.press.nexis import read_nexis
+from shluk.stories.read.press.nexis_uni import read_nexis_uni
 from shluk.stories.read.press.records import Archive
 from shluk.stories.read.press.warc import is_warc, read_warc
 from shluk.text.clean import decode
@@ -59,4 +60,8 @@ def text_export(name: str, text: str) -> Archive | None:
 
 
 def _from_paragraphs(name: str, paragraphs: Sequence[str]) -> Archive | None:
-    return read_nexis(name, paragraphs) or read_factiva(name, paragraphs)
+    return (
+        read_nexis(name, paragraphs)
+        or read_factiva(name, paragraphs)
+        or read_nexis_uni(name, paragraphs)
+    )

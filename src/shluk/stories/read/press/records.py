@@ -10,10 +10,9 @@ from typing import Any
 from shluk.formats.read.cells import Item
 from shluk.paths import PACKAGED
 from shluk.progress import log
-from shluk.text.dates import date_in
+from shluk.text.dates import dates_in
 
-# Beside its date, a date line holds at most a weekday, an edition or a page.
-_MOST_BESIDE_DATE = 45
+_LONGEST_DATE_LINE = 150
 # A paragraph of an article may begin with "Copyright" too.
 _LONGEST_RIGHTS = 250
 
@@ -49,18 +48,14 @@ def mark_in(line: str, marks: str | Iterable[str]) -> re.Match[str] | None:
 
 
 def is_rights(paragraph: str) -> bool:
-    if len(paragraph) > _LONGEST_RIGHTS or not mark_in(paragraph, layouts()["rights"]):
-        return False
-    # "Copyright law is to change" is a sentence.
-    return not re.match(r"(?i:copyright)s? (?!by\b)[a-z]", paragraph)
+    return len(paragraph) <= _LONGEST_RIGHTS and bool(mark_in(paragraph, layouts()["rights"]))
 
 
 def date_of_line(line: str) -> str:
     """Its date, if the line is there to give one."""
-    found = date_in(line) if len(line) < 3 * _MOST_BESIDE_DATE else None
-    if not found or len(line[: found.start()].split()) > 1:
-        return ""
-    return found[0] if len(line) - len(found[0]) <= _MOST_BESIDE_DATE else ""
+    found = next(dates_in(line), None) if len(line) <= _LONGEST_DATE_LINE else None
+    is_sentence = line.endswith((".", "!", "?")) and found and len(line[found.end() :].split()) > 3
+    return found[0] if found and len(line[: found.start()].split()) <= 1 and not is_sentence else ""
 
 
 def whole_number(written: str) -> int:

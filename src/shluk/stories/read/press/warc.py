@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stderr
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from shluk.fetch.extract import SNIFF_BYTES, Extract, kind_of
@@ -136,7 +136,7 @@ def _page(place: str, data: bytes) -> _Page | None:
     declared = (http or headers).get_header("Content-Type") or "text/html"
     content_type = declared.partition(";")[0].strip().lower()
     charset = re.search(r"charset=\W?([\w-]+)", declared)
-    body = record.content_stream().read(MAX_RECORD_BYTES + 1)
+    body = _body(record)
     is_text = record.rec_type == "conversion"
     if not is_text and (
         kind_of(content_type, body[:SNIFF_BYTES]) != "html" or content_type.endswith("/xml")
@@ -146,6 +146,20 @@ def _page(place: str, data: bytes) -> _Page | None:
         raise _NoPageError(f"pages over {MAX_RECORD_BYTES >> 20} MB")
     crawled = headers.get_header("WARC-Date") or ""
     return _Page(place, url, crawled, body, content_type, charset[1] if charset else None)
+
+
+def _body(record: Any) -> bytes:
+    """warcio unpacks Brotli only with another library than the usual one."""
+    import brotli
+
+    http = record.http_headers
+    is_brotli = http and http.get_header("Content-Encoding", "").lower() == "br"
+    if is_brotli:
+        http.remove_header("Content-Encoding")
+    body = record.content_stream().read(MAX_RECORD_BYTES + 1)
+    if is_brotli and not body.lstrip().startswith(b"<"):  # a crawler may have unpacked it
+        return brotli.Decompressor().process(body, output_buffer_limit=MAX_RECORD_BYTES + 1)
+    return body
 
 
 def _extracted(page: _Page) -> tuple[_Page, Extract]:
