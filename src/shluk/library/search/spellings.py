@@ -106,7 +106,8 @@ class Spellings:
         # One language may have two spellings, but only of the very same sounds.
         if count <= 2 * sum(mention.lang == lang for mention in known):
             return False
-        if closeness >= CLOSE_LIKENESS and length >= DISTINCTIVE_SOUNDS:
+        shortest = min(len(bare_sounds(one)) for one in (word, names[0]))
+        if closeness >= CLOSE_LIKENESS and shortest >= DISTINCTIVE_SOUNDS:
             return shared > 0
         if closeness == 1:
             return shared >= LEAST_STORIES
