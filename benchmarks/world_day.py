@@ -1,30 +1,21 @@
-"""200,000 different texts within one day, in one run and through a library's polls."""
+"""200,000 different texts within one day, in one run."""
 
 import itertools
 import random
 import re
-import sys
-import tempfile
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import numpy as np
 
 from benchmarks import datasets, story_quality
-from benchmarks.measure import measured, shluk_run
+from benchmarks.measure import shluk_run
 from benchmarks.speed import encode
 from benchmarks.tables import table
 
-SIZE, POLL = 200_000, 10_000
+SIZE = 200_000
 DAY = datetime(2024, 12, 1, tzinfo=UTC)
 LEAD_CHARACTERS = 250
 HEADINGS = ("Time", "Peak memory", "Stories' B-cubed F1", "Affairs' B-cubed F1")
-POLLING = """
-import sys, shluk
-with shluk.Library(sys.argv[1]) as library:
-    for name in sys.argv[2:]:
-        library.add(name)
-"""
 
 
 def _texts(data):
@@ -88,21 +79,8 @@ def quality(data, written):
     ]
 
 
-def _row(data, name, cost, written):
+def row_of(data, name, cost, written):
     return name, f"{cost.seconds:.0f} s", f"{cost.megabytes} MB", *quality(data, written)
-
-
-def _polled(rows):
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        polls = [
-            datasets.write_rows(scratch / f"{start}.jsonl", rows[start : start + POLL])
-            for start in range(0, len(rows), POLL)
-        ]
-        library, out = scratch / "library.db", scratch / "out.jsonl"
-        cost = measured(sys.executable, "-c", POLLING, library, *polls)
-        measured(sys.executable, "-m", "shluk", "export", "--library", library, "--out", out)
-        return cost, datasets.read_rows(out)
 
 
 def runs(data):
@@ -114,12 +92,5 @@ def runs(data):
     ]
     rows = [("Each window alone", None, None, *quality(data, list(itertools.chain(*small))))]
     for part in (world_day(data, SIZE // 4), whole):
-        rows.append(_row(data, f"{len(part):,} in one run", *shluk_run("stories", part)))
+        rows.append(row_of(data, f"{len(part):,} in one run", *shluk_run("stories", part)))
     return table(("With cached vectors", *HEADINGS), rows)
-
-
-def polls(data):
-    whole = world_day(data)
-    encode([datasets.content(row) for row in whole], cache=True)
-    name = f"{SIZE:,} in polls of {POLL:,}"
-    return table(("With cached vectors", *HEADINGS), [_row(data, name, *_polled(whole))])

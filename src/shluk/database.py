@@ -2,13 +2,15 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from shluk.errors import DamagedFileError, LibraryError
 
 WAIT_SECONDS = 60.0
+_ASKING_MILLISECONDS = 20
 # A script, or the scripts and functions that make one version together.
 Migration = str | tuple[str | Callable[[sqlite3.Connection], None], ...]
 
@@ -39,16 +41,45 @@ def open_database(
 
 
 @contextmanager
-def transaction(db: sqlite3.Connection, path: Path) -> Iterator[None]:
+def transaction(db: sqlite3.Connection, path: Path, asks_way: bool = False) -> Iterator[None]:
     """All of the block's writes or none. Waits for another writer to finish."""
     with translating_errors(path):
-        db.execute("BEGIN IMMEDIATE")
+        _begin(db, path, asks_way)
         try:
             yield
             db.execute("COMMIT")
         finally:
             if db.in_transaction:
                 db.execute("ROLLBACK")
+
+
+def waiting_mark(path: Path) -> Path:
+    """A file that exists while a writer waits, so that a long one can give way to it."""
+    return path.resolve().with_name(f"{path.resolve().name}-waiting")
+
+
+def _begin(db: sqlite3.Connection, path: Path, asks_way: bool) -> None:
+    deadline, has_asked = time.monotonic() + WAIT_SECONDS, False
+    db.execute(f"PRAGMA busy_timeout = {_ASKING_MILLISECONDS}")
+    try:
+        while True:
+            try:
+                db.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as error:
+                if (
+                    not error.sqlite_errorname.startswith("SQLITE_BUSY")
+                    or time.monotonic() > deadline
+                ):
+                    raise
+                if asks_way:
+                    waiting_mark(path).touch(mode=0o600)
+                    has_asked = True
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {round(1000 * WAIT_SECONDS)}")
+        if has_asked:
+            with suppress(OSError):  # another writer may have it open
+                waiting_mark(path).unlink()
 
 
 @contextmanager

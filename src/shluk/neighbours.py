@@ -107,3 +107,18 @@ def unique_pairs(neighbours: Array) -> tuple[Array, Array]:
     keys = keys[np.diff(keys, prepend=-1) > 0]  # np.unique hashes, which is several times slower
     left, right = np.divmod(keys, max(size, 1))
     return left[left != right], right[left != right]
+
+
+def best_matches(queries: Array, others: Array) -> tuple[Array, Array]:
+    """The position of each query's nearest among `others`, and each other's highest dot product."""
+    nearest, best = np.zeros(len(queries), np.int64), np.full(len(queries), -np.inf, np.float32)
+    highest = np.empty(len(others), np.float32)
+    block = max(_MIN_BLOCK_ROWS, _BLOCK_CELLS // len(queries))
+    for start in range(0, len(others), block):
+        scores = queries @ others[start : start + block].T
+        highest[start : start + block] = scores.max(axis=0)
+        columns = scores.argmax(axis=1)
+        found = scores[np.arange(len(queries)), columns]
+        is_better = found > best
+        nearest[is_better], best[is_better] = start + columns[is_better], found[is_better]
+    return nearest, highest

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from shluk.library.grouping import joining, regroup
+from tests.library.helpers import story_ids
 from tests.samples import gold_partition, news, partition
 
 
@@ -42,25 +43,43 @@ def test_a_few_articles_join_their_stories_and_move_no_other(library, grouped_si
     assert library.affair(founded.affair).size >= 2
 
 
-def test_all_are_grouped_together_again_after_a_while(library, grouped_sizes):
+def test_small_polls_are_reviewed_together_and_mend_what_they_parted(
+    library, grouped_sizes, monkeypatch
+):
+    monkeypatch.setattr(joining, "REVIEW_AFTER", 3)
+    monkeypatch.setattr(joining, "REVIEWED", 6)
+    late = news("ariane")[:3]
+    library.add([article for article in news() if article not in news("ariane")])
+    with monkeypatch.context() as blind:
+        blind.setattr(joining, "surroundings", lambda rows, clusters, is_new: is_new.nonzero()[0])
+        library.add(late[0])
+        library.add(late[1])
+    assert len({story_ids(library)[article.id] for article in late[:2]}) == 2
+    library.add(late[2])
+    assert len({story_ids(library)[article.id] for article in late}) == 1
+    assert grouped_sizes[1:] == [1, 1, 26]
+
+
+def test_affairs_are_found_anew_after_half_a_day_of_small_polls(
+    library, grouped_sizes, monkeypatch
+):
     *known, newest = sorted(news(), key=lambda article: article.date)
     library.add(known)
+    calls, regroup_affairs = [], regroup.regroup_affairs
+    monkeypatch.setattr(
+        regroup, "regroup_affairs", lambda *given: calls.append(1) or regroup_affairs(*given)
+    )
     library.add(newest)
-    assert partition(library.stories()) == gold_partition()
+    assert (partition(library.stories()), calls) == (gold_partition(), [])
+    later = newest.date + timedelta(hours=13)
     library.add(
         [
-            replace(
-                newest,
-                id=f"l{n}",
-                url="",
-                title=f"Later {n}",
-                text="",
-                date=newest.date + timedelta(hours=13),
-            )
+            replace(newest, id=f"l{n}", url="", title=f"Later {n}", text="", date=later)
             for n in range(3)
         ]
     )
-    assert grouped_sizes[1] < 25 < 50 < grouped_sizes[2]
+    assert calls == [1]
+    assert max(grouped_sizes[1:]) < 25
 
 
 def test_a_new_twin_is_added_to_those_that_a_story_has():

@@ -1,4 +1,4 @@
-"""Encoding does not hold the write lock, and a write made meanwhile is not lost."""
+"""Encoding does not hold the write lock, grouping gives way, and a write made meanwhile is not lost."""
 
 import sqlite3
 from contextlib import closing
@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from shluk import Article, Bookmark, Library
+from shluk import Article, Bookmark, Library, database
+from shluk.library.grouping import regroup
 from shluk.library.grouping.engine import Engine
 from tests.library.encoders import HookedEncoder
 from tests.samples import DEMO_BOOKMARKS, news
@@ -111,3 +112,31 @@ def test_a_link_that_its_owner_moves_during_a_sort_stays_moved():
         folders = {link.bookmark.url: link.folder for link in library.bookmarks.result().links}
     assert folders[SOUP.url] == ("Mine",)
     assert later.url in folders
+
+
+def test_a_poll_gives_way_to_a_writer_and_groups_only_once(monkeypatch):
+    monkeypatch.setattr(database, "WAIT_SECONDS", 5)
+    calls, group_articles = [], regroup.group_articles
+
+    def renaming_meanwhile(*arguments):
+        calls.append(is_locked())
+        with opened() as other:
+            other.rename("s1", "Mine")  # it would wait in vain, if the poll kept its lock
+        return group_articles(*arguments)
+
+    with opened() as library:
+        library.add(news("ariane"))
+        monkeypatch.setattr(regroup, "group_articles", renaming_meanwhile)
+        assert library.add(news("bees")).new == 1
+        assert (calls, library.story("s1").title, library.stories().article_count) == (
+            [True],
+            "Mine",
+            6,
+        )
+        assert not database.waiting_mark(library.path).exists()
+
+
+def test_the_mark_of_a_writer_that_died_holds_no_poll_up():
+    with opened() as library:
+        database.waiting_mark(library.path).touch()
+        assert library.add(news("ariane")).new == 5

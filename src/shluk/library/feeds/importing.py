@@ -1,6 +1,7 @@
 """Storing what sources have brought: new articles, revisions of old ones, and each feed's health.
 
 Downloading and encoding take most of the time, so they are done before the library is locked.
+The rest gives way to any other writer.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,12 +16,14 @@ from shluk.library.feeds.revisions import recognise, revised
 from shluk.library.feeds.subscriptions import after_harvest, after_move, superseded_subscription
 from shluk.library.grouping.clock import QUIET
 from shluk.library.grouping.engine import Engine
+from shluk.library.grouping.lasting_ids import GROWTH
 from shluk.library.grouping.regroup import regroup
 from shluk.library.records import Added, StoredArticle, Subscription, digest_of
 from shluk.library.skipping import with_skipped_hosts
 from shluk.library.store import articles, facts, vectors
 from shluk.library.store.feeds import all_sources, drop_moved_source, put_source
 from shluk.library.store.file import LibraryFile
+from shluk.library.store.giving_way import GaveWayError
 from shluk.progress import log
 from shluk.stories.filters import Selection
 from shluk.stories.read.full_text import page_texts, with_page_text
@@ -32,6 +35,8 @@ from shluk.workers import Workers, open_workers
 
 # What a site repeats on its pages is also learned from so many stored articles of each feed.
 EARLIER_PAGES = 100
+# After so many other writers, an import has its turn.
+MOST_WAYS_GIVEN = 30
 
 
 class _NotEncodedError(Exception):
@@ -68,15 +73,19 @@ def import_articles(
         job = _Import(file, engine, workers, pages, now, polling)
         with file.snapshot():
             texts = job.foreseen_texts(harvests)
-        while True:
-            job.encode(texts)
-            try:
-                with file.writing():
-                    added = job.store(harvests)
-                    engine.remember(to_remember)
-                return added
-            except _NotEncodedError as error:
-                texts = error.texts
+        ways_given = 0
+        with file.results.kept():
+            while True:
+                job.encode(texts)
+                try:
+                    with file.writing_long() if ways_given < MOST_WAYS_GIVEN else file.writing():
+                        added = job.store(harvests)
+                        engine.remember(to_remember)
+                    return added
+                except _NotEncodedError as error:
+                    texts = error.texts
+                except GaveWayError:
+                    texts, ways_given = [], ways_given + 1
 
 
 @dataclass(frozen=True)
@@ -124,7 +133,7 @@ class _Import:
         if arrived := changes.new | changes.rewritten:
             changes.touched |= self._store_vectors(arrived) - arrived.keys()
             regrouped = regroup(self.file, self.engine, arrived, self.workers)
-            apply_corrections(self.file, self.engine, regrouped)
+            apply_corrections(self.file, self.engine, regrouped, cause=GROWTH)
             self._admit_fresh_files(changes.new, had_news)
         if changes.touched:
             apply_corrections(self.file, self.engine, sorted(changes.touched))

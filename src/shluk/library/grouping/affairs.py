@@ -1,5 +1,6 @@
 """Bringing the stored affairs up to date with their stories, inside the caller's transaction."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from shluk.library.grouping.lasting_ids import Cause, settle_ids
@@ -9,7 +10,10 @@ from shluk.library.store.file import LibraryFile
 from shluk.stories.describe.affair_names import NAMING_ARTICLES, titles_by_language
 from shluk.stories.describe.affairs import affair_of
 from shluk.stories.describe.headlines import lead_first
-from shluk.stories.records import number_of
+from shluk.stories.records import Affair, number_of
+
+# An affair of so many articles is named anew only when it has grown by about this factor.
+LEAST_SETTLED, RENAMING_GROWTH = 40, 1.2
 
 
 def move_stories(
@@ -45,15 +49,31 @@ def move_stories(
     for number in touched - set(numbers.values()):
         affairs.retire(file, number)
     for cluster, number in numbers.items():
-        affairs.save(file, _described(file, number, cluster))
+        affairs.save(file, _described(file, number, cluster, cause))
 
 
-def _described(file: LibraryFile, number: int, cluster: int) -> StoredAffair:
+def _described(file: LibraryFile, number: int, cluster: int, cause: Cause) -> StoredAffair:
     story_numbers = affairs.stories_in(file, [number])
     if len(story_numbers) == 1:
         return StoredAffair(number, cluster, story_numbers[0], names={})
-    found = stories.with_numbers(file, story_numbers)
-    in_order = lead_first(stored.story for stored in found)
+    found = [stored.story for stored in stories.with_numbers(file, story_numbers)]
+    in_order, totals, before = lead_first(found), affair_of(found), affairs.load(file, number)
+    main = number_of(in_order[0].id)
+    if cause.is_growth and before.main_story == main and _is_alike_in_size(before.totals, totals):
+        return StoredAffair(number, cluster, main, before.names, totals)
     latest = articles.latest_in_stories(file, story_numbers, NAMING_ARTICLES)
-    main, names = number_of(in_order[0].id), titles_by_language(latest, in_order)
-    return StoredAffair(number, cluster, main, names, affair_of([stored.story for stored in found]))
+    inputs = ("names", tuple(latest), tuple(story.id for story in in_order))
+    names = file.results.once(inputs, lambda: titles_by_language(latest, in_order))
+    return StoredAffair(number, cluster, main, names, totals)
+
+
+def _is_alike_in_size(before: Affair | None, now: Affair) -> bool:
+    """Naming reads up to a thousand headlines, which a few more do not change."""
+    if (
+        not before
+        or now.size < LEAST_SETTLED
+        or before.languages.counts.keys() != now.languages.counts.keys()
+    ):
+        return False
+    steps = (int(math.log(one.size, RENAMING_GROWTH)) for one in (before, now))
+    return before.size <= now.size and len(set(steps)) == 1

@@ -1,6 +1,7 @@
-"""Which cluster each article of a small poll gets, while all others stay where they are.
+"""Which stored articles a poll looks at, and which cluster each of its own then gets.
 
-Now and then all recent articles are grouped together instead, which lets stories merge and split.
+A poll is grouped with its surroundings only, so that it costs what it adds. Every few hundred
+articles, the newest are placed again together, with what has come since in view.
 """
 
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -8,43 +9,57 @@ from datetime import timedelta
 
 import numpy as np
 
-from shluk.arrays import Array
-from shluk.library.grouping.placing import Regrouping, numbering, regrouping_from
+from shluk.arrays import Array, ranks_within
+from shluk.library.grouping.placing import Regrouping, carried_numbers, numbering, regrouping_from
 from shluk.library.records import GroupedArticle
-from shluk.stories.group.joining import voters, winners
+from shluk.neighbours import best_matches
+from shluk.stories.group.joining import winners
 from shluk.stories.group.strategies import Grouping
 
-# Each new article is grouped with so many of its nearest, and a few with at least so many in all.
-NEAREST, LEAST_CONTEXT = 8, 400
-# All are grouped together once this share of them is new, or after this long on the library's clock.
-NEW_SHARE = 1 / 3
+# So many stored articles are looked at for each new one, and at least so many in all.
+CONTEXT_FOR_EACH, LEAST_CONTEXT = 1.5, 400
+# A few articles show what a story is about. More would crowd out other stories.
+MOST_OF_ONE_STORY = 10
+# All recent articles are grouped together if they are at most so many times those of the poll.
+WHOLE_WITHIN = 4.5
+# Once so many have come in small polls, so many of the newest are placed again.
+REVIEW_AFTER, REVIEWED = 400, 1000
+# On the library's clock, between two times that the affairs are found anew.
 LONGEST_WAIT = timedelta(hours=12)
 
 
-def is_regrouping_due(recent: int, arrived: int, added_since: int, waited: timedelta) -> bool:
-    """Also where the nearest would be about all."""
-    is_small = recent <= max(2 * LEAST_CONTEXT, NEAREST * arrived)
-    return is_small or added_since >= NEW_SHARE * recent or waited >= LONGEST_WAIT
+def is_whole(recent: int, arrived: int) -> bool:
+    return recent <= max(2 * LEAST_CONTEXT, WHOLE_WITHIN * arrived)
 
 
-def surroundings(rows: Array, is_new: Array) -> Array:
-    """The positions of the new rows, and of the others nearest to them."""
+def surroundings(rows: Array, clusters: Array, is_new: Array) -> Array:
+    """The positions of the new rows, of each one's nearest, and of the others that come closest to any."""
     new, old = np.flatnonzero(is_new), np.flatnonzero(~is_new)
-    near = voters(rows[old], rows[new], max(NEAREST, LEAST_CONTEXT // len(new)))
-    return np.union1d(new, old[near])
+    if not len(old):
+        return new
+    nearest, closeness = best_matches(rows[new], rows[old])
+    closeness[nearest] += 1
+    order = np.lexsort((-closeness, clusters[old]))
+    closeness[order[ranks_within(clusters[old][order]) >= MOST_OF_ONE_STORY]] -= 2
+    count = max(int(CONTEXT_FOR_EACH * len(new)), LEAST_CONTEXT)
+    return np.union1d(new, old[np.argsort(-closeness, kind="stable")[:count]])
 
 
 def place_new(
     context: Sequence[GroupedArticle],
     grouping: Grouping,
+    unsettled: Set[int],
     arrived: Set[int],
     next_number: int,
 ) -> Regrouping:
-    """Each new article takes the story of most of its group, or else a new one."""
-    new = [position for position, stored in enumerate(context) if stored.key in arrived]
+    """Each unsettled article takes the story of most of its group's others, or else one of its own."""
+    new = [position for position, stored in enumerate(context) if stored.key in unsettled]
     labels = grouping.labels.tolist()
-    won = commonest(zip(labels, (stored.computed for stored in context), strict=True))
-    stories = numbering(won, labels, new, next_number)
+    settled = [None if stored.key in unsettled else stored.computed for stored in context]
+    won, anchored = commonest(zip(labels, settled, strict=True)), set(settled)
+    # A story that small polls have founded keeps its number, in the group that has most of it.
+    founded = [None if stored.computed in anchored else stored.computed for stored in context]
+    stories = numbering(carried_numbers(founded, labels) | won, labels, new, next_number)
     return regrouping_from(context, grouping, arrived, stories)
 
 

@@ -27,9 +27,11 @@ class Cause:
     keeping: Set[int] = frozenset()
     # After an undo every cluster has its id back or keeps it, however many articles return.
     is_undo: bool = False
+    # New articles have come, and nothing was taken away.
+    is_growth: bool = False
 
 
-GROUPING = Cause()
+GROUPING, GROWTH = Cause(), Cause(is_growth=True)
 
 
 def settle_ids(

@@ -37,7 +37,7 @@ def regroup_affairs(
     stale = sum((one.article.date or start) < start for one in context) if start else 0
     settled = 0 if is_all else max(stale, SETTLED_SHARE * len(context))
     movable = [n for n, stored in enumerate(context) if n >= settled or stored.key in arrived]
-    labels, first_free = _labels(engine, context, workers), ids.next_number(file, "affairs")
+    labels, first_free = _labels(file, engine, context, workers), ids.next_number(file, "affairs")
     placed = place_in_affairs(context, labels, movable, first_free)
     given_up = {context[n].affair or 0 for n in movable} - set(placed.numbers.values())
     left = affairs.computed_in(file, sorted(given_up))
@@ -52,14 +52,20 @@ def add_to_affairs(
     workers: Workers,
 ) -> list[int]:
     """Give the articles that have arrived their affairs, and move no other."""
-    labels, first_free = _labels(engine, context, workers), ids.next_number(file, "affairs")
+    labels, first_free = _labels(file, engine, context, workers), ids.next_number(file, "affairs")
     placed = join_affairs(context, labels, arrived, first_free)
     return _store(file, placed, moves(context, placed))
 
 
-def _labels(engine: Engine, context: Sequence[GroupedArticle], workers: Workers) -> list[int]:
+def _labels(
+    file: LibraryFile, engine: Engine, context: Sequence[GroupedArticle], workers: Workers
+) -> list[int]:
     stories = codes(stored.computed for stored in context)
-    return find_affairs(engine.batch(context), stories, engine.plan.weights, workers).tolist()
+    batch = engine.batch(context)
+    inputs = ("affairs", tuple(batch.articles), stories.tobytes())
+    return file.results.once(
+        inputs, lambda: find_affairs(batch, stories, engine.plan.weights, workers)
+    ).tolist()
 
 
 def _store(file: LibraryFile, placed: Numbering, moved: Mapping[int, int]) -> list[int]:

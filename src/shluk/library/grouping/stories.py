@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,10 +17,10 @@ from shluk.library.records import GroupedArticle, StoryCentroid
 from shluk.library.store import articles, facts, ids, near_misses, stories
 from shluk.library.store.file import LibraryFile
 from shluk.progress import track
-from shluk.stories.describe.candidates import Candidate, candidates_of
+from shluk.stories.describe.candidates import candidates_of
 from shluk.stories.describe.publishers import Publishers
 from shluk.stories.describe.story import describe
-from shluk.stories.records import id_of_story
+from shluk.stories.records import Story, id_of_story
 
 # Stories are appraised, and compared with their possible predecessors, this many at a time.
 BLOCK = 500
@@ -54,44 +56,62 @@ def describe_stories(file: LibraryFile, engine: Engine, numbers: Collection[int]
     credits = articles.last_credits(file, CREDITS_CONSIDERED)
     publishers, story_centroids = Publishers(credits, engine.remembering.publishers), []
     partly_pruned = near_misses.partly_pruned(file)
-    appraised = _appraised(file, sorted(numbers))
-    for number, members, candidates in track(appraised, "Describing stories", len(numbers)):
-        if not members:
-            stories.retire(file, number)
-            continue
-        story = describe(id_of_story(number), candidates, langs, publishers)
+
+    def described() -> Iterator[_Described]:
+        in_order = sorted(numbers)
+        for first in range(0, len(in_order), BLOCK):
+            by_story = articles.grouped_in_stories(file, in_order[first : first + BLOCK])
+            for number in in_order[first : first + BLOCK]:
+                if number not in by_story:
+                    stories.retire(file, number)
+            inputs = tuple(
+                (n, one.article, one.score, one.nearest_id) for n in by_story for one in by_story[n]
+            )
+            yield from file.results.once(
+                inputs, partial(_described, by_story, langs, publishers, priors)
+            )
+
+    for number, story, centre in track(described(), "Describing stories", len(numbers)):
         if number in titles:
             story = replace(story, title=titles[number])
-        centre = _centre(members, priors)
         if number in partly_pruned:  # the earliest that is left was not the first
             story = replace(story, first=None)
         stories.save(file, number, story, centre)
-        articles.set_publishers(
-            file, {stored.key: publishers.of(stored.article) for stored in members}
-        )
         if story.start and story.end:
             story_centroids.append(StoryCentroid(number, story.start, story.end, centre))
     _link_predecessors(file, story_centroids, centred_already=bool(priors))
 
 
-def _appraised(
-    file: LibraryFile, numbers: Sequence[int]
-) -> Iterator[tuple[int, list[GroupedArticle], list[Candidate]]]:
-    """Each story's number, with its articles as they are stored and as candidates."""
-    for first in range(0, len(numbers), BLOCK):
-        by_story = {n: articles.grouped_in_story(file, n) for n in numbers[first : first + BLOCK]}
-        together = [stored for members in by_story.values() for stored in members]
-        candidates = iter(
-            candidates_of(
-                [stored.article for stored in together],
-                np.array([stored.vector for stored in together]),
-                codes(number for number, members in by_story.items() for _ in members),
-                np.array([stored.score for stored in together]),
-                [stored.nearest_id for stored in together],
-            )
+class _Described(NamedTuple):
+    number: int
+    story: Story
+    centre: Array
+
+
+def _described(
+    by_story: Mapping[int, Sequence[GroupedArticle]],
+    langs: Sequence[str],
+    publishers: Publishers,
+    priors: Mapping[str, Array],
+) -> list[_Described]:
+    together = [stored for members in by_story.values() for stored in members]
+    candidates = iter(
+        candidates_of(
+            [stored.article for stored in together],
+            np.array([stored.vector for stored in together]),
+            codes(number for number, members in by_story.items() for _ in members),
+            np.array([stored.score for stored in together]),
+            [stored.nearest_id for stored in together],
         )
-        for number, members in by_story.items():
-            yield number, members, list(islice(candidates, len(members)))
+    )
+    return [
+        _Described(
+            number,
+            describe(id_of_story(number), islice(candidates, len(members)), langs, publishers),
+            _centre(members, priors),
+        )
+        for number, members in by_story.items()
+    ]
 
 
 def _vectors_of(grouped: Sequence[GroupedArticle]) -> Array:

@@ -9,6 +9,7 @@ from typing import Any, Literal, cast
 
 import numpy as np
 
+from shluk.buckets import by_key
 from shluk.library.records import Assignment, GroupedArticle, Placement, StoredArticle, digest_of
 from shluk.library.store.conditions import condition_for, time_condition
 from shluk.library.store.file import LISTED, LibraryFile, time_of, vector_of
@@ -185,8 +186,13 @@ def counts_before(file: LibraryFile, time: datetime, affairs: Sequence[int]) -> 
     return counts
 
 
-def grouped_in_story(file: LibraryFile, number: int) -> list[GroupedArticle]:
-    return _grouped(file, "story = ?", number)
+def grouped_in_stories(
+    file: LibraryFile, numbers: Sequence[int]
+) -> dict[int, list[GroupedArticle]]:
+    """By number, those of these stories that have articles."""
+    story_of = in_stories(file, numbers)
+    found = by_key((story_of[one.key], one) for one in grouped(file, sorted(story_of)))
+    return dict(sorted(found.items()))
 
 
 def keys_around(
@@ -222,6 +228,23 @@ def place(file: LibraryFile, placements: Iterable[Placement]) -> None:
         "UPDATE articles SET computed = ?, nearest = ?, score = ? WHERE key = ?",
         ((new.computed, new.nearest_id, new.score, new.key) for new in placements),
     )
+
+
+def clusters_of(file: LibraryFile, keys: Sequence[int]) -> dict[int, int | None]:
+    """By key, the cluster that grouping has given it, if it has been grouped."""
+    return file.mapping(f"SELECT key, computed FROM articles WHERE key IN {LISTED}", keys)
+
+
+def languages_and_groups(file: LibraryFile, keys: Sequence[int]) -> list[Article]:
+    """These articles, with nothing else filled in."""
+    query = (
+        f"SELECT lang, groups, count(*) FROM articles WHERE key IN {LISTED} GROUP BY +lang, +groups"
+    )
+    kinds = (
+        (Article(lang=lang, groups=_tuple_of(groups)), n)
+        for lang, groups, n in file.rows(query, keys)
+    )
+    return [article for article, count in kinds for _ in range(count)]
 
 
 def computed_in(file: LibraryFile, clusters: Sequence[int]) -> set[int]:
@@ -260,11 +283,6 @@ def move(file: LibraryFile, story_by_key: Mapping[int, int]) -> None:
 
 def toggle_placed(file: LibraryFile, keys: Sequence[int]) -> None:
     file.rows(f"UPDATE articles SET placed = NOT placed WHERE key IN {LISTED}", keys)
-
-
-def set_publishers(file: LibraryFile, by_key: Mapping[int, str]) -> None:
-    query = "UPDATE articles SET publisher = ?2 WHERE key = ?1 AND publisher != ?2"
-    file.run_many(query, by_key.items())
 
 
 def distinct(file: LibraryFile, column: Literal["lang", "groups", "publisher"]) -> list[str]:

@@ -13,6 +13,7 @@ import numpy as np
 from shluk.arrays import Array
 from shluk.database import open_database, transaction, translating_errors
 from shluk.errors import DamagedFileError, LibraryError
+from shluk.library.store.giving_way import KeptResults, WayGiver
 from shluk.library.store.schema import APPLICATION_ID, MIGRATIONS
 from shluk.text.lexicon import indexed_stems
 from shluk.text.query import readable_query
@@ -40,12 +41,17 @@ class LibraryFile:
             )
         self.path = path
         self._db = open_database(path, "library", APPLICATION_ID, MIGRATIONS, _FUNCTIONS)
+        self._way_giver, self.results = WayGiver(self._db, path), KeptResults()
         self._db.row_factory = sqlite3.Row
         self._db.execute("PRAGMA foreign_keys = ON")
         self._db.execute("PRAGMA synchronous = FULL")
 
     def writing(self) -> AbstractContextManager[None]:
-        return transaction(self._db, self.path)
+        return transaction(self._db, self.path, asks_way=True)
+
+    def writing_long(self) -> AbstractContextManager[None]:
+        """Raises `GaveWayError`, with nothing written, if another writer comes meanwhile."""
+        return self._way_giver.writing()
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -59,7 +65,7 @@ class LibraryFile:
                     self._db.execute("RELEASE snapshot")
 
     def rows(self, query: str, *values: Any) -> list[sqlite3.Row]:
-        with translating_errors(self.path):
+        with translating_errors(self.path), self._way_giver.statement():
             return self._db.execute(query, [_storable(value) for value in values]).fetchall()
 
     def column(self, query: str, *values: Any) -> list[Any]:
@@ -73,7 +79,8 @@ class LibraryFile:
         return next(iter(self.column(query, *values)), None)
 
     def run_many(self, query: str, rows: Iterable[Iterable[Any]]) -> None:
-        self._db.executemany(query, ([_storable(value) for value in row] for row in rows))
+        with self._way_giver.statement():
+            self._db.executemany(query, ([_storable(value) for value in row] for row in rows))
 
     def insert(self, table: str, values: dict[str, Any], verb: str = "INSERT") -> int:
         marks = ", ".join("?" * len(values))

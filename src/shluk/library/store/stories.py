@@ -4,7 +4,6 @@ import json
 import re
 import sqlite3
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple
 from datetime import datetime
 from typing import Any
 
@@ -118,11 +117,21 @@ def save(file: LibraryFile, number: int, story: Story, centre: Array) -> None:
     }
     columns |= {"first": first and first.date, "centre": centre, "summary": summary}
     file.update("stories", number, columns)
+    # An index is written even where a value stays, so only what has changed is set.
+    credited = [(member.publisher, member.article.id) for member in story.members]
+    file.run_many("UPDATE articles SET publisher = ?1 WHERE id = ?2 AND publisher != ?1", credited)
     file.run_many(
-        "UPDATE articles SET why = ?, copy_of = ?, merit = ? WHERE id = ?",
+        """UPDATE articles SET why = ?1, copy_of = ?2, merit = ?3
+        WHERE id = ?4 AND (why, copy_of, merit) IS NOT (?1, ?2, ?3)""",
         (
-            (member.why and astuple(member.why), member.copy_of, member.merit, member.article.id)
-            for member in story.members
+            (
+                why and (why.nearest, why.hours_apart, why.shared_names),
+                one.copy_of,
+                one.merit,
+                one.article.id,
+            )
+            for one in story.members
+            for why in [one.why]
         ),
     )
 

@@ -21,6 +21,8 @@ class Batch:
     # The encoder's vectors, if a method needs them.
     vectors: Array = field(default_factory=lambda: np.empty((0, 0)))
     models: Mapping[str, Model] = field(default_factory=dict)
+    # It is only the surroundings of some articles, as in a library's poll.
+    is_excerpt: bool = False
     # What has been computed for these very articles, so that an experiment does it once.
     memo: dict[Any, Any] = field(default_factory=dict)
 

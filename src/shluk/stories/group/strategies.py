@@ -18,6 +18,8 @@ WITHIN_LANGUAGE = {"words": 0.7, "entities": 0.3}
 # in two languages, run lower than scores between neighbours.
 WITHIN_SHARE_OF_CUT = 0.7
 ACROSS_SHARE_OF_CUT = 0.65
+# Without their rivals in view, two groups look more alike, so the odds of the last cut are raised.
+EXCERPT_ODDS = 1.5
 
 
 def _no_pairs() -> Array:
@@ -56,6 +58,8 @@ def group(batch: Batch, weights: Mapping[str, float], count: int | None = None) 
             state.join(state.score_round(), early_cut, at_least)
         scores = state.score_round()
         cut = cut if count is None else 0
+    if batch.is_excerpt:
+        cut = EXCERPT_ODDS * cut / (EXCERPT_ODDS * cut + 1 - cut)
     state.join(scores, cut if settings.threshold is None else settings.threshold, at_least)
     if count is not None:
         _join_until(state, count)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -39,10 +40,9 @@ def wording_of(articles: Sequence[Article]) -> Wording:
     column_of: dict[str, int] = {}
 
     def chances_in(text: str, lang: str) -> dict[int, float]:
-        return {
-            column_of.setdefault(shared_key(word, lang), len(column_of)): chance
-            for word, chance in name_chances(text, lang)
-        }
+        keys, chances = _keyed_words(text, lang)
+        columns = [column_of.setdefault(key, len(column_of)) for key in keys]
+        return dict(zip(columns, chances, strict=True))
 
     titles = [chances_in(title_of(article), article.lang) for article in articles]
     # A lead's capitals say more than a title's.
@@ -61,6 +61,13 @@ def wording_of(articles: Sequence[Article]) -> Wording:
     title_names, names = title_names.maximum(title_words * known), names.maximum(words * known)
     trigrams = count_matrix(re.findall("(?=(...))", f" {key}") for key in column_of)[0]
     return Wording(title_words, words, title_names.tocsr(), names.tocsr(), trigrams)
+
+
+@lru_cache(maxsize=30_000)
+def _keyed_words(text: str, lang: str) -> tuple[tuple[str, ...], tuple[float, ...]]:
+    """Stories and affairs both ask, and poll after poll."""
+    found = {shared_key(word, lang): chance for word, chance in name_chances(text, lang)}
+    return tuple(found), tuple(found.values())
 
 
 def _tables(rows: Sequence[dict[int, float]], width: int) -> tuple[Sparse, Sparse]:

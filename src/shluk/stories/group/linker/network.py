@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 
 from shluk.arrays import Array
 from shluk.errors import ModelError
@@ -20,7 +21,9 @@ _MOST_DEVIATIONS = 12
 # A feature that varies less than this is not scaled.
 _LEAST_SPREAD = 1e-4
 # Rows at a time, so that the hidden layer stays in the CPU's cache.
-_BLOCK = 2048
+_BLOCK = 1024
+# Fitting leaves weights so near zero that many CPUs take a slow path for them.
+_LEAST_WEIGHT = 1e-15
 
 # A column of values for each feature's name.
 Features = Mapping[str, Array]
@@ -78,15 +81,19 @@ class Ensemble:
     def predict(self, features: Features) -> Array:
         """For each row, the mean of the networks' probabilities."""
         table = _table(features, self.features)
-        total = np.zeros(len(table), dtype=np.float32)
+        # All networks side by side, in one product.
+        hidden = np.hstack(list(self.hidden))
+        hidden[np.abs(hidden) < _LEAST_WEIGHT] = 0
+        bias, output = self.hidden_bias.ravel(), sparse.block_diag(list(self.output)).toarray()
+        chances = np.empty(len(table), dtype=np.float32)
         for start in range(0, len(table), _BLOCK):
             rows = slice(start, start + _BLOCK)
-            scaled = _standardised(table[rows], self.mean, self.scale)
-            for member in range(len(self.hidden)):
-                active = np.maximum(scaled @ self.hidden[member] + self.hidden_bias[member], 0)
-                logits = (active @ self.output[member] + self.output_bias[member])[:, 0]
-                total[rows] += 0.5 + 0.5 * np.tanh(logits / 2)  # a sigmoid that cannot overflow
-        return total / len(self.hidden)
+            active = _standardised(table[rows], self.mean, self.scale) @ hidden
+            active += bias
+            logits = np.maximum(active, 0, out=active) @ output + self.output_bias.ravel()
+            # A sigmoid that cannot overflow.
+            chances[rows] = 0.5 + 0.5 * np.tanh(logits / 2).mean(axis=1)
+        return chances
 
 
 def fit_ensemble(
