@@ -103,10 +103,8 @@ def _jobs(scene):
     story = library.headlines(limit=1)[0].id
     one, other = list(library.publisher_counts())[:2]
 
-    def export(suffix, since, table=""):
-        shluk.write_stories(
-            library.stories(shluk.Filters(since=since)), f"{out}.{suffix}", table=table
-        )
+    def export(suffix, since):
+        shluk.write_stories(library.stories(shluk.Filters(since=since)), f"{out}.{suffix}")
 
     return [
         Job(
@@ -151,7 +149,7 @@ def _jobs(scene):
         Job(
             "All counts as CSV",
             ("export", "--table", "counts", "--out", f"{out}.csv"),
-            partial(export, "csv", "", "counts"),
+            lambda: list(library.counts().rows),
             "/export/stories.csv?since=all&table=counts",
             has_api=False,
         ),
@@ -161,7 +159,7 @@ def _jobs(scene):
             partial(shluk.sort_bookmarks, scene.links, offline=True),
             extension=scene.sort_in_place,
         ),
-        Job("Browse links", python=library.bookmarks.result, page="/bookmarks"),
+        Job("Browse links", python=library.bookmarks.overview, page="/bookmarks"),
         Job(
             "Search links",
             python=partial(library.bookmarks.search, "hudba"),

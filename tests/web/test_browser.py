@@ -94,6 +94,7 @@ def test_bookmarks_from_a_dropped_export_to_a_download(page, server):
     page.get_by_role("link", name="Review dead links").click()
     press(page, "Move them there")
     page.get_by_role("link", name="Back to the folders").click()
+    page.get_by_role("link", name="download the result").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="sorted.html").click()
     places = {
@@ -167,6 +168,7 @@ def test_every_page_is_accessible_fits_and_keeps_hostile_text_as_text(
         "/bookmarks?q=soup",
         "/bookmarks?view=bin",
         "/bookmarks/review",
+        "/bookmarks/download",
         "/bookmarks/unsorted",
         "/stories/s1",
         "/affairs/a1",

@@ -136,8 +136,16 @@ def export(out: Path | None, table: str, gold: bool, filters: Filters) -> None:
 
 def _export_stories(library: "Library", filters: Filters, out: Path | None, table: str) -> None:
     check_story_output(out, [library.path, config_file()], table)
-    result = library.stories(filters, options.given_options().get("match", ""))
+    match = options.given_options().get("match", "")
     note_clock(library, filters)
+    if out and table == "counts" and not match:
+        from shluk.formats.write.output import write_file
+        from shluk.formats.write.serialise import csv_lines
+
+        write_file(out, csv_lines(*library.counts(filters)))
+        say(f"The table of counts. Written to {out}.", err=True)
+        return
+    result = library.stories(filters, match)
     if not result.stories and library.clock:
         newest = day_of(library.clock)
         say(f"Nothing passes the filters. The newest article is from {newest}.", err=True)

@@ -14,6 +14,7 @@ from shluk.encode.encoder import Encoder, with_encoder
 from shluk.errors import LibraryError, UsageError
 from shluk.formats.read.files import as_list
 from shluk.formats.read.frames import as_inputs
+from shluk.formats.write.spreadsheet import Table
 from shluk.keywords import LibraryOptions
 from shluk.library.alerts import delivery, watch_lists
 from shluk.library.alerts.alerts import Alerts
@@ -57,7 +58,7 @@ from shluk.library.search.articles import ArticleSearch
 from shluk.library.search.vectors import SearchIndex
 from shluk.library.skipping import change_skipped_hosts, with_skipped_hosts
 from shluk.library.standing.briefings import StandingBriefings
-from shluk.library.store import affairs, articles, corrections, debts, facts, outlets
+from shluk.library.store import affairs, articles, corrections, coverage, debts, facts, outlets
 from shluk.library.store.feeds import all_sources, drop_source
 from shluk.library.store.file import LibraryFile
 from shluk.library.store.watch_lists import load as load_watch_lists
@@ -74,6 +75,7 @@ from shluk.stories.read.downloads import download_feeds
 from shluk.stories.records import Affair, Article, Line, Story, id_of_affair
 from shluk.stories.result import StoryResult
 from shluk.stories.translate.translations import Translations
+from shluk.stories.write.tables import table_of_counts
 from shluk.text.addresses import is_web
 from shluk.text.languages import codes_in
 from shluk.text.query import query_hint, query_title
@@ -129,6 +131,7 @@ class Library:
         other = Library(self.path, self.settings, encoder=self._encoder, **options)
         other._index, other.bookmarks.finder = self._index, self.bookmarks.finder
         other.bookmarks.likenesses = self.bookmarks.likenesses
+        other.bookmarks.first_sort_notes = self.bookmarks.first_sort_notes
         other.browsers.finder = self.browsers.finder
         return other
 
@@ -279,6 +282,11 @@ class Library:
         with self._reader(filters) as reader:
             key = results.query_key(match, filters)
             return results.result_of(reader, reader.selected(), key, match=match)
+
+    def counts(self, filters: Filters = ALL) -> Table:
+        """The table of counts that `stories` would give, without loading those."""
+        with self._file.snapshot():
+            return table_of_counts(coverage.counted_articles(self._file, self.selection(filters)))
 
     def headlines(self, filters: Filters = ALL, limit: int = 30, offset: int = 0) -> list[Story]:
         """The leading stories, without their articles."""

@@ -71,17 +71,18 @@ def answer_change(message: str, then: str) -> ResponseReturnValue:
     return redirect(then, 303)
 
 
+def download_name(stem: str, suffix: str, filters: Filters) -> str:
+    """It states the filters, for which a table has no place inside."""
+    stated = [f"{name} {value}" for name, value in library().selection(filters).stated.items()]
+    query = request.args.get("q", "")[:LONGEST_NAMED_QUERY]
+    return secure_filename(" ".join([query, *stated, f"{stem}.{suffix}"]))
+
+
 def download_stories(
     stem: str, suffix: str, filters: Filters, result: Callable[[], FoundStories]
 ) -> ResponseReturnValue:
-    """Its name states the filters, for which a table has no place inside."""
     table = request.args.get("table", "")
-    stated = [f"{name} {value}" for name, value in library().selection(filters).stated.items()]
-    name = secure_filename(
-        " ".join(
-            [request.args.get("q", "")[:LONGEST_NAMED_QUERY], *stated, f"{table or stem}.{suffix}"]
-        )
-    )
+    name = download_name(table or stem, suffix, filters)
     formats = {f".{suffix}": stories_writer(Path(name), table)} if table else FORMATS
     return download(name, formats, result)
 

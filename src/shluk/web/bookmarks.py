@@ -7,14 +7,13 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from flask import Blueprint, request, url_for
+from flask import Blueprint, jsonify, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from shluk.bookmarks.folders.piles import Pile
 from shluk.bookmarks.records import FolderPath, PlacedLink
 from shluk.bookmarks.result import BookmarkResult
 from shluk.bookmarks.write.files import FORMATS, link_json, result_json
-from shluk.bookmarks.write.nesting import nested
 from shluk.bookmarks.write.netscape import netscape
 from shluk.bookmarks.write.wording import balance_line
 from shluk.errors import UsageError
@@ -40,39 +39,50 @@ UNASKED = (Status.NOT_FETCHED, Status.PRIVATE)
 
 @route(views, "/bookmarks")
 def browse() -> ResponseReturnValue:
-    result = library().bookmarks.result(with_words=False)
-    tree, asked = nested(result.tree), request.args.get("folder")
-    folders = list(tree.descendants())
+    bookmarks, query = library().bookmarks, request.args.get("q", "").strip()
+    found = bookmarks.numbered_search(query) if query else {}
+    hits = {number: link for number, link in found.items() if not link.binned}
+    folder_ids = bookmarks.folder_ids()
+    if wants_json() and query:
+        return jsonify(links=_numbered_json(hits))
+    if wants_json():
+        return jsonify(_whole_json(bookmarks.result(with_words=False), folder_ids))
+    overview, asked, view = (
+        bookmarks.overview(),
+        request.args.get("folder"),
+        request.args.get("view", ""),
+    )
+    folders = list(overview.tree.descendants())
     made = (node for node in folders if node.folder.path[bool(node.folder.root) :])
     first = next((node.folder.path for node in made if node.links), ())
     path = first if asked is None else list_cell(asked)
-    query, view = request.args.get("q", "").strip(), request.args.get("view", "")
-    found = library().bookmarks.numbered_search(query) if query else _listed(result, view, path)
-    links = {number: link for number, link in found.items() if not (query and link.binned)}
-    folder_ids = library().bookmarks.folder_ids()
-    page = min(page_number(), max(math.ceil(len(links) / PAGE), 1))
-    shown = list(links.items())[(page - 1) * PAGE : page * PAGE]
-    on_page = dict(shown)
-    return answer_view(
+    listed = list(hits.values()) if query else bookmarks.listed(view, path)
+    page = min(page_number(), max(math.ceil(len(listed) / PAGE), 1))
+    ids, start = [link.id for link in listed], (page - 1) * PAGE
+    shown = bookmarks.links_with(ids[start : start + PAGE])
+    titles = {link.title for link in shown}
+    return render_template(
         "bookmarks.html",
-        lambda: {"links": _numbered_json(links)} if query else _whole_json(result, folder_ids),
+        overview=overview,
         folder_ids=folder_ids | {(): TOP_LEVEL},
-        unchecked_sites=library().bookmarks.sites_to_check(result.links, unchecked_only=True),
-        result=result,
-        tree=tree,
         folders=folders,
         path=None if query or view else path,
         query=query,
         view=view,
-        count=len(links),
-        found_in_bin=len(found) - len(links),
+        count=len(ids),
+        found_in_bin=len(found) - len(hits),
         links=shown,
-        on_other_pages=[link.id for number, link in links.items() if number not in on_page],
-        look_alikes=Counter((link.title, site_of(link.url)) for link in links.values()),
-        unsorted_count=_unsorted_count(result),
-        more=len(links) > page * PAGE,
+        on_other_pages=ids[:start] + ids[start + PAGE :],
+        look_alikes=Counter((one.title, site_of(one.url)) for one in listed if one.title in titles),
+        more=len(ids) > page * PAGE,
         page=page,
     )
+
+
+@views.get("/bookmarks/download")
+def downloads() -> ResponseReturnValue:
+    result = library().bookmarks.result(with_words=False)
+    return render_template("bookmarks_download.html", result=result)
 
 
 @route(views, "/bookmarks/unsorted")
@@ -244,18 +254,6 @@ def export_original() -> ResponseReturnValue:
     )
 
 
-def _listed(result: BookmarkResult, view: str, path: FolderPath) -> dict[int, PlacedLink]:
-    """By number, in order of title: the links of the bin, the new ones, or those of a folder."""
-
-    def belongs(link: PlacedLink) -> bool:
-        if view == "bin":
-            return link.binned and not link.merged
-        return link.is_written and (link.is_new if view == "new" else link.folder == path)
-
-    chosen = (pair for pair in enumerate(result.links) if belongs(pair[1]))
-    return dict(sorted(chosen, key=lambda pair: pair[1].title.casefold()))
-
-
 def _numbered_json(links: Mapping[int, PlacedLink]) -> list[dict[str, Any]]:
     return [link_json(link) | {"number": number, "id": link.id} for number, link in links.items()]
 
@@ -263,10 +261,6 @@ def _numbered_json(links: Mapping[int, PlacedLink]) -> list[dict[str, Any]]:
 def _pile_json(pile: Pile) -> dict[str, Any]:
     links = [link_json(link) | {"id": link.id} for link in pile.links]
     return {"links": links, "folders": pile.folders, "new_folder": pile.new_folder or None}
-
-
-def _unsorted_count(result: BookmarkResult) -> int:
-    return sum(link.is_undecided for link in result.links)
 
 
 def _whole_json(result: BookmarkResult, folder_ids: Mapping[FolderPath, str]) -> dict[str, Any]:

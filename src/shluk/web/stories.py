@@ -5,10 +5,18 @@ from dataclasses import replace
 from flask import Blueprint, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from shluk.formats.write.serialise import csv_lines
 from shluk.stories.describe.blind_spots import BIG_STORY
 from shluk.stories.records import Story
 from shluk.stories.write.files import story_json
-from shluk.web.answers import answer_view, download_stories, route, wants_json
+from shluk.web.answers import (
+    answer_view,
+    download,
+    download_name,
+    download_stories,
+    route,
+    wants_json,
+)
 from shluk.web.context import filters, library, opening_span, page_number
 from shluk.web.problems import explaining_in
 
@@ -59,6 +67,11 @@ def story(story_id: str) -> ResponseReturnValue:
 @views.get("/export/stories.<suffix>")
 def export(suffix: str) -> ResponseReturnValue:
     chosen = filters(opening_span())
+    if (suffix, request.args.get("table")) == ("csv", "counts"):
+        name = download_name("counts", suffix, chosen)
+        return download(
+            name, {".csv": lambda table: csv_lines(*table)}, lambda: library().counts(chosen)
+        )
     return download_stories("stories", suffix, chosen, lambda: library().stories(chosen))
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from shluk import Article, Filters, Library, find_stories
 from shluk.errors import UsageError
+from shluk.stories.write.tables import counts_table
 from tests.samples import news, partition, read_rows
 from tests.web_client import client_of
 
@@ -211,3 +212,17 @@ def test_none_is_no_filter():
 def test_a_negative_limit_is_refused(archive):
     with pytest.raises(UsageError, match="cannot be negative"):
         archive.headlines(limit=-1)
+
+
+@pytest.mark.parametrize(
+    "filters",
+    [
+        Filters(),
+        Filters(since="12h"),
+        Filters(lang="de", until="2026-03-10"),
+        Filters(section="sport"),
+    ],
+)
+def test_the_quick_counts_are_those_of_the_whole_result(news_library, filters):
+    whole = list(counts_table(news_library.stories(filters)).rows)
+    assert list(news_library.counts(filters).rows) == whole != []

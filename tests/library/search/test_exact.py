@@ -127,7 +127,8 @@ def test_a_watch_list_with_an_operator_that_is_now_refused_still_opens():
     with closing(sqlite3.connect(library.path)) as db:
         db.executescript(
             """UPDATE watch_lists SET search = json_set(search, '$.query', 'site:Tesla');
-            DROP TABLE indexed_stems; DROP INDEX articles_by_source; PRAGMA user_version = 8;"""
+            DROP TABLE indexed_stems; DROP INDEX articles_by_source;
+            DROP INDEX new_links; DROP INDEX unchecked_links; PRAGMA user_version = 8;"""
         )
     with opened() as library:
         assert library.watched_stories("old").article_count == 1

@@ -126,11 +126,16 @@ class Truth:
         """The largest share of the words of any of these phrases that each link has."""
         shares = np.zeros(len(links))
         for words in phrases:
-            held = np.zeros(len(self._texts), dtype=np.uint8)
-            for word in filter(self._holders.__contains__, words):
-                held[self._holders[word]] += 1
-            shares = np.maximum(shares, held[links] / len(words))
+            holders = [self._holders[word] for word in words if word in self._holders]
+            if holders:
+                held = sum(_are_among(links, sorted_links) for sorted_links in holders)
+                shares = np.maximum(shares, held / len(words))
         return shares
+
+
+def _are_among(links: Array, sorted_links: Array) -> Array:
+    places = np.searchsorted(sorted_links, links).clip(max=len(sorted_links) - 1)
+    return sorted_links[places] == links
 
 
 def _neighbours(rows: Array, clusters: Array) -> tuple[Array, Array]:

@@ -1,7 +1,7 @@
 """Sentences that the terminal, Markdown and HTML outputs share."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
 from shluk.bookmarks.records import FOLDER_SEPARATOR, FolderPath, LeftOut, PlacedLink, SortedLinks
@@ -27,16 +27,17 @@ def balance(result: SortedLinks) -> dict[str, int]:
     return counts | {"binned": binned} if binned else counts
 
 
-def balance_line(result: SortedLinks) -> str:
-    """An account of every entry of the input: written, merged or left out."""
-    counts = balance(result)
+def balance_text(counts: Mapping[str, int]) -> str:
     line = (
         f"{counted(counts['in'], 'link')} in = {counts['written']:,} written"
         f" + {counted(counts['merged'], 'merged duplicate')}"
     )
-    if "binned" in counts:
-        line += f" + {counts['binned']:,} in the bin"
-    left_out = left_out_counts(result)
+    return f"{line} + {counts['binned']:,} in the bin" if "binned" in counts else line
+
+
+def balance_line(result: SortedLinks) -> str:
+    """An account of every entry of the input: written, merged or left out."""
+    line, left_out = balance_text(balance(result)), left_out_counts(result)
     if not left_out:
         return line
     others = ", ".join(

@@ -11,7 +11,7 @@ from shluk.bookmarks.check import check_links
 from shluk.bookmarks.folders.kept import kept_folders
 from shluk.bookmarks.folders.piles import Likenesses, Pile, piles
 from shluk.bookmarks.read.collect import BookmarkInput, read_collection
-from shluk.bookmarks.records import Bookmark, Collection, PlacedLink, were_well_filed
+from shluk.bookmarks.records import Bookmark, Collection, FolderPath, PlacedLink, were_well_filed
 from shluk.bookmarks.result import BookmarkResult, bookmark_result
 from shluk.bookmarks.settings import BookmarkSettings
 from shluk.bookmarks.sort import (
@@ -20,6 +20,7 @@ from shluk.bookmarks.sort import (
     opened_encoding,
     sort_collection,
 )
+from shluk.bookmarks.write.wording import own_folders_text
 from shluk.encode.encoder import Encoder
 from shluk.errors import StoppedError, UsageError
 from shluk.fetch.cache import PageCache
@@ -27,6 +28,7 @@ from shluk.fetch.pages import hosts_to_ask
 from shluk.fetch.records import Page
 from shluk.fetch.skipped import warn_of_unmatched_skips
 from shluk.formats.read.frames import as_inputs
+from shluk.library.bookmarks import browsing
 from shluk.library.bookmarks.demo import is_replaced_by, remove_links
 from shluk.library.bookmarks.editor import Editor
 from shluk.library.bookmarks.first_sort import (
@@ -41,14 +43,17 @@ from shluk.library.records import HITS, SavedBookmarks
 from shluk.library.search.links import LinkSearch
 from shluk.library.skipping import change_skipped_hosts, with_skipped_hosts
 from shluk.library.store import bookmarks as store
-from shluk.library.store import facts
+from shluk.library.store import facts, link_counts
 from shluk.library.store.file import LibraryFile
+from shluk.library.store.link_counts import Listed
 from shluk.progress import first_few, log
 from shluk.text.addresses import request_form
 from shluk.workers import open_workers
 
 STARTED_OVER = "Started over"
 KEPT_FOLDERS = "Kept your own folders"
+# The sites of so many unchecked links are counted for a page.
+COUNTED_LINKS = 2000
 
 
 class Bookmarks(Editor):
@@ -62,6 +67,8 @@ class Bookmarks(Editor):
         self.finder = LinkSearch()
         # Of the links whose piles were asked for last, by a digest of them. Threads may share it.
         self.likenesses: dict[int, Likenesses] = {}
+        # Likewise, by the collection's revision.
+        self.first_sort_notes: dict[int, str] = {}
 
     def add(
         self, inputs: BookmarkInput | Iterable[BookmarkInput], download: bool = True
@@ -153,9 +160,9 @@ class Bookmarks(Editor):
         self._change(self._load(), filed, KEPT_FOLDERS, pages={})
         return KEPT_FOLDERS
 
-    def sites_to_check(self, links: Sequence[PlacedLink], *, unchecked_only: bool = False) -> int:
+    def sites_to_check(self, links: Sequence[PlacedLink]) -> int:
         """How many hosts `check` would contact for these links."""
-        wanted = _to_check(links, unchecked_only)
+        wanted = _to_check(links, unchecked_only=False)
         settings = with_skipped_hosts(self._file, self._given)
         private = (bookmark.url for bookmark in wanted if bookmark.private)
         return len(hosts_to_ask((bookmark.url for bookmark in wanted), settings, private))
@@ -176,6 +183,38 @@ class Bookmarks(Editor):
 
     def result(self, with_words: bool = True) -> BookmarkResult:
         return self._result(self._load(), with_words=with_words)
+
+    def overview(self) -> browsing.Overview:
+        with self._file.snapshot():
+            return browsing.overview(self._file)
+
+    def listed(self, view: str, path: FolderPath) -> list[Listed]:
+        """In order of title: the links of the view "bin" or "new", or else those of a folder."""
+        with self._file.snapshot():
+            return browsing.listed(self._file, view, path)
+
+    def links_with(self, ids: Sequence[str]) -> list[PlacedLink]:
+        with self._file.snapshot():
+            return browsing.links_with(self._file, ids)
+
+    def unchecked_sites(self) -> tuple[int, bool]:
+        """How many hosts a check of the unchecked links would contact, and whether there may be more."""
+        links = link_counts.unchecked(self._file, COUNTED_LINKS)
+        settings = with_skipped_hosts(self._file, self._given)
+        private = (url for url, is_private in links if is_private)
+        return len(hosts_to_ask((url for url, _ in links), settings, private)), len(
+            links
+        ) == COUNTED_LINKS
+
+    def replaced_folders_text(self) -> str:
+        """What to tell an owner whose own good folders the first sort has replaced, until she goes on."""
+        if not self.is_as_first_sorted:
+            return ""
+        revision = facts.BOOKMARKS_REVISION.of(self._file)
+        if revision not in self.first_sort_notes:
+            result = self.result(with_words=False)
+            self.first_sort_notes[revision] = own_folders_text(result.links) * result.was_well_filed
+        return self.first_sort_notes.get(revision, "")
 
     def search(
         self, query: str, limit: int | None = HITS, *, words: bool = False

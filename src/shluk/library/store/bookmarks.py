@@ -30,6 +30,12 @@ def load_links(file: LibraryFile, ids: Iterable[str]) -> SavedBookmarks:
     return _collection(file, links, {}, is_whole=False)
 
 
+def load_outline(file: LibraryFile, numbers: Sequence[int]) -> SavedBookmarks:
+    """The input's folders, and just the links with these numbers in their ids."""
+    links = _rows(file, "links", numbers)
+    return _collection(file, links, _rows(file, "saved_folders"), is_whole=False)
+
+
 def load_folders(file: LibraryFile, paths: Iterable[FolderPath]) -> SavedBookmarks:
     """The part that a change of these folders bears on."""
     wanted = set(paths)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 from typing import Literal
 
 from shluk.buckets import by_key
@@ -60,6 +60,20 @@ def daily_output(file: LibraryFile, selection: Selection) -> dict[tuple[date, st
     for seconds, exact, lang, count in rows:
         output[day_of(time_of(seconds), exact), lang] += count
     return dict(output)
+
+
+def counted_articles(
+    file: LibraryFile, selection: Selection
+) -> list[tuple[datetime | None, str, str, bool]]:
+    """Of the stories in which some article passes, all articles within the time, as counts need them."""
+    in_time = Selection(selection.since, selection.until)
+    condition, values = condition_for(in_time)
+    if selection != in_time:
+        passing, more_values = condition_for(selection)
+        condition += f" AND +story IN (SELECT story FROM articles WHERE {passing})"
+        values += more_values
+    query = f"SELECT date, lang, publisher, copy_of != '' FROM articles WHERE {condition}"
+    return [(time_of(seconds), *rest) for seconds, *rest in file.rows(query, *values)]
 
 
 def of_busiest_day(file: LibraryFile, selection: Selection, stories: Sequence[int]) -> list[int]:

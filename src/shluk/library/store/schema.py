@@ -421,6 +421,8 @@ CREATE TABLE recipients (
 """
 
 _VERSION_9 = """
+CREATE INDEX new_links ON links (binned, merged_into) WHERE json_extract(state, '$.is_new');
+CREATE INDEX unchecked_links ON links (binned) WHERE json_extract(page, '$.checked') IS NULL;
 CREATE INDEX articles_by_source ON articles (source, publisher);
 CREATE VIRTUAL TABLE indexed_stems USING fts5vocab(article_stems, row);
 -- The index now has the plain spelling of these letters too.

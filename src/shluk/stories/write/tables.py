@@ -1,8 +1,8 @@
 """Stories as tables: the sheets of a workbook, or one of them as CSV."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from datetime import UTC, date
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, date, datetime
 from typing import Any
 
 from shluk.errors import UsageError
@@ -52,17 +52,21 @@ def articles_table(result: FoundStories) -> Table:
 def counts_table(result: FoundStories) -> Table:
     """Only within a time filter, since the stories hold just some of the articles of other days."""
     selection = Selection(*result.times)
+    members = (member for story in result.stories for member in story.members)
+    return table_of_counts(
+        (member.article.date, member.article.lang, member.publisher, bool(member.copy_of))
+        for member in members
+        if selection.has(member.article) and selection.covers(member.added)
+    )
+
+
+def table_of_counts(counted: Iterable[tuple[datetime | None, str, str, bool]]) -> Table:
+    """From each article's time, language and publisher, and whether it is a copy."""
     articles, texts = Counter[tuple[date | None, str, str]](), Counter[object]()
-    for member in (member for story in result.stories for member in story.members):
-        time = member.article.date
-        if selection.has(member.article) and selection.covers(member.added):
-            key = (
-                time.astimezone(UTC).date() if time else None,
-                member.article.lang,
-                member.publisher,
-            )
-            articles[key] += 1
-            texts[key] += not member.copy_of
+    for time, lang, publisher, is_copy in counted:
+        key = (time.astimezone(UTC).date() if time else None, lang, publisher)
+        articles[key] += 1
+        texts[key] += not is_copy
     columns = ("day", "lang", "publisher", "articles", "texts")
     in_order = sorted(articles, key=lambda key: (key[0] or date.max, key[1:]))
     return Table(
