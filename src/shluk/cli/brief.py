@@ -17,6 +17,7 @@ from shluk.cli.options import COUNT, FILE, FILTER_NAMES, config_file, given_sett
 from shluk.errors import UsageError
 from shluk.progress import counted
 from shluk.stories.filters import Filters
+from shluk.stories.settings import BRIEFING_TIME
 from shluk.text.zones import in_zone
 
 if TYPE_CHECKING:
@@ -35,7 +36,9 @@ _OUTPUTS = ["out", "as_json"]
 @options.ZONE
 @options.settings("translate")
 @click.option("--save", metavar="NAME", help="Keep it as a standing briefing, which `watch` sends.")
-@click.option("--at", default="07:00", metavar="TIME", show_default=True, help="When to send it.")
+@click.option(
+    "--at", default=BRIEFING_TIME, metavar="TIME", show_default=True, help="When to send it."
+)
 @click.option(
     "--notify",
     multiple=True,

@@ -11,6 +11,8 @@ from shluk.text.addresses import is_web
 from shluk.text.languages import checked_language
 from shluk.text.zones import checked_zone
 
+# When a standing briefing is sent, unless it is given a time.
+BRIEFING_TIME = "07:00"
 Granularity = Literal["fine", "normal", "broad"]
 _grouping = partial(setting, shapes=("stories",))
 _of_one_run = partial(setting, calls=("find_stories",))

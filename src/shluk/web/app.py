@@ -21,6 +21,7 @@ from shluk.library.reports import write_publishers
 from shluk.library.search import write as search_wording
 from shluk.library.standing import write as standing_wording
 from shluk.library.standing.messages import subject_of
+from shluk.stories.settings import BRIEFING_TIME
 from shluk.stories.write.briefing import BRIEFING_TEMPLATES
 from shluk.stories.write.dossier import DOSSIER_TEMPLATES
 from shluk.stories.write.html import STORY_TEMPLATES
@@ -94,6 +95,7 @@ def create_app(
         opening_span=opening_span,
         no_silence_in_archives=NO_SILENCE_IN_ARCHIVES,
         story_address="/stories/",
+        default_time=BRIEFING_TIME,
         longest_title=LONGEST_TITLE,
         longest_query=LONGEST_QUERY,
     )

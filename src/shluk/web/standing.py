@@ -10,9 +10,9 @@ from flask.typing import ResponseReturnValue
 
 from shluk.errors import UsageError
 from shluk.library.library import Library
-from shluk.library.standing.briefings import DEFAULT_TIME
 from shluk.library.standing.write import next_text, outcome_lines, standing_json
 from shluk.stories.briefing.compose import ITEMS
+from shluk.stories.settings import BRIEFING_TIME
 from shluk.stories.write.briefing import briefing_html, briefing_json
 from shluk.stories.write.pages import translated
 from shluk.text.zones import chosen_zone, in_zone
@@ -50,7 +50,7 @@ def save() -> ResponseReturnValue:
     old = next((old for old in standing.all() if overwrite and old.name == name), None)
     saved = standing.save(
         name,
-        form.get("at", DEFAULT_TIME),
+        form.get("at", BRIEFING_TIME),
         _addresses(),
         # The form has no field for where the first one starts, nor for the translation server.
         replace(filters(), since=old.filters.since) if old else filters(),

@@ -23,7 +23,11 @@ def left_out_counts(result: SortedLinks) -> dict[LeftOut, int]:
 def balance(result: SortedLinks) -> dict[str, int]:
     merged = sum(link.merged for link in result.links)
     binned = sum(link.binned and not link.merged for link in result.links)
-    counts = {"in": len(result.links), "written": len(result.tree.bookmarks), "merged": merged}
+    return balance_of(len(result.links), len(result.tree.bookmarks), merged, binned)
+
+
+def balance_of(total: int, written: int, merged: int, binned: int) -> dict[str, int]:
+    counts = {"in": total, "written": written, "merged": merged}
     return counts | {"binned": binned} if binned else counts
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from shluk.bookmarks.folders.tree import filed_tree
 from shluk.bookmarks.records import FolderPath, PlacedLink, is_unsorted
 from shluk.bookmarks.write.nesting import Node, nested
+from shluk.bookmarks.write.wording import balance_of
 from shluk.library.store import bookmarks as store
 from shluk.library.store import folders, link_counts
 from shluk.library.store.file import LibraryFile
@@ -20,7 +21,6 @@ class Overview:
     # By folder, the links that lie directly in it, and those at any depth.
     direct: Mapping[FolderPath, int]
     within: Mapping[FolderPath, int]
-    # As `bookmarks.write.wording.balance` has it.
     balance: Mapping[str, int]
     new: int
     undecided: int
@@ -35,18 +35,14 @@ def overview(file: LibraryFile) -> Overview:
         within.update({path[: depth + 1]: size for depth in range(len(path))})
     outline = store.load_outline(file, [tally.first_link for tally in written])
     unsorted = [id_ for id_, path in path_of.items() if is_unsorted(path)]
-    total, merged = (
-        sum(one.size for one in part) for part in (tallies, [t for t in tallies if t.is_merged])
-    )
-    balance = {"in": total, "written": direct.total(), "merged": merged}
-    if binned := total - merged - direct.total():
-        balance["binned"] = binned
+    merged = sum(tally.size for tally in tallies if tally.is_merged)
+    binned = sum(tally.size for tally in tallies if tally.is_binned and not tally.is_merged)
     in_unsorted = sum(direct[path_of[id_]] for id_ in unsorted)
     return Overview(
         tree=nested(filed_tree(outline.original, outline.links, outline.staying)),
         direct=direct,
         within=within,
-        balance=balance,
+        balance=balance_of(sum(tally.size for tally in tallies), direct.total(), merged, binned),
         new=link_counts.count_new(file),
         undecided=in_unsorted + link_counts.count_with_suggestions(file, outside=unsorted),
     )

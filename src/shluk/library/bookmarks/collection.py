@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from shluk.bookmarks.check import check_links
 from shluk.bookmarks.folders.kept import kept_folders
@@ -54,6 +55,11 @@ STARTED_OVER = "Started over"
 KEPT_FOLDERS = "Kept your own folders"
 # The sites of so many unchecked links are counted for a page.
 COUNTED_LINKS = 2000
+
+
+class SiteCount(NamedTuple):
+    hosts: int
+    may_be_more: bool
 
 
 class Bookmarks(Editor):
@@ -162,10 +168,7 @@ class Bookmarks(Editor):
 
     def sites_to_check(self, links: Sequence[PlacedLink]) -> int:
         """How many hosts `check` would contact for these links."""
-        wanted = _to_check(links, unchecked_only=False)
-        settings = with_skipped_hosts(self._file, self._given)
-        private = (bookmark.url for bookmark in wanted if bookmark.private)
-        return len(hosts_to_ask((bookmark.url for bookmark in wanted), settings, private))
+        return self._hosts_to_ask(_to_check(links, unchecked_only=False))
 
     def update(self, inputs: Sequence[BookmarkInput]) -> BookmarkResult:
         """What `shluk bookmarks --library` does: add any exports, or else obey `refresh` and `skip`."""
@@ -197,24 +200,22 @@ class Bookmarks(Editor):
         with self._file.snapshot():
             return browsing.links_with(self._file, ids)
 
-    def unchecked_sites(self) -> tuple[int, bool]:
-        """How many hosts a check of the unchecked links would contact, and whether there may be more."""
-        links = link_counts.unchecked(self._file, COUNTED_LINKS)
-        settings = with_skipped_hosts(self._file, self._given)
-        private = (url for url, is_private in links if is_private)
-        return len(hosts_to_ask((url for url, _ in links), settings, private)), len(
-            links
-        ) == COUNTED_LINKS
+    def unchecked_sites(self) -> SiteCount:
+        """How many hosts a check of the unchecked links would contact."""
+        wanted = link_counts.unchecked(self._file, COUNTED_LINKS)
+        return SiteCount(self._hosts_to_ask(wanted), may_be_more=len(wanted) == COUNTED_LINKS)
 
     def replaced_folders_text(self) -> str:
         """What to tell an owner whose own good folders the first sort has replaced, until she goes on."""
         if not self.is_as_first_sorted:
             return ""
         revision = facts.BOOKMARKS_REVISION.of(self._file)
-        if revision not in self.first_sort_notes:
+        if (note := self.first_sort_notes.get(revision)) is None:
             result = self.result(with_words=False)
-            self.first_sort_notes[revision] = own_folders_text(result.links) * result.was_well_filed
-        return self.first_sort_notes.get(revision, "")
+            note = own_folders_text(result.links) if result.was_well_filed else ""
+            self.first_sort_notes.clear()
+            self.first_sort_notes[revision] = note
+        return note
 
     def search(
         self, query: str, limit: int | None = HITS, *, words: bool = False
@@ -298,6 +299,11 @@ class Bookmarks(Editor):
         """The settings for sorting, which takes its pages from the cache alone."""
         settings = self._given.with_remembered(saved.first_sort, "folders")
         return replace(with_skipped_hosts(self._file, settings), offline=True)
+
+    def _hosts_to_ask(self, bookmarks: Sequence[Bookmark]) -> int:
+        settings = with_skipped_hosts(self._file, self._given)
+        private = (bookmark.url for bookmark in bookmarks if bookmark.private)
+        return len(hosts_to_ask((bookmark.url for bookmark in bookmarks), settings, private))
 
     def _remember_skips(self, bookmarks: Sequence[Bookmark]) -> None:
         warn_of_unmatched_skips(self._given.skip, [bookmark.url for bookmark in bookmarks])

@@ -126,7 +126,7 @@ def _surroundings(
 
 
 def _grouped(file: LibraryFile, engine: Engine, batch: Batch, workers: Workers) -> Grouping:
-    inputs = ("stories", tuple(batch.articles))
+    inputs = ("stories", tuple(batch.articles), batch.is_excerpt)
     return file.results.once(inputs, lambda: group_articles(batch, engine.plan.weights, workers))
 
 

@@ -29,7 +29,7 @@ from shluk.progress import log
 from shluk.stories.briefing.compose import ITEMS, check_top
 from shluk.stories.briefing.records import Briefing
 from shluk.stories.filters import Filters
-from shluk.stories.settings import TranslateSettings
+from shluk.stories.settings import BRIEFING_TIME, TranslateSettings
 from shluk.stories.translate.translations import Translations
 from shluk.stories.write.briefing import briefing_html
 from shluk.stories.write.pages import translated
@@ -37,7 +37,6 @@ from shluk.text.clean import one_line
 from shluk.text.languages import checked_languages
 from shluk.text.zones import in_zone, zone_name
 
-DEFAULT_TIME = "07:00"
 LONGEST_NAME = 100
 MOST_TARGETS = 100
 _NO_FILTERS = Filters()
@@ -77,7 +76,7 @@ class StandingBriefings:
     def save(
         self,
         name: str,
-        at: str = DEFAULT_TIME,
+        at: str = BRIEFING_TIME,
         notify: str | Iterable[str] = (),
         filters: Filters = _NO_FILTERS,
         *,

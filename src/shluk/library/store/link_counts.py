@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from shluk.bookmarks.records import Bookmark
 from shluk.library.store.file import LISTED, LibraryFile
 
 _WRITTEN = "binned = FALSE AND merged_into IS NULL"
@@ -41,12 +42,12 @@ def count_with_suggestions(file: LibraryFile, outside: list[int]) -> int:
     return int(file.value(query, outside))
 
 
-def unchecked(file: LibraryFile, limit: int) -> list[tuple[str, bool]]:
-    """The addresses of links whose pages were never asked for, each with whether it is private."""
+def unchecked(file: LibraryFile, limit: int) -> list[Bookmark]:
+    """Links whose pages were never asked for, with only their address and whether they are private."""
     query = """SELECT url, json_extract(saved, '$.private') FROM links
         WHERE json_extract(page, '$.checked') IS NULL
         AND (NOT binned OR json_extract(saved, '$.private')) LIMIT ?"""
-    return [(url, bool(private)) for url, private in file.rows(query, limit)]
+    return [Bookmark(url, private=bool(private)) for url, private in file.rows(query, limit)]
 
 
 def listed(file: LibraryFile, view: str, folder: int | None) -> list[Listed]:
