@@ -24,11 +24,12 @@ from shluk.cli import (
 )
 from shluk.cli.console import reporting, say, use_utf8_for_data
 from shluk.cli.garbage import collecting_rarely
+from shluk.cli.help import CommandsByJob
 from shluk.errors import ShlukError, UsageError
 from shluk.formats.write.output import exiting_on_sigterm
 
 
-class _Shluk(click.Group):
+class _Shluk(CommandsByJob):
     def invoke(self, ctx: click.Context) -> Any:
         use_utf8_for_data()
         try:
@@ -41,47 +42,46 @@ class _Shluk(click.Group):
             say("Error: out of memory. Give shluk less input at a time.", err=True)
             ctx.exit(1)
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+
+_JOBS = {
+    "Try it": [demo.demo, serve.serve],
+    "Read the news": [
+        brief.brief,
+        stories.stories,
+        dossier.dossier,
+        search.search,
+        library.show,
+        analysis.blind_spots,
+        analysis.publisher,
+        library.export,
+    ],
+    "Keep a library of news": [
+        library.add,
+        watch.watch,
+        library.feeds,
+        watch.alerts,
+        library.prune,
+        library.backup,
+    ],
+    "Correct its stories": [
+        corrections.merge,
+        corrections.split,
+        corrections.move,
+        corrections.rename,
+        corrections.undo,
+    ],
+    "Sort bookmarks": [bookmarks.bookmarks, extension.extension],
+    "Compare methods": [research.evaluate, research.train, research.experiment],
+    "Free disk space": [cache.cache],
+}
 
 
-# In the order in which --help lists them.
-_COMMANDS = [
-    demo.demo,
-    stories.stories,
-    brief.brief,
-    dossier.dossier,
-    analysis.blind_spots,
-    analysis.publisher,
-    bookmarks.bookmarks,
-    extension.extension,
-    library.add,
-    library.feeds,
-    library.show,
-    library.export,
-    library.prune,
-    library.backup,
-    watch.watch,
-    watch.alerts,
-    search.search,
-    corrections.merge,
-    corrections.split,
-    corrections.move,
-    corrections.rename,
-    corrections.undo,
-    research.evaluate,
-    research.train,
-    research.experiment,
-    serve.serve,
-    cache.cache,
-]
-
-
-@click.group(
-    cls=_Shluk, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
-)
+@click.group(cls=_Shluk, jobs=_JOBS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="shluk")
 def main() -> None:
-    """Group news into stories across languages, and bookmarks into named folders."""
+    """Group news into stories across languages, and bookmarks into named folders.
+
+    `shluk COMMAND --help` shows the options of a command.
+    """
     # What a run has made need not be scanned and taken apart when the process ends.
     atexit.register(gc.freeze)

@@ -8,6 +8,7 @@ import click
 import shluk
 from shluk.cli import options
 from shluk.cli.console import answer, say
+from shluk.cli.help import command
 from shluk.cli.library import note_clock, opened
 from shluk.cli.options import (
     COUNT,
@@ -47,7 +48,7 @@ def refuse_grouping_options() -> None:
     )
 
 
-@click.command("blind-spots")
+@command("blind-spots")
 @INPUTS
 @click.option(
     "--absent", default="", metavar="LANG_OR_GROUP", help="Only where this one is silent."
@@ -94,7 +95,7 @@ def blind_spots(
         say(blind_spot_lines(found, limit or PRINTED_BLIND_SPOTS))
 
 
-@click.command()
+@command()
 @click.argument("name", default="", metavar="[NAME]")
 @click.argument("other", default="", metavar="[OTHER]")
 @click.option("--limit", type=COUNT, default=10, show_default=True, help="How long each list is.")

@@ -10,11 +10,12 @@ from shluk.bookmarks.read.places import PLACES
 from shluk.bookmarks.records import SortedLinks
 from shluk.cli import options
 from shluk.cli.console import say
+from shluk.cli.help import command
 from shluk.cli.options import FILE, config_file, given_options, given_settings, refuse_given
 from shluk.errors import UsageError
 
 
-@click.command()
+@command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @click.option(
     "--from",

@@ -12,6 +12,7 @@ import shluk
 from shluk.cli import options
 from shluk.cli.analysis import INPUTS, grouped, refuse_grouping_options
 from shluk.cli.console import answer, say
+from shluk.cli.help import command
 from shluk.cli.library import opened
 from shluk.cli.options import COUNT, FILE, FILTER_NAMES, config_file, given_settings, refuse_given
 from shluk.errors import UsageError
@@ -27,7 +28,7 @@ _TERMS = [*FILTER_NAMES, "top", "zone", "again"]
 _OUTPUTS = ["out", "as_json"]
 
 
-@click.command()
+@command()
 @INPUTS
 @click.option("--top", type=COUNT, default=10, show_default=True, help="How many items.")
 @click.option("--out", type=FILE, help="Write .md, .html or .json.")

@@ -7,10 +7,11 @@ import click
 
 from shluk.cache import CACHE_FOLDERS, CACHE_PARTS, clear_cache
 from shluk.cli.console import say
+from shluk.cli.help import command
 from shluk.paths import cache_folder
 
 
-@click.command()
+@command()
 @click.option(
     "--clear",
     type=click.Choice([*CACHE_PARTS, "all"]),

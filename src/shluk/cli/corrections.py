@@ -6,6 +6,7 @@ import click
 
 from shluk.cli import options
 from shluk.cli.console import say
+from shluk.cli.help import command
 from shluk.cli.library import opened
 from shluk.errors import UsageError
 from shluk.text.zones import local
@@ -18,7 +19,7 @@ def _confirm(correction: "Correction") -> None:
     say(f"{correction.description}. `shluk undo {correction.number}` takes it back.")
 
 
-@click.command()
+@command()
 @click.argument("story_ids", nargs=-1, required=True, metavar="ID ID...")
 @options.LIBRARY
 def merge(story_ids: tuple[str, ...]) -> None:
@@ -27,7 +28,7 @@ def merge(story_ids: tuple[str, ...]) -> None:
         _confirm(library.merge(*story_ids))
 
 
-@click.command()
+@command()
 @click.argument("story_id", metavar="ID")
 @click.argument("article_ids", nargs=-1, required=True, metavar="ARTICLE...")
 @options.LIBRARY
@@ -37,7 +38,7 @@ def split(story_id: str, article_ids: tuple[str, ...]) -> None:
         _confirm(library.split(story_id, article_ids))
 
 
-@click.command()
+@command()
 @click.argument("article_ids", nargs=-1, required=True, metavar="ARTICLE...")
 @click.argument("story_id", metavar="ID")
 @options.LIBRARY
@@ -47,7 +48,7 @@ def move(article_ids: tuple[str, ...], story_id: str) -> None:
         _confirm(library.move(article_ids, story_id))
 
 
-@click.command()
+@command()
 @click.argument("story_id", metavar="ID")
 @click.argument("title", nargs=-1, required=True)
 @options.LIBRARY
@@ -57,7 +58,7 @@ def rename(story_id: str, title: tuple[str, ...]) -> None:
         _confirm(library.rename(story_id, " ".join(title)))
 
 
-@click.command()
+@command()
 @click.argument("number", type=int, required=False)
 @click.option("--list", "listing", is_flag=True, help="List the corrections instead.")
 @options.LIBRARY

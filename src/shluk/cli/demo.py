@@ -8,6 +8,7 @@ import click
 import shluk
 from shluk.cli import options
 from shluk.cli.console import say
+from shluk.cli.help import command
 from shluk.cli.library import opened
 from shluk.cli.options import DEFAULT_PORT, PORT, given_settings, refuse_given
 from shluk.config import Settings
@@ -15,7 +16,7 @@ from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
 from shluk.progress import counted
 
 
-@click.command()
+@command()
 @click.option("--serve", is_flag=True, help="Open the sample in the web app.")
 @click.option("--port", type=PORT, default=DEFAULT_PORT, help="The port for --serve.")
 @click.option("--remove", is_flag=True, help="Take the sample out of your library.")

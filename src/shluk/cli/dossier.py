@@ -7,6 +7,7 @@ import click
 import shluk
 from shluk.cli import options
 from shluk.cli.console import answer, say
+from shluk.cli.help import command
 from shluk.cli.library import note_clock, opened
 from shluk.cli.options import FILE, FILTER_NAMES, config_file, refuse_given
 from shluk.errors import UsageError
@@ -14,7 +15,7 @@ from shluk.progress import counted
 from shluk.stories.filters import Filters
 
 
-@click.command()
+@command()
 @click.argument("typed", nargs=-1, metavar="AFFAIR|STORY|QUERY")
 @click.option("--top", type=int, help="How many developments at most. By default 15 to 20.")
 @click.option("--out", type=FILE, help="Write .md, .html or .json.")

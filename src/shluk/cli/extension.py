@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from shluk.cli.console import say
+from shluk.cli.help import command
 from shluk.cli.options import FILE
 
 
-@click.command()
+@command()
 @click.option(
     "--out",
     type=FILE,

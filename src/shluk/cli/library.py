@@ -9,6 +9,7 @@ import click
 import shluk
 from shluk.cli import options
 from shluk.cli.console import say
+from shluk.cli.help import command
 from shluk.cli.options import FILTER_NAMES, config_file, given_settings, refuse_given, wants_json
 from shluk.cli.stories import check_story_output, deliver_stories
 from shluk.errors import InputError, UsageError
@@ -37,7 +38,7 @@ def note_clock(library: "Library", filters: Filters) -> None:
         say(f"Spans count back from the library's newest article: {newest}.", err=True)
 
 
-@click.command()
+@command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @options.LIBRARY
 @options.settings("columns")
@@ -50,7 +51,7 @@ def add(inputs: tuple[str, ...]) -> None:
         say(added_text(library.add(inputs)))
 
 
-@click.command()
+@command()
 @click.option(
     "--remove",
     multiple=True,
@@ -75,7 +76,7 @@ def feeds(remove: tuple[str, ...], poll: bool) -> None:
     say(to_json(list(map(subscription_json, found))) if wants_json() else feed_lines(found))
 
 
-@click.command()
+@command()
 @click.argument("story_id", metavar="ID")
 @options.LIBRARY
 @options.settings("lang", "translate")
@@ -111,7 +112,7 @@ def _show(
     )
 
 
-@click.command()
+@command()
 @options.STORIES_OUT
 @options.TABLE
 @click.option(
@@ -164,7 +165,7 @@ def _export_gold(library: "Library", out: Path | None) -> None:
     say(f"{counted(len(labelled), 'labelled article')} written to {out}.", err=True)
 
 
-@click.command()
+@command()
 @click.option("--before", required=True, metavar="TIME", help="A date, or an age such as 90d.")
 @click.option("--dry-run", is_flag=True, help="Only count them.")
 @options.LIBRARY
@@ -177,7 +178,7 @@ def prune(before: str, dry_run: bool) -> None:
     say(f"{'Would drop' if dry_run else 'Dropped'} {articles}.")
 
 
-@click.command()
+@command()
 @click.argument("file", type=options.FILE)
 @options.LIBRARY
 def backup(file: Path) -> None:

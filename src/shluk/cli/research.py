@@ -9,11 +9,12 @@ import click
 import shluk
 from shluk.cli import options
 from shluk.cli.console import say
+from shluk.cli.help import command
 from shluk.cli.options import FILE, config_file, given_options, given_settings
 from shluk.formats.write.output import check_output
 
 
-@click.command()
+@command()
 @click.argument("result", type=FILE)
 @click.option("--gold", type=FILE, required=True, help="The right answer: JSON Lines, CSV or XLSX.")
 @click.option(
@@ -35,7 +36,7 @@ def evaluate(result: Path, gold: Path, beta: float) -> None:
     )
 
 
-@click.command()
+@command()
 @click.argument("corpora", nargs=-1, required=True, metavar="CORPUS...")
 @click.option(
     "--method",
@@ -65,7 +66,7 @@ def train(
     say(f"Written to {out}. Use it with --model {out}.", err=True)
 
 
-@click.command()
+@command()
 @click.argument("config", type=FILE)
 @click.option("--out", type=FILE, help="Write NAME.md, NAME.csv and NAME.html.")
 @click.option(

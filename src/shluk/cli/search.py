@@ -8,6 +8,7 @@ import click
 
 from shluk.cli import options
 from shluk.cli.console import say
+from shluk.cli.help import command
 from shluk.cli.library import note_clock, opened
 from shluk.cli.options import COUNT, FILE, FILTER_NAMES, refuse_given, wants_json
 from shluk.cli.stories import check_story_output, deliver_stories
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from shluk.library.library import Library
 
 
-@click.command()
+@command()
 @click.argument("typed", nargs=-1, metavar="[QUERY]...")
 @click.option("--words", is_flag=True, help="Match by words alone, never by meaning.")
 @click.option(

@@ -5,11 +5,12 @@ from functools import partial
 import click
 
 from shluk.cli import options
+from shluk.cli.help import command
 from shluk.cli.library import opened
 from shluk.cli.options import DEFAULT_PORT, PORT
 
 
-@click.command()
+@command()
 @click.option(
     "--port", type=PORT, default=DEFAULT_PORT, show_default=True, help="0 picks a free one."
 )

@@ -8,13 +8,14 @@ import click
 import shluk
 from shluk.cli import options
 from shluk.cli.console import say
+from shluk.cli.help import command
 from shluk.cli.options import config_file, given_settings
 from shluk.errors import UsageError
 from shluk.stories.filters import Filters
 from shluk.stories.records import FoundStories
 
 
-@click.command()
+@command()
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @options.STORIES_OUT
 @options.TABLE

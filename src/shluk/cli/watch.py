@@ -7,11 +7,12 @@ import click
 
 from shluk.cli import options
 from shluk.cli.console import answer, say
+from shluk.cli.help import command
 from shluk.cli.library import opened
 from shluk.errors import InputError
 
 
-@click.command()
+@command()
 @click.option("--once", is_flag=True, help="Poll once and stop, for cron.")
 @options.ALERTING
 @options.LIBRARY
@@ -45,7 +46,7 @@ def watch(once: bool, notify: tuple[str, ...], run: tuple[str, ...]) -> None:
         click.get_current_context().exit(1)
 
 
-@click.command()
+@command()
 @click.option("--limit", type=options.COUNT, default=50, show_default=True, help="How many.")
 @options.LIBRARY
 @options.JSON
