@@ -16,10 +16,9 @@ def unlabelled_runs(data):
     """The headlines of a few days at a time, well away from the windows that are scored."""
     day_of = datasets.day_of
     sources = [([r for r in datasets.stream(data) if day_of(r) not in datasets.SCORING_DAYS], 2)]
-    if (data / "news/more").is_dir():
-        italian = [r for r in datasets.more(data, "headlines_2023") if day_of(r) < "2023-05-12"]
-        czech = [r for r in datasets.more(data, "czech_2021") if day_of(r) > "2021-07"]
-        sources += [(italian, 3), (czech, 31)]
+    italian = [r for r in datasets.more(data, "headlines_2023") if day_of(r) < "2023-05-12"]
+    czech = [r for r in datasets.more(data, "czech_2021") if day_of(r) > "2021-07"]
+    sources += [(italian, 3), (czech, 31)]
     for rows, days_in_run in sources:
         days = sorted(set(map(day_of, rows)))
         for start in range(0, len(days), days_in_run):

@@ -1,10 +1,11 @@
-"""Build the files that the adapter and the linker are fitted to, from clones of their sources.
+"""Build the files that the labels refer to, and more to fit on, from clones of their sources.
 
 python -m benchmarks.assemble CLONES DATA
 
 docs/data.md lists the repositories and their commits.
 """
 
+import base64
 import csv
 import hashlib
 import html
@@ -14,6 +15,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
+from functools import cache, partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -24,6 +26,8 @@ STREAM_DAYS = {
     *(f"2024-10-{day:02}" for day in range(14, 28)),
     *(f"2024-11-{day:02}" for day in range(1, 23)),
 }
+NEWS_API_EDITIONS = {"de": "de", "fr": "fr", "gb": "en", "it": "it", "us": "en"}
+GOOGLE_LINK = "https://news.google.com/rss/articles/"
 FIVE = ("cs", "en", "de", "fr", "es")
 WMT_SETS = {
     "news-test2008": FIVE,
@@ -64,9 +68,9 @@ def git(clone, *arguments):
     return subprocess.check_output(["git", "-C", clone, *arguments]).decode()
 
 
-def front_pages(clone):
+def front_pages(clone, pattern, editions):
     """The language and text of every version of the editions' files, oldest first."""
-    paths = {f"data/{edition}.csv": lang for edition, lang in EDITIONS.items()}
+    paths = {pattern.format(edition): lang for edition, lang in editions.items()}
     options = ("--reverse", "--format=", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=AM")
     for change in git(clone, "log", *options, "--", *paths).splitlines():
         *_, blob, _, path = change.split()
@@ -80,13 +84,16 @@ def headline_id(url):
 def headlines(clone):
     """Each address as it first appeared, if it was published on one of the stream's days."""
     first = {}
-    for lang, page in front_pages(clone):
+    for lang, page in front_pages(clone, "data/{}.csv", EDITIONS):
         # The files do not quote, so csv drops a field's opening quotation marks, and runs on into
         # the next row if they never close. The labelled stream was read in the same way.
         for row in csv.DictReader(io.StringIO(page, newline=""), delimiter="\t", restval=""):
             if re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", row.get("publish_date", "")):
                 first.setdefault(row["url"], headline(row, lang))
-    rows = [row for row in first.values() if row["date"][:10] in STREAM_DAYS]
+    return in_order(row for row in first.values() if row["date"][:10] in STREAM_DAYS)
+
+
+def in_order(rows):
     return sorted(rows, key=lambda row: (row["date"], row["id"]))
 
 
@@ -100,6 +107,52 @@ def headline(row, lang):
         "url": row["url"],
         "source": row["source"],
     }
+
+
+def top_headlines(clone, first_day, last_day):
+    return in_order(
+        row for row in _all_top_headlines(clone) if first_day <= row["date"][:10] <= last_day
+    )
+
+
+@cache
+def _all_top_headlines(clone):
+    """Each address as it first appeared in NewsAPI's answers. Some of those are errors, or empty."""
+    first = {}
+    for lang, page in front_pages(clone, "{}/data.json", NEWS_API_EDITIONS):
+        for article in json.loads(page.strip() or "{}").get("articles", []):
+            row = top_headline(article, lang)
+            first.setdefault(row["url"], row)
+    return list(first.values())
+
+
+def top_headline(article, lang):
+    """Every title ends in its publisher, whom Google News also gives as the author."""
+    title, url = article["title"] or "", behind_google(article["url"])
+    is_from_google = article["url"].startswith(GOOGLE_LINK) and article["author"]
+    source = article["author"] if is_from_google else title.rpartition(" - ")[2]
+    return {
+        "id": headline_id(url),
+        "lang": lang,
+        "date": article["publishedAt"],
+        "title": title.removesuffix(f" - {source}").strip(),
+        "text": " ".join((article["description"] or "").split()),
+        "url": url,
+        "source": source,
+    }
+
+
+def behind_google(url):
+    """Such a link is a protocol buffer in base64, whose second field is the address or a video's id."""
+    if not url.startswith(GOOGLE_LINK):
+        return url
+    message = base64.urlsafe_b64decode(url.removeprefix(GOOGLE_LINK).partition("?")[0] + "==")
+    # The field's length has seven bits in each of one or two bytes.
+    start, length = (
+        (4, message[3]) if message[3] < 128 else (5, message[3] - 128 + 128 * message[4])
+    )
+    target = message[start : start + length]
+    return target.decode() if target.startswith(b"http") else url
 
 
 def wmt(clone):
@@ -195,12 +248,22 @@ def checksum(rows):
     return f"{len(rows)} rows, {hashlib.sha256(text.encode()).hexdigest()[:12]}"
 
 
-# Each file's clone, its converter, and the checksum of the rows behind the shipped weights.
+# Each file's clone, its converter, and the checksum of the rows behind the published figures.
 FILES = {
     "news/stream/headlines.jsonl.gz": (
         "world-headlines.github.io",
         headlines,
         "54301 rows, 203652cb40c2",
+    ),
+    "news/more/headlines_2023.jsonl.gz": (
+        "news-api",
+        partial(top_headlines, first_day="2023-03-14", last_day="2023-05-31"),
+        "49034 rows, 0eaa4f089cc6",
+    ),
+    "news/fortnight/headlines.jsonl.gz": (
+        "news-api",
+        partial(top_headlines, first_day="2023-10-02", last_day="2023-10-15"),
+        "6902 rows, a5e3adbb2ed4",
     ),
     "news/aligned/wmt_newstest.jsonl.gz": ("Seq2seq", wmt, "3166 rows, c6a93f0e7b1f"),
     "news/aligned/ntrex.jsonl.gz": ("NTREX", ntrex, "1476 rows, aa1cecaf2fe5"),
@@ -208,21 +271,41 @@ FILES = {
 }
 
 
+def labelled_ids():
+    """By what they measure, the ids of the labelled headlines."""
+
+    def ids_in(*paths):
+        texts = (path.read_text(encoding="utf-8") for path in paths)
+        return {id_ for text in texts for id_ in re.findall(r"\b[0-9a-f]{12}\b", text)}
+
+    labels = datasets.LABELS
+    scoring = ids_in(*(labels / f"{name}.txt" for name in datasets.SCORING_WINDOWS))
+    return {
+        "the scoring windows": scoring,
+        "the other windows of 2023 and 2024": ids_in(*labels.glob("202[34]-*.txt")) - scoring,
+        "the fortnights' affairs": ids_in(*labels.glob("fortnights/*.tsv")),
+    }
+
+
 def main(clones, data):
-    if missing := [clone for clone, _, _ in FILES.values() if not (clones / clone).is_dir()]:
-        sys.exit(f"{clones} lacks the clones {', '.join(missing)}. See docs/data.md.")
+    """A file is left out if its clone is missing, since the headline figures need only the first."""
+    if not any((clones / clone).is_dir() for clone, _, _ in FILES.values()):
+        sys.exit(f"{clones} has none of the clones that docs/data.md lists.")
+    present = set()
     for name, (clone, convert, expected) in FILES.items():
+        if not (clones / clone).is_dir():
+            print(f"{name}: not built, since {clones} lacks the clone {clone}")
+            continue
         rows = convert(clones / clone)
         (data / name).parent.mkdir(parents=True, exist_ok=True)
         datasets.write_rows(data / name, rows)
+        present.update(row.get("id") for row in rows)
         found = checksum(rows)
-        verdict = "as in the shipped fit" if found == expected else f"but expected {expected}"
-        print(f"{name}: {found}, {verdict}")
-    labelled = {
-        id_ for path in datasets.LABELS.glob("2024-*.txt") for id_ in path.read_text().split()
-    }
-    present = labelled & {row["id"] for row in datasets.stream(data)}
-    print(f"The stream has {len(present)} of the {len(labelled)} labelled headlines.")
+        print(
+            f"{name}: {found}, {'as expected' if found == expected else f'but expected {expected}'}"
+        )
+    for title, ids in labelled_ids().items():
+        print(f"Found {len(ids & present)} of the {len(ids)} headlines of {title}.")
 
 
 if __name__ == "__main__":

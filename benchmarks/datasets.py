@@ -31,6 +31,7 @@ STAND_INS = tuple(Path(__file__).parent / f"adapters/without-{n}.npz" for n in r
 SCORING_DAYS = frozenset(
     [f"2024-10-{day}" for day in (17, 18, 23, 24)] + [f"2024-11-{day}" for day in (12, 13, 19, 20)]
 )
+SCORING_WINDOWS = tuple(sorted(SCORING_DAYS)[::2])
 ITALIAN_WINDOW, CZECH_WINDOW = "2023-05-17", "2021-06-17"
 _WMT_USES = ("adapter", "test", "linker", "test")
 
@@ -61,23 +62,15 @@ def stream(data):
 
 def test_windows(data):
     """The four scoring windows. Nothing is fitted to them."""
-    folder = data / "news/windows"
-    listing = folder / "affairs.json"
-    affairs = json.loads(listing.read_bytes()) if listing.is_file() else {}
-    windows = []
-    for path in sorted(folder.glob("*.jsonl")):
-        window_affairs = affairs.get(path.stem, {})
-        affair_of = {story: name for name, stories in window_affairs.items() for story in stories}
-        windows.append(_with_affairs(read_rows(path), affair_of))
-    return windows
+    return [labelled_window(data, name) for name in SCORING_WINDOWS]
 
 
 def fitting_windows(data):
     """The names of those whose headlines are at hand."""
-    if (data / "news/more").is_dir():
-        return FITTING_WINDOWS
-    print("There is no news/more, so the fit has no windows of Italian and Czech.")
-    return tuple(name for name in FITTING_WINDOWS if name.startswith("2024"))
+    missing = [name for name in FITTING_WINDOWS if not _source(data, name)]
+    if missing:
+        print(f"The fit goes without the windows {', '.join(missing)}.")
+    return tuple(name for name in FITTING_WINDOWS if name not in missing)
 
 
 def labelled_window(data, name):
@@ -106,7 +99,12 @@ def _source(data, window):
 
 @cache
 def more(data, name):
-    return read_rows(data / f"news/more/{name}.jsonl.gz")
+    """Not all of these sets can be assembled from their sources, so a missing one is empty."""
+    path = data / f"news/more/{name}.jsonl.gz"
+    if not path.is_file():
+        print(f"There is no {path}, so its rows are left out.")
+        return []
+    return read_rows(path)
 
 
 def at_full_density(data, window):

@@ -1,6 +1,5 @@
 """Fortnights of headlines that are labelled by affair, and which of them are for what."""
 
-import json
 from datetime import date, timedelta
 from functools import cache
 
@@ -9,7 +8,7 @@ from benchmarks import datasets, news_days
 FOLDER = datasets.LABELS / "fortnights"
 # Each is named by its first day.
 FITTING = ("2023-03-15", "2023-03-28", "2023-04-10", "2023-04-23", "2023-05-06")
-# This one came with its labels, in `news/fortnight`.
+# Its headlines are in `news/fortnight`.
 OCTOBER = "2023-10-02"
 FITTING += (OCTOBER, "2024-10-14", "2024-11-09")
 # Nothing that groups or names is fitted to this one.
@@ -34,9 +33,6 @@ def is_sampled(row):
 @cache
 def affairs(data, name):
     """By its English name, the ids of each affair's headlines."""
-    if name == OCTOBER:
-        listed = json.loads((data / "news/fortnight/labels.json").read_bytes())["affairs"]
-        return {affair["name"]: affair["ids"] for affair in listed.values()}
     return {title: ids.split() for title, _, ids in _lines(name)}
 
 

@@ -36,9 +36,7 @@ def _within_the_day(row, draw):
     """Every two days are pressed into this one, so a labelled window keeps its order."""
     time = datetime.fromisoformat(row["date"]) if row.get("date") else None
     days = time.timestamp() / 86_400 if time else 2 * draw.random()
-    first_days = (
-        name for name in sorted(datasets.SCORING_DAYS)[::2] if name <= datasets.day_of(row)
-    )
+    first_days = (name for name in datasets.SCORING_WINDOWS if name <= datasets.day_of(row))
     start = datetime.fromisoformat(max(first_days, default="1970-01-01")).replace(tzinfo=UTC)
     share = (days - start.timestamp() / 86_400) % 2 / 2
     return (DAY + timedelta(days=share)).isoformat(timespec="seconds")

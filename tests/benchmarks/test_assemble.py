@@ -1,5 +1,7 @@
 """The converters, on invented samples in the layouts of the public repositories."""
 
+import base64
+import json
 import subprocess
 
 import pytest
@@ -37,6 +39,23 @@ def item(name, title, lead="None", date="2024-10-14 08:00:00"):
 def commit(clone, **editions):
     for edition, items in editions.items():
         write(clone / f"data/{edition}.csv", HEADER + "\n".join(items))
+    commit_all(clone)
+
+
+def through_google(target):
+    length = bytes(
+        [len(target)] if len(target) < 128 else [len(target) % 128 + 128, len(target) // 128]
+    )
+    message = b'\x08\x13"' + length + target.encode() + b"\xd2\x01\x00"
+    return f"{assemble.GOOGLE_LINK}{base64.urlsafe_b64encode(message).decode().rstrip('=')}?oc=5"
+
+
+def answer(title, url, date, author=None, description=None):
+    fields = {"title": title, "url": url, "author": author, "description": description}
+    return json.dumps({"articles": [{**fields, "publishedAt": f"{date}T08:00:00Z"}]})
+
+
+def commit_all(clone):
     author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
     for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Update"]):
         subprocess.run(["git", "-C", clone, *author, *arguments], check=True, capture_output=True)
@@ -64,6 +83,19 @@ def clones(tmp_path):
         gb=[item("bridge", "Bridge has opened")],
         pl=[item("most", '"Nowy" most')],
     )
+    link = through_google("https://example.org/bruecke")
+    write(
+        root / "news-api/de/data.json",
+        answer("Brücke offen - TP - Tagespost", link, "2023-05-31", "TP - Tagespost"),
+    )
+    write(
+        root / "news-api/us/data.json",
+        answer("A - B tie - Post", "https://example.org/tie", "2023-10-02", "Staff", "Two\ngoals."),
+    )
+    commit_all(root / "news-api")
+    write(root / "news-api/de/data.json", answer("Später - TP", link, "2023-05-31", "TP"))
+    write(root / "news-api/us/data.json", '{"status": "error"}')
+    commit_all(root / "news-api")
     for name, langs in assemble.WMT_SETS.items():
         for lang in langs:
             ending = "ref.cz" if lang == "cs" else f"src.{lang}"
@@ -97,6 +129,24 @@ def test_headlines_are_first_versions_on_the_stream_days(clones):
     assert most["text"] == ""
 
 
+def test_top_headlines_lose_their_publisher_and_their_wrapper(clones):
+    rows = assemble.top_headlines(clones / "news-api", "2023-05-31", "2023-10-02")
+    assert [[row[key] for key in ("lang", "title", "text", "url", "source")] for row in rows] == [
+        ["de", "Brücke offen", "", "https://example.org/bruecke", "TP - Tagespost"],
+        ["en", "A - B tie", "Two goals.", "https://example.org/tie", "Post"],
+    ]
+
+
+@pytest.mark.parametrize("length", [30, 127, 128, 300])
+def test_an_address_of_any_length_comes_out_of_its_wrapper(length):
+    target = "https://example.org/".ljust(length, "a")
+    assert assemble.behind_google(through_google(target)) == target
+
+
+def test_a_link_to_a_video_stays_wrapped():
+    assert assemble.behind_google(through_google("a1b2c3")) == through_google("a1b2c3")
+
+
 def test_wmt_keeps_paragraphs(clones):
     assert assemble.wmt(clones / "Seq2seq")[0] == {
         "concept": "wmt2008:post/1",
@@ -128,13 +178,18 @@ def test_the_folder_is_what_datasets_reads(clones, tmp_path, capsys):
     assert len(datasets.translations(built, "ntrex")) == 24
     assert len(datasets.ecb(built)) == 3
     report = capsys.readouterr().out
-    assert report.count("but expected") == 4
-    assert "has 0 of the 18631 labelled headlines" in report
+    assert report.count("but expected") == 6
+    assert "Found 0 of the 4400 headlines of the scoring windows." in report
+    assert len(datasets.more(built, "headlines_2023")) == 1
 
 
-def test_missing_clones_are_named(tmp_path):
-    with pytest.raises(SystemExit, match="Seq2seq, NTREX"):
+def test_missing_clones_are_named(tmp_path, capsys):
+    with pytest.raises(SystemExit, match="none of the clones"):
         assemble.main(tmp_path, tmp_path / "built")
+    commit(tmp_path / "world-headlines.github.io", gb=[item("bridge", "Bridge opens")])
+    assemble.main(tmp_path, tmp_path / "built")
+    assert "lacks the clone NTREX" in capsys.readouterr().out
+    assert len(datasets.stream(tmp_path / "built")) == 1
 
 
 def test_benchmarks_use_the_revision_that_shluk_downloads():
@@ -146,3 +201,13 @@ def test_the_real_stream_follows_the_same_rules(data):
     rows = datasets.stream(data)
     assert all(row["id"] == assemble.headline_id(row["url"]) for row in rows)
     assert {row["date"][:10] for row in rows} == assemble.STREAM_DAYS
+
+
+@pytest.mark.slow
+def test_the_checksums_are_of_the_real_data_which_has_every_labelled_headline(data):
+    present = set()
+    for name, (_, _, expected) in assemble.FILES.items():
+        rows = datasets.read_rows(data / name)
+        assert assemble.checksum(rows) == expected, name
+        present.update(row.get("id") for row in rows)
+    assert set().union(*assemble.labelled_ids().values()) <= present
