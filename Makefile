@@ -4,7 +4,7 @@ BIN = .venv/bin
 NODE = .venv/node_modules
 PARALLEL = --numprocesses 2 --dist loadfile
 
-.PHONY: demo test quick oldest lint lint-extension keywords benchmark linker editor affairs namer proper-names adapter
+.PHONY: demo test quick windows oldest lint lint-extension keywords benchmark linker editor affairs namer proper-names adapter
 
 demo: .venv/runs
 	$(BIN)/shluk demo
@@ -14,6 +14,9 @@ test: lint $(if $(shell command -v npm),lint-extension)
 
 quick: .venv/develops
 	$(BIN)/pytest $(PARALLEL) -m "not slow"
+
+windows: .venv/develops
+	.ci/windows $(PARALLEL) -m "not slow"
 
 oldest: .venv/develops
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .oldest

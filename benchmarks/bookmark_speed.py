@@ -74,7 +74,7 @@ def report(data):
                 for n in range(count)
             ]
             config = Path(scratch) / "unpaced.toml"
-            config.write_text("[fetch]\nhost_interval_seconds = 0")
+            config.write_text("[fetch]\nhost_interval_seconds = 0", encoding="utf-8")
             cost = shluk_run(
                 "bookmarks",
                 served,

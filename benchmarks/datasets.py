@@ -75,7 +75,7 @@ def fitting_windows(data):
 
 def labelled_window(data, name):
     """One of this project's model-labelled windows, in the format of docs/labelling.md."""
-    lines = (LABELS / f"{name}.txt").read_text().splitlines()
+    lines = (LABELS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
     story_of = {id_: f"{name}/{n}" for n, line in enumerate(lines) for id_ in line.split()}
     affair_of = {}
     for line in (LABELS / f"affairs/{name}.txt").read_text(encoding="utf-8").splitlines():

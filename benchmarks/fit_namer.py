@@ -62,7 +62,7 @@ def wording_weights(spans, answers):
 def judged(data):
     """For each labelled affair and language: its fortnight and language, the phrases, and their marks."""
     by_id = {row["id"]: row for rows in news_days.rows_by_day(data).values() for row in rows}
-    for affair in map(json.loads, LABELS.read_text().splitlines()):
+    for affair in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
         headlines = phrases.Headlines([article_of(by_id[id_]) for id_ in affair["ids"].split()])
         for lang, marks in affair["marks"].items():
             found = headlines.phrases(lang)

@@ -82,7 +82,7 @@ def peer_run(tool, rows):
             Path(scratch) / "out.json",
         )
         return measured(PEERS, "-m", "benchmarks.peers", tool, source, out), json.loads(
-            out.read_text()
+            out.read_text(encoding="utf-8")
         )
 
 

@@ -34,13 +34,12 @@ def rows_up_to(data, day, days):
 def own_events():
     """By day, for each event in order of importance, the ids of the headlines that tell it."""
     paths = sorted((datasets.LABELS / "events").glob("*.txt"))
-    return {
-        path.stem: [set(line.split()) for line in path.read_text().splitlines()] for path in paths
-    }
+    lines = {path.stem: path.read_text(encoding="utf-8").splitlines() for path in paths}
+    return {day: [set(line.split()) for line in events] for day, events in lines.items()}
 
 
 @cache
 def headline_labels():
     """By id, a headline's section and kind."""
-    lines = (datasets.LABELS / "headlines.tsv").read_text().splitlines()
+    lines = (datasets.LABELS / "headlines.tsv").read_text(encoding="utf-8").splitlines()
     return {id_: (section, kind) for id_, section, kind in map(str.split, lines)}

@@ -75,7 +75,7 @@ def _export_int8():
     model.tokenizer.save_pretrained(INT8_FOLDER)
     model[0].auto_model.config.save_pretrained(INT8_FOLDER)
     (INT8_FOLDER / "special_tokens_map.json").write_text(
-        json.dumps(model.tokenizer.special_tokens_map)
+        json.dumps(model.tokenizer.special_tokens_map), encoding="utf-8"
     )
 
     class Hidden(torch.nn.Module):

@@ -72,7 +72,7 @@ def against_one_run(data):
 def small_poll_seconds(data):
     with polling(day_of(data, SMALL_DAY), SMALL_POLL, MORNING) as (library, command):
         measured(*command)
-        return json.loads(library.with_suffix(".json").read_text())[1:]
+        return json.loads(library.with_suffix(".json").read_text(encoding="utf-8"))[1:]
 
 
 def write_seconds(data):

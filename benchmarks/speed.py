@@ -70,7 +70,7 @@ def blend(data):
     found = {"The linker": [], "0.6 `encoder` + 0.4 `ngrams`": []}
     with tempfile.TemporaryDirectory() as scratch:
         config = Path(scratch) / "blend.toml"
-        config.write_text("[weights]\nencoder = 0.6\nngrams = 0.4")
+        config.write_text("[weights]\nencoder = 0.6\nngrams = 0.4", encoding="utf-8")
         for rows in datasets.test_windows(data):
             for runs, options in zip(found.values(), ([], ["--config", config]), strict=True):
                 cost, written = uncached(rows, *options)

@@ -10,9 +10,11 @@ from hypothesis import HealthCheck, settings
 
 import shluk
 from shluk.cli import main
+from shluk.encode import prepare
 from shluk.encode.prepare import prepared_folder
 from shluk.errors import ModelError
 from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER
+from shluk.text import identifier
 from tests.samples import FILES, NEWS, news, write_rows
 from tests.server import Server
 
@@ -33,6 +35,10 @@ getattr(time, "tzset", lambda: None)()
 ROOT = Path(__file__).parent.parent
 # Every test runs in a folder of its own, where a relative SHLUK_DATA would lead nowhere.
 STARTED_IN = Path.cwd()
+ON_WINDOWS = os.name == "nt"
+posix_only = pytest.mark.skipif(
+    ON_WINDOWS, reason="needs the file modes, links or signals of POSIX"
+)
 
 
 def lacking(reason):
@@ -82,12 +88,32 @@ def model(encoders):
             lacking(str(error))
 
 
+def use_own_cache(folder, encoders, patch):
+    patch.setenv("SHLUK_CACHE", str(folder))
+    if ON_WINDOWS:  # a symbolic link takes an administrator there
+        for module in (prepare, identifier):
+            patch.setattr(module, "cache_folder", lambda: encoders.parent)
+    else:
+        (folder / "encoders").symlink_to(encoders)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def nothing_of_the_users(tmp_path_factory):
+    """This holds for the fixtures that tests share, too."""
+    folder = tmp_path_factory.mktemp("outside-tests")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHLUK_CACHE", str(folder))
+        patch.setenv("SHLUK_LIBRARY", str(folder / "library.db"))
+        for name in ("SHLUK_NOTIFY", "SHLUK_TOKEN", "SHLUK_READ_TOKEN"):
+            patch.delenv(name, raising=False)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path, monkeypatch, encoders):
     (tmp_path / "cache").mkdir()
-    (tmp_path / "cache/encoders").symlink_to(encoders)
-    monkeypatch.setenv("SHLUK_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    use_own_cache(tmp_path / "cache", encoders, monkeypatch)
+    monkeypatch.setenv("SHLUK_LIBRARY", str(tmp_path / "default-library.db"))
     monkeypatch.chdir(tmp_path)
 
 
@@ -133,9 +159,8 @@ def library_file_with(encoders, tmp_path_factory):
 
     def build(fill, **options):
         cache = tmp_path_factory.mktemp("built-library")
-        (cache / "encoders").symlink_to(encoders)
         with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("SHLUK_CACHE", str(cache))
+            use_own_cache(cache, encoders, patch)
             with shluk.Library(cache / "library.db", offline=True, **options) as library:
                 fill(library)
         return library.path

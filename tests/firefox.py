@@ -67,7 +67,7 @@ def running_firefox(folder, **preferences):
         f"user_pref({json.dumps(k)}, {json.dumps(v)});\n"
         for k, v in (PREFERENCES | preferences).items()
     )
-    (profile / "user.js").write_text("".join(lines))
+    (profile / "user.js").write_text("".join(lines), encoding="utf-8")
     port_file = profile / "MarionetteActivePort"
     port_file.unlink(missing_ok=True)
     options = ["--headless", "--marionette", "--remote-allow-system-access", "--no-remote"]
@@ -76,11 +76,11 @@ def running_firefox(folder, **preferences):
     ) as process:
         try:
             while process.poll() is None and not (
-                port_file.exists() and port_file.read_text().strip()
+                port_file.exists() and port_file.read_text(encoding="utf-8").strip()
             ):
                 time.sleep(0.1)
             with socket.create_connection(
-                ("127.0.0.1", int(port_file.read_text())), 150
+                ("127.0.0.1", int(port_file.read_text(encoding="utf-8"))), 150
             ) as connection:
                 yield Firefox(connection, process)
         finally:

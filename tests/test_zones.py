@@ -63,7 +63,7 @@ def test_a_typed_date_is_the_readers_day_in_every_interface(dam, run, zone, expe
         assert (step.first, len(step.texts)) == (date(2024, 6, 3), len(expected))
         assert step.languages["en"].output == len(expected)
         shluk.write_stories(library.stories(Filters(**DAY)), "counts.csv", table="counts")
-    assert len(Path("counts.csv").read_text().splitlines()) == 1 + len(expected)
+    assert len(Path("counts.csv").read_text(encoding="utf-8").splitlines()) == 1 + len(expected)
     options = ("--since", "3.6.2024", "--until", "3.6.2024", "--zone", zone, "--json")
     printed = json.loads(run("search", "dam", "--library", "library.db", *options).stdout)
     served = client_of("library.db").get(

@@ -18,6 +18,8 @@ def cache_folder() -> Path:
 
 
 def default_library() -> Path:
+    if named := os.environ.get("SHLUK_LIBRARY"):
+        return Path(named)
     return _private_folder(platformdirs.user_data_dir("shluk")) / "library.db"
 
 

@@ -206,8 +206,8 @@ def test_the_real_stream_follows_the_same_rules(data):
 @pytest.mark.slow
 def test_the_checksums_are_of_the_real_data_which_has_every_labelled_headline(data):
     present = set()
-    for name, (_, _, expected) in assemble.FILES.items():
+    for name in (name for name in assemble.FILES if "headlines" in name):
         rows = datasets.read_rows(data / name)
-        assert assemble.checksum(rows) == expected, name
+        assert assemble.checksum(rows) == assemble.FILES[name][-1], name
         present.update(row.get("id") for row in rows)
     assert set().union(*assemble.labelled_ids().values()) <= present

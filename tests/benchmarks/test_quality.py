@@ -91,9 +91,10 @@ def test_personal_links_keep_their_quality(data):
 
 
 def test_lsa_finds_translations(data, tmp_path):
-    shipped = (ROOT / "experiments/translations.toml").read_text()
+    shipped = (ROOT / "experiments/translations.toml").read_text(encoding="utf-8")
     (tmp_path / "lsa.toml").write_text(
-        shipped.partition("[[runs]]")[0] + '[[runs]]\nmethods = "lsa"\nmodels = "lsa"'
+        shipped.partition("[[runs]]")[0] + '[[runs]]\nmethods = "lsa"\nmodels = "lsa"',
+        encoding="utf-8",
     )
     assert run_experiment(tmp_path / "lsa.toml", data).rows[0].metrics["right_first"] >= 0.95
 

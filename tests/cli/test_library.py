@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from shluk import Library, evaluate
+from shluk.paths import default_library
 from tests.library.helpers import ids
 from tests.samples import FAST, NEWS, SAMPLE_NEWS, item, read_rows, rss, write, write_rows
 
@@ -27,6 +28,13 @@ def test_add_fills_the_default_library(model, run):
     rows = write_rows("in.jsonl", [row for row in NEWS if row["story"] == "ariane"])
     assert "5 new articles" in run("add", rows).stdout
     assert "Ariane" in run("show", "s1").stdout
+    assert "Ariane" in run("show", "s1", "--library", "default-library.db").stdout
+
+
+def test_without_a_variable_the_library_is_in_the_data_folder(tmp_path, monkeypatch):
+    monkeypatch.delenv("SHLUK_LIBRARY")
+    monkeypatch.setattr("platformdirs.user_data_dir", lambda name: str(tmp_path / "data" / name))
+    assert default_library() == tmp_path / "data/shluk/library.db"
 
 
 @pytest.fixture
@@ -56,7 +64,7 @@ def test_an_export_has_the_whole_stories_that_its_filters_choose(run_on_news):
 def test_a_saved_search_is_written_as_a_feed_of_what_it_finds(run_on_news):
     run_on_news("search", "zemětřesení", "--save", "quakes")
     run_on_news("search", "--saved", "quakes", "--out", "quakes.atom")
-    feed = Path("quakes.atom").read_text()
+    feed = Path("quakes.atom").read_text(encoding="utf-8")
     assert "Erdbeben" in feed
     assert "Ariane" not in feed
 

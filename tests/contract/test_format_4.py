@@ -19,6 +19,7 @@ from shluk.stories.describe.affairs import affair_of
 from shluk.stories.read.demo import demo_addresses
 from shluk.stories.sections import SECTIONS
 from shluk.stories.write.files import affair_json, story_json
+from tests.library.alerts.test_alerts import RECORDING
 from tests.samples import FIXTURES, read_rows
 
 KEY = "Xq7hush4Zt2k9"
@@ -90,7 +91,7 @@ def test_its_failed_alert_is_still_owed_and_no_other_is_sent_again(library):
         for alert in library.alerts()
     ]
     assert alerts == RELEASED["alerts"]
-    assert library.poll_and_alert(run="cat >> ran.jsonl").failed_deliveries == 0
+    assert library.poll_and_alert(run=RECORDING).failed_deliveries == 0
     assert [alert["id"] for alert in read_rows("ran.jsonl")] == [2]
 
 

@@ -22,7 +22,7 @@ def paired():
 def test_it_asks_for_loopback_alone_and_never_overwrites_other_files(run):
     assert "chrome://extensions" in run("extension", "--out", "a/b").output
     run("extension", "--out", "a/b")
-    manifest = json.loads(Path("a/b/manifest.json").read_text())
+    manifest = json.loads(Path("a/b/manifest.json").read_text(encoding="utf-8"))
     assert manifest["host_permissions"] == ["http://127.0.0.1/*"]
     assert not {"tabs", "activeTab", "scripting", "content_scripts"} & {
         *manifest,

@@ -254,7 +254,7 @@ def profile_with_mobile_links(folder, links):
     }
     (folder / "chromium-profile/Default").mkdir(parents=True)
     (folder / "chromium-profile/Default/Bookmarks").write_text(
-        json.dumps({"version": 1, "roots": roots})
+        json.dumps({"version": 1, "roots": roots}), encoding="utf-8"
     )
 
 

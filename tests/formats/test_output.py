@@ -32,7 +32,7 @@ def test_a_file_is_written_whole_or_not_at_all():
     target = write("results/out.txt", "old")
     with pytest.raises(ShlukError, match="No space"):
         write_file(target, failing())
-    assert target.read_text() == "old"
+    assert target.read_text(encoding="utf-8") == "old"
     assert list(Path("results").iterdir()) == [target]
 
 

@@ -15,7 +15,7 @@ def test_an_experiment_reports_every_run(corpus, run):
         [[runs]]\nmethods = ["random", { lsa = 1, ngrams = 1 }]\nstrategies = ["direct", "by-language"]""",
     )
     run("experiment", "grid.toml", "--out", "report.md")
-    rows = list(csv.DictReader(Path("report.csv").read_text().splitlines()))
+    rows = list(csv.DictReader(Path("report.csv").read_text(encoding="utf-8").splitlines()))
     assert [(row["method"], row["strategy"]) for row in rows] == [
         ("random", "direct"),
         ("0.5 lsa + 0.5 ngrams", "direct"),
@@ -27,7 +27,7 @@ def test_an_experiment_reports_every_run(corpus, run):
     assert float(mixed["pairwise_f1"]) > 0.9
     assert float(mixed["dunn"]) > float(chance["dunn"])
     for name in ("report.md", "report.html"):
-        report = Path(name).read_text()
+        report = Path(name).read_text(encoding="utf-8")
         assert "quake-crete" in report
         assert "min_size" in report
 

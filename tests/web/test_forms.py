@@ -108,7 +108,7 @@ def test_an_uploaded_list_says_what_it_added_and_what_to_do_about_private_feeds(
 ):
     caplog.set_level("INFO", "shluk")
     outlines = "".join(f'<outline xmlUrl="{server.url(path)}"/>' for path in ("/a", "/b"))
-    (tmp_path / "feeds.opml").write_text(f"<opml><body>{outlines}</body></opml>")
+    (tmp_path / "feeds.opml").write_text(f"<opml><body>{outlines}</body></opml>", encoding="utf-8")
     for added in ("2 new feeds", "0 new feeds"):
         with (tmp_path / "feeds.opml").open("rb") as file:
             client.post("/api/feeds/upload", data={"file": file})

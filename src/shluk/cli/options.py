@@ -174,7 +174,7 @@ LIBRARY = click.option(
     "path",
     cls=Ambient,
     type=FILE,
-    help="The library file. By default, the one in your data folder.",
+    help="The library file. By default, SHLUK_LIBRARY or the one in your data folder.",
 )
 JSON = click.option("--json", "as_json", cls=Ambient, is_flag=True, help="Print JSON.")
 STORIES_OUT = click.option(

@@ -33,7 +33,7 @@ def is_unspaced(word: str) -> bool:
 def function_words(lang: str) -> frozenset[str]:
     """Stop words. The English list of stopwordsiso holds topics such as "fire", so we have ours."""
     if lang == "en":
-        return frozenset((PACKAGED / "english_stop_words.txt").read_text().split())
+        return frozenset((PACKAGED / "english_stop_words.txt").read_text(encoding="utf-8").split())
     import stopwordsiso
 
     return frozenset(stopwordsiso.stopwords(lang))

@@ -38,7 +38,7 @@ def test_the_toolbar_and_kept_folders_stay(summary):
         ("Y", ("Bar",)),
         ("Kept", ("Taxes", "2024")),
     ]
-    assert "<H3>Empty</H3>" in Path("out.html").read_text()
+    assert "<H3>Empty</H3>" in Path("out.html").read_text(encoding="utf-8")
 
 
 def test_only_twins_outside_them_merge(summary):

@@ -24,7 +24,7 @@ def kept_fields(collection):
 
 @pytest.mark.slow
 def test_every_saved_export_gives_its_counts_and_survives_writing(data):
-    exports = json.loads((data / "bookmarks/exports/expected.json").read_text())
+    exports = json.loads((data / "bookmarks/exports/expected.json").read_text(encoding="utf-8"))
     assert exports
     for name, expected in exports.items():
         collection = read_bookmarks(data / "bookmarks/exports" / name)

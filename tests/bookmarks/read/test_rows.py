@@ -19,7 +19,7 @@ def test_the_balance_counts_what_was_no_link(run):
     result = run("bookmarks", "in.jsonl", *NO_MODEL_OFFLINE, "--out", "out.json")
     assert "1 entry unreadable, 1 entry without an address, 1 entry in the trash" in result.stdout
     assert "line 2 ('A note'): skipped" in result.stderr
-    assert sum(json.loads(Path("out.json").read_text())["left_out"].values()) == 3
+    assert sum(json.loads(Path("out.json").read_text(encoding="utf-8"))["left_out"].values()) == 3
 
 
 def test_every_note_column_is_kept_and_other_columns_are_named(caplog):

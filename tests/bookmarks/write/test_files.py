@@ -31,8 +31,8 @@ def test_an_earlier_original_tree_is_never_overwritten(run):
     for name in ("Old filing", "New filing"):
         export = write("in.html", netscape(folder(name, link("about:blank"))))
         run("bookmarks", export, "--method", "ngrams", "--out", "out.csv")
-    assert "Old filing" in Path("out.before.1.html").read_text()
-    assert "New filing" in Path("out.before.html").read_text()
+    assert "Old filing" in Path("out.before.1.html").read_text(encoding="utf-8")
+    assert "New filing" in Path("out.before.html").read_text(encoding="utf-8")
     refused = run("bookmarks", "out.before.html", "--out", "out.html", status=2)
     assert "never overwritten" in refused.stderr
 

@@ -1,7 +1,6 @@
 """Alerts, from a feed on loopback to a hook on loopback."""
 
 import json
-import shlex
 import sys
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -18,9 +17,14 @@ from tests.web_client import client_of
 
 required_module("apprise")
 START = datetime(2024, 6, 3, tzinfo=UTC)
-RECORDING = shlex.join(
-    [sys.executable, "-c", "import sys; open('ran.jsonl', 'ab').write(sys.stdin.buffer.read())"]
-)
+
+
+def running(code):
+    """A command for the shell of any system."""
+    return f'"{sys.executable}" -c "{code}"'
+
+
+RECORDING = running("import sys; open('ran.jsonl', 'ab').write(sys.stdin.buffer.read())")
 PLANT, RECALL = "Volkswagen closes its plant in Dresden", "Brakes fail, so Volkswagen recalls vans"
 
 
@@ -161,9 +165,16 @@ def test_a_title_reaches_a_command_on_stdin_and_a_chat_without_a_call(room):
 
 def test_a_command_that_fails_or_hangs_is_reported(room, monkeypatch):
     room.publish(PLANT)
-    assert "exit status 3: full" in room.poll("--run", "echo full >&2; exit 3", status=1).stderr
+    assert (
+        "exit status 3: full"
+        in room.poll(
+            "--run", running("import sys; print('full', file=sys.stderr); sys.exit(3)"), status=1
+        ).stderr
+    )
     monkeypatch.setattr(rounds, "ROUND_SECONDS", 0.1)
-    assert "did not end" in room.poll("--run", "sleep 60", status=1).stderr
+    assert (
+        "did not end" in room.poll("--run", running("import time; time.sleep(60)"), status=1).stderr
+    )
 
 
 def test_many_alerts_at_once_are_one_message(room, monkeypatch):

@@ -24,6 +24,7 @@ from shluk import Article, Library
 from shluk.library import watching
 from shluk.library.alerts import rounds
 from shluk.library.alerts.targets import TOO_SLOW
+from tests.conftest import posix_only
 from tests.library.alerts.test_alerts import PLANT, RECALL, RECORDING, START, Newsroom
 from tests.library.helpers import opened
 from tests.samples import read_rows, write_rows
@@ -60,7 +61,8 @@ def owed():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+@posix_only
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGKILL"])
 def test_alerts_outlast_a_stop_during_their_delivery_and_a_corrected_command(room, stop):
     raise_alerts(room, 3)
     hanging = "echo $$ > started; exec sleep 20"
@@ -74,7 +76,7 @@ def test_alerts_outlast_a_stop_during_their_delivery_and_a_corrected_command(roo
             assert process.poll() is None
             time.sleep(0.05)
         assert "another process" in room.poll("--run", hanging, status=1).stderr
-        process.send_signal(stop)
+        process.send_signal(signal.Signals[stop])
     assert owed() == [True] * 3
     room.poll("--run", RECORDING, "--notify", room.hook)
     assert [alert["id"] for alert in read_rows("ran.jsonl")] == [1, 2, 3]
@@ -210,13 +212,18 @@ def test_a_slow_service_gets_an_alert_once(room, scheme):
 
 
 @pytest.mark.slow
+@posix_only
 def test_a_command_that_hangs_on_one_alert_has_one_deadline_and_holds_up_nothing(room, monkeypatch):
     monkeypatch.setattr(rounds, "ROUND_SECONDS", 1.5)
     raise_alerts(room, 3)
     picky = shlex.join(["sh", "-c", "echo >> tries; if grep -q '^..id.: *1,'; then sleep 60; fi"])
     options = ("--run", picky, "--notify", room.hook)
     assert TOO_SLOW in room.poll(*options, status=1).stderr
-    assert (len(room.received), Path("tries").read_text(), owed()) == (3, "\n", [True] * 3)
+    assert (len(room.received), Path("tries").read_text(encoding="utf-8"), owed()) == (
+        3,
+        "\n",
+        [True] * 3,
+    )
     room.poll(*options, status=1)
     assert owed() == [False, False, True]
 

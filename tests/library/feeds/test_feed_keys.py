@@ -68,7 +68,10 @@ def test_a_key_is_kept_out_of_titles_and_links_and_a_plain_parameter_stays(serve
 def test_a_feeds_token_stays_out_of_results(library, server, run):
     library.add(server.serve("/feed?token=hush", rss(item("A"))))
     run("export", "--library", library.path, "--out", "out.json")
-    for output in (Path("out.json").read_text(), run("feeds", "--library", library.path).output):
+    for output in (
+        Path("out.json").read_text(encoding="utf-8"),
+        run("feeds", "--library", library.path).output,
+    ):
         assert server.url("/feed") in output
         assert "hush" not in output
 

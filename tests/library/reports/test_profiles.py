@@ -70,7 +70,9 @@ def test_an_article_from_before_the_time_is_no_skipping(filled):
 def test_nothing_is_skipped_while_its_feed_was_not_read():
     with opened() as library:
         library.add([article for article in mornings.articles() if article.source != "Post"])
-        Path("post.csv").write_text("title,date,source,lang\nCats nap,2024-06-02T09:00Z,Post,en\n")
+        Path("post.csv").write_text(
+            "title,date,source,lang\nCats nap,2024-06-02T09:00Z,Post,en\n", encoding="utf-8"
+        )
         library.add("post.csv")
         profile = library.profile("Post")
     assert (profile.skipped_count, profile.unknown_count) == (0, 3)

@@ -13,7 +13,7 @@ from tests.samples import FILES, articles, gather, item, rss, write
 
 @pytest.mark.slow
 def test_every_saved_feed_gives_its_count(data):
-    feeds = json.loads((data / "news/feeds/expected.json").read_text())
+    feeds = json.loads((data / "news/feeds/expected.json").read_text(encoding="utf-8"))
     assert feeds
     for name, expected in feeds.items():
         found = read_articles(name, (data / "news/feeds" / name).read_bytes())
@@ -113,7 +113,7 @@ def test_the_declared_language_is_only_a_hint():
 
 
 def test_short_titles_are_judged_with_the_rest_of_their_source():
-    declared = articles((FILES / "wrongly-declared-language.xml").read_text())
+    declared = articles((FILES / "wrongly-declared-language.xml").read_text(encoding="utf-8"))
     table = "title\n" + "\n".join(article.title for article in declared)
     assert [article.lang for article in (*declared, *articles(table))] == ["en"] * 16
 

@@ -44,7 +44,9 @@ def test_the_starter_list_covers_five_languages():
 
 
 def test_a_plain_list_of_feeds_is_followed_when_named(site):
-    text = (FILES / "feed-list.txt").read_text().replace("8765", str(site.server_port))
+    text = (
+        (FILES / "feed-list.txt").read_text(encoding="utf-8").replace("8765", str(site.server_port))
+    )
     Path("in").mkdir()
     write("in/feeds.txt", f"# mine\n{text}")
     assert gather("in", allow_private=True) == []

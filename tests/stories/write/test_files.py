@@ -20,7 +20,7 @@ HOSTILE = '=1+1 <script>alert("x")</script> \x1b[31m [a](b)'
 
 def test_the_json_says_why_and_ranks_by_breadth(model, run):
     run("stories", SAMPLE_NEWS, "--lang", "cs", "--out", "out.json")
-    stories = json.loads(Path("out.json").read_text())["stories"]
+    stories = json.loads(Path("out.json").read_text(encoding="utf-8"))["stories"]
     quake = stories[0]
     assert quake["title"].startswith("Krétu")
     assert stories[-1]["size"] == 1
@@ -49,7 +49,7 @@ def test_rows_have_the_contracts_keys_and_ignore_the_gold(run):
         {"id": "a", "text": "Chess record", "story": "1"},
         {},
     ]
-    piped = write_rows("in", rows).read_text()
+    piped = write_rows("in", rows).read_text(encoding="utf-8")
     run("stories", "-", "--method", "ngrams", "--out", "out.jsonl", stdin=piped)
     found = read_rows("out.jsonl")
     assert [list(row) for row in found] == [ARTICLE_ROW] * 3
@@ -66,7 +66,7 @@ def hostile_file(suffix):
 
 @pytest.mark.parametrize("suffix", ["html", "csv", "md", "atom"])
 def test_no_file_holds_a_terminals_escape_code(suffix):
-    written = hostile_file(suffix).read_text()
+    written = hostile_file(suffix).read_text(encoding="utf-8")
     assert "=1+1" in written
     assert "\x1b" not in written
 
@@ -86,12 +86,12 @@ def test_hostile_text_stays_text_in_html():
 
 
 def test_hostile_text_is_no_formula_in_csv():
-    row = next(csv.DictReader(hostile_file("csv").read_text().splitlines()))
+    row = next(csv.DictReader(hostile_file("csv").read_text(encoding="utf-8").splitlines()))
     assert row["title"].startswith("'=1+1")
 
 
 def test_hostile_text_is_no_markup_in_markdown():
-    written = hostile_file("md").read_text()
+    written = hostile_file("md").read_text(encoding="utf-8")
     assert r"\<script\>" in written
     assert r"\[a\](b)" in written
 

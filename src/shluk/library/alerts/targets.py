@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -262,7 +263,10 @@ def _seconds_for(deadline: Deadline) -> float:
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
-    if hasattr(os, "killpg"):
+    """With all that its shell has started."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+    else:
         os.killpg(process.pid, signal.SIGKILL)
     process.kill()
 
