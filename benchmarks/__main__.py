@@ -22,6 +22,7 @@ from benchmarks import (
     library_use,
     link_truth,
     polls,
+    readers,
     search_quality,
     speed,
     story_quality,
@@ -42,6 +43,7 @@ def experiment(name, metrics, data):
 
 PARTS = {
     "peers": speed.windows,
+    "avx2": speed.with_only_avx2,
     "stories": story_quality.report,
     "affairs": affair_quality.report,
     "weeks": week_quality.report,
@@ -57,6 +59,7 @@ PARTS = {
     "waits": polls.waits,
     "small-jobs": interfaces.small_jobs,
     "interfaces": interfaces.report,
+    "readers": readers.report,
     "library": library_use.report,
     "search": search_quality.report,
     "exact-search": exact_search.report,

@@ -20,6 +20,7 @@ from shluk.web.app import create_app
 
 BASELINE = "import numpy, scipy.sparse, onnxruntime"
 CARS = 'Volkswagen OR "VW Group" -Golf'
+NAME = "Ukraine"
 # What takes longer is timed once, and all else as the median of three.
 LONG_SECONDS = 1.5
 
@@ -100,7 +101,7 @@ def _browser_tree(links):
 
 def _jobs(scene):
     library, out, frame = scene.library, scene.folder / "out", pd.DataFrame(scene.rows)
-    story = library.headlines(limit=1)[0].id
+    story, affair = library.headlines(limit=1)[0].id, library.affairs(limit=1)[0].id
     one, other = list(library.publisher_counts())[:2]
 
     def export(suffix, since):
@@ -131,6 +132,31 @@ def _jobs(scene):
             partial(library.brief, shluk.Filters(since="7d")),
             "/brief?since=7d",
         ),
+        Job(
+            "Briefing of a day",
+            ("brief", "--since", "24h"),
+            partial(library.brief, shluk.Filters(since="24h")),
+            "/brief?since=24h",
+        ),
+        Job(
+            "A section of two days",
+            ("export", "--since", "48h", "--section", "business"),
+            partial(library.stories, shluk.Filters(since="48h", section="business")),
+            "/?section=business",
+            has_api=False,
+        ),
+        Job(
+            "Dossier on an affair",
+            ("dossier", affair),
+            partial(library.dossier, affair),
+            f"/dossier?q={affair}",
+        ),
+        Job(
+            "Dossier on a query",
+            ("dossier", NAME),
+            partial(library.dossier, NAME),
+            f"/dossier?q={NAME}",
+        ),
         Job("All blind spots", ("blind-spots",), library.blind_spots, "/blind-spots?since=all"),
         Job(
             "Two publishers",
@@ -159,6 +185,7 @@ def _jobs(scene):
             partial(shluk.sort_bookmarks, scene.links, offline=True),
             extension=scene.sort_in_place,
         ),
+        Job("Unsorted links in groups", python=library.bookmarks.piles, page="/bookmarks/unsorted"),
         Job("Browse links", python=library.bookmarks.overview, page="/bookmarks"),
         Job(
             "Search links",

@@ -1,7 +1,10 @@
 """Stories: time and memory beside the peers, and as the input grows."""
 
+import os
+import subprocess
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import onnxruntime
@@ -32,9 +35,21 @@ def uncached(rows, *options):
 
 
 def windows(data):
+    return _beside_peers(datasets.test_windows(data))
+
+
+def with_only_avx2(data):
+    with tempfile.TemporaryDirectory() as scratch:
+        source, preloaded = Path(__file__).with_name("only_avx2.c"), f"{scratch}/only_avx2.so"
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", preloaded, source], check=True)
+        with mock.patch.dict(os.environ, LD_PRELOAD=preloaded):
+            return _beside_peers(datasets.test_windows(data)[:1])
+
+
+def _beside_peers(windows):
     found = {name: [] for name in ("shluk", *PEERS.values())}
-    peer_run("fast", datasets.test_windows(data)[0][:2])  # exports its model
-    for rows in datasets.test_windows(data):
+    peer_run("fast", windows[0][:2])  # exports its model
+    for rows in windows:
         cost, written = uncached(rows)
         found["shluk"].append(
             [

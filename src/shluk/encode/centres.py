@@ -16,6 +16,9 @@ MEAN_DAMPING = 10
 LEAST_COSINE_TO_CENTRE = 0.3
 # Centres are stored under this prefix and their language. The overall one has no language.
 PREFIX = "centre."
+# Rows at a time, so that they stay in the CPU's cache.
+_BLOCK = 256
+_SAMPLE = 1000
 
 
 def fit_centres(vectors: Array, langs: Sequence[str]) -> dict[str, Array]:
@@ -47,7 +50,8 @@ def language_centres(
         else:
             expected, pull = prior[PREFIX], weight / UNKNOWN_LANGUAGE_DISCOUNT
         rows = column == lang
-        centres[lang] = (vectors[rows].sum(axis=0) + pull * expected) / (rows.sum() + pull)
+        total = vectors.sum(axis=0, where=rows[:, None])
+        centres[lang] = (total + pull * expected) / (rows.sum() + pull)
     return centres
 
 
@@ -55,10 +59,17 @@ def centred(
     vectors: Array, langs: Sequence[str], prior: Mapping[str, Array], weight: float = PRIOR_WEIGHT
 ) -> Array:
     """Unit rows without their language's centre."""
-    result, column = vectors.astype(np.float32), np.array(langs)
-    for lang, centre in language_centres(result, langs, prior, weight).items():
-        result[column == lang] -= centre
-    return unit_rows(result)
+    rows = vectors.astype(np.float32)
+    return without_centres(rows, langs, language_centres(rows, langs, prior, weight))
+
+
+def without_centres(rows: Array, langs: Sequence[str], centres: Mapping[str, Array]) -> Array:
+    """Turns these float32 rows into unit ones, in place, since a large input has no room for copies."""
+    for start in range(0, len(rows), _BLOCK):
+        block = rows[start : start + _BLOCK]
+        block -= np.stack([centres[lang] for lang in langs[start : start + _BLOCK]])
+        block[:] = unit_rows(block)
+    return rows
 
 
 def lie_near_centre(vectors: Array, prior: Mapping[str, Array]) -> bool:
@@ -66,4 +77,5 @@ def lie_near_centre(vectors: Array, prior: Mapping[str, Array]) -> bool:
     centre = prior.get(PREFIX, np.zeros(0))
     if centre.shape != vectors.shape[1:]:
         return False
-    return bool(np.median(vectors @ unit_rows(centre[None])[0]) > LEAST_COSINE_TO_CENTRE)
+    sample = vectors[:: max(len(vectors) // _SAMPLE, 1)]
+    return bool(np.median(sample @ unit_rows(centre[None])[0]) > LEAST_COSINE_TO_CENTRE)

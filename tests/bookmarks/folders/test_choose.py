@@ -2,9 +2,13 @@
 
 import random
 
+import numpy as np
 import pytest
+from scipy import sparse
 
 from shluk import Bookmark, sort_bookmarks
+from shluk.bookmarks.folders.clusters import MOST_FOR_DENSE_SOLVER, topic_labels
+from shluk.bookmarks.folders.vectors import LinkRows
 from shluk.bookmarks.records import UNSORTED
 from tests.bookmarks.folders.helpers import LINKS, folders
 
@@ -66,3 +70,11 @@ def test_links_without_any_theme_are_not_given_one(model):
 def test_hundreds_of_folders_are_met_too():
     links = [Bookmark(f"https://1.2/{n}", f"{LINKS[n % 40].title} {n}") for n in range(400)]
     assert len(set(folders(links, folders=150, method="ngrams").values()) - {UNSORTED}) == 150
+
+
+def test_many_unconnected_topics_each_make_a_cluster_with_the_sparse_solver():
+    topics = np.repeat(np.arange(40), 35)
+    rows = np.eye(64)[topics] + 0.02 * np.random.default_rng(0).normal(size=(len(topics), 64))
+    assert len(topics) > MOST_FOR_DENSE_SOLVER
+    found = topic_labels(LinkRows(rows, sparse.csr_array((len(topics), 1))), 40)
+    assert found.tolist() == topics.tolist()

@@ -32,6 +32,8 @@ LEAST_RESOLUTION = 1.2
 DIRECTIONS_PER_CLUSTER = 2
 DAMPING_POWER = 3
 LEAST_EIGENVALUE = 0.05
+# The dense solver's time is cubic, and the sparse one cannot give nearly all eigenvectors.
+MOST_FOR_DENSE_SOLVER = 1200
 
 # A cluster of more links than the first is split into leaves of about the second.
 LARGEST_LEAF = 150
@@ -167,11 +169,17 @@ def _neighbour_graph(rows: LinkRows) -> Sparse:
 def _damped_directions(graph: Sparse, count: int) -> Array:
     """A unit row for each node, from the graph's leading eigenvectors."""
     from scipy.linalg import eigh
+    from scipy.sparse.linalg import eigsh
 
     size = graph.shape[0]
     scale = sparse.diags_array(graph.sum(axis=1) ** -0.5)
-    normalised = (scale @ graph @ scale).toarray()
-    values, directions = eigh(normalised, subset_by_index=(max(size - count, 0), size - 1))
+    normalised = scale @ graph @ scale
+    if size > MOST_FOR_DENSE_SOLVER:
+        start = np.random.default_rng(0).random(size)
+        values, directions = eigsh(normalised, count, which="LA", v0=start)
+    else:
+        leading = (max(size - count, 0), size - 1)
+        values, directions = eigh(normalised.toarray(), subset_by_index=leading)
     return unit_rows(directions * np.maximum(values, LEAST_EIGENVALUE) ** DAMPING_POWER)
 
 

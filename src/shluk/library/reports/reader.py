@@ -5,7 +5,7 @@ too. All else is of the whole story.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -53,7 +53,7 @@ class Reader:
         self._clock = facts.CLOCK.of(file)
         self._invented = set(articles.invented(file).values())
         # Many stories share their predecessors and their affair.
-        self._current = cache(self._load_current)
+        self._leads: dict[int, int | None] = {}
         self._loaded: dict[int, StoredStory] = {}
         self._nearby: dict[int, Nearby] = {}
         self._shown_by_number: dict[int, Story] = {}
@@ -66,13 +66,17 @@ class Reader:
     def wholes(self, numbers: Sequence[int]) -> list[Story]:
         members = articles.members(self.file, numbers)
         return [
-            replace(self._linked(stored), members=tuple(members[stored.number].values()))
-            for stored in self._with_twins(self._load(numbers))
+            replace(story, members=tuple(members[number].values()))
+            for number, story in zip(numbers, self.linked(numbers), strict=True)
         ]
 
     def linked(self, numbers: Sequence[int]) -> list[Story]:
         """These stories with their links, but without their articles."""
-        return list(map(self._linked, self._with_twins(self._load(numbers))))
+        found = self._with_twins(self._load(numbers))
+        self._follow(
+            {n for one in found for n in (*one.earlier, *self._nearby[one.number].related)}
+        )
+        return list(map(self._linked, found))
 
     def selected(self) -> list[Story]:
         """All chosen stories in rank order, with their links and articles."""
@@ -163,8 +167,12 @@ class Reader:
             self._load(list({twin for number in missing for twin in self._nearby[number].twins}))
         return found
 
-    def _load_current(self, number: int) -> StoredStory | None:
-        return self._loaded.get(number) or stories.current(self.file, number)
+    def _follow(self, numbers: Set[int]) -> None:
+        """Load the stories that these numbers lead to today, all together."""
+        if unknown := numbers - self._leads.keys():
+            leads = ids.leads(self.file, "stories", unknown)
+            self._leads |= dict.fromkeys(unknown) | leads
+            self._load(list(set(leads.values())))
 
     def _page_of(self, by_number: Mapping[int, Share], limit: int, offset: int) -> list[Story]:
         numbers, page = _around_page(by_number, limit, offset)
@@ -195,7 +203,7 @@ class Reader:
 
     def _links(self, source: StoredStory, numbers: Iterable[int]) -> tuple[StoryLink, ...]:
         """Links to these stories as they are today. Some may have merged or been pruned."""
-        found = filter(None, (self._current(number) for number in numbers))
+        found = self._load([lead for number in numbers if (lead := self._leads[number])])
         begun = (other for other in found if self._so_far.covers(other.story.start))
         links = (self.link(other) for other in begun if other.number != source.number)
         return tuple(dict.fromkeys(links))

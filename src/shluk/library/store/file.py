@@ -24,6 +24,8 @@ LISTED = "(SELECT value FROM json_each(?))"
 SIDE_FILES = ("-wal", "-shm")
 # The first with RETURNING.
 OLDEST_SQLITE = (3, 35)
+# A poll writes all over the indexes, and SQLite's usual 2 MB would send their pages to disk many times.
+CACHE_KILOBYTES = 64_000
 # SQLite itself knows the letter case of ASCII only, and the stems of English.
 _FUNCTIONS: dict[str, Callable[..., str]] = {
     "casefold": str.casefold,
@@ -45,6 +47,7 @@ class LibraryFile:
         self._db.row_factory = sqlite3.Row
         self._db.execute("PRAGMA foreign_keys = ON")
         self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
 
     def writing(self) -> AbstractContextManager[None]:
         return transaction(self._db, self.path, asks_way=True)

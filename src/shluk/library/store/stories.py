@@ -18,12 +18,6 @@ _PLAIN_FIELDS = ("title", "title_lang", "headlines", "publishers", "merit")
 _TUPLE_FIELDS = ("names", "words", "activity", "outlying")
 
 
-def current(file: LibraryFile, number: int) -> StoredStory | None:
-    """The story that a number leads to today."""
-    found = with_numbers(file, list(ids.leads(file, "stories", [number]).values()))
-    return found[0] if found else None
-
-
 def outlines(file: LibraryFile, numbers: Sequence[int]) -> list[StoryOutline]:
     query = f"SELECT id, start, first FROM stories WHERE id IN {LISTED}"
     return [
@@ -43,8 +37,8 @@ def resolve(file: LibraryFile, given: str | int) -> StoredStory:
     """The story that an id, as a user typed it, leads to today."""
     typed = re.fullmatch(r"s?(\d{1,15})", str(given).strip().lower())
     number = int(typed[1]) if typed else 0
-    if found := current(file, number):
-        return found
+    if found := with_numbers(file, list(ids.leads(file, "stories", [number]).values())):
+        return found[0]
     if file.value("SELECT 1 FROM stories WHERE id = ?", number):
         raise NotFoundError(f"The story {given} was pruned.")
     raise NotFoundError(f"The library has no story {given}.")

@@ -7,8 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from shluk.arrays import Array, Sparse, columns_of, count_matrix, membership, unit_rows
-from shluk.encode.centres import PREFIX, lie_near_centre
+from shluk.arrays import Array, Sparse, columns_of, count_matrix, membership
+from shluk.encode.centres import PREFIX, lie_near_centre, without_centres
 from shluk.paths import PACKAGED
 from shluk.stories.appraise.stated import stated_sections
 from shluk.stories.group.models import load_model
@@ -94,10 +94,9 @@ def meanings_of(articles: Sequence[Article], vectors: Array) -> Array | None:
     centres = shipped_linker().arrays
     if not len(vectors) or not lie_near_centre(vectors, centres):
         return None
-    rows, langs = vectors.astype(np.float32), np.array([article.lang for article in articles])
-    for lang in set(langs.tolist()):
-        rows[langs == lang] -= centres.get(PREFIX + lang, centres[PREFIX])
-    return unit_rows(rows)
+    langs = [article.lang for article in articles]
+    by_language = {lang: centres.get(PREFIX + lang, centres[PREFIX]) for lang in set(langs)}
+    return without_centres(vectors.astype(np.float32), langs, by_language)
 
 
 @cache
