@@ -4,12 +4,12 @@ BIN = .venv/bin
 NODE = .venv/node_modules
 PARALLEL = --numprocesses 2 --dist loadfile
 
-.PHONY: demo test quick windows oldest lint lint-extension keywords benchmark linker editor affairs namer proper-names adapter
+.PHONY: demo test quick windows oldest lint lint-extension manual reference keywords benchmark linker editor affairs namer proper-names adapter
 
 demo: .venv/runs
 	$(BIN)/shluk demo
 
-test: lint $(if $(shell command -v npm),lint-extension)
+test: lint manual $(if $(shell command -v npm),lint-extension)
 	$(BIN)/pytest $(PARALLEL)
 
 quick: .venv/develops
@@ -17,6 +17,7 @@ quick: .venv/develops
 
 windows: .venv/develops
 	.ci/windows $(PARALLEL) -m "not slow"
+	.ci/windows tests/test_guides.py
 
 oldest: .venv/develops
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .oldest
@@ -32,6 +33,12 @@ lint: .venv/develops
 lint-extension: $(NODE)/ready
 	$(NODE)/.bin/tsc --project jsconfig.json
 	$(NODE)/.bin/oxlint --deny-warnings --deny suspicious src/shluk/extension
+
+manual: .venv/develops
+	$(BIN)/mkdocs build
+
+reference: .venv/develops
+	$(BIN)/python -m tests.reference
 
 keywords: .venv/develops
 	$(BIN)/python -m tests.keywords

@@ -10,6 +10,7 @@ from shluk.errors import ShlukError
 PACKAGED = Path(__file__).parent / "data"
 EXTENSION = Path(__file__).parent / "extension"
 DEMO_NEWS = PACKAGED / "demo_news.jsonl"
+DEMO_ARCHIVE = PACKAGED / "demo_archive.txt"
 DEMO_BOOKMARKS = PACKAGED / "demo_bookmarks.html"
 
 

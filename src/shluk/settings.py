@@ -82,7 +82,7 @@ class FetchSettings:
 class SharedSettings:
     method: str = setting(
         "",
-        "How to compare texts.",
+        "How to compare texts, as in ngrams, which needs no model.",
         metavar="NAME",
         calls=ALL_CALLS,
         overrules=("weights",),

@@ -216,10 +216,8 @@ def test_the_example_in_the_docs_runs(model, tmp_path, capsys):
     assert {"report.html", "sorted.html"} <= {path.name for path in tmp_path.iterdir()}
 
 
-def test_the_analysis_and_the_clusterer_in_the_docs_run(model, capsys):
+def test_the_clusterer_in_the_docs_runs(model, capsys):
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
-    _, analysis, clustering = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(analysis, {})
-    assert float(capsys.readouterr().out.split()[-1]) > 0.9
+    _, clustering = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     exec(clustering, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"# (\[.*)", clustering)

@@ -10,22 +10,29 @@ from shluk.cli import options
 from shluk.cli.console import say
 from shluk.cli.help import command
 from shluk.cli.library import opened
-from shluk.cli.options import DEFAULT_PORT, PORT, given_settings, refuse_given
+from shluk.cli.options import DEFAULT_PORT, FILE, PORT, given_settings, refuse_given
 from shluk.config import Settings
-from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS
+from shluk.errors import UsageError
+from shluk.formats.write.output import write_file
+from shluk.paths import DEMO_ARCHIVE, DEMO_BOOKMARKS, DEMO_NEWS
 from shluk.progress import counted
 
 
 @command()
 @click.option("--serve", is_flag=True, help="Open the sample in the web app.")
 @click.option("--port", type=PORT, default=DEFAULT_PORT, help="The port for --serve.")
+@click.option("--out", type=FILE, metavar="FOLDER", help="Only write the sample's files there.")
 @click.option("--remove", is_flag=True, help="Take the sample out of your library.")
 @options.LIBRARY
 @options.settings("method", "lang")
 @options.COMPUTING
 @options.ZONE
-def demo(serve: bool, port: int, remove: bool) -> None:
+def demo(serve: bool, port: int, out: Path | None, remove: bool) -> None:
     """Run both jobs on a packaged sample of invented news and links."""
+    if out:
+        refuse_given(["serve", "port", "remove", "path"], "cannot go with --out")
+        _write_files(out)
+        return
     if remove:
         refuse_given(["serve", "port"], "cannot go with --remove")
         with opened() as library:
@@ -37,6 +44,21 @@ def demo(serve: bool, port: int, remove: bool) -> None:
     else:
         refuse_given(["port"], "needs --serve")
         _print(given_settings())
+
+
+def _write_files(folder: Path) -> None:
+    samples = (DEMO_NEWS, DEMO_ARCHIVE, DEMO_BOOKMARKS)
+    contents = {folder / one.name.removeprefix("demo_"): one.read_bytes() for one in samples}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for target, content in contents.items():
+            if target.exists() and target.read_bytes() != content:
+                raise UsageError(f"{target} is not the sample. Choose another folder with --out.")
+    except OSError as error:
+        raise UsageError(f"Cannot write to the folder {folder}: {error.strerror}.") from error
+    for target, content in contents.items():
+        write_file(target, [content])
+    say(f"Wrote {', '.join(target.name for target in contents)} to {folder}.")
 
 
 def _serve(settings: Settings, port: int) -> None:
@@ -59,4 +81,4 @@ def _print(settings: Settings) -> None:
     say(["STORIES (all invented)", *stories_lines(found)])
     sorted_links = shluk.sort_bookmarks(DEMO_BOOKMARKS, for_bookmarks(settings), offline=True)
     say(["", "BOOKMARKS", *bookmarks_lines(sorted_links)])
-    say(["", "Next, for today's news: shluk stories starter --out today.html"])
+    say(["", "Next, for today's news: shluk brief starter --out today.html"])
