@@ -16,8 +16,9 @@ quick: .venv/develops
 	$(BIN)/pytest $(PARALLEL) -m "not slow"
 
 windows: .venv/develops
-	.ci/windows $(PARALLEL) -m "not slow"
-	.ci/windows tests/test_guides.py
+	.ci/windows -m shluk demo
+	.ci/windows -m pytest $(PARALLEL) -m "not slow"
+	.ci/windows -m pytest tests/test_guides.py
 
 oldest: .venv/develops
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .oldest

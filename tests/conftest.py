@@ -13,6 +13,7 @@ from shluk.cli import main
 from shluk.encode import prepare
 from shluk.encode.prepare import prepared_folder
 from shluk.errors import ModelError
+from shluk.paths import cache_folder
 from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER
 from shluk.text import identifier
 from tests.samples import FILES, NEWS, news, write_rows
@@ -91,8 +92,12 @@ def model(encoders):
 def use_own_cache(folder, encoders, patch):
     patch.setenv("SHLUK_CACHE", str(folder))
     if ON_WINDOWS:  # a symbolic link takes an administrator there
+
+        def with_the_encoders():
+            return encoders.parent if cache_folder() == folder else cache_folder()
+
         for module in (prepare, identifier):
-            patch.setattr(module, "cache_folder", lambda: encoders.parent)
+            patch.setattr(module, "cache_folder", with_the_encoders)
     else:
         (folder / "encoders").symlink_to(encoders)
 

@@ -35,7 +35,9 @@ def table(options):
 def parts_on(command, shared):
     usage = command.collect_usage_pieces(click.Context(command))[1:]
     options = options_of(command)
-    also = ", ".join(f"`{typed.split()[0]}`" for typed, effect in options if (typed, effect) in shared)
+    also = ", ".join(
+        f"`{typed.split()[0]}`" for typed, effect in options if (typed, effect) in shared
+    )
     yield f"### {' '.join(['shluk', command.name, *usage])}"
     yield " ".join(inspect.cleandoc(command.help).split()).replace("*", r"\*")
     yield table(option for option in options if option not in shared)

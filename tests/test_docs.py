@@ -22,7 +22,11 @@ def test_the_reference_is_as_the_program_writes_it():
 
 def test_every_command_and_option_has_help_and_is_shown_by_it(run):
     overview = run("--help").stdout
-    assert overview.index("Read the news:") < overview.index("  brief ") < overview.index("Sort bookmarks:")
+    assert (
+        overview.index("Read the news:")
+        < overview.index("  brief ")
+        < overview.index("Sort bookmarks:")
+    )
     for name, command in main.commands.items():
         assert command.help, name
         assert f"  {name} " in overview

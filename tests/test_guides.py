@@ -43,7 +43,9 @@ def follow(model, run):
                 for line in block.splitlines():
                     command(line, stand_ins or {})
             else:
-                for line, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+                for line, expected in re.findall(
+                    r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE
+                ):
                     assert_shown(expected, command(line, {}).output)
 
     return follow
@@ -51,7 +53,9 @@ def follow(model, run):
 
 def test_the_briefing(follow, server):
     required_module("apprise")
-    feed = server.serve("/feed", rss(item("Ferry crews strike over pay", link="https://example.org/1")))
+    feed = server.serve(
+        "/feed", rss(item("Ferry crews strike over pay", link="https://example.org/1"))
+    )
     with MailServer() as mail:
         stand_ins = {"starter": feed, 'mailtos://[^"]*': mail.url(), "watch$": "watch --once"}
         follow(GUIDES / "briefing.md", stand_ins)
@@ -75,7 +79,9 @@ def test_the_methods(follow):
 
 
 def test_the_readme_shows_the_samples_briefing(model, run):
-    shown = re.search(r"```text\n(Briefing.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+    shown = re.search(
+        r"```text\n(Briefing.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL
+    )
     run("demo", "--out", "sample")
     assert_shown(shown[1], run("brief", "sample/news.jsonl", "--lang", "en").stdout)
 

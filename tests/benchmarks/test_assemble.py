@@ -2,12 +2,14 @@
 
 import base64
 import json
+import shutil
 import subprocess
 
 import pytest
 
 from benchmarks import assemble, datasets
 from shluk.encode.prepare import REVISIONS
+from tests.conftest import lacking
 
 HEADER = "country_code\turl\ttitle\tdescription\timage_url\tpublish_date\tsource\n"
 SGML = """<srcset setid="sample" srclang="any">
@@ -56,6 +58,8 @@ def answer(title, url, date, author=None, description=None):
 
 
 def commit_all(clone):
+    if not shutil.which("git"):
+        lacking("git is not installed")
     author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
     for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Update"]):
         subprocess.run(["git", "-C", clone, *author, *arguments], check=True, capture_output=True)

@@ -30,7 +30,7 @@ def test_the_demo_shows_both_jobs_as_the_readme_says(model, run):
     assert [line for line in quoted if line not in said] == []
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_a_full_stdout_is_a_plain_error():
     with Path("/dev/full").open("w") as full:
         done = subprocess.run(

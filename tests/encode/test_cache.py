@@ -8,6 +8,7 @@ from shluk.config import load_settings
 from shluk.encode.cache import VectorCache
 from shluk.encode.vectors import encode_texts
 from shluk.workers import open_workers
+from tests.conftest import posix_only
 from tests.samples import write
 
 
@@ -53,6 +54,7 @@ def test_the_cache_keeps_to_its_limit():
         assert 50 < len(cache) < 120
 
 
+@posix_only
 def test_only_its_owner_can_read_the_cache():
     with VectorCache() as cache:
         assert cache.path.stat().st_mode & 0o077 == 0

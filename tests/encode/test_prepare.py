@@ -13,6 +13,7 @@ from shluk.encode.encoder import OnnxEncoder
 from shluk.encode.prepare import prepared_folder
 from shluk.errors import ModelError
 from shluk.settings import BOOKMARK_ENCODER, DEFAULT_ENCODER
+from tests.conftest import posix_only
 from tests.samples import write_rows
 
 
@@ -66,6 +67,7 @@ def test_the_default_is_downloaded_at_one_revision_and_without_an_account(monkey
 
 
 @pytest.mark.slow
+@posix_only
 def test_a_run_leaves_no_device_id_or_telemetry_behind(model, tmp_path):
     home = tmp_path / "home"
     home.mkdir()

@@ -1,6 +1,5 @@
 """A file is written whole or not at all, and never over an input."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from shluk import (
 )
 from shluk.errors import ShlukError, UsageError
 from shluk.formats.write.output import write_file
+from tests.conftest import posix_only
 from tests.samples import NO_MODEL_OFFLINE, SAMPLE_NEWS, link, netscape, read_rows, write
 
 SOUP = Bookmark("https://example.org/soup", "Lentil soup")
@@ -36,11 +36,13 @@ def test_a_file_is_written_whole_or_not_at_all():
     assert list(Path("results").iterdir()) == [target]
 
 
+@posix_only
 def test_a_read_only_folder_is_refused_before_the_work(run):
     Path("locked").mkdir(0o555)
     assert "read-only" in run("stories", "missing.csv", "--out", "locked/out.csv", status=2).stderr
 
 
+@posix_only
 def test_a_symbolic_link_is_written_through(run):
     Path("out.jsonl").symlink_to(write("real.jsonl", "old"))
     run("stories", SAMPLE_NEWS, *NO_MODEL_OFFLINE, "--out", "out.jsonl")
@@ -60,7 +62,7 @@ def test_python_never_writes_over_an_input():
             write_over()
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+@posix_only
 def test_sigterm_during_a_write_leaves_no_hidden_file():
     code = """
 import pathlib, signal, shluk.formats.write.output

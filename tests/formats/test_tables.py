@@ -1,6 +1,7 @@
 """Rows as people save them."""
 
 import gzip
+import tracemalloc
 from datetime import UTC, datetime
 
 import openpyxl
@@ -8,6 +9,7 @@ import pytest
 
 from shluk.errors import InputError
 from shluk.formats.read import files
+from shluk.formats.read.files import MAX_BYTES, read_bytes
 from shluk.stories.read.documents import read_articles
 from tests.samples import write
 
@@ -93,3 +95,14 @@ def test_the_size_limit_holds_after_unpacking(monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 2**20)
     with pytest.raises(InputError, match="limit of 1 MB"):
         read(gzip.compress(b"title\n" + b"a" * 2**21))
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_small_file_is_read_without_reserving_the_size_limit(pack):
+    path = write("small.csv", pack(b"title\nFerry crews strike"))
+    tracemalloc.start()
+    try:
+        assert read_bytes(path) == b"title\nFerry crews strike"
+        assert tracemalloc.get_traced_memory()[1] < MAX_BYTES / 100
+    finally:
+        tracemalloc.stop()

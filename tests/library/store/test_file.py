@@ -11,6 +11,7 @@ from shluk import Article, Library, database
 from shluk.errors import LibraryError
 from shluk.library.store import file as library_file
 from shluk.library.store.schema import MIGRATIONS
+from tests.conftest import posix_only
 from tests.library.helpers import VERSION_1, ids, opened
 from tests.samples import news, write
 
@@ -111,6 +112,7 @@ def test_a_library_of_the_first_format_keeps_its_skipped_hosts_and_takes_the_usu
     assert server.paths == ["/?a"]
 
 
+@posix_only
 def test_only_its_owner_can_read_a_library():
     with opened() as library:
         library.add(news("ariane"))

@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePosixPath
-from typing import Any, TypeVar, cast
+from typing import IO, Any, TypeVar, cast
 
 from shluk.errors import InputError
 from shluk.formats.read.kinds import ZIP, kind_of_file
@@ -18,6 +18,7 @@ from shluk.progress import counted, log
 from shluk.text.clean import decode, invalid_bytes
 
 MAX_BYTES = 500 * 2**20
+_PIECE_BYTES = 2**18
 STDIN = "-"
 Input = TypeVar("Input")
 GZIP_MAGIC = b"\x1f\x8b"
@@ -47,13 +48,21 @@ def as_list(inputs: Input | Iterable[Input]) -> list[Input]:
     return [cast(Input, inputs)]
 
 
+def read_at_most(file: IO[bytes], limit: int) -> bytes:
+    """`file.read(limit)` would first reserve the whole limit, which on Windows takes memory and time."""
+    content = io.BytesIO()
+    while piece := file.read(min(_PIECE_BYTES, limit - content.tell())):
+        content.write(piece)
+    return content.getvalue()
+
+
 def read_bytes(name: str | Path) -> bytes:
     try:
         if str(name) == STDIN:
-            return unpacked("stdin", sys.stdin.buffer.read(MAX_BYTES + 1))
+            return unpacked("stdin", read_at_most(sys.stdin.buffer, MAX_BYTES + 1))
         check_size(name, Path(name).stat().st_size)
         with Path(name).open("rb") as file:
-            return unpacked(name, file.read(MAX_BYTES + 1))
+            return unpacked(name, read_at_most(file, MAX_BYTES + 1))
     except OSError as error:
         raise InputError(f"{name}: {error.strerror or error}.") from error
 
@@ -82,7 +91,7 @@ def decompressor(start: bytes) -> Callable[..., Any] | None:
 def unpacked(name: str | Path, data: bytes) -> bytes:
     if open_packed := decompressor(data):
         try:
-            data = open_packed(io.BytesIO(data)).read(MAX_BYTES + 1)
+            data = read_at_most(open_packed(io.BytesIO(data)), MAX_BYTES + 1)
         except UNPACKING_ERRORS as error:
             raise InputError(f"{name}: the compressed file is damaged ({error}).") from error
     check_size(name, len(data))

@@ -84,7 +84,8 @@ class Ensemble:
         # All networks side by side, in one product.
         hidden = np.hstack(list(self.hidden))
         hidden[np.abs(hidden) < _LEAST_WEIGHT] = 0
-        bias, output = self.hidden_bias.ravel(), sparse.block_diag(list(self.output)).toarray()
+        bias = self.hidden_bias.ravel()
+        output = sparse.block_diag(list(map(sparse.coo_array, self.output))).toarray()
         chances = np.empty(len(table), dtype=np.float32)
         for start in range(0, len(table), _BLOCK):
             rows = slice(start, start + _BLOCK)
