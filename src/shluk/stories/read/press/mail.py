@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any, cast
 
-from shluk.formats.read.files import read_at_most
 from shluk.formats.read.paragraphs import html_paragraphs
 from shluk.formats.read.streams import MAX_RECORD_BYTES, unpacked_chunks
 from shluk.progress import counted, log, track
@@ -70,7 +69,7 @@ def _whole_mails(mails: mailbox.mbox) -> Iterator[bytes]:
     held = b""
     for key in track(mails.keys(), "Reading mail", len(mails)):
         with mails.get_file(key, from_=True) as file:
-            piece = read_at_most(file, MAX_RECORD_BYTES + 1000)
+            piece = file.read(MAX_RECORD_BYTES + 1000)
         if not is_mailbox(piece):
             held = (held + b"\n" + piece)[: MAX_RECORD_BYTES + 1]
             continue
