@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from shluk.cli import main
 from shluk.paths import DEMO_BOOKMARKS
 from tests.samples import SAMPLE_NEWS, read_rows, write, write_rows
 
@@ -63,3 +64,10 @@ def test_options_override_the_settings_file(run, options, count):
     config = write("mine.toml", "stories = 3\n[weights]\nngrams = 1\nrandom = 1")
     run("stories", SAMPLE_NEWS, "--config", config, "--out", "out.jsonl", *options)
     assert len({row["story"] for row in read_rows("out.jsonl")}) == count
+
+
+@pytest.mark.parametrize(("name", "expands"), [("search", False), ("add", True)])
+def test_on_windows_wildcards_are_expanded_in_files_and_not_in_queries(monkeypatch, name, expands):
+    monkeypatch.setattr("sys.argv", ["shluk", name, "Volks*"])
+    monkeypatch.setattr("click.Group.main", lambda _, windows_expand_args: windows_expand_args)
+    assert main() is expands

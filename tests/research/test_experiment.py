@@ -37,4 +37,7 @@ def test_inputs_of_one_name_each_keep_their_clusters():
         Path(folder).mkdir()
         write(f"{folder}/news.jsonl", SAMPLE_NEWS.read_bytes())
     grid = write("grid.toml", 'inputs = "*/news.jsonl"\n[[runs]]\nmethods = "ngrams"')
-    assert list(shluk.run_experiment(grid).rows[0].clusters) == ["a/news.jsonl", "b/news.jsonl"]
+    assert list(map(Path, shluk.run_experiment(grid).rows[0].clusters)) == [
+        Path("a/news.jsonl"),
+        Path("b/news.jsonl"),
+    ]

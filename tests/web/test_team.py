@@ -169,7 +169,8 @@ def test_a_backup_replaces_nothing_but_an_earlier_one(run, target):
             before = {
                 path: path.read_bytes() for path in Path().glob("*.*") if "-shm" not in path.name
             }
-            assert target in run("backup", target, "--library", "library.db", status=2).stderr
+            said = run("backup", target, "--library", "library.db", status=2).stderr
+            assert str(Path(target)) in said
             assert {path: path.read_bytes() for path in before} == before
 
 

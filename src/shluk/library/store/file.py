@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import UTC, datetime
@@ -102,6 +103,8 @@ class LibraryFile:
 
     def make_private(self) -> None:
         """A new library is that already, but one that was copied may not be."""
+        if sys.platform == "win32":  # a file has its folder's rights there, and no mode
+            return
         with translating_errors(self.path):
             for path in (Path(f"{self.path.resolve()}{side}") for side in ("", *SIDE_FILES)):
                 if path.exists() and path.stat().st_mode & 0o007:
