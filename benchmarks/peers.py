@@ -12,7 +12,7 @@ from benchmarks import datasets
 
 # The best single threshold on the four windows, which flatters the peer.
 COMMUNITY_THRESHOLD = 0.78
-INT8_FOLDER = Path(sys.prefix) / "granite-int8"
+INT8_FOLDER = Path(sys.prefix) / "granite-int8-reduced"
 
 
 def granite(name=datasets.ENCODER, revision=datasets.REVISION):
@@ -96,8 +96,13 @@ def _export_int8():
         dynamic_axes={name: {0: "texts", 1: "tokens"} for name in names},
         dynamo=False,
     )
+    # With the full range, AVX2 kernels saturate, and the vectors are noise.
     quantize_dynamic(
-        whole, INT8_FOLDER / "int8.onnx", per_channel=True, weight_type=QuantType.QInt8
+        whole,
+        INT8_FOLDER / "int8.onnx",
+        per_channel=True,
+        reduce_range=True,
+        weight_type=QuantType.QInt8,
     )
     whole.unlink()
 
