@@ -47,7 +47,9 @@ _OUTPUTS = ["out", "as_json"]
     help="Send it to this Apprise address, or ask for one if it is -. Repeatable.",
 )
 @click.option("--replace", "overwrite", is_flag=True, help="Let --save replace one of that name.")
-@click.option("--saved", metavar="NAME", help="Show this standing briefing now. The next one is not affected.")
+@click.option(
+    "--saved", metavar="NAME", help="Show this standing briefing now. The next one is not affected."
+)
 @click.option("--test", "is_test", is_flag=True, help="With --saved, send it to its targets.")
 @click.option("--forget", metavar="NAME", help="Delete this standing briefing.")
 @click.option("--list", "listing", is_flag=True, help="List the standing briefings.")

@@ -12,10 +12,17 @@ from shluk.cli.options import DEFAULT_PORT, PORT
 
 @command()
 @click.option(
-    "--port", type=PORT, default=DEFAULT_PORT, show_default=True, help="The port. 0 picks a free one."
+    "--port",
+    type=PORT,
+    default=DEFAULT_PORT,
+    show_default=True,
+    help="The port. 0 picks a free one.",
 )
 @click.option(
-    "--host", default="127.0.0.1", show_default=True, help="The address to listen on. Any but this machine's own needs --token."
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. Any but this machine's own needs --token.",
 )
 @click.option(
     "--token",
