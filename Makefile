@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN = .venv/bin
 NODE = .venv/node_modules
-PARALLEL = --numprocesses 2 --dist loadfile
+PARALLEL = --numprocesses 2 --dist loadfile --max-worker-restart 0
 
 .PHONY: demo test quick windows oldest lint lint-extension manual reference keywords benchmark linker editor affairs namer proper-names adapter
 

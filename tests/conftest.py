@@ -102,6 +102,12 @@ def use_own_cache(folder, encoders, patch):
         (folder / "encoders").symlink_to(encoders)
 
 
+def keep_programs_in(folder, patch):
+    """Caddy and the browsers store their certificates and settings where these variables say."""
+    patch.setenv("XDG_CONFIG_HOME", str(folder / "config"))
+    patch.setenv("XDG_DATA_HOME", str(folder / "data"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def nothing_of_the_users(tmp_path_factory):
     """This holds for the fixtures that tests share, too."""
@@ -109,6 +115,7 @@ def nothing_of_the_users(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SHLUK_CACHE", str(folder))
         patch.setenv("SHLUK_LIBRARY", str(folder / "library.db"))
+        keep_programs_in(folder, patch)
         for name in ("SHLUK_NOTIFY", "SHLUK_TOKEN", "SHLUK_READ_TOKEN"):
             patch.delenv(name, raising=False)
         yield
@@ -119,6 +126,7 @@ def private_folders(tmp_path, monkeypatch, encoders):
     (tmp_path / "cache").mkdir()
     use_own_cache(tmp_path / "cache", encoders, monkeypatch)
     monkeypatch.setenv("SHLUK_LIBRARY", str(tmp_path / "default-library.db"))
+    keep_programs_in(tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
 
 

@@ -3,11 +3,10 @@
 import json
 import shutil
 import socket
-import subprocess
-import time
 from contextlib import contextmanager
 
 from tests.conftest import lacking
+from tests.processes import started
 
 PREFERENCES = {
     "marionette.port": 0,
@@ -71,17 +70,12 @@ def running_firefox(folder, **preferences):
     port_file = profile / "MarionetteActivePort"
     port_file.unlink(missing_ok=True)
     options = ["--headless", "--marionette", "--remote-allow-system-access", "--no-remote"]
-    with subprocess.Popen(
-        [program, *options, "--profile", profile], stderr=subprocess.DEVNULL
-    ) as process:
-        try:
-            while process.poll() is None and not (
-                port_file.exists() and port_file.read_text(encoding="utf-8").strip()
-            ):
-                time.sleep(0.1)
-            with socket.create_connection(
-                ("127.0.0.1", int(port_file.read_text(encoding="utf-8"))), 150
-            ) as connection:
-                yield Firefox(connection, process)
-        finally:
-            process.terminate()
+
+    def port():
+        return port_file.exists() and port_file.read_text(encoding="utf-8").strip()
+
+    with (
+        started([program, *options, "--profile", profile], lambda _: port()) as (process, _),
+        socket.create_connection(("127.0.0.1", int(port())), 150) as connection,
+    ):
+        yield Firefox(connection, process)

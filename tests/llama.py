@@ -1,8 +1,6 @@
 """A real llama.cpp server with a tiny chat model, which is turned into its format here."""
 
 import json
-import subprocess
-import time
 import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,9 +12,9 @@ from huggingface_hub import snapshot_download
 from safetensors.numpy import load_file
 
 from tests.mail_server import free_port
+from tests.processes import started
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-STARTING_SECONDS = 60
 
 
 def write_gguf(target):
@@ -67,22 +65,13 @@ def llama_server(program, model, *options):
     """Yields its address, once it is ready."""
     port = free_port()
     command = [program, "--model", model, "--port", port, "--ctx-size", 2048, *options]
-    with (
-        Path("llama.log").open("wb") as log,
-        subprocess.Popen(list(map(str, command)), stdout=log, stderr=log) as process,
-    ):
-        try:
-            _wait_until_ready(process, f"http://127.0.0.1:{port}/health")
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            process.kill()
+    address = f"http://127.0.0.1:{port}"
+    with started(command, lambda _: _answers(f"{address}/health")):
+        yield address
 
 
-def _wait_until_ready(process, health):
+def _answers(address):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    end = time.monotonic() + STARTING_SECONDS
-    while process.poll() is None and time.monotonic() < end:
-        with suppress(OSError), direct.open(health):
-            return
-        time.sleep(0.1)
-    raise AssertionError(Path("llama.log").read_text(errors="replace")[-2000:])
+    with suppress(OSError), direct.open(address):
+        return True
+    return False

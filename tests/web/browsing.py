@@ -1,8 +1,12 @@
 """The real server, for a real browser."""
 
 import re
-import subprocess
 import sys
+from contextlib import ExitStack
+
+from tests.processes import started
+
+_ADDRESS = re.compile(r"(http://\S+:(\d+)/)\S+(?=\s)")
 
 
 class App:
@@ -10,18 +14,18 @@ class App:
 
     def __init__(self, path):
         self._path, self.port = path, "0"
+        self._running = ExitStack()
         self.start()
 
     def start(self):
         options = ["--library", self._path, "--port", self.port, "--allow-private", "--no-browser"]
         command = [sys.executable, "-m", "shluk", "serve", *options]
-        self._process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
-        found = re.search(r"(http://\S+:(\d+)/)\S+", self._process.stderr.readline())
+        _, printed = self._running.enter_context(started(command, _ADDRESS.search))
+        found = _ADDRESS.search(printed)
         self.printed, self.address, self.port = found[0], found[1], found[2]
 
     def stop(self):
-        with self._process:
-            self._process.terminate()
+        self._running.close()
 
 
 def press(page, name):

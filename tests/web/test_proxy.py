@@ -4,10 +4,7 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
-from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
@@ -15,6 +12,7 @@ from tests import mornings
 from tests.conftest import ROOT, lacking, required_module
 from tests.library.helpers import opened
 from tests.mail_server import MailServer, free_port, part_of
+from tests.processes import started
 from tests.samples import write
 from tests.web.browsing import press, unfold
 
@@ -32,28 +30,25 @@ default_bind 127.0.0.1
 """
 
 
-def start(processes, command, ready):
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | TOKENS)
-    processes.enter_context(process)
-    processes.callback(process.kill)
-    assert any(ready in line for line in process.stderr), command
+def running(command, ready):
+    return started(command, lambda printed: ready in printed, os.environ | TOKENS)
 
 
 @pytest.fixture
-def address(monkeypatch):
+def address():
     if not (caddy := shutil.which("caddy")):
         lacking("caddy is not on the PATH")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(Path.cwd()))
     with opened() as library:
         library.add(mornings.articles())
     inner, outer = str(free_port()), f"localhost:{free_port()}"
     arguments = shlex.split(re.search(r"ExecStart=\S+ (.*)", RECIPE)[1])
     site = re.search(r"```caddyfile\n(.*?)```", RECIPE, re.DOTALL)[1]
     write("Caddyfile", ONLY_HERE + site.replace("news.example.org", outer).replace("8750", inner))
-    with ExitStack() as processes:
-        here = ["--port", inner, "--library", "library.db"]
-        start(processes, [sys.executable, "-m", "shluk", *arguments, *here], "Serving")
-        start(processes, [caddy, "run"], "certificate obtained successfully")
+    here = ["--port", inner, "--library", "library.db"]
+    with (
+        running([sys.executable, "-m", "shluk", *arguments, *here], "Serving"),
+        running([caddy, "run"], "certificate obtained successfully"),
+    ):
         yield f"https://{outer}"
 
 
