@@ -301,9 +301,8 @@ def main(clones, data):
         datasets.write_rows(data / name, rows)
         present.update(row.get("id") for row in rows)
         found = checksum(rows)
-        print(
-            f"{name}: {found}, {'as expected' if found == expected else f'but expected {expected}'}"
-        )
+        verdict = "as expected" if found == expected else f"but expected {expected}"
+        print(f"{name}: {found}, {verdict}")
     for title, ids in labelled_ids().items():
         print(f"Found {len(ids & present)} of the {len(ids)} headlines of {title}.")
 

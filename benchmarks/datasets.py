@@ -82,11 +82,10 @@ def labelled_window(data, name):
         affair, _, ids = line.partition("\t")
         affair_of |= {story_of[id_]: f"{name}/{affair}" for id_ in ids.split()}
     rows = {row["id"]: row for row in _source(data, name) if row["id"] in story_of}
-    return _with_affairs([{**row, "story": story_of[id_]} for id_, row in rows.items()], affair_of)
-
-
-def _with_affairs(rows, affair_of_story):
-    return [{**row, "affair": affair_of_story.get(row["story"], row["story"])} for row in rows]
+    return [
+        {**row, "story": story_of[id_], "affair": affair_of.get(story_of[id_], story_of[id_])}
+        for id_, row in rows.items()
+    ]
 
 
 def _source(data, window):

@@ -57,8 +57,7 @@ def as_nexis_rtf(rows):
 
 
 def as_mailbox(rows):
-    mails = (files.mail(" ".join(row["title"].split()), row["text"]) for row in rows)
-    return b"".join(b"From - Mon Jun  3 09:15:00 2024\n" + mail + b"\n" for mail in mails)
+    return files.as_mbox(files.mail(" ".join(row["title"].split()), row["text"]) for row in rows)
 
 
 def as_web_archive(rows):

@@ -66,8 +66,25 @@ def test_options_override_the_settings_file(run, options, count):
     assert len({row["story"] for row in read_rows("out.jsonl")}) == count
 
 
-@pytest.mark.parametrize(("name", "expands"), [("search", False), ("add", True)])
-def test_on_windows_wildcards_are_expanded_in_files_and_not_in_queries(monkeypatch, name, expands):
-    monkeypatch.setattr("sys.argv", ["shluk", name, "Volks*"])
+def test_on_windows_a_query_is_not_taken_for_a_pattern_of_files(monkeypatch):
     monkeypatch.setattr("click.Group.main", lambda _, windows_expand_args: windows_expand_args)
-    assert main() is expands
+    assert main() is False
+
+
+@pytest.mark.parametrize("name", ["stories", "add", "brief", "blind-spots", "bookmarks", "train"])
+def test_inputs_may_have_wildcards_that_no_shell_has_expanded(name):
+    for file in ("b.csv", "a.csv", "news[1].txt", "news1.txt"):
+        write(file, "")
+    words = ["*.csv", "news[1].txt", "https://example.org/feed?lang=cs", "*.none"]
+    context = main.commands[name].make_context(name, list(words), resilient_parsing=True)
+    assert ("a.csv", "b.csv", *words[1:]) in context.params.values()
+
+
+def test_a_tilde_is_the_home_folder_in_inputs_and_outputs(run, monkeypatch, tmp_path):
+    home = tmp_path / "home"
+    home.mkdir()
+    shutil.copy(SAMPLE_NEWS, home / "news.jsonl")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    run("stories", "~/*.jsonl", "--method", "ngrams", "--out", "~/out.jsonl")
+    assert len(read_rows(home / "out.jsonl")) == len(read_rows(SAMPLE_NEWS))

@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import sys
 from typing import Any
 
 import click
@@ -29,14 +28,11 @@ from shluk.cli.help import CommandsByJob
 from shluk.errors import ShlukError, UsageError
 from shluk.formats.write.output import exiting_on_sigterm
 
-_TAKING_FILES = ("stories", "add", "bookmarks", "train")
-
 
 class _Shluk(CommandsByJob):
     def main(self, *given: Any, **more: Any) -> Any:
-        # On Windows, click expands wildcards in place of a shell. A query's `Volks*` is no file.
-        takes_files = any(word in _TAKING_FILES for word in sys.argv[1:2])
-        return super().main(*given, windows_expand_args=takes_files, **more)
+        # On Windows, click would expand wildcards in every word, but a query's `Volks*` is no file.
+        return super().main(*given, windows_expand_args=False, **more)
 
     def invoke(self, ctx: click.Context) -> Any:
         use_utf8_for_data()

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from shluk.stories.result import StoryResult
 
 PRINTED_BLIND_SPOTS = 20
-INPUTS = click.argument("inputs", nargs=-1, metavar="[INPUT]...")
+INPUTS = options.files("inputs", "[INPUT]...")
 
 
 def grouped(inputs: tuple[str, ...], filters: Filters) -> "StoryResult":

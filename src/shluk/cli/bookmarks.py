@@ -16,7 +16,7 @@ from shluk.errors import UsageError
 
 
 @command()
-@click.argument("files", nargs=-1, metavar="[FILE]...")
+@options.files("files", "[FILE]...")
 @click.option(
     "--from",
     "browser",

@@ -28,7 +28,11 @@ _TERMS = [*FILTER_NAMES, "top", "zone", "again"]
 _OUTPUTS = ["out", "as_json"]
 
 
-@command()
+@command(
+    set_apart={
+        "Standing briefings": "--save --at --notify --replace --saved --test --forget --list"
+    }
+)
 @INPUTS
 @click.option("--top", type=COUNT, default=10, show_default=True, help="How many items.")
 @click.option("--out", type=FILE, help="Write .md, .html or .json.")

@@ -13,7 +13,7 @@ from shluk.cli.library import opened
 from shluk.cli.options import DEFAULT_PORT, FILE, PORT, given_settings, refuse_given
 from shluk.config import Settings
 from shluk.errors import UsageError
-from shluk.formats.write.output import write_file
+from shluk.formats.write.output import preparing_folder, write_file
 from shluk.paths import DEMO_ARCHIVE, DEMO_BOOKMARKS, DEMO_NEWS
 from shluk.progress import counted
 
@@ -49,13 +49,10 @@ def demo(serve: bool, port: int, out: Path | None, remove: bool) -> None:
 def _write_files(folder: Path) -> None:
     samples = (DEMO_NEWS, DEMO_ARCHIVE, DEMO_BOOKMARKS)
     contents = {folder / one.name.removeprefix("demo_"): one.read_bytes() for one in samples}
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
+    with preparing_folder(folder):
         for target, content in contents.items():
             if target.exists() and target.read_bytes() != content:
                 raise UsageError(f"{target} is not the sample. Choose another folder with --out.")
-    except OSError as error:
-        raise UsageError(f"Cannot write to the folder {folder}: {error.strerror}.") from error
     for target, content in contents.items():
         write_file(target, [content])
     say(f"Wrote {', '.join(target.name for target in contents)} to {folder}.")

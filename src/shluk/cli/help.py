@@ -10,7 +10,6 @@ EVERYDAY = "Options"
 # By heading, the options that are not for every day. All others come first.
 _SET_APART = {
     "Filters": "--since --until --section --source --group --match",
-    "Standing briefings": "--at --notify --test --list --save --replace --saved --forget",
     "Downloads": "--full-text --offline --skip --unskip --refresh --allow-private",
     "Settings": "--config --column --zone --translate --jobs --no-cache --scheduler",
     "Other methods, such as the theses'": "--method --strategy --model --encoder",
@@ -18,14 +17,9 @@ _SET_APART = {
 
 
 def options_by_heading(command: click.Command) -> dict[str, list[click.Option]]:
-    heading_of = {
-        flag: heading
-        for heading, flags in _SET_APART.items()
-        for flag in flags.split()
-        # Other commands give those names other meanings.
-        if heading != "Standing briefings" or command.name == "brief"
-    }
-    found: dict[str, list[click.Option]] = {heading: [] for heading in (EVERYDAY, *_SET_APART)}
+    apart = {**getattr(command, "set_apart", {}), **_SET_APART}
+    heading_of = {flag: heading for heading, flags in apart.items() for flag in flags.split()}
+    found: dict[str, list[click.Option]] = {heading: [] for heading in (EVERYDAY, *apart)}
     for option in command.params:
         if isinstance(option, click.Option):
             heading = EVERYDAY if option.required else heading_of.get(option.opts[0], EVERYDAY)
@@ -46,6 +40,13 @@ def described(option: click.Option, context: click.Context) -> tuple[str, str]:
 
 
 class _Command(click.Command):
+    def __init__(
+        self, *given: Any, set_apart: Mapping[str, str] | None = None, **more: Any
+    ) -> None:
+        """`set_apart` has headings that only this command needs, with their options."""
+        super().__init__(*given, **more)
+        self.set_apart = set_apart or {}
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, options in options_by_heading(self).items():
             with formatter.section(heading):

@@ -39,7 +39,7 @@ def note_clock(library: "Library", filters: Filters) -> None:
 
 
 @command()
-@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@options.files("inputs", "INPUT...", required=True)
 @options.LIBRARY
 @options.settings("columns")
 @options.GROUPING

@@ -1,8 +1,10 @@
 """Options that several commands share, and the settings that options fill."""
 
+import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import fields
 from functools import wraps
+from glob import glob
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 
@@ -18,13 +20,43 @@ from shluk.text.zones import in_zone
 
 Command = TypeVar("Command", bound=Callable[..., object])
 Decorator = Callable[[Any], Any]
-FILE = click.Path(path_type=Path)
 COUNT = click.IntRange(1, 10**9)
 PORT = click.IntRange(0, 65535)
 DEFAULT_PORT = 8750
 _GIVEN = "shluk.given"
 _DECLARED = declarations(Settings)
 _TYPES = {field.name: field.type for field in fields(Settings)}
+
+
+class _File(click.Path):
+    """Windows' shells leave `~` to the program."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111 (never raises)
+
+
+FILE = _File(path_type=Path)
+
+
+def files(name: str, metavar: str, required: bool = False) -> Decorator:
+    """An argument of any number of inputs, in which `~` and wildcards work without a shell's help."""
+    return click.argument(
+        name,
+        nargs=-1,
+        required=required,
+        metavar=metavar,
+        callback=lambda _context, _argument, words: tuple(
+            match for word in words for match in _matches(word)
+        ),
+    )
+
+
+def _matches(word: str) -> list[str]:
+    """What matches nothing stays, since it may be an address. So does a file called `news[1].csv`."""
+    name = os.path.expanduser(word)  # noqa: PTH111 (a Path would fold the slashes of an address)
+    if os.path.lexists(name):
+        return [name]
+    return sorted(glob(name, recursive=True)) or [name]  # noqa: PTH207 (the pattern may be absolute)
 
 
 class Ambient(click.Option):
@@ -113,6 +145,8 @@ def _option_of(name: str) -> Decorator:
         given |= {"multiple": True, "help": f"{declared.help} Repeatable."}
     elif declared.positive:
         given["type"] = COUNT
+    if declared.metavar == "FILE":
+        given["type"] = _File()
     return click.option(
         declared.option or f"--{name.replace('_', '-')}", name, cls=Ambient, **given
     )

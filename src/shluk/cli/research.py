@@ -37,7 +37,7 @@ def evaluate(result: Path, gold: Path, beta: float) -> None:
 
 
 @command()
-@click.argument("corpora", nargs=-1, required=True, metavar="CORPUS...")
+@options.files("corpora", "CORPUS...", required=True)
 @click.option(
     "--method",
     cls=options.Ambient,

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import click
-
 import shluk
 from shluk.cli import options
 from shluk.cli.console import say
@@ -16,7 +14,7 @@ from shluk.stories.records import FoundStories
 
 
 @command()
-@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@options.files("inputs", "INPUT...", required=True)
 @options.STORIES_OUT
 @options.TABLE
 @options.settings("stories")

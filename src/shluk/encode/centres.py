@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from shluk.arrays import Array, unit_rows
+from shluk.arrays import Array, codes, membership, unit_rows
 
 # The prior counts as this many articles, so that thin or one-sided input keeps its signal.
 PRIOR_WEIGHT = 300
@@ -18,6 +18,7 @@ LEAST_COSINE_TO_CENTRE = 0.3
 PREFIX = "centre."
 # Rows at a time, so that they stay in the CPU's cache.
 _BLOCK = 256
+# So many rows are enough to tell which encoder made them.
 _SAMPLE = 1000
 
 
@@ -41,17 +42,16 @@ def language_centres(
     vectors: Array, langs: Sequence[str], prior: Mapping[str, Array], weight: float = PRIOR_WEIGHT
 ) -> dict[str, Array]:
     """Each language's mean of these float32 rows. That of a thin one is shrunk towards the prior."""
-    column, centres = np.array(langs), {}
+    numbers, centres = codes(langs), {}
+    totals, counts = membership(numbers) @ vectors, np.bincount(numbers)
     if PREFIX not in prior:
         prior = overall_centre(vectors)
-    for lang in set(langs):
+    for lang, total, count in zip(dict.fromkeys(langs), totals, counts, strict=True):
         if PREFIX + lang in prior:
             expected, pull = prior[PREFIX + lang], weight
         else:
             expected, pull = prior[PREFIX], weight / UNKNOWN_LANGUAGE_DISCOUNT
-        rows = column == lang
-        total = vectors.sum(axis=0, where=rows[:, None])
-        centres[lang] = (total + pull * expected) / (rows.sum() + pull)
+        centres[lang] = (total + pull * expected) / (count + pull)
     return centres
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from shluk.errors import UsageError
 from shluk.formats.write.html import SHARED_FOLDER
-from shluk.formats.write.output import write_file
+from shluk.formats.write.output import preparing_folder, write_file
 from shluk.paths import EXTENSION
 
 LOADING_ADVICE = (
@@ -18,15 +18,12 @@ LOADING_ADVICE = (
 def write_extension(folder: Path) -> None:
     """Into a new or empty folder, or over an earlier copy."""
     manifest = folder / "manifest.json"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
+    with preparing_folder(folder):
         is_shluks = manifest.is_file() and b'"name": "shluk"' in manifest.read_bytes()
         if not is_shluks and any(folder.iterdir()):
             raise UsageError(
                 f"{folder} holds other files. Choose a new or empty folder with --out."
             )
-    except OSError as error:
-        raise UsageError(f"Cannot write to the folder {folder}: {error.strerror}.") from error
     files = [EXTENSION / manifest.name, *EXTENSION.iterdir(), SHARED_FOLDER / "style.css"]
     for file in dict.fromkeys(files):
         write_file(folder / file.name, [file.read_bytes()])

@@ -60,6 +60,16 @@ def _is_writable(path: Path) -> bool:
 
 
 @contextmanager
+def preparing_folder(folder: Path) -> Iterator[None]:
+    """Creates it if need be. If that fails, or a look into it, the error names the folder."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise UsageError(f"Cannot write to the folder {folder}: {error.strerror}.") from error
+
+
+@contextmanager
 def exiting_on_sigterm() -> Iterator[None]:
     """Turn SIGTERM into SystemExit, so that temporary files are still cleaned up."""
     in_main_thread = threading.current_thread() is threading.main_thread()

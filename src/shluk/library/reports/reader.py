@@ -52,8 +52,9 @@ class Reader:
         self.silence = Silence(self.feeds, facts.VOLUME.of(file))
         self._clock = facts.CLOCK.of(file)
         self._invented = set(articles.invented(file).values())
-        # Many stories share their predecessors and their affair.
+        # By an old story's number, the one that it leads to today, if any.
         self._leads: dict[int, int | None] = {}
+        # Many stories share their predecessors and their affair.
         self._loaded: dict[int, StoredStory] = {}
         self._nearby: dict[int, Nearby] = {}
         self._shown_by_number: dict[int, Story] = {}

@@ -39,7 +39,10 @@ def mail(subject, text, html=None, **headers):
 
 
 def mailbox(count):
-    mails = (mail(*pair) for pair in zip(SUBJECTS[:count], TEXTS, strict=False))
+    return as_mbox(mail(*pair) for pair in zip(SUBJECTS[:count], TEXTS, strict=False))
+
+
+def as_mbox(mails):
     return b"".join(b"From - Mon Jun  3 09:15:00 2024\n" + one + b"\n" for one in mails)
 
 
