@@ -31,6 +31,7 @@ nav:
       - bookmarks.md
       - extension.md
       - web.md
+      - api.md
       - privacy.md
       - settings.md
       - python.md

@@ -4,14 +4,17 @@ import json
 import signal
 import subprocess
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+import time_machine
 
 from shluk import Library, evaluate
 from shluk.paths import default_library
 from tests.library.helpers import ids
 from tests.samples import FAST, NEWS, SAMPLE_NEWS, item, read_rows, rss, write, write_rows
+from tests.web_client import client_of
 
 
 @pytest.fixture
@@ -101,3 +104,38 @@ def test_watch_polls_until_a_signal_stops_it(library, server):
     assert watcher.returncode == 0
     assert "1 new article" in rounds[0]
     assert "0 new" in rounds[1]
+
+
+def test_a_briefing_says_when_nothing_has_read_the_feeds(library, run, server):
+    def feed(title, day):
+        news = item(title, link=f"https://example.org/{day}", pubDate=f"2026-03-{day}T06:00:00Z")
+        return server.serve("/feed", rss(news))
+
+    brief = ["brief", "--library", library.path, "--lang", "en"]
+    with time_machine.travel(datetime(2026, 3, 10, 7, tzinfo=UTC)):
+        library.add(feed("Ferry crews strike over pay", 10))
+        assert "last read" not in run(*brief).stdout
+    with time_machine.travel(datetime(2026, 3, 11, 7, tzinfo=UTC)):
+        feed("Ferry crews return to work", 11)
+        stale, told = run(*brief), "The feeds were last read on 10 Mar 2026 07:00."
+        assert told in stale.stdout
+        assert "shluk watch --once" in stale.stderr
+        assert told in client_of(library.path).get("/brief?read=en").text
+        assert json.loads(run(*brief, "--json").stdout)["unread_since"] == "2026-03-10T07:00:00Z"
+        assert "last read" not in run(*brief, "--until", "2026-03-10T06:30Z").stdout
+        run("watch", "--once", "--library", library.path)
+        fresh = run(*brief).stdout
+    assert "return to work" in fresh
+    assert "last read" not in fresh
+
+
+@pytest.mark.parametrize("name", ["search", "dossier"])
+def test_a_minus_outside_quotation_marks_is_explained(run, name):
+    assert "quotation marks" in run(name, "Elbe", "-Dresden", status=2).stderr
+    assert "quotation marks" not in run(name, "Elbe", "--wrods", status=2).stderr
+
+
+def test_a_search_with_the_settings_of_another_method_names_that_cause(news_library, run):
+    config = write("mine.toml", 'method = "ngrams"')
+    said = run("search", "Crete", "--library", news_library.path, "--config", config).stderr
+    assert "method or encoder is not the library's" in said

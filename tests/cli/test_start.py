@@ -22,7 +22,9 @@ def test_help_loads_no_numeric_library():
 
 def test_the_demo_shows_both_jobs(model, run):
     said = run("demo").stdout
-    assert "Late header sends Sparta Prague past Lyon" in said
+    assert said.startswith("Briefing, ")
+    assert "invented, from the demo · silent: Czech" in said
+    assert "Elbe flood: 2,000 flee as dyke bursts near Torgau" in said
     assert "Balance: 52 links in = 51 written + 1 merged duplicate." in said
 
 

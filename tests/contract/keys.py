@@ -47,6 +47,7 @@ BRIEFING = {
     "articles",
     "filters",
     "failed_sources",
+    "unread_since",
     "items",
     "blind_spots",
     "also",

@@ -36,7 +36,7 @@ def test_files_that_are_alike_share_their_notice(caplog):
         write(f"in/{name}.json", json.dumps({"title": name, "votes": 3}))
     gather("in")
     assert caplog.messages == [
-        f"{Path('in/a.json')} and 2 other files: not used: votes. --column FIELD=NAME picks a column."
+        f"{Path('in/a.json')} and 2 other files: columns not used: votes. --column FIELD=NAME picks a column."
     ]
 
 

@@ -9,7 +9,7 @@ import shluk
 from shluk.cli import options
 from shluk.cli.console import answer, say
 from shluk.cli.help import command
-from shluk.cli.library import note_clock, opened
+from shluk.cli.library import note_filters, opened
 from shluk.cli.options import (
     COUNT,
     FILE,
@@ -68,22 +68,25 @@ def blind_spots(
 ) -> None:
     """Big stories that a language or source group did not report, in the library or an INPUT."""
     from shluk.stories.analyse import only_blind_spots
+    from shluk.stories.describe.silence import are_archives
     from shluk.stories.write.files import story_json
     from shluk.stories.write.terminal import blind_spot_lines
+    from shluk.stories.write.wording import NO_SILENCE_IN_ARCHIVES
 
     if out:
         refuse_given(["as_json", "limit"], "cannot go with --out")
     check_story_output(out, [*inputs, config_file()])
     if inputs:
         result = only_blind_spots(grouped(inputs, filters), absent)
-        found = list(result.stories)
+        found, is_archive = list(result.stories), are_archives(result.feeds)
     else:
         refuse_grouping_options()
         with opened() as library:
             if out:
                 result = library.blind_spot_report(filters, absent=absent)
             found = list(result.stories) if out else library.blind_spots(filters, absent=absent)
-            note_clock(library, filters)
+            is_archive = library.is_archive
+            note_filters(library, filters)
     if out:
         shluk.write_stories(
             result, out, table="blind-spots" if out.suffix.lower() == ".csv" else ""
@@ -93,6 +96,8 @@ def blind_spots(
         say(to_json({"stories": list(map(story_json, found[:limit])), "total": len(found)}))
     else:
         say(blind_spot_lines(found, limit or PRINTED_BLIND_SPOTS))
+        if is_archive and not found:
+            say(NO_SILENCE_IN_ARCHIVES)
 
 
 @command()
@@ -124,7 +129,7 @@ def publisher(
     from shluk.library.reports import write_publishers as write
 
     with opened() as library:
-        note_clock(library, filters)
+        note_filters(library, filters)
         if out:
             refuse_given(["as_json", "kind"], "cannot go with --out")
             check_output(out, [library.path, config_file()])

@@ -13,7 +13,7 @@ from shluk.cli import options
 from shluk.cli.analysis import INPUTS, grouped, refuse_grouping_options
 from shluk.cli.console import answer, say
 from shluk.cli.help import command
-from shluk.cli.library import opened
+from shluk.cli.library import note_unknown_names, opened
 from shluk.cli.options import COUNT, FILE, FILTER_NAMES, config_file, given_settings, refuse_given
 from shluk.errors import UsageError
 from shluk.progress import counted
@@ -124,10 +124,13 @@ def _make(
         _deliver(shluk.brief(result, top=top, translate=translate, **filters.given), out)
         return
     with opened() as library:
+        note_unknown_names(library, filters)
         briefing = library.brief(filters, top, again=again)
         _deliver(briefing, out)
         library.mark_briefed(briefing)
-        if not (briefing.volumes.now or filters.given or again) and library.has_articles:
+        if briefing.unread_since:
+            say("`brief` reads no feed. For newer news, run `shluk watch --once` first.", err=True)
+        elif not (briefing.volumes.now or filters.given or again) and library.has_articles:
             say("Nothing is new since the last briefing. --again repeats that one.", err=True)
 
 

@@ -17,6 +17,9 @@ from shluk.formats.write.output import preparing_folder, write_file
 from shluk.paths import DEMO_ARCHIVE, DEMO_BOOKMARKS, DEMO_NEWS
 from shluk.progress import counted
 
+# Items of the briefing, and affairs, so that the whole stays short.
+SHOWN = 3
+
 
 @command()
 @click.option("--serve", is_flag=True, help="Open the sample in the web app.")
@@ -72,10 +75,13 @@ def _serve(settings: Settings, port: int) -> None:
 def _print(settings: Settings) -> None:
     from shluk.bookmarks.sort import for_bookmarks
     from shluk.bookmarks.write.terminal import bookmarks_lines
+    from shluk.stories.write.briefing import briefing_lines
     from shluk.stories.write.terminal import stories_lines
 
+    # Both come first, so that no notice of a download lands among the results.
     found = shluk.find_stories(DEMO_NEWS, settings)
-    say(["STORIES (all invented)", *stories_lines(found)])
     sorted_links = shluk.sort_bookmarks(DEMO_BOOKMARKS, for_bookmarks(settings), offline=True)
+    say(briefing_lines(shluk.brief(found, top=SHOWN)))
+    say(["", "STORIES (all invented)", *stories_lines(found, SHOWN)])
     say(["", "BOOKMARKS", *bookmarks_lines(sorted_links)])
     say(["", "Next, for today's news: shluk brief starter --out today.html"])

@@ -1,5 +1,6 @@
 """A dossier on one matter."""
 
+import os
 from pathlib import Path
 
 import click
@@ -8,7 +9,7 @@ import shluk
 from shluk.cli import options
 from shluk.cli.console import answer, say
 from shluk.cli.help import command
-from shluk.cli.library import note_clock, opened
+from shluk.cli.library import note_filters, opened
 from shluk.cli.options import FILE, FILTER_NAMES, config_file, refuse_given
 from shluk.errors import UsageError
 from shluk.progress import counted
@@ -55,6 +56,10 @@ def dossier(
     if out:
         refuse_given(["as_json"], "cannot go with --out")
     subject = " ".join(typed)
+    if Path(subject).suffix and os.path.isfile(subject):  # noqa: PTH113 (never raises on a long query)
+        raise UsageError(
+            f"A dossier is of a library. Run `shluk add {subject}`, then name a subject."
+        )
     with opened() as library:
         if out:
             check_page_target(out, FORMATS, [library.path, config_file()])
@@ -65,7 +70,7 @@ def dossier(
                 watch_list.filters,
                 watch_list.words,
             )
-        note_clock(library, filters)
+        note_filters(library, filters)
         made = library.dossier(subject, filters, top, words=words)
     if out:
         shluk.write_dossier(made, out)

@@ -47,6 +47,16 @@ class _Command(click.Command):
         super().__init__(*given, **more)
         self.set_apart = set_apart or {}
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            takes_query = any("QUERY" in (param.metavar or "") for param in self.params)
+            if takes_query and not error.option_name.startswith("--"):
+                hint = "To leave a word out, put the whole query in quotation marks."
+                raise click.UsageError(f"{error.message} {hint}", ctx) from error
+            raise
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, options in options_by_heading(self).items():
             with formatter.section(heading):

@@ -31,8 +31,14 @@ def opened(create: bool = False) -> "Library":
     return shluk.Library(options.library_file(), given_settings(), create=create)
 
 
-def note_clock(library: "Library", filters: Filters) -> None:
-    """Say where a span starts, since an archive's last day is not today."""
+def note_unknown_names(library: "Library", filters: Filters) -> None:
+    for notice in library.unknown_names(filters):
+        say(notice, err=True)
+
+
+def note_filters(library: "Library", filters: Filters) -> None:
+    """Say which names are unknown, and where a span starts, since an archive's last day is not today."""
+    note_unknown_names(library, filters)
     if filters.has_span and library.clock:
         newest = zoned_text(library.clock)
         say(f"Spans count back from the library's newest article: {newest}.", err=True)
@@ -138,7 +144,7 @@ def export(out: Path | None, table: str, gold: bool, filters: Filters) -> None:
 def _export_stories(library: "Library", filters: Filters, out: Path | None, table: str) -> None:
     check_story_output(out, [library.path, config_file()], table)
     match = options.given_options().get("match", "")
-    note_clock(library, filters)
+    note_filters(library, filters)
     if out and table == "counts" and not match:
         from shluk.formats.write.output import write_file
         from shluk.formats.write.serialise import csv_lines
@@ -160,7 +166,7 @@ def _export_gold(library: "Library", out: Path | None) -> None:
         raise UsageError("--gold needs --out FILE.")
     check_output(out, [library.path])
     if not (labelled := library.gold()):
-        raise InputError("There is no gold yet: merge, split or move something first.")
+        raise InputError("There are no labels yet. Correct a story first: affairs give none.")
     write_gold(labelled, out)
     say(f"{counted(len(labelled), 'labelled article')} written to {out}.", err=True)
 

@@ -134,6 +134,17 @@ def settings(*names: str) -> Decorator:
     return together(*map(_option_of, names))
 
 
+def _one_text(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> str | None:
+    """Click would keep only the last of several. A list takes them all, and else they are refused."""
+    distinct = list(dict.fromkeys(texts))
+    if distinct[1:] and option.metavar not in ("CODES", "NAMES"):
+        raise UsageError(f"{option.opts[0]} is given more than once, but takes only one value.")
+    return ",".join(distinct) if distinct else None
+
+
+_ONE_TEXT: dict[str, Any] = {"multiple": True, "callback": _one_text}
+
+
 def _option_of(name: str) -> Decorator:
     declared, kind = _DECLARED[name], _TYPES[name]
     given: dict[str, Any] = {"help": declared.help, "metavar": declared.metavar}
@@ -143,6 +154,8 @@ def _option_of(name: str) -> Decorator:
         given["type"] = click.Choice(get_args(kind))
     elif get_origin(kind) in (tuple, Mapping):
         given |= {"multiple": True, "help": f"{declared.help} Repeatable."}
+    elif kind is str:
+        given |= _ONE_TEXT
     elif declared.positive:
         given["type"] = COUNT
     if declared.metavar == "FILE":
@@ -197,7 +210,10 @@ def filter_options(*names: str) -> Decorator:
 
     described = ((name, *_FILTER_OPTIONS[name]) for name in names)
     return together(
-        *(click.option(f"--{name}", metavar=kind, help=text) for name, kind, text in described),
+        *(
+            click.option(f"--{name}", metavar=kind, help=text, **_ONE_TEXT)
+            for name, kind, text in described
+        ),
         gather,
     )
 

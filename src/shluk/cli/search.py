@@ -9,7 +9,7 @@ import click
 from shluk.cli import options
 from shluk.cli.console import say
 from shluk.cli.help import command
-from shluk.cli.library import note_clock, opened
+from shluk.cli.library import note_filters, opened
 from shluk.cli.options import COUNT, FILE, FILTER_NAMES, refuse_given, wants_json
 from shluk.cli.stories import check_story_output, deliver_stories
 from shluk.errors import UsageError
@@ -85,7 +85,7 @@ def search(
         if save:
             library.save_search(save, query, filters, words=words, overwrite=overwrite)
             say(f"Saved as the watch list {save}.", err=True)
-        note_clock(library, filters)
+        note_filters(library, filters)
 
         if not (typed or saved):
             _list_watch_lists(library)

@@ -27,7 +27,13 @@ from shluk.library.corrections.descriptions import Names
 from shluk.library.corrections.of_stories import Corrector
 from shluk.library.feeds import pruning
 from shluk.library.feeds.importing import import_articles
-from shluk.library.feeds.schedule import has_asked_to_wait, has_stalled, is_due, poll_request
+from shluk.library.feeds.schedule import (
+    has_asked_to_wait,
+    has_stalled,
+    is_due,
+    last_read,
+    poll_request,
+)
 from shluk.library.feeds.subscriptions import find_feed
 from shluk.library.grouping.engine import Engine
 from shluk.library.records import (
@@ -66,6 +72,7 @@ from shluk.paths import DEMO_BOOKMARKS, DEMO_NEWS, default_library
 from shluk.progress import counted, log
 from shluk.stories.briefing.compose import ITEMS
 from shluk.stories.briefing.records import Briefing
+from shluk.stories.describe.silence import are_archives
 from shluk.stories.dossier.compose import check_top
 from shluk.stories.dossier.records import Dossier, Subject
 from shluk.stories.filters import Filters, Selection, parse_time
@@ -161,13 +168,16 @@ class Library:
     @property
     def is_archive(self) -> bool:
         """Whether all its sources are press archives, which have no last days worth opening with."""
-        feeds = [source.feed for source in all_sources(self._file)]
-        return bool(feeds) and not any(is_web(one.address) or one.langs for one in feeds)
+        return are_archives([source.feed for source in all_sources(self._file)])
 
     def selection(self, filters: Filters) -> Selection:
         """What these filters stand for now."""
         with in_zone(self.zone):
             return choices.selection(self._file, filters)
+
+    def unknown_names(self, filters: Filters) -> list[str]:
+        """A sentence for each publisher or source group in these filters that no article is from."""
+        return choices.unknown_names(self._file, filters)
 
     def add(self, inputs: NewsInput | Iterable[NewsInput]) -> Added:
         """Add all that `find_stories` takes. Feed addresses are also subscribed to."""
@@ -334,7 +344,11 @@ class Library:
         with self._file.snapshot(), in_zone(self.zone):
             hits, last = self._watched(), facts.BRIEFED.of(self._file)
             made = make_briefing(self._file, self.reading_language, filters, top, hits, last, again)
-            return replace(made, translations=self.translations())
+            read = last_read(self.feeds()) if self.has_stalled else None
+            is_covered = read and made.period.is_closed and (made.period.end or read) <= read
+            return replace(
+                made, unread_since=None if is_covered else read, translations=self.translations()
+            )
 
     def mark_briefed(self, briefing: Briefing) -> None:
         """Let the next briefing start after this one, unless a filter has left some news out of it."""

@@ -248,3 +248,55 @@ def test_a_large_affair_is_led_by_one_of_its_articles_in_the_chosen_time(filled,
     line = filled.leading_line(affair, Filters(until="2024-06-02"))
     assert line.member.article.id.startswith("tram-")
     assert line.member.article.headline in client_of(filled.path).get("/?until=2024-06-02").text
+
+
+def test_an_opinion_piece_is_counted_but_is_no_development(library):
+    reports = [
+        ("Kestrel recalls baby formula after salmonella is found", "news"),
+        ("Inspectors shut the Kestrel factory in Alderby", "news"),
+        ("Opinion: Kestrel has lost the trust of parents", "news"),
+        ("Kestrel betrays a whole generation of families", "commentisfree"),
+    ]
+    library.add(
+        {
+            "title": title,
+            "lang": "en",
+            "date": f"2025-0{month}-03",
+            "url": f"https://post.example/{part}/{month}",
+        }
+        for month, (title, part) in enumerate(reports, 1)
+    )
+    made = library.dossier("Kestrel")
+    assert len(made.articles) == 4
+    assert [one.line.member.article.title for one in made.developments] == [
+        t for t, _ in reports[:2]
+    ]
+
+
+def test_the_table_of_coverage_folds_empty_weeks_and_has_no_shares_of_nothing_else(run):
+    def table():
+        text = run("dossier", "Kestrel", "--library", library.path).stdout
+        return [
+            re.split(r"  +", row)[:2] for row in re.findall(r"(?m)^(?:Week of|The next).*", text)
+        ]
+
+    with opened() as library:
+        library.add(
+            {"title": title, "lang": "en", "date": day}
+            for title, day in (
+                ("Kestrel recalls formula", "2025-02-03"),
+                ("Kestrel is fined", "2025-06-09"),
+            )
+        )
+        assert table() == [
+            ["Week of 3 Feb 2025", "1"],
+            ["The next 17 weeks", "0"],
+            ["Week of 9 Jun 2025", "1"],
+        ]
+        library.add([{"title": "United win the cup", "lang": "en", "date": "2025-06-09"}])
+        assert [count for _, count in table()] == ["1 (100%)", "0", "1 (50%)"]
+
+
+def test_a_file_in_place_of_a_subject_is_told_where_to_go(run):
+    Path("export.csv").write_bytes(b"title")
+    assert "`shluk add export.csv`" in run("dossier", "export.csv", status=2).stderr

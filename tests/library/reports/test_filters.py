@@ -226,3 +226,44 @@ def test_a_negative_limit_is_refused(archive):
 def test_the_quick_counts_are_those_of_the_whole_result(news_library, filters):
     whole = list(counts_table(news_library.stories(filters)).rows)
     assert list(news_library.counts(filters).rows) == whole != []
+
+
+@pytest.mark.parametrize(
+    ("typed", "notices"),
+    [
+        ({"source": "abendbote"}, []),
+        (
+            {"source": "Abenbote"},
+            ["The library has no publisher “Abenbote”. Did you mean “Abendbote”?"],
+        ),
+        ({"group": "Left"}, ["The library has no source group “Left”."]),
+    ],
+)
+def test_a_mistyped_name_does_not_pass_for_a_quiet_day(archive, run, typed, notices):
+    assert archive.unknown_names(Filters(**typed)) == notices
+    options = [word for name, value in typed.items() for word in (f"--{name}", value)]
+    said = [
+        run(*command, *options, "--library", archive.path).stderr
+        for command in (
+            ["brief"],
+            ["export"],
+            ["blind-spots"],
+            ["search", "Crete"],
+            ["brief", "--save", "M"],
+        )
+    ]
+    client = client_of(archive.path)
+    said += [client.get(page, query_string=typed).text for page in ("/", "/brief", "/blind-spots")]
+    for text in said:
+        assert text.count("The library has no ") == len(notices)
+        assert all(notice in text for notice in notices)
+
+
+def test_a_filter_that_is_given_twice_loses_no_value(archive, run):
+    export = ["export", "--library", archive.path]
+    both = run(*export, "--section", "sport", "--section", "business").stdout
+    assert both == run(*export, "--section", "sport,business").stdout
+    assert both != run(*export, "--section", "business").stdout
+    for option in ("--source", "--group", "--match"):
+        refusal = run(*export, option, "one", option, "other", status=2).stderr
+        assert f"{option} is given more than once" in refusal

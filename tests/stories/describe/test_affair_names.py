@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shluk import Article, find_stories
+from shluk.paths import DEMO_NEWS
 from shluk.stories.describe.affair_names import affair_names, affair_title
 from shluk.stories.describe.affairs import affair_of
 from shluk.stories.describe.origins import Earlier, origin_of
@@ -83,7 +84,7 @@ def test_an_origin_is_alike_shares_a_name_and_still_ran(names, centre, days_befo
 
 
 def test_a_storys_keywords_are_names(model, run):
-    lines = run("demo").stdout.splitlines()
+    lines = run("stories", DEMO_NEWS).stdout.splitlines()
     heading = next(n for n, line in enumerate(lines) if "Sparta" in line)
     keywords = lines[heading + 3].strip().split(", ")
     assert "Lyon" in keywords

@@ -77,7 +77,7 @@ def _new_lines(result: SortedLinks) -> Iterator[str]:
 
 
 def _total_lines(result: SortedLinks) -> Iterator[str]:
-    yield f"Links: {status_line(result)}."
+    yield f"Links: {status_line(result) or 'none'}."
     unsorted = sum(link.is_undecided for link in result.links)
     share = unsorted / max(len(result.links), 1)
     yield f"Unsorted: {share:.0%}. Sets of duplicates: {len(result.duplicates):,}."

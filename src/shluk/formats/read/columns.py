@@ -192,7 +192,7 @@ class Table:
         if guesses := self._guesses():
             parts.append(f"read {', '.join(guesses)}")
         if unused := self._unused_names():
-            parts.append(f"not used: {', '.join(unused)}")
+            parts.append(f"columns not used: {', '.join(unused)}")
         return f"{'; '.join(parts)}." if parts else ""
 
     def _guesses(self) -> list[str]:

@@ -26,8 +26,12 @@ def has_asked_to_wait(source: Subscription) -> bool:
 
 def has_stalled(sources: Sequence[Subscription], now: datetime, interval: timedelta) -> bool:
     """Whether no feed has been read for some polls, be it that nothing polls or that all fail."""
-    times = [source.succeeded for source in sources if source.succeeded]
-    return bool(sources) and (not times or now - max(times) > STALLED_POLLS * interval)
+    read = last_read(sources)
+    return bool(sources) and (not read or now - read > STALLED_POLLS * interval)
+
+
+def last_read(sources: Sequence[Subscription]) -> datetime | None:
+    return max((source.succeeded for source in sources if source.succeeded), default=None)
 
 
 def poll_request(source: Subscription) -> FeedRequest:

@@ -73,10 +73,16 @@ class Engine:
         recorded = facts.ENCODER.of(self._file)
         return recorded is None or recorded.fingerprint == self.encoder.fingerprint
 
-    def refuse_other_encoder(self) -> None:
-        """Raise unless the encoder made the stored vectors, or is a new release of the one that did."""
+    @property
+    def has_other_encoder(self) -> bool:
+        """Whether it neither made the stored vectors, nor is a new release of the one that did."""
         recorded = facts.ENCODER.of(self._file)
-        if recorded and not self.fits_stored_vectors and recorded.name != self.encoder_name:
+        return bool(
+            recorded and not self.fits_stored_vectors and recorded.name != self.encoder_name
+        )
+
+    def refuse_other_encoder(self) -> None:
+        if (recorded := facts.ENCODER.of(self._file)) and self.has_other_encoder:
             raise LibraryError(
                 f"{self._file.path} holds vectors made by {recorded.name}, which cannot be mixed "
                 f"with those of {self.encoder_name}. Use the same encoder and method, or another "

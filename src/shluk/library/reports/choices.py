@@ -1,7 +1,9 @@
 """What a library can be filtered by, and what typed filters stand for in it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from difflib import get_close_matches
 
 from shluk.library.store import articles, facts
 from shluk.library.store.feeds import all_sources
@@ -31,4 +33,22 @@ def selection(file: LibraryFile, filters: Filters) -> Selection:
         return parsed
     return replace(
         parsed, publishers=publishers_meant(parsed.source, articles.publisher_by_name(file))
+    )
+
+
+def unknown_names(file: LibraryFile, filters: Filters) -> list[str]:
+    """Else a typing mistake would look like a quiet day. It is no error, since the name may yet come."""
+    source, group, notices = filters.source.strip(), filters.group.strip(), []
+    if source and not publishers_meant(source, articles.publisher_by_name(file)):
+        notices.append(_unknown("publisher", source, publishers(file)))
+    if group and group.casefold() not in map(str.casefold, groups := source_groups(file)):
+        notices.append(_unknown("source group", group, groups))
+    return notices
+
+
+def _unknown(kind: str, typed: str, known: Sequence[str]) -> str:
+    by_folded = {fold(name): name for name in known}
+    close = [by_folded[name] for name in get_close_matches(fold(typed), by_folded, n=1)]
+    return f"The library has no {kind} “{typed}”." + (
+        f" Did you mean “{close[0]}”?" if close else ""
     )

@@ -198,7 +198,12 @@ def _telling(phrase: str, lang: str) -> list[str]:
 def _vectors(file: LibraryFile, engine: Engine, index: SearchIndex) -> CentredVectors | None:
     if engine.fits_stored_vectors:
         return index.current(file, engine.priors)
-    log.warning("Until articles are added, only words are searched: the encoder has changed.")
+    if engine.has_other_encoder:
+        log.warning(
+            "Only words are searched: the settings' method or encoder is not the library's."
+        )
+    else:
+        log.warning("Until articles are added, only words are searched: the encoder has changed.")
     return None
 
 

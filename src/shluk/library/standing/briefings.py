@@ -185,9 +185,9 @@ class StandingBriefings:
                 "A standing briefing always runs up to the present, so it takes no end."
             )
         check_top(new.top)
-        chosen = choices.selection(self._file, new.filters)
-        if (chosen.source or chosen.group) and not articles.count(self._file, chosen):
-            log.warning("No article passes its filters so far. Check the names in them.")
+        choices.selection(self._file, new.filters)
+        for notice in choices.unknown_names(self._file, new.filters):
+            log.warning(notice)
 
     def _targets(self, name: str) -> dict[str, Addressed]:
         found = _targets_at(store.addresses(self._file, one_line(name)))

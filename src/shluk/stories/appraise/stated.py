@@ -1,4 +1,4 @@
-"""The section that is stated in an article's address or categories, or else by its feed."""
+"""What a publisher states of an article: its section, and whether it is an opinion piece."""
 
 import re
 import tomllib
@@ -14,16 +14,28 @@ GENERAL_NEWS = frozenset({"politics", "society"})
 # An address's hosts before the site's own name, and its path.
 _ADDRESS = re.compile(r"https?://(?:([^/?#]*)\.)?[^./?#]+\.[^./?#]+(/[^?#]*)?")
 _SEPARATOR = re.compile(r"[,;/>|]")
+_LABEL_EDGE = re.compile(r":| [|–—-] ")
 # Anything longer is a headline.
 _LONGEST_NAME = 30
 
 
 def stated_sections(article: Article) -> frozenset[str]:
     """Those that the most particular evidence names. There may be several, or none."""
+    return _named(_filed_under(article)) or _of_feed(article.feed) or _named(article.groups)
+
+
+def is_stated_opinion(article: Article) -> bool:
+    pieces = _LABEL_EDGE.split(article.title)
+    names = [*_filed_under(article), pieces[0], pieces[-1]]
+    return any(_is_opinion(name) for name in names if len(name) <= _LONGEST_NAME)
+
+
+def _filed_under(article: Article) -> list[str]:
     # The last part of an article's address is its own name.
-    own = _parts(article.url)[:-1]
-    own += [name.strip() for listed in article.categories for name in _SEPARATOR.split(listed)]
-    return _named(own) or _of_feed(article.feed) or _named(article.groups)
+    categories = (
+        name.strip() for listed in article.categories for name in _SEPARATOR.split(listed)
+    )
+    return [*_parts(article.url)[:-1], *categories]
 
 
 @lru_cache(maxsize=4096)
@@ -50,9 +62,19 @@ def _meaning(name: str) -> frozenset[str]:
     return _sections_by_name().get(fold(name).replace(" ", "-"), frozenset())
 
 
+@lru_cache(maxsize=20_000)
+def _is_opinion(name: str) -> bool:
+    return fold(name).strip().replace(" ", "-") in _listed()["opinion"]["names"].split()
+
+
+@cache
+def _listed() -> dict[str, dict[str, str]]:
+    return tomllib.loads((PACKAGED / "sections.toml").read_text(encoding="utf-8"))
+
+
 @cache
 def _sections_by_name() -> dict[str, frozenset[str]]:
-    listed = tomllib.loads((PACKAGED / "sections.toml").read_text(encoding="utf-8"))
+    listed = _listed()
     particular = by_key(
         (name, section) for section, names in listed["sections"].items() for name in names.split()
     )

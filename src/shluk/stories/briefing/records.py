@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -115,6 +116,8 @@ class Briefing:
     filters: dict[str, str] = field(default_factory=dict)
     # The number of sources that could not be read.
     failed_sources: int = 0
+    # When a feed was last read, if that is so long ago that newer news must be missing.
+    unread_since: datetime | None = None
     translations: Translations = NO_TRANSLATIONS
     # The reader's time zone, if it is not the machine's.
     zone: str = ""

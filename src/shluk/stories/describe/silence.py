@@ -165,3 +165,8 @@ def _with_chances(coverage: Coverage, shares: Mapping[str, float], home: str = "
 
 def _covers(feed: Feed, time: datetime) -> bool:
     return any(start <= time <= end for start, end in feed.spans)
+
+
+def are_archives(feeds: Sequence[Feed]) -> bool:
+    """Whether all hold just what some search has found, and so show no silence."""
+    return bool(feeds) and not any(is_web(one.address) or one.langs for one in feeds)

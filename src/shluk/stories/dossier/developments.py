@@ -10,6 +10,7 @@ import numpy as np
 
 from shluk.arrays import Array, codes, unit_rows
 from shluk.buckets import by_key
+from shluk.stories.appraise.stated import is_stated_opinion
 from shluk.stories.appraise.value import MOST_NEIGHBOURS, Pool, Valuation, directions_of
 from shluk.stories.briefing.choice import language_rank, sound_positions
 from shluk.stories.group.batch import publication_hours
@@ -102,6 +103,8 @@ class Timeline:
     def _pick(self, top: int) -> list[int]:
         values = self._values()
         is_worthy = (values >= LEAST_VALUE * values.max()) & (self._merits >= LEAST_MERIT)
+        for row in np.flatnonzero(is_worthy).tolist():
+            is_worthy[row] = not is_stated_opinion(self._lines[row].member.article)
         is_routine = self._is_routine()
         worth = values * [self._language_worth(line) for line in self._lines]
         worth *= np.where(is_routine, ROUTINE, 1)

@@ -110,12 +110,10 @@ def report_archives(name: str, harvests: Sequence[Harvest]) -> None:
         if announced is None:
             log.info("%s: %s; %s.", name, kind, were_read)
         elif announced == read:
-            log.info("%s: %s that announces %s; %s.", name, kind, f"{announced:,}", were_read)
+            log.info("%s: %s; %s listed, %s.", name, kind, f"{announced:,}", were_read)
         else:
             where = " The rest may be in other files of that search." if announced > read else ""
-            log.warning(
-                "%s: %s that announces %s; %s.%s", name, kind, f"{announced:,}", were_read, where
-            )
+            log.warning("%s: %s; %s listed, %s.%s", name, kind, f"{announced:,}", were_read, where)
 
 
 def groups_of_both(first: Feed, second: Feed) -> tuple[str, ...]:

@@ -55,6 +55,7 @@ def briefing_json(briefing: Briefing) -> dict[str, Any]:
         "articles": asdict(briefing.volumes),
         "filters": briefing.filters,
         "failed_sources": briefing.failed_sources,
+        "unread_since": format_date(briefing.unread_since) or None,
         "items": list(map(_item_json, briefing.items)),
         "also": list(map(_item_json, briefing.also)),
         "watch_lists": [

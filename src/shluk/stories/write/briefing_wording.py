@@ -76,6 +76,9 @@ class Wording:
         ):
             if count:
                 parts.append(self.say(phrase, self._counted(count, noun)))
+        if briefing.unread_since:
+            read = local(briefing.unread_since)
+            parts.append(self.say("last_read", f"{self._day(read, 'yMMMd')} {read:%H:%M}"))
         return joined([*parts, self.failure(), self.say("nothing") * self.is_empty], " ")
 
     def failure(self) -> str:
@@ -84,11 +87,12 @@ class Wording:
 
     def counts(self, item: BriefItem) -> str:
         now, status = item.trend.now, item.trend.status
-        size = self._size(now.size, now.publishers)
+        mark = against = ""
         # With nothing at all to compare with, everything would be new or growing.
         if self._briefing.volumes.before:
             against = "" if status == "new" else self._against(item.trend.before.size)
-            size = self.say("mark", self.say(status)) + size + against
+            mark = self.say("mark", self.say(status))
+        size = mark + self._size(now.size, now.publishers, against)
         return joined([self._invented(item.invented), size, self._by_language(item.languages)])
 
     def credit(self, line: Line) -> str:
@@ -143,7 +147,7 @@ class Wording:
         silent = [*map(self._language, story.languages.surprising), *story.groups.surprising]
         return joined(
             [
-                self._invented(story.invented),
+                self._invented(spot.link.member.article.invented),
                 self.say("silent", ", ".join(silent)),
                 self._size(story.size, len(story.publishers)),
             ]
@@ -155,8 +159,8 @@ class Wording:
             value = ", ".join(map(self.say, value.split(",")))
         return self.say(name, value)
 
-    def _size(self, articles: int, publishers: int) -> str:
-        size = self._counted(articles, "articles")
+    def _size(self, articles: int, publishers: int, against: str = "") -> str:
+        size = self._counted(articles, "articles") + against
         return f"{size}, {self._counted(publishers, 'publishers')}" if publishers else size
 
     def _against(self, before: int) -> str:

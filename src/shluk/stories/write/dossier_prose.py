@@ -1,13 +1,13 @@
 """A dossier as Markdown and for the terminal, which differ only in their markup."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import dropwhile
+from itertools import dropwhile, groupby
 from typing import NamedTuple
 
 from shluk.formats.maker import MARKDOWN_MAKER
 from shluk.formats.write.serialise import markdown_link, markdown_text
 from shluk.progress import counted
-from shluk.stories.dossier.records import Development, Dossier, Portion
+from shluk.stories.dossier.records import Development, Dossier, Portion, Step
 from shluk.stories.records import Line
 from shluk.stories.write import dossier_wording as wording
 from shluk.stories.write.pages import translating
@@ -73,21 +73,34 @@ def _developments(dossier: Dossier, markup: _Markup) -> Iterator[str]:
 
 def _coverage(dossier: Dossier, markup: _Markup) -> Iterator[str]:
     def cell(portion: Portion) -> str:
-        return f"{len(portion.texts)} ({wording.share_text(portion)})" if portion.texts else "0"
+        share = f" ({wording.share_text(portion)})" if portion.texts and has_shares else ""
+        return f"{len(portion.texts)}{share}"
 
     if not dossier.steps:
         return
-    yield from (
-        "Articles, and their share of the library's articles in that language and time.",
-        "",
-    )
+    # In a library of nothing else, every share would be 100%.
+    has_shares = any(portion.texts and portion.share != 1 for portion in dossier.languages.values())
+    shares = ", and their share of the library's articles in that language and time" * has_shares
+    yield from (f"Articles{shares}.", "")
     names = [markup.text(language_name(lang)) for lang in dossier.languages]
     rows = [
-        [step.label, *map(cell, step.languages.values()), ", ".join(map(str, step.marks))]
-        for step in dossier.steps
+        [label, *map(cell, step.languages.values()), ", ".join(map(str, step.marks))]
+        for label, step in _with_gaps_folded(dossier)
     ]
     totals = ["All", *map(cell, dossier.languages.values()), ""]
     yield from markup.table([[dossier.unit.capitalize(), *names, "Developments"], *rows, totals])
+
+
+def _with_gaps_folded(dossier: Dossier) -> Iterator[tuple[str, Step]]:
+    """The steps with their labels. Several empty ones in a row are one."""
+    for has_articles, run in groupby(
+        dossier.steps, lambda step: bool(wording.texts_by_language(step))
+    ):
+        steps = list(run)
+        if has_articles or len(steps) == 1:
+            yield from ((step.label, step) for step in steps)
+        else:
+            yield f"The next {counted(len(steps), dossier.unit)}", steps[0]
 
 
 def _languages(dossier: Dossier, markup: _Markup) -> Iterator[str]:

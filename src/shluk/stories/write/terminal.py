@@ -8,7 +8,6 @@ from shluk.stories.describe.headlines import lead_first
 from shluk.stories.records import Affair, FoundStories, Member, Story
 from shluk.stories.translate.translations import Translations
 from shluk.stories.write.wording import (
-    NO_SILENCE_IN_ARCHIVES,
     blind_spot_text,
     coverage_line,
     edge_text,
@@ -29,14 +28,14 @@ MOST_ANGLES = 3
 LONG_AFFAIR = timedelta(days=14)
 
 
-def stories_lines(result: FoundStories) -> Iterator[str]:
+def stories_lines(result: FoundStories, most: int = MOST_AFFAIRS) -> Iterator[str]:
     yield stories_summary(result)
-    for affair in result.affairs[:MOST_AFFAIRS]:
+    for affair in result.affairs[:most]:
         yield ""
         yield from (
             _affair_lines(affair) if affair.story_count > 1 else story_lines(affair.stories[0])
         )
-    more = sum(len(affair.stories) for affair in result.affairs[MOST_AFFAIRS:])
+    more = sum(len(affair.stories) for affair in result.affairs[most:])
     if more > 0:
         yield ""
         yield f"… and {more:,} more. --out report.html shows them all."
@@ -133,8 +132,6 @@ def _member_lines(member: Member, translations: Translations) -> Iterator[str]:
 
 def blind_spot_lines(stories: Sequence[Story], limit: int) -> Iterator[str]:
     yield f"{counted(len(stories), 'blind spot')}, the most surprising first."
-    if not stories:
-        yield NO_SILENCE_IN_ARCHIVES
     for story in stories[:limit]:
         yield ""
         yield f"{story.id}  {story.title}"

@@ -186,9 +186,9 @@ def test_europresses_date_is_the_last_whole_one_of_its_header(header, year):
 
 def test_it_says_how_many_were_announced_and_how_many_were_read(run):
     whole = run("stories", PRESS / "nexis_nl.ZIP", "--method", "ngrams").stderr
-    assert whole.count("an export of Nexis that announces 3; 3 articles read") == 1
+    assert whole.count("an export of Nexis; 3 listed, 3 articles read") == 1
     cut = write("cut.txt", OLD_NEXIS[: OLD_NEXIS.index("3 of 3 DOCUMENTS")])
-    assert "announces 3; 2 articles read" in run("stories", cut, "--method", "ngrams").stderr
+    assert "3 listed, 2 articles read" in run("stories", cut, "--method", "ngrams").stderr
 
 
 @pytest.mark.parametrize(
