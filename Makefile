@@ -13,7 +13,7 @@ test: lint manual $(if $(shell command -v npm),lint-extension)
 	$(BIN)/pytest $(PARALLEL)
 
 quick: .venv/develops
-	$(BIN)/pytest $(PARALLEL) -m "not slow"
+	$(BIN)/pytest $(PARALLEL) -m "not slow and not encoder"
 
 windows: .venv/develops
 	.ci/windows -m shluk demo

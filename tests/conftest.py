@@ -42,6 +42,13 @@ posix_only = pytest.mark.skipif(
 )
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "model" in item.fixturenames:
+            item.add_marker("encoder")
+
+
 def lacking(reason):
     """Skip for want of a tool, or fail where every tool must be there."""
     if os.environ.get("SHLUK_REQUIRE_ALL"):

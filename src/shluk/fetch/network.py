@@ -8,7 +8,9 @@ import ssl
 import sys
 import urllib.request
 from collections.abc import Mapping
+from functools import lru_cache
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -28,9 +30,15 @@ _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 def tls_context() -> ssl.SSLContext:
     """A TLS context that trusts the system's store of certificates."""
     # On Linux truststore would read OpenSSL's own file again for each connection, in 20 ms.
-    if sys.platform == "linux" and ssl.get_default_verify_paths().cafile:
-        return ssl.create_default_context()
+    if sys.platform == "linux" and (file := ssl.get_default_verify_paths().cafile):
+        return _openssl_context(file, Path(file).stat().st_mtime_ns)
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+@lru_cache(maxsize=1)
+def _openssl_context(_file: str, _changed: int) -> ssl.SSLContext:
+    """It serves every poll and page, until that file of certificates changes."""
+    return ssl.create_default_context()
 
 
 def open_session(tls: ssl.SSLContext, public_only: bool) -> aiohttp.ClientSession:

@@ -245,6 +245,6 @@ def test_a_table_of_exported_texts_is_still_a_table():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_another_file_is_named_for_what_it_is(content, what, run):
-    said = run("stories", write("other", content), status=1).stderr
+    said = run("stories", write("other", content), "--method", "ngrams", status=1).stderr
     assert what in said
     assert "--column" not in said
