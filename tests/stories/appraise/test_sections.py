@@ -8,7 +8,7 @@ import pytest
 
 import shluk
 from shluk import Article, ShlukError
-from shluk.stories.appraise.stated import stated_sections
+from shluk.stories.appraise.stated import is_stated_opinion, stated_sections
 from tests import newsroom
 from tests.samples import read_rows, write_rows
 
@@ -33,6 +33,24 @@ VAGUE = "A long evening in Kamyk"
 )
 def test_an_address_or_a_category_states_a_section(given, sections):
     assert stated_sections(Article(**given)) == set(sections.split())
+
+
+@pytest.mark.parametrize(
+    ("given", "is_opinion"),
+    [
+        ({"url": "https://a.example/idees/2024/dam"}, True),
+        ({"categories": ("News > Komentáře",)}, True),
+        ({"title": "Tribune | Il faut sauver le barrage", "source": "Le Matin"}, True),
+        ({"title": "The dam must stay - Opinion"}, True),
+        ({"title": "Opinion polls favour the dam"}, False),
+        ({"url": "https://a.example/news/comment"}, False),
+        ({"url": "https://tribune.com.example/story/dam"}, False),
+        ({"url": "https://editorial.a.example/article/dam"}, False),
+        ({"title": "The dam has burst - Tribune", "source": "TRIBUNE"}, False),
+    ],
+)
+def test_a_label_marks_an_opinion_but_a_publishers_name_does_not(given, is_opinion):
+    assert is_stated_opinion(Article(**given)) == is_opinion
 
 
 @pytest.mark.parametrize("section", ["sport", "business"])

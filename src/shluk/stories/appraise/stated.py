@@ -21,33 +21,39 @@ _LONGEST_NAME = 30
 
 def stated_sections(article: Article) -> frozenset[str]:
     """Those that the most particular evidence names. There may be several, or none."""
-    return _named(_filed_under(article)) or _of_feed(article.feed) or _named(article.groups)
+    own = [*_subdomains(article.url), *_filed_under(article)]
+    return _named(own) or _of_feed(article.feed) or _named(article.groups)
 
 
 def is_stated_opinion(article: Article) -> bool:
+    """Its host and its publisher's name do not count, since a paper may be called Tribune."""
     pieces = _LABEL_EDGE.split(article.title)
-    names = [*_filed_under(article), pieces[0], pieces[-1]]
+    labels = [piece for piece in (pieces[0], pieces[-1]) if fold(piece) != fold(article.source)]
+    names = [*_filed_under(article), *labels]
     return any(_is_opinion(name) for name in names if len(name) <= _LONGEST_NAME)
 
 
 def _filed_under(article: Article) -> list[str]:
-    # The last part of an article's address is its own name.
     categories = (
         name.strip() for listed in article.categories for name in _SEPARATOR.split(listed)
     )
-    return [*_parts(article.url)[:-1], *categories]
+    # The last part of an article's address is its own name.
+    return [*_path(article.url)[:-1], *categories]
 
 
 @lru_cache(maxsize=4096)
 def _of_feed(address: str) -> frozenset[str]:
-    return _named(part.partition(".")[0] for part in _parts(address))
+    return _named(part.partition(".")[0] for part in (*_subdomains(address), *_path(address)))
 
 
-def _parts(address: str) -> list[str]:
+def _subdomains(address: str) -> list[str]:
     found = _ADDRESS.match(address)
-    if not found:
-        return []
-    return [*(found[1] or "").split("."), *(found[2] or "").rstrip("/").split("/")]
+    return (found[1] or "").split(".") if found else []
+
+
+def _path(address: str) -> list[str]:
+    found = _ADDRESS.match(address)
+    return (found[2] or "").rstrip("/").split("/") if found else []
 
 
 def _named(names: Iterable[str]) -> frozenset[str]:
