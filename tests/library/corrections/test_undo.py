@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from shluk import Library
@@ -75,6 +75,7 @@ def test_undoing_any_correction_leaves_what_the_others_make():
 
     @settings(max_examples=60)
     @given(STEPS, st.integers(0, 7))
+    @example([("merge", 0, 1), ("move", 0, 0)], 0)  # just half of the merged story returns
     def check(steps, choice):
         with fresh() as library, fresh() as without:
             calls, numbers = [], {}

@@ -47,15 +47,20 @@ def settle_ids(
         if number is not None:
             had[number].add(key)
     stood_for, clusters = ids.clusters_of(file, level, had), sorted(set(after.values()))
-    live = {number: Counter(map(after.__getitem__, keys)) for number, keys in had.items()}
     formerly = ids.retired_with(file, level, list(after))
-    retired = _overlaps_of_retired(formerly, after)
+    live, remnants = _overlaps(had, after), _overlaps(formerly, after)
+    # Unless an undo calls it back, a retired id needs most of its articles in one cluster.
+    retired = {
+        number: counts
+        for number, counts in remnants.items()
+        if 2 * max(counts.values()) > len(formerly[number])
+    }
 
     present = set(clusters)
     staying = {cluster: number for number, cluster in stood_for.items() if cluster in present}
     if cause.is_undo:
         wishes = [*ids.displaced_by(file, level, cause.correction).items(), *staying.items()]
-        overlaps = {**retired, **live}
+        overlaps = {**remnants, **live}
         staying = in_turn(wish for wish in wishes if wish[0] in overlaps.get(wish[1], ()))
         number_of = heirs(live, heirs(retired, staying, stood_for), stood_for)
     else:
@@ -108,14 +113,11 @@ def is_leaving(file: LibraryFile, level: Level, chosen: Set[int], rest: Set[int]
     return len(chosen) <= len(rest)
 
 
-def _overlaps_of_retired(formerly: Mapping[int, Set[int]], after: Mapping[int, int]) -> Overlaps:
-    """Only of those that have most of their articles in one of the clusters at hand."""
-    overlaps = {}
-    for number, keys in formerly.items():
-        counts = Counter(after[key] for key in keys if key in after)
-        if 2 * max(counts.values()) > len(keys):
-            overlaps[number] = counts
-    return overlaps
+def _overlaps(keys_by_id: Mapping[int, Set[int]], after: Mapping[int, int]) -> Overlaps:
+    return {
+        number: Counter(after[key] for key in keys if key in after)
+        for number, keys in keys_by_id.items()
+    }
 
 
 def _without_returning(formerly: Mapping[int, Set[int]], in_use: Set[int]) -> dict[int, Set[int]]:
