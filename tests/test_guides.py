@@ -13,11 +13,21 @@ from tests.mail_server import MailServer, part_of
 from tests.samples import item, rss
 
 GUIDES = ROOT / "docs/guides"
+SCORE = re.compile(r"\b[01]\.\d+")
 pytestmark = pytest.mark.slow
 
 
 def assert_shown(expected, printed):
     assert doctest.OutputChecker().check_output(expected, printed, doctest.ELLIPSIS), printed
+
+
+class CloseScores(doctest.OutputChecker):
+    """The int8 encoder rounds differently from one processor or runtime to the next."""
+
+    def check_output(self, want, got, optionflags):
+        wanted, found = (list(map(float, SCORE.findall(text))) for text in (want, got))
+        is_same_text = super().check_output(SCORE.sub("", want), SCORE.sub("", got), optionflags)
+        return is_same_text and found == pytest.approx(wanted, abs=0.025)
 
 
 @pytest.fixture
@@ -38,7 +48,8 @@ def follow(model, run):
             if kind == "pycon":
                 session = doctest.DocTestParser().get_doctest(block, {}, page.name, None, 0)
                 session.globs = names
-                assert not doctest.DocTestRunner().run(session, clear_globs=False).failed
+                runner = doctest.DocTestRunner(CloseScores())
+                assert not runner.run(session, clear_globs=False).failed
             elif kind == "sh":
                 for line in block.splitlines():
                     command(line, stand_ins or {})
