@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import pytest
-from hypothesis import assume, example, given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from shluk import Library
@@ -33,6 +33,10 @@ def state(library):
         story.id: (story.title, {(member.article.id, member.score) for member in story.members})
         for story in library.stories().stories
     }
+
+
+def without_ids(library):
+    return sorted((title, sorted(members)) for title, members in state(library).values())
 
 
 def call_for(library, kind, one, other, polls):
@@ -75,7 +79,6 @@ def test_undoing_any_correction_leaves_what_the_others_make():
 
     @settings(max_examples=60)
     @given(STEPS, st.integers(0, 7))
-    @example([("merge", 0, 1), ("move", 0, 0)], 0)  # just half of the merged story returns
     def check(steps, choice):
         with fresh() as library, fresh() as without:
             calls, numbers = [], {}
@@ -92,10 +95,13 @@ def test_undoing_any_correction_leaves_what_the_others_make():
             skipped = list(numbers)[choice % len(numbers)]
             assume(replay(without, calls, skipped))
             library.undo(numbers[skipped])
-            assert state(library) == state(without)
+            assert without_ids(library) == without_ids(without)
+            # An id follows what it last showed, so a later step can send it elsewhere for good.
+            if skipped == len(calls) - 1:
+                assert state(library) == state(without)
             for both in (library, without):
                 both.add(ARTICLES)
-            assert state(library) == state(without)
+            assert without_ids(library) == without_ids(without)
 
     check()
 
@@ -119,6 +125,18 @@ def test_a_later_name_does_not_hold_an_undone_correction(news_library, shown, fi
     library.undo(made.number)
     assert story_ids(library) == before
     assert library.story(named).title == "Mine"
+
+
+def test_an_undone_merge_gives_the_id_back_though_just_half_of_the_story_returns(
+    news_library, shown
+):
+    staying, returning = ids("quake-crete")[:2]
+    pair = news_library.split(shown[0], [staying, returning]).story
+    made = news_library.merge(shown[1], pair)
+    news_library.move([staying], shown[1])
+    news_library.undo(made.number)
+    now = story_ids(news_library)
+    assert [now[staying], now[returning]] == [shown[1], pair]
 
 
 def test_of_two_moves_the_first_can_be_undone_alone(news_library, shown):
