@@ -52,16 +52,28 @@ def call_for(library, kind, one, other, polls):
     }[kind]
 
 
+def articles_by_story(library, arguments):
+    """Of the stories that these arguments name, under the ids that they now lead to."""
+    named = [library.story(one) for one in arguments if isinstance(one, str) and one[0] == "s"]
+    return {story.id: {member.article.id for member in story.members} for story in named}
+
+
+def are_same_stories(seen, meant):
+    """One correction more or less may add to a story or take from it, but not replace it."""
+    return seen.keys() == meant.keys() and all(
+        seen[story] <= meant[story] or meant[story] <= seen[story] for story in seen
+    )
+
+
 def replay(library, calls, skipped):
     """Returns False if a call means nothing, or something else, without the skipped one."""
-    for position, (method, *arguments) in enumerate(calls):
+    for position, (method, arguments, meant) in enumerate(calls):
         if position == skipped:
             if method == "split":  # so that later stories get the same ids
                 new_number(library._file, "stories")
             continue
-        named = [typed for typed in arguments if isinstance(typed, str) and typed[0] == "s"]
         try:
-            if any(library.story(typed).id != typed for typed in named):
+            if not are_same_stories(articles_by_story(library, arguments), meant):
                 return False
             getattr(library, method)(*arguments)
         except (UsageError, NotFoundError):
@@ -71,11 +83,12 @@ def replay(library, calls, skipped):
 
 @pytest.mark.slow
 def test_undoing_any_correction_leaves_what_the_others_make():
-    with Library("start.db", method="ngrams", threshold=0.06) as library:
+    # Left to itself, a headline is in the language that led when its story last changed.
+    with Library("start.db", method="ngrams", threshold=0.06, lang="cs") as library:
         library.add(FIRST)
 
     def fresh():
-        return Library(shutil.copy("start.db", mkdtemp(dir=Path.cwd())))
+        return Library(shutil.copy("start.db", mkdtemp(dir=Path.cwd())), lang="cs")
 
     @settings(max_examples=60)
     @given(STEPS, st.integers(0, 7))
@@ -83,14 +96,15 @@ def test_undoing_any_correction_leaves_what_the_others_make():
         with fresh() as library, fresh() as without:
             calls, numbers = [], {}
             for step in steps:
-                method, *arguments = call = call_for(library, *step, len(calls))
+                method, *arguments = call_for(library, *step, len(calls))
+                meant = articles_by_story(library, arguments)
                 try:
                     made = getattr(library, method)(*arguments)
                 except UsageError:
                     continue
                 if method != "add":
                     numbers[len(calls)] = made.number
-                calls.append(call)
+                calls.append((method, arguments, meant))
             assume(numbers)
             skipped = list(numbers)[choice % len(numbers)]
             assume(replay(without, calls, skipped))
