@@ -30,6 +30,7 @@ from benchmarks import (
     week_quality,
     world_day,
 )
+from benchmarks.measure import measured
 from shluk.research.report import table_lines
 
 ROOT = Path(__file__).parent.parent
@@ -78,6 +79,8 @@ PARTS = {
 
 
 def main(data, *parts):
+    # On a new machine this prepares the models, which would else count in the first table.
+    measured(sys.executable, "-m", "shluk", "demo")
     for part in parts or PARTS:
         figures = PARTS[part](Path(data).resolve())
         print(f"{part}\n{figures}", flush=True)

@@ -48,9 +48,7 @@ def with_only_avx2(data):
 
 def _beside_peers(windows):
     found = {name: [] for name in ("shluk", *PEERS.values())}
-    # On a new machine, these two first convert their models.
-    uncached(windows[0][:2])
-    peer_run("fast", windows[0][:2])
+    peer_run("fast", windows[0][:2])  # exports its model
     for rows in windows:
         cost, written = uncached(rows)
         found["shluk"].append(
